@@ -1,0 +1,74 @@
+"""The Prefect flows. Each runs its part of the DVC graph, and returns the stages that it computed.
+
+Parameters edit params.yaml, as `genderlens run --set` does. One left empty keeps the file's value.
+"""
+
+from pathlib import Path
+from typing import Any
+
+from prefect import flow
+
+from genderlens.morphology.settings import Condition
+from genderlens.pipeline.orchestration import run_graph
+from genderlens.pipeline.preparation import Request
+from genderlens.pipeline.profiles import Profile
+from genderlens.pipeline.settings import STUDIES
+
+
+@flow
+def data(
+    workspace: Path, profile: Profile | None = None, overrides: dict[str, Any] | None = None
+) -> list[str]:
+    """Get and verify the datasets, so that plain `dvc repro` works.
+
+    Args:
+        workspace: The folder with params.yaml.
+        profile: Which data to use, and at what size.
+        overrides: Other settings, by their dotted keys.
+    """
+    return run_graph(workspace, Request(profile, None, overrides or {}), data_only=True)
+
+
+@flow
+def gender(
+    workspace: Path,
+    profile: Profile | None = None,
+    conditions: list[Condition] | None = None,
+    windows: list[int] | None = None,
+    overrides: dict[str, Any] | None = None,
+) -> list[str]:
+    """Is a noun's grammatical gender predictable from its contexts? (Kann 2019)
+
+    Args:
+        conditions: The corpus conditions to compare.
+        windows: The skip-gram window sizes.
+    """
+    named = {"gender.conditions": conditions, "gender.windows": windows}
+    return run_graph(workspace, Request(profile, ["gender"], _merged(overrides, named)))
+
+
+@flow
+def bias(
+    workspace: Path,
+    profile: Profile | None = None,
+    words: list[str] | None = None,
+    overrides: dict[str, Any] | None = None,
+) -> list[str]:
+    """How do words move along the gender direction over time? (Li, Bamler & Mandt)
+
+    Args:
+        words: The words to follow.
+    """
+    return run_graph(workspace, Request(profile, ["bias"], _merged(overrides, {"bias.words": words})))
+
+
+@flow
+def study(
+    workspace: Path, profile: Profile | None = None, overrides: dict[str, Any] | None = None
+) -> list[str]:
+    """Both studies, side by side, with one report."""
+    return run_graph(workspace, Request(profile, STUDIES, overrides or {}))
+
+
+def _merged(overrides: dict[str, Any] | None, named: dict[str, Any]) -> dict[str, Any]:
+    return (overrides or {}) | {key: value for key, value in named.items() if value is not None}

@@ -1,0 +1,1 @@
+"""Experiments on grammatical gender and on gender bias over time."""

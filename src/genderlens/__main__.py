@@ -1,0 +1,5 @@
+import sys
+
+from genderlens.cli import main
+
+sys.exit(main())

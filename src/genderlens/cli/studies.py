@@ -1,0 +1,37 @@
+"""`genderlens run` and `genderlens fetch`."""
+
+import os
+from argparse import Namespace
+from pathlib import Path
+
+from genderlens.pipeline.params import parse_assignments
+from genderlens.pipeline.preparation import Request, edited_params
+from genderlens.pipeline.servers import prefect_server
+from genderlens.pipeline.workspace import Workspace
+from genderlens.report.summary import SUMMARY_FORMAT
+from genderlens.report.terminal import format_summary
+
+
+def run(arguments: Namespace) -> None:
+    results = _run_flow(arguments.study or "study", arguments).root / "results"
+    print(format_summary(SUMMARY_FORMAT.read(results / "summary.json")))
+    print(f"Report: {results / 'report.html'}")
+
+
+def fetch(arguments: Namespace) -> None:
+    print(f"Ready: {_run_flow('data', arguments).root}")
+
+
+def _run_flow(name: str, arguments: Namespace) -> Workspace:
+    workspace = Workspace.find(Path.cwd())
+    overrides = parse_assignments(arguments.set)
+    edited_params(workspace, Request(arguments.profile, None, overrides))  # refuses before any server starts
+    # Prefect's own log, tracebacks included, goes to its UI. The terminal gets our messages.
+    os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
+    with workspace.lock():
+        workspace.lay_out()
+        with prefect_server(workspace):
+            from genderlens.pipeline.deployments import call_flow
+
+            call_flow(workspace, name, profile=arguments.profile, overrides=overrides)
+    return workspace

@@ -1,0 +1,41 @@
+"""Plain text: a paragraph on each line, or paragraphs wrapped at a fixed width."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, pairwise
+
+from genderlens.corpus.text import normalise
+
+_SAMPLE_LINES = 200
+_WRAP_WIDTHS = range(40, 201)
+_SENTENCE_ENDS = tuple(".!?…:\"”»'’)")
+
+
+def read_plain(lines: Iterable[str]) -> Iterator[str]:
+    """Yield paragraphs. The first lines decide whether the text is hard-wrapped."""
+    stripped = map(normalise, lines)
+    sample = list(islice(stripped, _SAMPLE_LINES))
+    width = _wrap_width(sample)
+    paragraph: list[str] = []
+    for line, following in pairwise(chain(sample, stripped, [""])):
+        if line:
+            paragraph.append(line)
+        continues = width and line and following and (_full(line, following, width) or following[0].islower())
+        if paragraph and not continues:
+            yield " ".join(paragraph)
+            paragraph = []
+
+
+def _wrap_width(sample: list[str]) -> int | None:
+    """The width of the lines if most of them are full and stop in mid-sentence."""
+    pairs = [(line, following) for line, following in pairwise(sample) if line and following]
+    if not pairs or (width := max(map(len, sample))) not in _WRAP_WIDTHS:
+        return None
+    cut = sum(
+        _full(line, following, width) and not line.endswith(_SENTENCE_ENDS) for line, following in pairs
+    )
+    return width if 2 * cut >= len(pairs) else None
+
+
+def _full(line: str, following: str, width: int) -> bool:
+    """Whether the next word would have filled the line, with slack for proportional fonts."""
+    return len(line) + 1 + len(following.partition(" ")[0]) > 0.85 * width

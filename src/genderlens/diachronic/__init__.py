@@ -1,0 +1,1 @@
+"""Bias over time: counts per period, dynamic word embeddings and the gender direction."""

@@ -1,0 +1,1 @@
+"""Skip-gram training and vector files."""

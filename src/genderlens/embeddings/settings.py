@@ -1,0 +1,17 @@
+"""Settings of skip-gram. They import nothing heavy, so they can be checked at once."""
+
+from pydantic import Field, PositiveInt
+
+from genderlens.settings import Seed, Settings
+
+
+class SkipGramSettings(Settings):
+    dimensions: int = Field(default=100, ge=2)
+    negatives: PositiveInt = 10
+    min_count: PositiveInt = 5
+    epochs: PositiveInt = 5
+    subsample: float = Field(default=0.001, ge=0, lt=1)
+    """word2vec's threshold for thinning out frequent words; 0 keeps all."""
+    bit_exact: bool = True
+    """Train on one thread. Several are faster, but differ from run to run."""
+    seed: Seed = 0

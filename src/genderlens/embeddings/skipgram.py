@@ -1,0 +1,103 @@
+"""Skip-gram with negative sampling, trained by gensim."""
+
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+from gensim.models import KeyedVectors, Word2Vec
+from gensim.models.callbacks import CallbackAny2Vec
+
+from genderlens.embeddings.settings import SkipGramSettings
+from genderlens.errors import InputError
+from genderlens.progress import Progress, silent
+from genderlens.storage import Array
+
+_LONGEST_LINE = 10_000  # gensim silently drops what follows
+_SAMPLE_LINES = 2000
+
+
+def train_skipgram(
+    sentences: Iterable[Sequence[str]],
+    settings: SkipGramSettings,
+    *,
+    window: int,
+    threads: int = 1,
+    scratch: Path | None = None,
+    progress: Progress = silent,
+) -> tuple[KeyedVectors, list[float]]:
+    """Return the vectors and the loss after each epoch. Tokens must hold no white space.
+
+    The corpus is spooled to a temporary file in `scratch`, which gensim reads without Python's lock.
+    """
+    model = Word2Vec(
+        sg=1,
+        vector_size=settings.dimensions,
+        window=window,
+        negative=settings.negatives,
+        min_count=settings.min_count,
+        sample=settings.subsample,
+        seed=settings.seed,
+        workers=1 if settings.bit_exact else threads,
+    )
+    losses = []
+    with tempfile.TemporaryDirectory(dir=scratch) as folder:
+        corpus = Path(folder) / "corpus.txt"
+        with corpus.open("w", encoding="utf-8") as stream:
+            for sentence in sentences:
+                for start in range(0, len(sentence), _LONGEST_LINE):
+                    stream.write(" ".join(sentence[start : start + _LONGEST_LINE]) + "\n")
+        model.build_vocab(corpus_file=str(corpus))
+        if len(model.wv) < 2:
+            raise InputError(
+                f"fewer than two words occur {settings.min_count} times. Give a larger corpus, or lower "
+                "gender.skipgram.min_count."
+            )
+        words, contexts = _sample_pairs(model, corpus, seed=settings.seed)
+
+        def after_epoch() -> None:
+            losses.append(_loss(model, words, contexts))
+            progress(len(losses), settings.epochs)
+
+        model.train(
+            corpus_file=str(corpus),
+            total_words=model.corpus_total_words,
+            epochs=settings.epochs,
+            callbacks=[_AfterEpoch(after_epoch)],
+        )
+    return model.wv, losses
+
+
+class _AfterEpoch(CallbackAny2Vec):  # type: ignore[misc]
+    def __init__(self, action: Callable[[], None]) -> None:
+        self._action = action
+
+    def on_epoch_end(self, model: Word2Vec) -> None:
+        self._action()
+
+
+def _sample_pairs(model: Word2Vec, corpus: Path, *, seed: int) -> tuple[Array, Array]:
+    """(pairs,) words and (pairs, 1 + negatives) contexts, from lines spread over the corpus.
+
+    gensim's own loss is a float32 running sum, which stops growing on a corpus of useful size.
+    """
+    generator = np.random.default_rng(seed)
+    index = model.wv.key_to_index
+    with corpus.open(encoding="utf-8") as stream:
+        lines = islice(stream, 0, None, 1 + model.corpus_count // _SAMPLE_LINES)
+        rows = np.array(
+            [index[token] for line in lines for token in line.split() if token in index], np.int64
+        )
+    kept = rows[generator.integers(2**32, size=len(rows)) < model.wv.expandos["sample_int"][rows]]
+    kept = (kept if len(kept) > 1 else np.arange(2))[:_LONGEST_LINE]
+    noise = model.cum_table.searchsorted(
+        generator.integers(model.cum_table[-1], size=(len(kept) - 1, model.negative))
+    )
+    return kept[:-1], np.column_stack([kept[1:], noise])
+
+
+def _loss(model: Word2Vec, words: Array, contexts: Array) -> float:
+    scores = np.einsum("pd,pcd->pc", model.wv.vectors[words], model.syn1neg[contexts])
+    scores[:, 0] *= -1
+    return float(np.logaddexp(0, scores).sum(axis=1).mean())

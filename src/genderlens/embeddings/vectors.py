@@ -1,0 +1,31 @@
+"""Vector files, in word2vec's binary format."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+from pathlib import Path
+
+from gensim.models import KeyedVectors
+
+from genderlens.errors import InputError
+from genderlens.storage import Array, atomic
+
+
+def save_vectors(vectors: KeyedVectors, path: Path) -> None:
+    with atomic(path) as scratch:
+        vectors.save_word2vec_format(str(scratch), binary=True)
+
+
+def load_vectors(path: Path) -> KeyedVectors:
+    return KeyedVectors.load_word2vec_format(str(path), binary=True)
+
+
+def look_up(vectors: KeyedVectors, words: Sequence[str]) -> Array:
+    """The (words, dimensions) vectors. A missing word is an error, never a zero vector."""
+    for word in words:
+        if word not in vectors.key_to_index:
+            near = ", ".join(get_close_matches(word, vectors.index_to_key)) or "none"
+            raise InputError(
+                f"{word!r} has no vector (near matches: {near}). Mend its spelling, or leave it out."
+            )
+    rows: Array = vectors.vectors[[vectors.key_to_index[word] for word in words]]
+    return rows

@@ -1,0 +1,1 @@
+"""Annotation, the corpus conditions, and the gender lexicon."""

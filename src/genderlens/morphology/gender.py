@@ -1,0 +1,19 @@
+"""Reads a noun's gender from its tag."""
+
+from functools import cache
+
+from genderlens.corpus.conllu import features, part_of_speech
+
+MASCULINE, FEMININE, NEUTER = "m", "f", "n"
+_GENDERS = {"Masc": MASCULINE, "Fem": FEMININE, "Neut": NEUTER}
+
+
+def is_noun(tag: str) -> bool:
+    """Whether the tag is a common noun's. Proper names are not nouns in this study."""
+    return part_of_speech(tag) == "NOUN"
+
+
+@cache
+def noun_gender(tag: str) -> str | None:
+    """None for other words, and for a noun with no gender or with several (`Gender=Fem,Masc`)."""
+    return _GENDERS.get(features(tag).get("Gender", "")) if is_noun(tag) else None

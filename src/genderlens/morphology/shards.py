@@ -1,0 +1,78 @@
+"""The annotated corpus: Parquet shards with a row per word, whose text columns are integer codes."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from genderlens.corpus.conllu import Sentence, Word
+from genderlens.storage import Array, Format, atomic
+
+_FORMAT = Format("annotation", 1)
+_SHARD_WORDS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Shard:
+    analyses: list[Word]
+    """The distinct (form, lemma, tag) triples."""
+    codes: Array
+    """(words,) each word's place in `analyses`."""
+    starts: Array
+    """(sentences,) each sentence's first word."""
+
+
+def write_shards(folder: Path, sentences: Iterable[Sentence], *, shard_words: int = _SHARD_WORDS) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    remaining = iter(sentences)
+    number = 0
+    while shard := _take_shard(remaining, shard_words):
+        first = np.zeros(len(shard.codes), bool)
+        first[shard.starts] = True
+        columns = {
+            name: pa.array(values).dictionary_encode().take(shard.codes)
+            for name, values in zip(Word._fields, zip(*shard.analyses, strict=True), strict=True)
+        }
+        table = pa.table(
+            {**columns, "starts_sentence": first}, metadata={"genderlens": json.dumps(_FORMAT.header)}
+        )
+        with atomic(folder / f"{number:05}.parquet") as scratch:
+            pq.write_table(table, scratch, compression="zstd", row_group_size=len(first))
+        number += 1
+
+
+def read_shards(folder: Path) -> Iterator[Shard]:
+    for path in sorted(folder.glob("[0-9]*.parquet")):
+        with pq.ParquetFile(path) as file:
+            table = file.read(use_threads=False)
+        _FORMAT.check(json.loads((table.schema.metadata or {}).get(b"genderlens", "null")), path)
+        columns = [table[name].combine_chunks() for name in Word._fields]
+        sizes = [len(column.dictionary) for column in columns]
+        keys = np.ravel_multi_index([column.indices.to_numpy() for column in columns], sizes)
+        _, examples, codes = np.unique(keys, return_index=True, return_inverse=True)
+        analyses = list(map(Word, *(column.take(examples).to_pylist() for column in columns)))
+        yield Shard(analyses, codes, np.flatnonzero(table["starts_sentence"].to_numpy()))
+
+
+def count_words(shards: Iterable[Shard]) -> Counter[Word]:
+    counts: Counter[Word] = Counter()
+    for shard in shards:
+        counts.update(dict(zip(shard.analyses, np.bincount(shard.codes).tolist(), strict=True)))
+    return counts
+
+
+def _take_shard(sentences: Iterator[Sentence], size: int) -> Shard | None:
+    places: dict[Word, int] = {}
+    codes: list[int] = []
+    starts: list[int] = []
+    for sentence in sentences:
+        starts.append(len(codes))
+        codes.extend(places.setdefault(word, len(places)) for word in sentence.words)
+        if len(codes) >= size:
+            break
+    return Shard(list(places), np.array(codes), np.array(starts)) if codes else None

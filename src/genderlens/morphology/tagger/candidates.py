@@ -1,0 +1,127 @@
+"""Proposes the analyses of a word: those that the treebank shows, and guesses from its ending."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from functools import lru_cache
+from itertools import islice, product
+from typing import NamedTuple
+
+from genderlens.corpus.conllu import Word, features, part_of_speech
+from genderlens.morphology.tagger.edit_trees import EditTree, apply_tree, build_tree
+
+_LONGEST_ENDING = 6
+_TRUSTED_COUNT = 15  # a form seen this often gets no guesses
+_RULES_PER_ENDING = 30
+_GUESSES_EXAMINED = 40
+_GUESSES_KEPT = 14  # besides those that lead to a known lemma
+
+
+class Edit(NamedTuple):
+    tree: EditTree
+    lowers: bool
+    """Whether the tree applies to the lower-cased form."""
+    name: str
+
+
+class Candidate(NamedTuple):
+    lemma: str
+    tag: str
+    edit: str
+    evidence: str
+    """Why it was proposed. The model learns how far to trust each reason."""
+
+
+@lru_cache(maxsize=1 << 17)
+def find_edit(form: str, lemma: str) -> Edit:
+    lowers = lemma == lemma.lower()
+    tree = build_tree(form.lower() if lowers else form, lemma)
+    return Edit(tree, lowers, f"{lowers}{tree}")
+
+
+def shape(form: str) -> str:
+    if any(map(str.isdigit, form)):
+        return "digit"
+    if not any(map(str.isalpha, form)):
+        return "symbol"
+    if form[0].isupper():
+        return "upper" if len(form) > 1 and form.isupper() else "title"
+    return "lower"
+
+
+class Dictionary:
+    """Indexes a treebank's words, given with their counts."""
+
+    def __init__(self, words: Mapping[Word, int]) -> None:
+        self._by_form: defaultdict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+        self._by_lower: defaultdict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+        self._genders: defaultdict[tuple[str, str], set[str | None]] = defaultdict(set)
+        self._tags = {
+            word.tag: (part_of_speech(word.tag), features(word.tag).get("Gender")) for word in words
+        }
+        rules: defaultdict[tuple[str, str], Counter[tuple[Edit, str]]] = defaultdict(Counter)
+        for (form, lemma, tag), count in words.items():
+            self._by_form[form][lemma, tag] += count
+            self._by_lower[form.lower()][lemma, tag] += count
+            upos, gender = self._tags[tag]
+            self._genders[lemma, upos].add(gender)
+            for ending in _endings(form):
+                rules[shape(form), ending][find_edit(form, lemma), tag] += 1
+        self._rules = {
+            key: [
+                (edit, tag, f"{len(key[1])}:{_bucket(count)}:{4 * count // total}")
+                for (edit, tag), count in counts.most_common(_RULES_PER_ENDING)
+            ]
+            for key, counts in rules.items()
+            for total in [counts.total()]
+        }
+
+    def knows(self, form: str) -> bool:
+        return form in self._by_form
+
+    def candidates(self, form: str) -> list[Candidate]:
+        """The form's analyses, the likeliest first. Empty only if no treebank word resembles it."""
+        found: dict[tuple[str, str], Candidate] = {}
+        exact = self._by_form.get(form, Counter())
+        any_case = self._by_lower.get(form.lower(), Counter())
+        for source, seen in (("seen", exact), ("recased", any_case)):
+            for (lemma, tag), count in seen.most_common():
+                evidence = f"{source}:{_bucket(count)}:{4 * count // seen.total()}"
+                found.setdefault((lemma, tag), Candidate(lemma, tag, find_edit(form, lemma).name, evidence))
+        if exact.total() < _TRUSTED_COUNT:
+            for rank, guess in enumerate(islice(self._guesses(form), _GUESSES_EXAMINED)):
+                if rank < _GUESSES_KEPT or (guess.lemma, self._tags[guess.tag][0]) in self._genders:
+                    evidence = f"beside:{_bucket(any_case.total())}" if any_case else guess.evidence
+                    found.setdefault((guess.lemma, guess.tag), guess._replace(evidence=evidence))
+        return list(found.values())
+
+    def lemma_evidence(self, lemma: str, tag: str) -> str:
+        """Whether the treebank has this lemma with the tag's part of speech, and with its gender."""
+        upos, gender = self._tags.get(tag, ("", None))
+        genders = self._genders.get((lemma, upos))
+        return "new" if genders is None else f"known:{gender in genders}"
+
+    def _guesses(self, form: str) -> list[Candidate]:
+        """What words with the same ending were, from the longest ending to none."""
+        lemmas: dict[str, str | None] = {}
+        guesses: dict[tuple[str, str], Candidate] = {}
+        kinds = [shape(form)]
+        if kinds[0] in ("title", "upper"):
+            kinds.append("lower")  # any word may open a sentence or stand in a heading
+        for ending, kind in product(_endings(form), kinds):
+            for edit, tag, evidence in self._rules.get((kind, ending), ()):
+                if edit.name not in lemmas:
+                    lemmas[edit.name] = apply_tree(edit.tree, form.lower() if edit.lowers else form)
+                if (lemma := lemmas[edit.name]) and (lemma, tag) not in guesses:
+                    guesses[lemma, tag] = Candidate(lemma, tag, edit.name, evidence)
+            if len(guesses) >= _GUESSES_EXAMINED:
+                break
+        return list(guesses.values())
+
+
+def _endings(form: str) -> list[str]:
+    lower = form.lower()
+    return [lower[start:] for start in range(max(0, len(lower) - _LONGEST_ENDING), len(lower) + 1)]
+
+
+def _bucket(count: int) -> int:
+    return min(count.bit_length(), 5)

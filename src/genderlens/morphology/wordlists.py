@@ -1,0 +1,54 @@
+"""The tables that define the evaluation set: concepts, their words, and gender overrides."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from genderlens.corpus.tables import read_table
+from genderlens.errors import InputError
+from genderlens.morphology.conditions import as_token
+from genderlens.morphology.gender import FEMININE, MASCULINE, NEUTER
+
+EXCLUDED = "exclude"
+
+
+def read_concepts(path: Path) -> list[str]:
+    concepts = list(dict.fromkeys(concept for _, (concept,) in read_table(path, ("concept",)) if concept))
+    if not concepts:
+        raise InputError(
+            "lists no concept. Add NorthEuraLex ids such as Auge::N, one on each line.", file=path
+        )
+    return concepts
+
+
+def read_northeuralex(path: Path, *, language: str, concepts: Collection[str]) -> dict[str, list[str]]:
+    """Map each of the language's words for the concepts to those that it names. A word counts once."""
+    wanted = set(concepts)
+    words: dict[str, list[str]] = {}
+    for _, (code, concept, form) in read_table(
+        path, ("language_id", "concept_id", "word_form"), quoted=False
+    ):
+        if code == language and concept in wanted and form:
+            words.setdefault(as_token(form), []).append(concept)
+    if not words:
+        raise InputError(
+            f"has no word for the listed concepts with Language_ID {language!r}. Check the language's "
+            "wordlist_code in the catalogue, and data/concepts.tsv.",
+            file=path,
+        )
+    return words
+
+
+def read_overrides(path: Path) -> dict[str, str]:
+    """Map words to `m`, `f`, `n` or `exclude`."""
+    overrides: dict[str, str] = {}
+    for line, (word, cell) in read_table(path, ("word", "gender")):
+        gender = cell.lower()
+        if not word or gender not in (MASCULINE, FEMININE, NEUTER, EXCLUDED):
+            raise InputError(
+                f"{word!r} has the gender {cell!r}. Give a word, and m, f, n or {EXCLUDED}.",
+                file=path,
+                line=line,
+            )
+        if overrides.setdefault(as_token(word), gender) != gender:
+            raise InputError(f"{word!r} is listed with two genders. Keep one row.", file=path, line=line)
+    return overrides

@@ -1,0 +1,1 @@
+"""Settings, datasets, stages, DVC, Prefect, MLflow and the workspace."""

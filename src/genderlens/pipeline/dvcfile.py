@@ -1,0 +1,40 @@
+"""Writes dvc.yaml. DVC's templates cannot list dependencies, so the file is generated."""
+
+from collections.abc import Collection
+from itertools import chain
+
+from genderlens.pipeline.stage import ARTIFACTS, CHECK, CURVE, METRICS, RECORD, Stage
+from genderlens.pipeline.yamlfile import format_yaml
+from genderlens.storage import Json
+
+HEADER = "# Generated from params.yaml by `genderlens run` and `genderlens fetch`. Edit params.yaml, not this file.\n"
+
+
+def format_dvcfile(stages: Collection[Stage]) -> str:
+    check = {
+        "desc": "Check the settings, and fingerprint the code of each stage so that DVC sees it change",
+        "cmd": f"genderlens stage {CHECK}",
+        "always_changed": True,
+        "outs": [{f"{ARTIFACTS}/{CHECK}": {"persist": True, "cache": False}}],
+    }
+    plots = [
+        {stage.name: {"template": "linear", "x": stage.plot[0], "y": {stage.path(CURVE): stage.plot[1]}}}
+        for stage in stages
+        if stage.plot
+    ]
+    return HEADER + format_yaml(
+        {"stages": {CHECK: check} | {stage.name: _entry(stage) for stage in stages}, "plots": plots}
+    )
+
+
+def _entry(stage: Stage) -> Json:
+    entry = {
+        "desc": stage.description,
+        "cmd": f"genderlens stage {stage.name}",
+        "deps": list(dict.fromkeys([stage.fingerprint, *chain(*stage.inputs.values())])),
+        "params": list(stage.params),
+        "outs": [stage.path(name) for name in (*stage.outputs, *([CURVE] if stage.plot else []), RECORD)],
+        "metrics": [stage.path(METRICS)],
+        "meta": {"threaded": True} if stage.threaded else None,
+    }
+    return {key: value for key, value in entry.items() if value}

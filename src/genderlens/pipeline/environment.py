@@ -1,0 +1,37 @@
+"""Environment variables, which must be set before the libraries that read them are imported."""
+
+import os
+import sysconfig
+from pathlib import Path
+
+THREADS_VARIABLE = "GENDERLENS_THREADS"
+"""Set by a flow for each stage that it starts: the stage's share of the core budget."""
+
+_NO_TELEMETRY = {
+    "DO_NOT_TRACK": "true",
+    "DVC_NO_ANALYTICS": "true",
+    "MLFLOW_DISABLE_TELEMETRY": "true",
+    "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
+    "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
+}
+_THREAD_POOLS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+
+def configure() -> None:
+    """Turn telemetry off, and make this installation's commands the ones that subprocesses find."""
+    for name, value in _NO_TELEMETRY.items():
+        os.environ.setdefault(name, value)
+    scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)
+    if not path.startswith(scripts + os.pathsep):
+        os.environ["PATH"] = scripts + os.pathsep + path
+    if mirror := os.environ.get("GENDERLENS_MIRROR"):
+        os.environ["GENDERLENS_MIRROR"] = str(Path(mirror).expanduser().resolve())
+    # Libraries get one thread, so results do not depend on the machine. Stages thread their own work.
+    os.environ.update(dict.fromkeys(_THREAD_POOLS, "1"))
+
+
+def core_budget(cores: int | None) -> int:
+    """The setting `cores`, or all that this process may use."""
+    return cores or (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )

@@ -1,0 +1,68 @@
+"""What a stage's result rests on besides its inputs and parameters: code, libraries and arguments.
+
+DVC does not follow imports, and an installed package lies outside the workspace. So the `check` stage
+writes a fingerprint for each stage, and the stage depends on that file.
+"""
+
+import ast
+import hashlib
+import json
+import sys
+from functools import cache
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+
+from genderlens.pipeline.stage import Stage
+
+PACKAGE = Path(__file__).parents[1]
+
+
+def fingerprint(stage: Stage, *, package: Path = PACKAGE) -> str:
+    """JSON with a hash of each module that the stage imports, directly or not."""
+    code: dict[str, str] = {}
+    libraries: dict[str, str] = {}
+    pending = [f"genderlens.pipeline.stages.{stage.step}"]
+    while pending:
+        module = pending.pop()
+        top, *parts = module.split(".")
+        if top != "genderlens":
+            if installed := _installed_version(top):
+                libraries[top] = installed
+        elif module not in code and (path := package.joinpath(*parts).with_suffix(".py")).is_file():
+            code[module], imports = _read_module(path)
+            pending += imports
+    content = {"arguments": stage.arguments, "code": code, "libraries": libraries}
+    return json.dumps(content, indent=1, sort_keys=True) + "\n"
+
+
+@cache
+def _read_module(path: Path) -> tuple[str, tuple[str, ...]]:
+    """A module's hash, blind to comments, docstrings and layout, and all that it may import.
+
+    A Jinja template of the same name counts as part of the module.
+    """
+    tree = ast.parse(path.read_bytes())
+    imports: list[str] = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            imports += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            imports += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+        elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+            node.body = [item for item in node.body if not _is_docstring(item)]
+    template = path.with_suffix(".jinja")
+    source = ast.unparse(tree).encode() + (template.read_bytes() if template.exists() else b"")
+    return hashlib.sha256(source).hexdigest()[:16], tuple(imports)
+
+
+def _is_docstring(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+@cache
+def _installed_version(name: str) -> str | None:
+    """Without a build label such as +cpu, so that a result pulled from another machine stays current."""
+    try:
+        return None if name in sys.stdlib_module_names else version(name).partition("+")[0]
+    except PackageNotFoundError:
+        return None

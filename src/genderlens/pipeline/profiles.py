@@ -1,0 +1,34 @@
+"""Profiles: named values for the keys that choose the data and its size. They touch no other key."""
+
+from typing import Any, Literal
+
+Profile = Literal["quick", "embedded"]
+
+PROFILES: dict[Profile, dict[str, Any]] = {
+    "quick": {
+        "profile": "quick",
+        "gender.corpora": {"es": "eltec-es"},
+        "bias.corpus": "un-debates",
+        "bias.counts.first_year": 1970,
+        "bias.counts.last_year": 2018,
+        "bias.counts.period_years": 1,
+        "bias.counts.vocabulary": 2000,
+        "bias.smoothing.dimensions": 48,
+        "bias.trajectories.min_pair_count": 50,
+        "bias.trajectories.min_ranked_count": 500,
+        "bias.trajectories.neighbour_years": 10,
+    },
+    "embedded": {
+        "profile": "embedded",
+        "gender.corpora": {"synthetic": "synthetic"},
+        "bias.corpus": "sotu",
+        "bias.counts.first_year": 1790,
+        "bias.counts.last_year": 2029,
+        "bias.counts.period_years": 10,
+        "bias.counts.vocabulary": 1000,
+        "bias.smoothing.dimensions": 24,
+        "bias.trajectories.min_pair_count": 20,
+        "bias.trajectories.min_ranked_count": 100,
+        "bias.trajectories.neighbour_years": 40,
+    },
+}

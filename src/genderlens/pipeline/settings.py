@@ -1,0 +1,58 @@
+"""The shape of params.yaml."""
+
+from typing import Annotated, Literal, get_args
+
+from pydantic import Field, JsonValue, PositiveInt
+
+from genderlens.corpus.settings import SyntheticSettings
+from genderlens.diachronic.settings import CountSettings, QueryWord, SmoothingSettings, TrajectorySettings
+from genderlens.embeddings.settings import SkipGramSettings
+from genderlens.morphology.settings import CONDITIONS, Condition, LexiconSettings, TaggerSettings
+from genderlens.pipeline.profiles import Profile
+from genderlens.probing.settings import DimensionSettings, ProbeSettings, SplitSettings
+from genderlens.settings import Choices, Settings, Slug
+
+Study = Literal["gender", "bias"]
+STUDIES: tuple[Study, ...] = get_args(Study)
+
+
+class GenderSettings(Settings):
+    corpora: Annotated[dict[Slug, Slug], Field(min_length=1)] = {"es": "eltec-es"}
+    """The languages to study, each with its dataset of running text."""
+    max_words: PositiveInt | None = 4_000_000
+    conditions: Choices[Condition] = list(CONDITIONS)
+    windows: Choices[PositiveInt] = [2]
+    synthetic: SyntheticSettings = SyntheticSettings()
+    tagger: TaggerSettings = TaggerSettings()
+    skipgram: SkipGramSettings = SkipGramSettings()
+    lexicon: LexiconSettings = LexiconSettings()
+    splits: SplitSettings = SplitSettings()
+    probe: ProbeSettings = ProbeSettings()
+    dimension: DimensionSettings = DimensionSettings()
+
+
+class BiasSettings(Settings):
+    corpus: Slug = "un-debates"
+    words: Choices[QueryWord] = ["race", "leader", "soldiers", "family", "education", "poverty"]
+    counts: CountSettings = CountSettings()
+    smoothing: SmoothingSettings = SmoothingSettings()
+    trajectories: TrajectorySettings = TrajectorySettings()
+
+
+class Params(Settings):
+    version: Literal[1] = 1
+    profile: Profile = "quick"
+    """The profile last applied. To change it, name one on the command line."""
+    studies: Choices[Study] = list(STUDIES)
+    cores: PositiveInt | None = None
+    gender: GenderSettings = GenderSettings()
+    bias: BiasSettings = BiasSettings()
+    fallback: dict[str, JsonValue] | None = None
+    """While `embedded` stands in for data out of reach: the values that the next run puts back."""
+
+    def at(self, key: str) -> object:
+        """The value at a dotted key."""
+        value: object = self
+        for part in key.split("."):
+            value = getattr(value, part)
+        return value

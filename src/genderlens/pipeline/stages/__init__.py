@@ -1,0 +1,1 @@
+"""One module per step. Its `run` takes a Context and returns an Outcome."""

@@ -1,0 +1,20 @@
+"""Gets and verifies a public dataset."""
+
+import shutil
+
+from genderlens.corpus.sotu import export_sotu
+from genderlens.pipeline.catalogue import Dataset
+from genderlens.pipeline.datasets import obtain
+from genderlens.pipeline.stage import FETCHED, Context, Outcome
+
+
+def run(context: Context) -> Outcome:
+    dataset = Dataset.model_validate(context.arguments["dataset"])
+    folder = context.output / FETCHED
+    folder.mkdir()
+    if dataset.builtin == "sotu":
+        export_sotu(path := folder / "sotu.csv")
+    else:
+        source = obtain(dataset, context.state / "downloads", progress=context.progress)
+        shutil.copyfile(source, path := folder / source.name)
+    return Outcome({"bytes": path.stat().st_size})

@@ -1,0 +1,52 @@
+"""Builds the training lexicon and the evaluation set."""
+
+from collections import Counter
+
+from genderlens.corpus.conllu import read_conllu
+from genderlens.errors import InputError
+from genderlens.morphology.gender import FEMININE, MASCULINE, is_noun, noun_gender
+from genderlens.morphology.lexicon import build_lexicon
+from genderlens.morphology.shards import count_words, read_shards
+from genderlens.morphology.wordlists import read_concepts, read_northeuralex, read_overrides
+from genderlens.pipeline.stage import Context, Outcome
+
+_FEWEST_OF_A_GENDER = 10
+
+
+def run(context: Context) -> Outcome:
+    concepts = read_concepts(context.input("concepts"))
+    wordlist = read_northeuralex(
+        context.input("wordlist"), language=context.arguments["wordlist_code"], concepts=concepts
+    )
+    corpus = count_words(read_shards(context.input("shards")))
+    sentences = (sentence for path in context.inputs["treebanks"] for sentence in read_conllu(path))
+    lexicon = build_lexicon(
+        corpus,
+        context.params["gender.lexicon"],
+        wordlist=wordlist,
+        treebank=Counter(word for sentence in sentences for word in sentence.words),
+        overrides=read_overrides(context.input("overrides")),
+        min_count=context.params["gender.skipgram.min_count"],
+    )
+    metrics = {"wordlist_entries": len(wordlist)}
+    for part, nouns, key in (
+        ("training", lexicon.training, "gender.lexicon.more_than"),
+        ("evaluation", lexicon.evaluation, "gender.skipgram.min_count"),
+    ):
+        genders = Counter(noun.gender for noun in nouns)
+        if min(genders[MASCULINE], genders[FEMININE]) < _FEWEST_OF_A_GENDER:
+            raise InputError(
+                f"{context.arguments['language']} has {genders[MASCULINE]} masculine and {genders[FEMININE]} feminine "
+                f"{part} nouns, and needs {_FEWEST_OF_A_GENDER} of each. Give more text (gender.max_words), or lower {key}."
+            )
+        metrics |= {f"{part}_nouns": len(nouns), f"{part}_feminine": genders[FEMININE]}
+    for source in ("override", "treebank", "tagger"):
+        metrics[f"labelled_by_{source}"] = sum(noun.source == source for noun in lexicon.evaluation)
+    metrics["homographs"] = sum(noun.homograph for noun in lexicon.evaluation)
+    lexicon.save(context.output / "lexicon.json")
+
+    dropped = Counter(f"word list entries: {reason}" for reason in lexicon.left_out.values())
+    dropped["noun tokens without a gender"] = sum(
+        count for word, count in corpus.items() if is_noun(word.tag) and not noun_gender(word.tag)
+    )
+    return Outcome(metrics, dropped=+dropped)

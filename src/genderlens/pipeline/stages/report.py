@@ -1,0 +1,104 @@
+"""Gathers the stages' records into the summary, and writes the report."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from genderlens.morphology.lexicon import Lexicon
+from genderlens.pipeline.records import DETAILS_FORMAT, Record
+from genderlens.pipeline.stage import Context, Outcome
+from genderlens.report.page import write_report
+from genderlens.report.summary import bias_warnings, gender_warnings
+from genderlens.storage import Json
+
+
+class _Results:
+    def __init__(self, context: Context) -> None:
+        self.records = [Record.load(path) for path in context.inputs["records"]]
+        self.files: dict[str, Path] = {
+            path.parent.name: path for role in ("details", "lexicons") for path in context.inputs[role]
+        }
+
+    def all(self, step: str, **arguments: object) -> list[Record]:
+        return [
+            record
+            for record in self.records
+            if record.step == step and arguments.items() <= record.arguments.items()
+        ]
+
+    def one(self, step: str, **arguments: object) -> Record:
+        (record,) = self.all(step, **arguments)
+        return record
+
+    def details(self, record: Record) -> Json:
+        return DETAILS_FORMAT.read(self.files[record.stage])
+
+
+def run(context: Context) -> Outcome:
+    results = _Results(context)
+    gender = {code: _language(results, code, name) for code, name in context.arguments["languages"].items()}
+    bias = _bias(results) if results.all("bias") else None
+    warnings = [warning for language in gender.values() for warning in gender_warnings(language)]
+    summary = {
+        "warnings": [*warnings, *(bias_warnings(bias) if bias else ())],
+        "gender": gender,
+        "bias": bias,
+        "credits": context.arguments["credits"],
+        "settings": dict(
+            sorted({key: value for record in results.records for key, value in record.params.items()}.items())
+        ),
+        "dropped": {record.stage: record.dropped for record in results.records if record.dropped},
+    }
+    write_report(context.output, summary)
+    return Outcome(
+        {
+            f"{record.stage}.{metric}": record.metrics[metric]
+            for step, metric in (("probe", "accuracy"), ("dimension", "rho"), ("smooth", "elbo"))
+            for record in results.all(step)
+        }
+    )
+
+
+def _language(results: _Results, code: str, name: str) -> Json:
+    extraction, lexicon = (results.one(step, language=code) for step in ("extract", "lexicon"))
+    generator = next(
+        (record for record in results.all("generate") if record.outputs.keys() & extraction.inputs), None
+    )
+    return {
+        "name": name,
+        "synthetic": generator is not None,
+        "planted_preference": generator and generator.params["gender.synthetic.preference"],
+        "corpus": {
+            "name": extraction.arguments["corpus"],
+            **extraction.metrics,
+            **results.one("annotate", language=code).metrics,
+        },
+        "tagger": results.one("tagger", language=code).metrics,
+        "lexicon": lexicon.metrics,
+        "results": [_experiments(results, probe) for probe in results.all("probe", language=code)],
+        "evaluation_nouns": [asdict(noun) for noun in Lexicon.load(results.files[lexicon.stage]).evaluation],
+    }
+
+
+def _experiments(results: _Results, probe: Record) -> Json:
+    dimension = results.one("dimension", **probe.arguments)
+    sweep, nouns = results.details(probe), results.details(dimension)
+    return {
+        **probe.arguments,
+        "probe": probe.metrics,
+        "dimension": dimension.metrics,
+        **{key: nouns[key] for key in ("most_feminine", "most_masculine", "scores")},
+        "splits": sweep["splits"],
+        "configurations": [
+            {key: each[key] for key in ("params", "metrics")} for each in sweep["configurations"]
+        ],
+    }
+
+
+def _bias(results: _Results) -> Json:
+    record = results.one("bias")
+    return {
+        "name": record.arguments["title"],
+        "corpus": {"name": record.arguments["corpus"], **results.one("count").metrics},
+        "metrics": {**record.metrics, **results.one("smooth").metrics},
+        **results.details(record),
+    }

@@ -1,0 +1,132 @@
+"""Publishes records to MLflow, once per distinct result."""
+
+import logging
+import os
+import subprocess
+import time
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from filelock import FileLock
+
+from genderlens.pipeline.console import say
+from genderlens.pipeline.records import Record
+from genderlens.pipeline.runs import KINDS, Run, describe_run
+from genderlens.pipeline.stage import ARTIFACTS, RECORD
+from genderlens.pipeline.workspace import Workspace
+
+if TYPE_CHECKING:
+    from mlflow import MlflowClient
+
+_RESULT_TAG = "genderlens.result"
+
+
+def is_embedded() -> bool:
+    return not os.environ.get("MLFLOW_TRACKING_URI")
+
+
+def tracking_uri(workspace: Workspace) -> str:
+    return os.environ.get("MLFLOW_TRACKING_URI") or f"sqlite:///{workspace.state / 'mlflow.db'}"
+
+
+def open_client(workspace: Workspace) -> "MlflowClient":
+    """Create the embedded database on first use, under a lock: two processes would race on its schema."""
+    os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "2")
+    os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
+    from mlflow import MlflowClient
+
+    for name in ("mlflow", "alembic"):
+        logging.getLogger(name).setLevel(logging.WARNING)
+    workspace.state.mkdir(exist_ok=True)
+    with FileLock(workspace.state / "mlflow.lock"):
+        return MlflowClient(tracking_uri(workspace))
+
+
+class Publisher:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._failed = False
+
+    def publish(self, stage: str) -> None:
+        """Publish an up-to-date stage if it is a kind of run. A failure is reported, and costs no result."""
+        path = self._workspace.root / ARTIFACTS / stage / RECORD
+        if self._failed or not path.exists() or (record := Record.load(path)).step not in KINDS:
+            return
+        from mlflow.exceptions import MlflowException
+
+        try:
+            self._publish(record)
+        except (MlflowException, OSError) as error:
+            self._failed = True
+            cause = str(error).partition("\n")[0][:200]
+            say(
+                f"Warning: MLflow did not take {stage} ({cause}). The result is kept; the next `genderlens run` publishes it."
+            )
+
+    @cached_property
+    def _client(self) -> "MlflowClient":
+        return open_client(self._workspace)
+
+    def _publish(self, record: Record) -> None:
+        from mlflow.entities import ViewType
+
+        kind = KINDS[record.step]
+        experiment = self._experiment(f"genderlens-{kind}")
+        # Deleted runs count too: one that the user deleted stays deleted.
+        earlier = self._client.search_runs(
+            [experiment], f"tags.`{_RESULT_TAG}` = '{record.digest}'", ViewType.ALL
+        )
+        if any(run.info.status == "FINISHED" and "kind" in run.data.tags for run in earlier):
+            return
+        for run in earlier:  # left by a publication that was cut short
+            if run.info.lifecycle_stage == "active":
+                self._client.delete_run(run.info.run_id)
+        shared = {
+            _RESULT_TAG: record.digest,
+            "mlflow.source.name": "genderlens",
+            **_git_tags(self._workspace.root),
+        }
+        self._log(experiment, describe_run(self._workspace.root, record), shared, {"kind": kind})
+
+    def _experiment(self, name: str) -> str:
+        if experiment := self._client.get_experiment_by_name(name):
+            return str(experiment.experiment_id)
+        location = (self._workspace.state / "mlflow-artifacts" / name).as_uri() if is_embedded() else None
+        return self._client.create_experiment(name, location)
+
+    def _log(self, experiment: str, run: Run, shared: dict[str, str], own: dict[str, str]) -> None:
+        """The run is marked finished last, after its children and files."""
+        from mlflow.entities import Metric, Param
+
+        run_id = self._client.create_run(
+            experiment, run_name=run.name, tags=shared | own | run.tags
+        ).info.run_id
+        now = int(time.time() * 1000)
+        metrics = [Metric(key, value, now, 0) for key, value in run.metrics.items()]
+        metrics += [
+            Metric(key, value, now, step) for key, points in run.curves.items() for step, value in points
+        ]
+        self._client.log_batch(run_id, metrics, [Param(key, str(value)) for key, value in run.params.items()])
+        for path in run.files:
+            self._client.log_artifact(run_id, str(path))
+        for name, figure in run.figures.items():
+            self._client.log_figure(run_id, figure, f"figures/{name}.png")
+        for child in run.children:
+            self._log(experiment, child, shared, {"mlflow.parentRunId": run_id})
+        self._client.set_terminated(run_id)
+
+
+def _git_tags(root: Path) -> dict[str, str]:
+    """The commit, and whether tracked files differ from it. Empty before the first commit."""
+
+    def git(*arguments: str) -> str:
+        return subprocess.run(
+            ["git", *arguments], cwd=root, capture_output=True, text=True, check=True
+        ).stdout.strip()
+
+    try:
+        dirty = bool(git("status", "--porcelain", "--untracked-files=no"))
+        return {"mlflow.source.git.commit": git("rev-parse", "HEAD"), "git.dirty": str(dirty).lower()}
+    except (OSError, subprocess.CalledProcessError):
+        return {}

@@ -1,0 +1,1 @@
+"""Is gender in the vectors? The MLP probe, its sweep, the gender dimension, and their statistics."""

@@ -1,0 +1,68 @@
+"""The classifier of Kann (2019, Eq. 3), from a noun's vector to its gender."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import nn
+
+from genderlens.probing.settings import Nonlinearity, ProbeSettings
+from genderlens.storage import Array
+
+_NONLINEARITIES: dict[Nonlinearity, type[nn.Module]] = {
+    "tanh": nn.Tanh,
+    "sigmoid": nn.Sigmoid,
+    "relu": nn.ReLU,
+}
+
+
+class Configuration(NamedTuple):
+    depth: int
+    width: int
+    nonlinearity: Nonlinearity
+
+    @property
+    def name(self) -> str:
+        return f"d{self.depth}-w{self.width}-{self.nonlinearity}"
+
+
+@dataclass(frozen=True)
+class Training:
+    predictions: Array
+    """(epochs, evaluation nouns) true for feminine, after each epoch."""
+    losses: list[float]
+
+
+def build_mlp(inputs: int, configuration: Configuration) -> nn.Sequential:
+    sizes = [inputs, *[configuration.width] * (configuration.depth - 1), 2]
+    layers: list[nn.Module] = []
+    for before, after in pairwise(sizes):
+        layers += [nn.Linear(before, after), _NONLINEARITIES[configuration.nonlinearity]()]
+    return nn.Sequential(*layers[:-1])
+
+
+def train_mlp(
+    vectors: Array, feminine: Array, configuration: Configuration, settings: ProbeSettings, *, predict: Array
+) -> Training:
+    """Train on (nouns, dimensions) `vectors`, and classify the vectors `predict` after every epoch."""
+    inputs, queries = (torch.tensor(array, dtype=torch.float32) for array in (vectors, predict))
+    targets = torch.tensor(feminine, dtype=torch.int64)
+    predictions, losses = [], []
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(settings.seed)
+        network = build_mlp(inputs.shape[1], configuration)
+        optimiser = torch.optim.Adam(network.parameters(), lr=settings.learning_rate, fused=True)
+        for _ in range(settings.epochs):
+            total = 0.0
+            for batch in torch.randperm(len(inputs)).split(settings.batch_size):
+                optimiser.zero_grad()
+                loss = nn.functional.cross_entropy(network(inputs[batch]), targets[batch])
+                loss.backward()
+                optimiser.step()
+                total += loss.item() * len(batch)
+            losses.append(total / len(inputs))
+            with torch.no_grad():
+                predictions.append(network(queries).argmax(dim=1).numpy() == 1)
+    return Training(np.array(predictions), losses)

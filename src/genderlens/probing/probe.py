@@ -1,0 +1,84 @@
+"""Experiment 1 of Kann (2019): predict a noun's gender from its vector."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from optuna.storages import BaseStorage
+
+from genderlens.errors import InputError
+from genderlens.probing.mlp import Configuration
+from genderlens.probing.settings import ProbeSettings
+from genderlens.probing.statistics import majority_accuracies, permutation_p_value, selected_accuracies
+from genderlens.probing.sweep import Sweep, run_sweep
+from genderlens.progress import Progress, silent
+from genderlens.storage import Array, Json
+
+
+@dataclass(frozen=True)
+class ProbeResult:
+    metrics: dict[str, float]
+    splits: list[Json]
+    """What each split selected, and how that did."""
+    configurations: list[Json]
+    """Each configuration's settings, metrics and curves. They describe the sweep, and select nothing."""
+    predictions: Array
+    """(configurations, epochs, evaluation nouns) true for feminine."""
+
+
+def run_probe(
+    training: tuple[Array, Array],
+    evaluation: tuple[Array, Array],
+    dev: Array,
+    settings: ProbeSettings,
+    *,
+    storage: BaseStorage | None = None,
+    progress: Progress = silent,
+) -> ProbeResult:
+    """Sweep on each dev half, and score the choice on its test half. Arguments are those of `run_sweep`."""
+    sweep = run_sweep(training, evaluation, dev, settings, storage=storage, progress=progress)
+    if not all(np.isfinite(trained.losses).all() for trained in sweep.trainings.values()):
+        raise InputError("the probe's loss overflowed. Lower gender.probe.learning_rate.")
+    feminine = evaluation[1]
+    majorities = majority_accuracies(feminine, dev)
+    splits: list[Json] = []
+    for split, (selection, half) in enumerate(zip(sweep.selections, dev, strict=True)):
+        right = sweep.trainings[selection.configuration].predictions[selection.epoch - 1] == feminine
+        splits.append(
+            {
+                "split": split,
+                **selection.configuration._asdict(),
+                "epoch": selection.epoch,
+                "dev_accuracy": selection.dev_accuracy,
+                "accuracy": float(right[~half].mean()),
+                "majority": float(majorities[split]),
+            }
+        )
+    accuracies = [split["accuracy"] for split in splits]
+    predictions = np.stack([trained.predictions for trained in sweep.trainings.values()])
+    models = predictions.reshape(-1, len(feminine))
+    metrics = {
+        "accuracy": float(np.mean(accuracies)),
+        "accuracy_sd": float(np.std(accuracies)),
+        "majority": float(majorities.mean()),
+        "margin": float(np.mean(accuracies) - majorities.mean()),
+        "p_value": permutation_p_value(
+            models, feminine, dev, permutations=settings.permutations, seed=settings.seed
+        ),
+    }
+    configurations = [_describe(sweep, configuration, feminine, dev) for configuration in sweep.trainings]
+    return ProbeResult(metrics, splits, configurations, predictions)
+
+
+def _describe(sweep: Sweep, configuration: Configuration, feminine: Array, dev: Array) -> Json:
+    trained = sweep.trainings[configuration]
+    right = trained.predictions == feminine
+    return {
+        "name": configuration.name,
+        "params": configuration._asdict(),
+        "metrics": {
+            "dev_accuracy": float(np.mean([right[:, half].mean(axis=1).max() for half in dev])),
+            "accuracy": float(selected_accuracies(trained.predictions, feminine[None], dev).mean()),
+            "times_selected": sum(selection.configuration == configuration for selection in sweep.selections),
+        },
+        "curves": {"training_loss": trained.losses, "evaluation_accuracy": right.mean(axis=1).tolist()},
+    }

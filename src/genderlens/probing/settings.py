@@ -1,0 +1,33 @@
+"""Settings of the two experiments. They import nothing heavy, so they can be checked at once."""
+
+from typing import Literal
+
+from pydantic import Field, PositiveFloat, PositiveInt
+
+from genderlens.settings import Choices, Seed, Settings
+
+Nonlinearity = Literal["tanh", "sigmoid", "relu"]
+
+
+class SplitSettings(Settings):
+    count: PositiveInt = 10
+    seed: Seed = 0
+
+
+class ProbeSettings(Settings):
+    depths: Choices[PositiveInt] = [1, 2, 3, 4, 5]
+    """Weight matrices. Depth 1 is linear, and Eq. 3 of the paper is depth 2."""
+    widths: Choices[PositiveInt] = [100, 200, 300]
+    nonlinearities: Choices[Nonlinearity] = ["tanh", "sigmoid", "relu"]
+    learning_rate: PositiveFloat = 0.1
+    epochs: PositiveInt = 50
+    batch_size: PositiveInt = 256
+    permutations: int = Field(default=999, ge=19)
+    seed: Seed = 0
+
+
+class DimensionSettings(Settings):
+    steps: PositiveInt = 1000
+    learning_rate: float = Field(default=0.01, gt=0, le=1)
+    top: PositiveInt = 5
+    seed: Seed = 0

@@ -1,0 +1,48 @@
+"""The majority baseline, and a permutation test that repeats the model selection."""
+
+import numpy as np
+
+from genderlens.storage import Array
+
+_PERMUTATIONS_AT_ONCE = 100
+
+
+def majority_accuracies(feminine: Array, dev: Array) -> Array:
+    """(splits,) the test accuracy of always answering the evaluation set's more frequent gender."""
+    right = feminine == (feminine.mean() > 0.5)
+    return np.array([right[~half].mean() for half in dev])
+
+
+def selected_accuracies(predictions: Array, labels: Array, dev: Array) -> Array:
+    """(labellings, splits) the test accuracy of the first model that is best on each dev half.
+
+    `predictions` is (models, nouns) and `labels` is (labellings, nouns), both boolean.
+    """
+    guesses, truths = (np.where(array, 1, -1).astype(np.float32) for array in (predictions, labels))
+    accuracies = []
+    for half in dev:
+        best = (truths[:, half] @ guesses[:, half].T).argmax(axis=1)
+        accuracies.append((predictions[best] == labels)[:, ~half].mean(axis=1))
+    return np.column_stack(accuracies)
+
+
+def permutation_p_value(
+    predictions: Array, feminine: Array, dev: Array, *, permutations: int, seed: int
+) -> float:
+    """How often shuffled genders beat the majority class by as much as the true ones do.
+
+    The nouns are the unit, not the overlapping splits, and each shuffle selects its own models.
+    """
+
+    def margins(labels: Array) -> Array:
+        majorities = np.array([majority_accuracies(row, dev) for row in labels])
+        result: Array = (selected_accuracies(predictions, labels, dev) - majorities).mean(axis=1)
+        return result
+
+    generator = np.random.default_rng(seed)
+    observed = margins(feminine[None])[0]
+    as_large = 0
+    for done in range(0, permutations, _PERMUTATIONS_AT_ONCE):
+        copies = np.tile(feminine, (min(_PERMUTATIONS_AT_ONCE, permutations - done), 1))
+        as_large += int((margins(generator.permuted(copies, axis=1)) >= observed - 1e-12).sum())
+    return (1 + as_large) / (1 + permutations)

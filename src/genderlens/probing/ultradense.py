@@ -1,0 +1,75 @@
+"""Algorithm 1 of Kann (2019): rotate the vectors so that their first coordinate carries gender."""
+
+import numpy as np
+import torch
+
+from genderlens.errors import InputError
+from genderlens.probing.settings import DimensionSettings
+from genderlens.storage import Array
+
+
+def objective_matrix(vectors: Array, feminine: Array) -> Array:
+    """C_S - C_D: the mean scatter of same-gender differences, less that of different-gender ones.
+
+    Eq. 4, as Algorithm 1 samples it, is q'(C_S - C_D)q for the first row q of Q.
+    """
+
+    def scatter(rows: Array) -> Array:
+        """The sum of (a - b)(a - b)' over the unordered pairs of rows."""
+        centred = rows - rows.mean(axis=0, dtype=np.float64)
+        result: Array = len(rows) * centred.T @ centred
+        return result
+
+    fem, masc = vectors[feminine], vectors[~feminine]
+    same = scatter(fem) + scatter(masc)
+    different_pairs = len(fem) * len(masc)
+    same_pairs = len(vectors) * (len(vectors) - 1) // 2 - different_pairs
+    matrix: Array = same / same_pairs - (scatter(vectors) - same) / different_pairs
+    return matrix
+
+
+def fit_rotation(
+    vectors: Array, feminine: Array, settings: DimensionSettings, *, seed: int
+) -> tuple[Array, Array]:
+    """Return the orthogonal Q, and its first row after each step: (steps, dimensions).
+
+    The first row's sign is fixed so that these nouns' feminine mean is the larger.
+    """
+    if min(feminine.sum(), (~feminine).sum()) < 2:
+        raise InputError("a half of the evaluation set has under two nouns of one gender. Give more nouns.")
+    generator = np.random.default_rng(seed)
+    same, different = (
+        torch.tensor(_sample_differences(vectors, feminine, generator, same=kind, size=settings.steps))
+        for kind in (True, False)
+    )
+    rotation = torch.eye(vectors.shape[1], requires_grad=True)
+    optimiser = torch.optim.Adam([rotation], lr=settings.learning_rate, fused=True)
+    path = np.empty((settings.steps, vectors.shape[1]))
+    for step in range(settings.steps):
+        optimiser.zero_grad()
+        ((rotation[0] @ same[step]) ** 2 - (rotation[0] @ different[step]) ** 2).backward()
+        optimiser.step()
+        with torch.no_grad():
+            left, _, right = torch.linalg.svd(rotation)
+            rotation.copy_(left @ right)
+            path[step] = rotation[0].numpy()
+    result = rotation.detach().numpy()
+    scores = vectors @ result[0]
+    if scores[feminine].mean() < scores[~feminine].mean():
+        result[0] *= -1
+    return result, path
+
+
+def _sample_differences(
+    vectors: Array, feminine: Array, generator: np.random.Generator, *, same: bool, size: int
+) -> Array:
+    """Differences of pairs drawn uniformly from S (`same`) or from D, without listing all pairs."""
+    pairs = np.empty((0, 2), np.int64)
+    while len(pairs) < size:
+        drawn = generator.integers(len(vectors), size=(4 * size, 2))
+        first, second = drawn.T
+        pairs = np.concatenate(
+            [pairs, drawn[(first != second) & ((feminine[first] == feminine[second]) == same)]]
+        )
+    differences: Array = vectors[pairs[:size, 0]] - vectors[pairs[:size, 1]]
+    return differences.astype(np.float32)

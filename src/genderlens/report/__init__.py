@@ -1,0 +1,1 @@
+"""The summary of a run, and its figures, tables and HTML page."""

@@ -1,0 +1,41 @@
+"""What all figures share. They are made without pyplot, so they need no display and keep no state."""
+
+from collections.abc import Mapping, Sequence
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
+BLUE, ORANGE, GREEN, RED, PINK, SKY, GREY = COLOURS = (
+    "#0072B2",
+    "#E69F00",
+    "#009E73",
+    "#D55E00",
+    "#CC79A7",
+    "#56B4E9",
+    "#666666",
+)
+
+
+def new_figure(
+    title: str, *, columns: int = 1, size: tuple[float, float] = (8, 4), share_y: bool = False
+) -> tuple[Figure, list[Axes]]:
+    figure = Figure(figsize=size, dpi=130, layout="constrained")
+    figure.suptitle(title, parse_math=False)
+    panels = list(figure.subplots(1, columns, squeeze=False, sharey=share_y)[0])
+    for axes in panels:
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.grid(axis="y", alpha=0.25)
+        axes.set_axisbelow(True)
+    return figure, panels
+
+
+def curve_figure(title: str, rows: Sequence[Mapping[str, float]]) -> Figure:
+    """The second column of a stage's curve against its first."""
+    x, y, *_ = rows[0]
+    figure, (axes,) = new_figure(title, size=(6, 3.5))
+    axes.plot([row[x] for row in rows], [row[y] for row in rows], color=BLUE, marker=".")
+    axes.set(xlabel=x, ylabel=y)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    return figure

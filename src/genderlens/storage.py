@@ -1,0 +1,106 @@
+"""Stored formats. Each file names its format and version, and equal content gives equal bytes."""
+
+import csv
+import json
+import os
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from genderlens.errors import InputError
+
+Array = NDArray[Any]
+Json = dict[str, Any]
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Give a scratch path that replaces `path` only if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_json(path: Path, content: Mapping[str, Any]) -> None:
+    with atomic(path) as scratch:
+        scratch.write_text(json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False) + "\n", "utf-8")
+
+
+def write_csv(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
+    """Write a table for people. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+
+    def cell(value: Any) -> Any:
+        return f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@\t\r")) else value
+
+    with atomic(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:
+        writer = csv.writer(stream, lineterminator="\n")
+        for number, row in enumerate(rows):
+            if number == 0:
+                writer.writerow(map(cell, row))
+            writer.writerow(map(cell, row.values()))
+
+
+@dataclass(frozen=True)
+class Format:
+    """A kind of stored file, as JSON or as an npz archive with a JSON header."""
+
+    name: str
+    version: int
+
+    @property
+    def header(self) -> Json:
+        return {"format": f"genderlens-{self.name}", "version": self.version}
+
+    def check(self, found: Any, path: Path) -> Json:
+        """Return the content without its header, or refuse a file of another format."""
+        if not isinstance(found, dict) or found.get("format") != self.header["format"]:
+            raise self._unreadable(path)
+        if found.get("version") != self.version:
+            raise InputError(
+                f"this {self.name} file has format version {found.get('version')}, and this release reads "
+                f"version {self.version}. Upgrade genderlens.",
+                file=path,
+            )
+        return {key: value for key, value in found.items() if key not in self.header}
+
+    def write(self, path: Path, content: Mapping[str, Any]) -> None:
+        write_json(path, {**self.header, **content})
+
+    def read(self, path: Path) -> Json:
+        with self._reading(path):
+            return self.check(json.loads(path.read_bytes()), path)
+
+    def write_arrays(self, path: Path, content: Mapping[str, Any], **arrays: Array) -> None:
+        header = np.frombuffer(json.dumps({**self.header, **content}).encode(), np.uint8)
+        with atomic(path) as scratch, scratch.open("wb") as stream:
+            np.savez(stream, allow_pickle=False, header=header, **arrays)
+
+    def read_arrays(self, path: Path) -> tuple[Json, dict[str, Array]]:
+        with self._reading(path), path.open("rb") as stream, np.lib.npyio.NpzFile(stream) as archive:
+            content = self.check(json.loads(archive["header"].tobytes()), path)
+            return content, {name: archive[name] for name in archive.files if name != "header"}
+
+    @contextmanager
+    def _reading(self, path: Path) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise InputError(f"cannot be read ({error.strerror}). Check the path.", file=path) from error
+        except (ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
+            raise self._unreadable(path) from error
+
+    def _unreadable(self, path: Path) -> InputError:
+        return InputError(
+            f"not a genderlens {self.name} file, or a damaged one. Check the path, or make the file again.",
+            file=path,
+        )

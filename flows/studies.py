@@ -16,9 +16,7 @@ from genderlens.pipeline.settings import STUDIES
 
 
 @flow
-def data(
-    workspace: Path, profile: Profile | None = None, overrides: dict[str, Any] | None = None
-) -> list[str]:
+def data(workspace: Path, profile: Profile | None = None, overrides: dict[str, Any] | None = None) -> list[str]:
     """Get and verify the datasets, so that plain `dvc repro` works.
 
     Args:
@@ -63,9 +61,7 @@ def bias(
 
 
 @flow
-def study(
-    workspace: Path, profile: Profile | None = None, overrides: dict[str, Any] | None = None
-) -> list[str]:
+def study(workspace: Path, profile: Profile | None = None, overrides: dict[str, Any] | None = None) -> list[str]:
     """Both studies, side by side, with one report."""
     return run_graph(workspace, Request(profile, STUDIES, overrides or {}))
 

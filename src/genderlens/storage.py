@@ -101,6 +101,5 @@ class Format:
 
     def _unreadable(self, path: Path) -> InputError:
         return InputError(
-            f"not a genderlens {self.name} file, or a damaged one. Check the path, or make the file again.",
-            file=path,
+            f"not a genderlens {self.name} file, or a damaged one. Check the path, or make the file again.", file=path
         )

@@ -15,9 +15,7 @@ def build_parser() -> ArgumentParser:
 
     run = _command(commands, "run", "studies:run", "run the studies, and print the result table")
     run.add_argument("--study", choices=["gender", "bias"], help="only this study (default: both)")
-    fetch = _command(
-        commands, "fetch", "studies:fetch", "ready the workspace and its data, so that `dvc repro` works"
-    )
+    fetch = _command(commands, "fetch", "studies:fetch", "ready the workspace and its data, so that `dvc repro` works")
     for command in (run, fetch):
         command.add_argument(
             "--profile", choices=list(PROFILES), help="the data and its size (default: as in params.yaml)"
@@ -35,14 +33,10 @@ def build_parser() -> ArgumentParser:
     serve = _command(commands, "serve", "servers:serve", "register the Prefect deployments, and run a worker")
     serve.add_argument("--name", default="local", help="the name in FLOW/NAME (default: %(default)s)")
     for command in (ui, serve):
-        command.add_argument(
-            "--prefect-port", type=int, default=4200, metavar="PORT", help="default: %(default)s"
-        )
+        command.add_argument("--prefect-port", type=int, default=4200, metavar="PORT", help="default: %(default)s")
 
     extract = _command(commands, "extract", "extract:extract", "print the plain text of a corpus")
-    extract.add_argument(
-        "file", type=Path, metavar="FILE", help="TEI or plain text: a file, a folder or an archive"
-    )
+    extract.add_argument("file", type=Path, metavar="FILE", help="TEI or plain text: a file, a folder or an archive")
 
     tagger = commands.add_parser("tagger", help="train or evaluate the built-in tagger")
     actions = tagger.add_subparsers(title="commands", metavar="COMMAND", required=True)
@@ -50,15 +44,11 @@ def build_parser() -> ArgumentParser:
     train.add_argument("files", type=Path, nargs="+", metavar="FILE")
     train.add_argument("--language", required=True, help="the language's code, stored in the model")
     train.add_argument("-o", "--output", type=Path, required=True, metavar="MODEL")
-    evaluate = _command(
-        actions, "evaluate", "tagging:evaluate", "print lemma, tag and gender accuracy on CoNLL-U"
-    )
+    evaluate = _command(actions, "evaluate", "tagging:evaluate", "print lemma, tag and gender accuracy on CoNLL-U")
     evaluate.add_argument("model", type=Path, metavar="MODEL")
     evaluate.add_argument("file", type=Path, metavar="FILE")
 
-    annotate = _command(
-        commands, "annotate", "tagging:annotate", "lemmatise and tag a corpus, and print CoNLL-U"
-    )
+    annotate = _command(commands, "annotate", "tagging:annotate", "lemmatise and tag a corpus, and print CoNLL-U")
     annotate.add_argument(
         "file", type=Path, metavar="FILE", help="as for extract, or a .conllu file, whose tokens are kept"
     )
@@ -70,8 +60,6 @@ def build_parser() -> ArgumentParser:
 
 
 def _command(commands: Any, name: str, handler: str, summary: str) -> ArgumentParser:
-    parser: ArgumentParser = commands.add_parser(
-        name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
-    )
+    parser: ArgumentParser = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
     parser.set_defaults(handler=handler)
     return parser

@@ -43,15 +43,9 @@ def serve(arguments: Namespace) -> None:
             pool = register_deployments(workspace, arguments.name)
         # One run at a time: a second one waits in Prefect's queue instead of meeting the workspace's lock.
         command = ["prefect", "worker", "start", "--pool", pool, "--limit", "1"]
-        with service(
-            workspace, "Prefect worker", command, env={"PREFECT_WORKER_QUERY_SECONDS": "2"}
-        ) as worker:
-            print(
-                f"Serving {', '.join(f'{flow}/{arguments.name}' for flow in FLOW_NAMES)}. In another terminal:"
-            )
-            print(
-                f"  PREFECT_API_URL={api} prefect deployment run study/{arguments.name} --watch", flush=True
-            )
+        with service(workspace, "Prefect worker", command, env={"PREFECT_WORKER_QUERY_SECONDS": "2"}) as worker:
+            print(f"Serving {', '.join(f'{flow}/{arguments.name}' for flow in FLOW_NAMES)}. In another terminal:")
+            print(f"  PREFECT_API_URL={api} prefect deployment run study/{arguments.name} --watch", flush=True)
             while True:
                 worker.ensure_running()
                 time.sleep(1)

@@ -36,9 +36,7 @@ def train(arguments: Namespace) -> None:
 def evaluate(arguments: Namespace) -> None:
     scores = evaluate_tagger(Tagger.load(arguments.model), list(read_conllu(arguments.file)))
     if not scores:
-        raise InputError(
-            "has no word with a lemma and a part of speech. Give annotated CoNLL-U.", file=arguments.file
-        )
+        raise InputError("has no word with a lemma and a part of speech. Give annotated CoNLL-U.", file=arguments.file)
     for key, label in _SCORES.items():
         if tokens := scores.get(f"{key}_tokens"):
             print(f"{label:<22}{scores[f'{key}_accuracy']:>8.2%}  of {tokens:,} tokens")

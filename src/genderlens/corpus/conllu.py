@@ -100,9 +100,7 @@ def _add_row(sentence: Sentence, line: str, path: Path, number: int) -> bool:
 
     cells = line.split("\t")
     if len(cells) != 10:
-        raise refuse(
-            f"CoNLL-U has 10 columns and this line has {len(cells)}. Separate the columns with tabs."
-        )
+        raise refuse(f"CoNLL-U has 10 columns and this line has {len(cells)}. Separate the columns with tabs.")
     match = _ID.fullmatch(cells[0].strip())
     if match is None:
         raise refuse(f"{cells[0]!r} is not a word number. Write it as 3, 3-4 or 3.1.")
@@ -111,9 +109,7 @@ def _add_row(sentence: Sentence, line: str, path: Path, number: int) -> bool:
         return False
     position = len(sentence.words)
     if int(first) != position + 1:
-        raise refuse(
-            f"word {first} stands where word {position + 1} should. Put an empty line between sentences."
-        )
+        raise refuse(f"word {first} stands where word {position + 1} should. Put an empty line between sentences.")
     form, lemma, upos, _, feats = (normalise(cell) or MISSING for cell in cells[1:6])
     if separator:
         sentence.contractions.append(Contraction(form, position, int(last)))

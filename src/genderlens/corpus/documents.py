@@ -30,6 +30,4 @@ def read_documents(path: Path, dropped: Counter[str], *, include: str = "*") -> 
         found = True
         yield read_tei(member, dropped) if suffix in _TEI_SUFFIXES else read_plain(member.lines())
     if not found:
-        raise InputError(
-            f"holds no .txt or TEI .xml file that matches {include!r}. Check the path.", file=path
-        )
+        raise InputError(f"holds no .txt or TEI .xml file that matches {include!r}. Check the path.", file=path)

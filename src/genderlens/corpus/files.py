@@ -43,9 +43,7 @@ class Member:
         with _undamaged(self.label):
             for number, line in enumerate(text, 1):
                 if _NOT_TEXT.search(line):
-                    raise InputError(
-                        "this is not UTF-8 text. Save it as UTF-8.", file=self.label, line=number
-                    )
+                    raise InputError("this is not UTF-8 text. Save it as UTF-8.", file=self.label, line=number)
                 yield line
 
     def chunks(self) -> Iterator[bytes]:
@@ -119,6 +117,4 @@ def _undamaged(label: str) -> Iterator[None]:
         yield
     except (OSError, *damage) as error:
         cause = str(error).partition("\n")[0].rstrip(":")
-        raise InputError(
-            f"cannot be read ({cause}). Replace it with a whole, readable copy.", file=label
-        ) from error
+        raise InputError(f"cannot be read ({cause}). Replace it with a whole, readable copy.", file=label) from error

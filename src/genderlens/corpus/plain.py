@@ -30,9 +30,7 @@ def _wrap_width(sample: list[str]) -> int | None:
     pairs = [(line, following) for line, following in pairwise(sample) if line and following]
     if not pairs or (width := max(map(len, sample))) not in _WRAP_WIDTHS:
         return None
-    cut = sum(
-        _full(line, following, width) and not line.endswith(_SENTENCE_ENDS) for line, following in pairs
-    )
+    cut = sum(_full(line, following, width) and not line.endswith(_SENTENCE_ENDS) for line, following in pairs)
     return width if 2 * cut >= len(pairs) else None
 
 

@@ -1,7 +1,7 @@
 """A generated language with gender agreement, in which the truth is known.
 
-Articles and adjectives agree with their noun. Nouns, adjectives and verbs fall into topics that are
-independent of gender. So the forms of a noun's contexts give its gender away, and their lemmas say
+Articles and adjectives agree with their noun. Nouns, adjectives and verbs fall into topics, each with as
+many nouns of one gender as of the other. So the forms of a noun's contexts give its gender away, and their lemmas say
 nothing of it unless a preference is planted.
 """
 
@@ -39,10 +39,11 @@ class SyntheticLanguage:
             [[stems.pop() for _ in range(_WORDS_PER_TOPIC)] for _ in range(_TOPICS)] for _ in range(2)
         )
         self.nouns = []
-        for _ in range(len(concepts) + settings.extra_nouns):
-            gender = generator.choice(_GENDERS)
-            ending = "e" if generator.random() < 0.3 else "oa"[_GENDERS.index(gender)]
-            self.nouns.append(Noun(stems.pop() + ending, gender, generator.randrange(_TOPICS)))
+        # Dealt in turn, not drawn: in a random lexicon some topics would lean to one gender by chance.
+        for number in range(len(concepts) + settings.extra_nouns):
+            pair, side = divmod(number, 2)
+            ending = "e" if generator.random() < 0.3 else "oa"[side]
+            self.nouns.append(Noun(stems.pop() + ending, _GENDERS[side], pair % _TOPICS))
         self.wordlist = {concept: noun.lemma for concept, noun in zip(concepts, self.nouns, strict=False)}
 
     def sentences(self, count: int) -> Iterator[Sentence]:
@@ -51,9 +52,7 @@ class SyntheticLanguage:
             subject, other = self._random.choices(self.nouns, k=2)
             words, number = self._noun_phrase(subject)
             stem = self._random.choice(self._verbs[self._topic(subject)])
-            words.append(
-                Word(stem + ("en" if number == "Plur" else "et"), f"{stem}er", f"VERB|Number={number}")
-            )
+            words.append(Word(stem + ("en" if number == "Plur" else "et"), f"{stem}er", f"VERB|Number={number}"))
             complement, _ = self._noun_phrase(other)
             contractions = []
             if self._random.random() < 0.4:

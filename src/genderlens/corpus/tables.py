@@ -53,9 +53,7 @@ def _find_header(lines: Iterator[str], columns: Sequence[str], path: Path) -> tu
             names = [normalise(cell).lower() for cell in cells]
             if all(column in names for column in columns):
                 if repeated := [column for column in columns if names.count(column) > 1]:
-                    raise InputError(
-                        f"two columns are named {repeated[0]}. Rename one.", file=path, line=number
-                    )
+                    raise InputError(f"two columns are named {repeated[0]}. Rename one.", file=path, line=number)
                 return number, delimiter, names
     raise InputError(
         f"no header names the columns {', '.join(columns)}. Add one, separated by tabs, commas or semicolons.",

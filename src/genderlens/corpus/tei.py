@@ -61,9 +61,7 @@ class _Body:
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         name = tag.rpartition("}")[2]
         if not self._open and name not in _ROOTS:
-            raise InputError(
-                f"the root element is <{name}>, not <TEI>. Give TEI or plain text.", file=self._label
-            )
+            raise InputError(f"the root element is <{name}>, not <TEI>. Give TEI or plain text.", file=self._label)
         if self._skipped_at is None:
             if name in _LEFT_OUT or (name in _SUPERSEDED and self._open[-1] == "choice"):
                 self._skipped_at = len(self._open)

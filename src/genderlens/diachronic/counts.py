@@ -47,9 +47,7 @@ class Counts:
     def load(cls, path: Path) -> Self:
         header, arrays = _FORMAT.read_arrays(path)
         periods, size = arrays["frequencies"].shape
-        stacked = sparse.csr_array(
-            (arrays["data"], arrays["indices"], arrays["indptr"]), (periods * size, size)
-        )
+        stacked = sparse.csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), (periods * size, size))
         uppers = (stacked[period * size : (period + 1) * size] for period in range(periods))
         positive = [(upper + sparse.triu(upper, 1).T).tocsr() for upper in uppers]
         return cls(**header, frequencies=arrays["frequencies"], positive=positive)
@@ -101,9 +99,7 @@ def count_periods(
         positive=[cooccurrences(rows[stream], size=size, window=settings.window) for stream in streams],
     )
     if not any(matrix.nnz for matrix in counts.positive):
-        raise InputError(
-            "no two words of the vocabulary occur together. Give running text, not single words."
-        )
+        raise InputError("no two words of the vocabulary occur together. Give running text, not single words.")
     return counts
 
 

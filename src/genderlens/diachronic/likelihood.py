@@ -16,9 +16,7 @@ class Likelihood:
     n+ is sparse and n- has rank one, n-_ij = a_i b_j, so neither is ever made dense.
     """
 
-    def __init__(
-        self, positive: sparse.csr_array, *, negative_ratio: float, dtype: torch.dtype = torch.float32
-    ):
+    def __init__(self, positive: sparse.csr_array, *, negative_ratio: float, dtype: torch.dtype = torch.float32):
         size = positive.shape[0]
         marginal = positive.astype(np.float64).sum(axis=1)
         a = negative_ratio * marginal

@@ -31,4 +31,4 @@ class DynamicModel:
     @classmethod
     def load(cls, path: Path) -> Self:
         header, arrays = _FORMAT.read_arrays(path)
-        return cls(**header, **arrays)
+        return cls(header["words"], header["years"], **arrays)

@@ -24,13 +24,8 @@ from genderlens.progress import Progress, silent
 
 _COARSE_PERIODS = (1, 7)
 _CURVE_POINTS = 10
-_FASTER = (
-    3  # the variances, and the means of a coarse fit, have further to go and take this multiple of the rate
-)
-_BETAS = (
-    0.9,
-    0.95,
-)  # gradients shrink by orders of magnitude at first, so Adam must forget their size quickly
+_FASTER = 3  # the variances, and the means of a coarse fit, have further to go and take this multiple of the rate
+_BETAS = (0.9, 0.95)  # gradients shrink by orders of magnitude at first, so Adam must forget their size quickly
 
 Curve = list[dict[str, float]]
 
@@ -59,21 +54,15 @@ def fit_smoothing(
         for size, steps, speed in levels:
             groups = np.array_split(np.arange(periods), size)
             likelihoods = [
-                Likelihood(
-                    sum(counts.positive[period] for period in group), negative_ratio=settings.negative_ratio
-                )
+                Likelihood(sum(counts.positive[period] for period in group), negative_ratio=settings.negative_ratio)
                 for group in groups
             ]
             coarser, years = years, [float(np.take(counts.years, group).mean()) for group in groups]
             # A merged period carries the prior precision of all the periods in it.
-            prior = Prior(
-                years, diffusion=settings.diffusion, variance=settings.prior_variance * size / periods
-            )
+            prior = Prior(years, diffusion=settings.diffusion, variance=settings.prior_variance * size / periods)
             posterior = Posterior(prior, _interpolate(mean, coarser, years))
             rates = speed * settings.learning_rate, _FASTER * settings.learning_rate
-            curve = _ascend(
-                posterior, likelihoods, steps, rates, generator=generator, pool=pool, advance=advance
-            )
+            curve = _ascend(posterior, likelihoods, steps, rates, generator=generator, pool=pool, advance=advance)
             mean = posterior.mean()
 
     vectors, contexts = mean.transpose(0, 1).numpy()
@@ -126,7 +115,7 @@ def _ascend(
 def _interpolate(values: Tensor, known: Sequence[float], wanted: Sequence[float]) -> Tensor:
     """Linear in time along the first axis, and constant beyond the ends."""
     weights = np.column_stack([np.interp(wanted, known, row) for row in np.eye(len(known))])
-    return torch.tensordot(torch.tensor(weights, dtype=values.dtype), values, dims=1)
+    return torch.einsum("wk,k...->w...", torch.tensor(weights, dtype=values.dtype), values)
 
 
 def _schedule(step: int, steps: int) -> float:

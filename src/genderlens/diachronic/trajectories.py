@@ -97,15 +97,11 @@ def _usable_pairs(pairs: Sequence[Pair], counts: dict[str, int], settings: Traje
     return used
 
 
-def _neighbours(
-    model: DynamicModel, unit: Array, row: int, pool: Array, settings: TrajectorySettings
-) -> list[Json]:
+def _neighbours(model: DynamicModel, unit: Array, row: int, pool: Array, settings: TrajectorySettings) -> list[Json]:
     """The nearest words of `pool` at intervals from the first period, and in the last."""
     listed: list[Json] = []
     for period, year in enumerate(model.years):
         if not listed or year >= listed[-1]["year"] + settings.neighbour_years or year == model.years[-1]:
             nearest = pool[np.argsort(-(unit[period, pool] @ unit[period, row]), kind="stable")]
-            listed.append(
-                {"year": year, "words": [model.words[other] for other in nearest[: settings.neighbours]]}
-            )
+            listed.append({"year": year, "words": [model.words[other] for other in nearest[: settings.neighbours]]})
     return listed

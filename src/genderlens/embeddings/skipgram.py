@@ -86,14 +86,10 @@ def _sample_pairs(model: Word2Vec, corpus: Path, *, seed: int) -> tuple[Array, A
     index = model.wv.key_to_index
     with corpus.open(encoding="utf-8") as stream:
         lines = islice(stream, 0, None, 1 + model.corpus_count // _SAMPLE_LINES)
-        rows = np.array(
-            [index[token] for line in lines for token in line.split() if token in index], np.int64
-        )
+        rows = np.array([index[token] for line in lines for token in line.split() if token in index], np.int64)
     kept = rows[generator.integers(2**32, size=len(rows)) < model.wv.expandos["sample_int"][rows]]
     kept = (kept if len(kept) > 1 else np.arange(2))[:_LONGEST_LINE]
-    noise = model.cum_table.searchsorted(
-        generator.integers(model.cum_table[-1], size=(len(kept) - 1, model.negative))
-    )
+    noise = model.cum_table.searchsorted(generator.integers(model.cum_table[-1], size=(len(kept) - 1, model.negative)))
     return kept[:-1], np.column_stack([kept[1:], noise])
 
 

@@ -24,8 +24,6 @@ def look_up(vectors: KeyedVectors, words: Sequence[str]) -> Array:
     for word in words:
         if word not in vectors.key_to_index:
             near = ", ".join(get_close_matches(word, vectors.index_to_key)) or "none"
-            raise InputError(
-                f"{word!r} has no vector (near matches: {near}). Mend its spelling, or leave it out."
-            )
+            raise InputError(f"{word!r} has no vector (near matches: {near}). Mend its spelling, or leave it out.")
     rows: Array = vectors.vectors[[vectors.key_to_index[word] for word in words]]
     return rows

@@ -42,9 +42,7 @@ class Lexicon:
     @classmethod
     def load(cls, path: Path) -> Self:
         content = _FORMAT.read(path)
-        training, evaluation = (
-            [Noun(**noun) for noun in content[part]] for part in ("training", "evaluation")
-        )
+        training, evaluation = ([Noun(**noun) for noun in content[part]] for part in ("training", "evaluation"))
         return cls(training, evaluation, content["left_out"])
 
 

@@ -38,9 +38,7 @@ def write_shards(folder: Path, sentences: Iterable[Sentence], *, shard_words: in
             name: pa.array(values).dictionary_encode().take(shard.codes)
             for name, values in zip(Word._fields, zip(*shard.analyses, strict=True), strict=True)
         }
-        table = pa.table(
-            {**columns, "starts_sentence": first}, metadata={"genderlens": json.dumps(_FORMAT.header)}
-        )
+        table = pa.table({**columns, "starts_sentence": first}, metadata={"genderlens": json.dumps(_FORMAT.header)})
         with atomic(folder / f"{number:05}.parquet") as scratch:
             pq.write_table(table, scratch, compression="zstd", row_group_size=len(first))
         number += 1

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
 from typing import Self
 
 import regex
@@ -53,11 +52,7 @@ class Tokeniser:
         return cls(frozenset(abbreviations), whole | split, endings, frozenset(hosts))
 
     def to_json(self) -> Json:
-        return {
-            **vars(self),
-            "abbreviations": sorted(self.abbreviations),
-            "short_hosts": sorted(self.short_hosts),
-        }
+        return {**vars(self), "abbreviations": sorted(self.abbreviations), "short_hosts": sorted(self.short_hosts)}
 
     @classmethod
     def from_json(cls, content: Json) -> Self:
@@ -68,9 +63,7 @@ class Tokeniser:
         """Yield the paragraph's sentences, untagged. One that never ends is cut at MAX_SENTENCE_TOKENS."""
         sentence, ended = Sentence(), False
         for token, spaced in self._tokens(paragraph):
-            begins = (
-                ended and spaced and not (token[0].islower() or token in _CONTINUERS or _ENDS.match(token))
-            )
+            begins = ended and spaced and not (token[0].islower() or token in _CONTINUERS or _ENDS.match(token))
             if begins or len(sentence.words) >= MAX_SENTENCE_TOKENS:
                 yield sentence
                 sentence = Sentence()
@@ -121,7 +114,8 @@ def _learn_endings(split: dict[str, list[str]], usual: dict[str, list[str]]) -> 
     """Endings that nearly always mark clitics, as `arse` does for `ar` + `se`."""
     support: Counter[tuple[str, tuple[str, ...]]] = Counter()
     for token, (host, *clitics) in split.items():
-        start = min(len(commonprefix([token, host])), len(host) - _ENDING_CONTEXT)
+        shared = next((at for at, letter in enumerate(host) if token[at : at + 1] != letter), len(host))
+        start = min(shared, len(host) - _ENDING_CONTEXT)
         if start > 0:
             support[token[start:], (host[start:], *clitics)] += 1
     long_tokens = [token for token in usual if len(token) > _LONG_HOST + 1]

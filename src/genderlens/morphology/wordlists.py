@@ -14,9 +14,7 @@ EXCLUDED = "exclude"
 def read_concepts(path: Path) -> list[str]:
     concepts = list(dict.fromkeys(concept for _, (concept,) in read_table(path, ("concept",)) if concept))
     if not concepts:
-        raise InputError(
-            "lists no concept. Add NorthEuraLex ids such as Auge::N, one on each line.", file=path
-        )
+        raise InputError("lists no concept. Add NorthEuraLex ids such as Auge::N, one on each line.", file=path)
     return concepts
 
 
@@ -24,9 +22,7 @@ def read_northeuralex(path: Path, *, language: str, concepts: Collection[str]) -
     """Map each of the language's words for the concepts to those that it names. A word counts once."""
     wanted = set(concepts)
     words: dict[str, list[str]] = {}
-    for _, (code, concept, form) in read_table(
-        path, ("language_id", "concept_id", "word_form"), quoted=False
-    ):
+    for _, (code, concept, form) in read_table(path, ("language_id", "concept_id", "word_form"), quoted=False):
         if code == language and concept in wanted and form:
             words.setdefault(as_token(form), []).append(concept)
     if not words:
@@ -45,9 +41,7 @@ def read_overrides(path: Path) -> dict[str, str]:
         gender = cell.lower()
         if not word or gender not in (MASCULINE, FEMININE, NEUTER, EXCLUDED):
             raise InputError(
-                f"{word!r} has the gender {cell!r}. Give a word, and m, f, n or {EXCLUDED}.",
-                file=path,
-                line=line,
+                f"{word!r} has the gender {cell!r}. Give a word, and m, f, n or {EXCLUDED}.", file=path, line=line
             )
         if overrides.setdefault(as_token(word), gender) != gender:
             raise InputError(f"{word!r} is listed with two genders. Keep one row.", file=path, line=line)

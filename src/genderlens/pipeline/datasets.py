@@ -21,9 +21,7 @@ def obtain(dataset: Dataset, store: Path, *, progress: Progress = silent) -> Pat
         return kept
     for source, mirrored in _in_mirror(dataset):
         if problem := _mismatch(mirrored, source.checksum, dataset):
-            raise InputError(
-                f"{problem}. Replace the mirror's copy, or remove it to download one.", file=mirrored
-            )
+            raise InputError(f"{problem}. Replace the mirror's copy, or remove it to download one.", file=mirrored)
         with atomic(_place(source, store)) as scratch:
             shutil.copyfile(mirrored, scratch)
         return _place(source, store)
@@ -51,9 +49,7 @@ def why_unavailable(dataset: Dataset, store: Path) -> str | None:
 
 def describe_missing(dataset: Dataset, reason: str) -> str:
     address = f" at {dataset.download.url}" if dataset.download else ""
-    place = (
-        f"{os.environ.get(MIRROR_VARIABLE) or '$' + MIRROR_VARIABLE}/{_mirror_path(_sources(dataset)[-1])}"
-    )
+    place = f"{os.environ.get(MIRROR_VARIABLE) or '$' + MIRROR_VARIABLE}/{_mirror_path(_sources(dataset)[-1])}"
     return f"{dataset.title}{address}: {reason}. Put the file at {place}"
 
 

@@ -20,7 +20,7 @@ _DRAIN_SECONDS = 30
 
 def call_flow(workspace: Workspace, name: str, **parameters: Any) -> None:
     """Run a flow in this process, and hand the server its last logs and events before returning."""
-    flow = load_flow_from_entrypoint(f"{workspace.root / FLOWS}:{name}", use_placeholder_flow=False)
+    flow: Flow[..., Any] = load_flow_from_entrypoint(f"{workspace.root / FLOWS}:{name}", use_placeholder_flow=False)
     try:
         flow(workspace.root, **parameters)
     except TerminationSignal:
@@ -36,9 +36,7 @@ def register_deployments(workspace: Workspace, name: str) -> str:
     with get_client(sync_client=True) as client:
         template = ProcessWorker.get_default_base_job_template()
         with suppress(ObjectAlreadyExists):
-            client.create_work_pool(
-                WorkPoolCreate(name=pool, type=ProcessWorker.type, base_job_template=template)
-            )
+            client.create_work_pool(WorkPoolCreate(name=pool, type=ProcessWorker.type, base_job_template=template))
     root = str(workspace.root)
     for flow in FLOW_NAMES:
         # A worker starts each run in a temporary folder, so the deployment carries the workspace's path.

@@ -94,9 +94,7 @@ def reproduce(
     if process.returncode and refusal:
         raise InputError(refusal)
     if process.returncode:
-        raise GenderlensError(
-            f"{stage} failed. The end of {log_path}:\n{''.join(lines[-_LOG_LINES_SHOWN:])}".rstrip()
-        )
+        raise GenderlensError(f"{stage} failed. The end of {log_path}:\n{''.join(lines[-_LOG_LINES_SHOWN:])}".rstrip())
     return f"Running stage '{stage}'" in output
 
 
@@ -110,9 +108,7 @@ def stop_stages() -> None:
 
 
 def _dvc(root: Path, *arguments: str) -> str:
-    done = subprocess.run(
-        [*_DVC, *arguments], cwd=root, stdin=subprocess.DEVNULL, capture_output=True, text=True
-    )
+    done = subprocess.run([*_DVC, *arguments], cwd=root, stdin=subprocess.DEVNULL, capture_output=True, text=True)
     if done.returncode:
         raise GenderlensError(f"`dvc {' '.join(arguments)}` failed in {root}:\n{done.stderr.strip()}")
     return done.stdout

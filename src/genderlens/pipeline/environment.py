@@ -32,6 +32,4 @@ def configure() -> None:
 
 def core_budget(cores: int | None) -> int:
     """The setting `cores`, or all that this process may use."""
-    return cores or (
-        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    )
+    return cores or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)

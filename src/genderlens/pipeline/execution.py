@@ -20,17 +20,7 @@ from genderlens.pipeline.fingerprints import fingerprint
 from genderlens.pipeline.graph import Graph
 from genderlens.pipeline.records import Record
 from genderlens.pipeline.settings import Params
-from genderlens.pipeline.stage import (
-    ARTIFACTS,
-    CHECK,
-    CURVE,
-    FETCHED,
-    METRICS,
-    RECORD,
-    Context,
-    Outcome,
-    Stage,
-)
+from genderlens.pipeline.stage import ARTIFACTS, CHECK, CURVE, FETCHED, METRICS, RECORD, Context, Outcome, Stage
 from genderlens.pipeline.tracking import Publisher
 from genderlens.pipeline.workspace import Workspace
 from genderlens.pipeline.yamlfile import write_if_changed
@@ -57,21 +47,15 @@ def _run(workspace: Workspace, name: str, threads: int | None, progress: Progres
     params = workspace.params_file().validated()
     stages = Graph(params, workspace.catalogue()).stages
     if _read(workspace.root / "dvc.yaml") != format_dvcfile(stages.values()):
-        raise InputError(
-            "no longer matches params.yaml. Run `genderlens fetch` to regenerate it.", file="dvc.yaml"
-        )
+        raise InputError("no longer matches params.yaml. Run `genderlens fetch` to regenerate it.", file="dvc.yaml")
     if name == CHECK:
         _write_fingerprints(workspace, stages)
     elif name not in stages:
         raise InputError(f"has no stage {name!r}. `dvc stage list` names the stages.", file="dvc.yaml")
     elif _read(workspace.root / stages[name].fingerprint) != fingerprint(stages[name]):
-        raise InputError(
-            f"the code of {name} changed after the stage `{CHECK}` ran. Run again, or `dvc repro {name}`."
-        )
+        raise InputError(f"the code of {name} changed after the stage `{CHECK}` ran. Run again, or `dvc repro {name}`.")
     else:
-        execute(
-            workspace, stages[name], params, threads=threads or core_budget(params.cores), progress=progress
-        )
+        execute(workspace, stages[name], params, threads=threads or core_budget(params.cores), progress=progress)
 
 
 def _write_fingerprints(workspace: Workspace, stages: Mapping[str, Stage]) -> None:
@@ -108,9 +92,7 @@ def execute(workspace: Workspace, stage: Stage, params: Params, *, threads: int,
             _flatten({key: now.at(key) for key in stage.params}) | _hash_inputs(root, stage),
         )
         if changed := [key for key in before if before[key] != after[key]]:
-            raise InputError(
-                f"{changed[0]} changed while {stage.name} ran, so its result was discarded. Run again."
-            )
+            raise InputError(f"{changed[0]} changed while {stage.name} ran, so its result was discarded. Run again.")
 
         write_json(scratch / METRICS, outcome.metrics)
         if stage.plot:
@@ -118,9 +100,7 @@ def execute(workspace: Workspace, stage: Stage, params: Params, *, threads: int,
         outputs = {stage.path(name): dvc_hash(scratch / name) for name in stage.outputs}
         curve = [dict(row) for row in outcome.curve]
         results = dict(outcome.metrics), curve, dict(outcome.dropped)
-        Record(stage.name, stage.step, stage.arguments, used, inputs, outputs, *results).save(
-            scratch / RECORD
-        )
+        Record(stage.name, stage.step, stage.arguments, used, inputs, outputs, *results).save(scratch / RECORD)
         (root / stage.folder).mkdir(parents=True, exist_ok=True)
         for name in (*stage.outputs, *([CURVE] if stage.plot else []), METRICS, RECORD):
             _remove(root / stage.path(name))

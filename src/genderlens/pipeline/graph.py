@@ -7,12 +7,7 @@ from genderlens.pipeline.stage import DETAILS, FETCHED, RECORD, Stage
 CONCEPTS = "data/concepts.tsv"
 PAIRS = "data/pairs.tsv"
 
-_SYNTHETIC_FILES = {
-    "corpus": "corpus.txt",
-    "train": "train.conllu",
-    "test": "test.conllu",
-    "wordlist": "wordlist.tsv",
-}
+_SYNTHETIC_FILES = {"corpus": "corpus.txt", "train": "train.conllu", "test": "test.conllu", "wordlist": "wordlist.tsv"}
 
 
 def overrides_path(language: str) -> str:
@@ -222,8 +217,7 @@ class Graph:
         stages = [stage for stage in self.stages.values() if stage.step != "fetch"]
         languages = self._params.gender.corpora if "gender" in self._params.studies else {}
         credits = [
-            self._catalogue.datasets[name].model_dump(include={"title", "licence", "credit"})
-            for name in self.datasets
+            self._catalogue.datasets[name].model_dump(include={"title", "licence", "credit"}) for name in self.datasets
         ]
         self._add(
             Stage(

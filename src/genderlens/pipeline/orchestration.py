@@ -43,9 +43,7 @@ def run_stage(root: str, stage: str, threads: int) -> bool:
         raise GenderlensError(f"{stage} was stopped.")
     started = time.monotonic()
     with progress_bar(stage) as progress:
-        ran = dvc.reproduce(
-            Workspace(Path(root)), stage, threads=threads, progress=progress, log=get_run_logger().info
-        )
+        ran = dvc.reproduce(Workspace(Path(root)), stage, threads=threads, progress=progress, log=get_run_logger().info)
     if stage != CHECK:
         say(f"{stage}: done in {time.monotonic() - started:.0f} s" if ran else f"{stage}: unchanged")
     return ran
@@ -65,14 +63,9 @@ def run_graph(root: Path, request: Request, *, data_only: bool = False) -> list[
             if stage != CHECK and (stage.startswith(_DATA_STAGES) or not data_only)
         }
         schedule = Schedule(
-            parents,
-            stale=dvc.stale_stages(root),
-            threaded=dvc.threaded_stages(root),
-            cores=core_budget(params.cores),
+            parents, stale=dvc.stale_stages(root), threaded=dvc.threaded_stages(root), cores=core_budget(params.cores)
         )
-        say(
-            f"Profile {params.profile}: {len(schedule.waiting)} of {len(parents)} stages to bring up to date."
-        )
+        say(f"Profile {params.profile}: {len(schedule.waiting)} of {len(parents)} stages to bring up to date.")
         try:
             return _run_schedule(workspace, schedule, parents)
         except BaseException:
@@ -90,7 +83,9 @@ def _run_schedule(workspace: Workspace, schedule: Schedule, parents: dict[str, s
     while True:
         for stage, threads in schedule.start():
             upstream = [futures[parent] for parent in parents[stage] if parent in futures]
-            futures[stage] = run_stage.submit(str(workspace.root), stage, threads, wait_for=upstream)
+            futures[stage] = run_stage.submit(
+                str(workspace.root), stage, threads, wait_for=upstream, return_state=False
+            )
         while unpublished:
             publisher.publish(unpublished.pop(0))
         if not schedule.running:

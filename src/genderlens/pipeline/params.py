@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.error import YAMLError
 
 from genderlens.errors import InputError
 from genderlens.pipeline.catalogue import Catalogue
@@ -23,9 +24,7 @@ def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
     for assignment in assignments:
         key, equals, text = assignment.partition("=")
         if not equals or not key.strip():
-            raise InputError(
-                f"--set {assignment!r} is not KEY=VALUE. Write it as in --set gender.probe.epochs=20."
-            )
+            raise InputError(f"--set {assignment!r} is not KEY=VALUE. Write it as in --set gender.probe.epochs=20.")
         try:
             parsed[key.strip()] = YAML(typ="safe", pure=True).load(text)
         except (YAMLError, ValueError) as error:
@@ -58,9 +57,7 @@ class ParamsFile:
             for depth, parent in enumerate(parents, 1):
                 group = group.setdefault(parent, CommentedMap())
                 if not isinstance(group, dict):
-                    raise InputError(
-                        f"{key} cannot be set: {'.'.join(parents[:depth])} is not a group of keys."
-                    )
+                    raise InputError(f"{key} cannot be set: {'.'.join(parents[:depth])} is not a group of keys.")
             if repr(plain(group.get(name, _ABSENT))) != repr(value):
                 group[name] = _inline(value)
                 self._edited[key] = None
@@ -80,9 +77,7 @@ class ParamsFile:
         self.update({key: value for key, value in _leaves(settings) if _find(self._document, key) is _ABSENT})
         if plain(self._document) != self._stored:
             write_if_changed(self._path, format_yaml(self._document))
-        changes = [
-            (key, _find(self._stored, key), self.get(key)) for key in self._edited if key != "fallback"
-        ]
+        changes = [(key, _find(self._stored, key), self.get(key)) for key in self._edited if key != "fallback"]
         return [f"{key}: {_show(old)} -> {_show(new)}" for key, old, new in changes if old != new]
 
     def _refuse(self, key: str, problem: str) -> InputError:

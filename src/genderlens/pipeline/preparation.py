@@ -36,9 +36,7 @@ def edited_params(workspace: Workspace, request: Request) -> ParamsFile:
     """Apply the request in memory, and check the result. Nothing is written."""
     file = workspace.params_file()
     if isinstance(replaced := file.get("fallback"), dict):
-        file.update(
-            {key: value for key, value in replaced.items() if file.get(key) == PROFILES["embedded"].get(key)}
-        )
+        file.update({key: value for key, value in replaced.items() if file.get(key) == PROFILES["embedded"].get(key)})
         file.remove("fallback")
     if request.profile:
         file.update(PROFILES[request.profile])
@@ -59,17 +57,11 @@ def prepare(workspace: Workspace, request: Request) -> Params:
     file = edited_params(workspace, request)
     if missing := _missing_datasets(workspace, file.validated()):
         listing = "".join(f"\n  - {line}" for line in missing)
-        if request.profile or any(
-            file.validated().at(key) != PROFILES["quick"][key] for key in _DATASET_KEYS
-        ):
-            raise UnavailableError(
-                f"some data is out of reach:{listing}\n`--profile embedded` needs no download."
-            )
+        if request.profile or any(file.validated().at(key) != PROFILES["quick"][key] for key in _DATASET_KEYS):
+            raise UnavailableError(f"some data is out of reach:{listing}\n`--profile embedded` needs no download.")
         say(f"The data of the quick profile is out of reach:{listing}")
         say("Running the embedded profile instead. The next run tries quick again.")
-        stand_ins = {
-            key: value for key, value in PROFILES["embedded"].items() if key not in request.overrides
-        }
+        stand_ins = {key: value for key, value in PROFILES["embedded"].items() if key not in request.overrides}
         stand_ins |= {key: PROFILES["embedded"][key] for key in _DATASET_KEYS}
         replaced = {key: file.validated().at(key) for key in stand_ins}
         file.update({**stand_ins, "fallback": replaced})
@@ -99,11 +91,7 @@ def _missing_datasets(workspace: Workspace, params: Params) -> list[str]:
             wanted.append(dataset)
     with ThreadPoolExecutor(max(1, len(wanted))) as pool:
         reasons = pool.map(lambda dataset: why_unavailable(dataset, workspace.state / "downloads"), wanted)
-        return [
-            describe_missing(dataset, reason)
-            for dataset, reason in zip(wanted, reasons, strict=True)
-            if reason
-        ]
+        return [describe_missing(dataset, reason) for dataset, reason in zip(wanted, reasons, strict=True) if reason]
 
 
 def _check_tables(workspace: Workspace, params: Params) -> None:

@@ -73,18 +73,12 @@ def _lineage(root: Path, record: Record) -> list[Record]:
 
 def _curves(record: Record) -> dict[str, list[tuple[int, float]]]:
     axis, *columns = record.curve[0]
-    return {
-        f"{column}_by_{axis}": [(int(row[axis]), row[column]) for row in record.curve] for column in columns
-    }
+    return {f"{column}_by_{axis}": [(int(row[axis]), row[column]) for row in record.curve] for column in columns}
 
 
 def _child(parent: str, about: Json, configuration: Json) -> Run:
-    curves = {
-        f"{key}_by_epoch": list(enumerate(values, 1)) for key, values in configuration["curves"].items()
-    }
-    return Run(
-        f"{parent}/{configuration['name']}", about | configuration["params"], configuration["metrics"], curves
-    )
+    curves = {f"{key}_by_epoch": list(enumerate(values, 1)) for key, values in configuration["curves"].items()}
+    return Run(f"{parent}/{configuration['name']}", about | configuration["params"], configuration["metrics"], curves)
 
 
 def _figures(name: str, fits: list[Record], details: Json) -> dict[str, "Figure"]:
@@ -95,9 +89,7 @@ def _figures(name: str, fits: list[Record], details: Json) -> dict[str, "Figure"
     if record.step == "embed":
         return {"loss": curve_figure(name, record.curve)}
     if record.step == "probe":
-        return {
-            "sweep": gender_figures.sweep_figure(name, details["configurations"], record.metrics["majority"])
-        }
+        return {"sweep": gender_figures.sweep_figure(name, details["configurations"], record.metrics["majority"])}
     if record.step == "dimension":
         return {
             "scores": gender_figures.scores_figure({name: details["scores"]}),

@@ -7,12 +7,7 @@ class Schedule:
     """The stale stages and their descendants, started in the graph's order within one core budget."""
 
     def __init__(
-        self,
-        parents: Mapping[str, set[str]],
-        *,
-        stale: Collection[str],
-        threaded: Collection[str],
-        cores: int,
+        self, parents: Mapping[str, set[str]], *, stale: Collection[str], threaded: Collection[str], cores: int
     ) -> None:
         """`parents` lists each stage after its own parents."""
         self._ancestors: dict[str, set[str]] = {}

@@ -26,9 +26,7 @@ def prefect_server(workspace: Workspace, *, port: int | None = None) -> Iterator
     home = workspace.state / "prefect"
     home.mkdir(parents=True, exist_ok=True)
     os.environ["PREFECT_HOME"] = str(home)
-    os.environ["no_proxy"] = ",".join(
-        filter(None, [os.environ.get("no_proxy") or os.environ.get("NO_PROXY"), HOST])
-    )
+    os.environ["no_proxy"] = ",".join(filter(None, [os.environ.get("no_proxy") or os.environ.get("NO_PROXY"), HOST]))
     with ExitStack() as stack:
         with FileLock(home / "start.lock"):  # the first start creates the schema
             ours = port is None or _take(stack, FileLock(home / f"port-{port}.lock", timeout=0))
@@ -36,16 +34,7 @@ def prefect_server(workspace: Workspace, *, port: int | None = None) -> Iterator
             url = os.environ["PREFECT_API_URL"] = f"http://{HOST}:{number}/api"
             stack.callback(os.environ.pop, "PREFECT_API_URL")
             if ours:
-                arguments = [
-                    "prefect",
-                    "server",
-                    "start",
-                    "--host",
-                    HOST,
-                    "--port",
-                    str(number),
-                    "--analytics-off",
-                ]
+                arguments = ["prefect", "server", "start", "--host", HOST, "--port", str(number), "--analytics-off"]
                 env = {"PREFECT_SERVER_UI_STATIC_DIRECTORY": str(home / "ui")}
                 name = "Prefect server" if port else "Prefect run server"
                 server = stack.enter_context(
@@ -80,9 +69,7 @@ def _check_external(url: str) -> None:
 
     with get_client(sync_client=True) as client:
         if error := client.api_healthcheck():
-            raise InputError(
-                f"no Prefect server answers at {url} ({error}). Start it, or unset PREFECT_API_URL."
-            )
+            raise InputError(f"no Prefect server answers at {url} ({error}). Start it, or unset PREFECT_API_URL.")
 
 
 def _take(stack: ExitStack, lock: FileLock) -> bool:

@@ -30,18 +30,14 @@ class Service:
 
     def ensure_running(self) -> None:
         if self.process.poll() is not None:
-            raise GenderlensError(
-                f"the {self.name} stopped with status {self.process.returncode}. See {self.log}."
-            )
+            raise GenderlensError(f"the {self.name} stopped with status {self.process.returncode}. See {self.log}.")
 
     def wait_for(self, url: str) -> None:
         deadline = time.monotonic() + _START_SECONDS
         while not _answers(url):
             self.ensure_running()
             if time.monotonic() > deadline:
-                raise GenderlensError(
-                    f"the {self.name} did not answer within {_START_SECONDS} s. See {self.log}."
-                )
+                raise GenderlensError(f"the {self.name} did not answer within {_START_SECONDS} s. See {self.log}.")
             time.sleep(0.2)
 
 
@@ -92,7 +88,5 @@ def claim_port(port: int, option: str) -> int:
         try:
             probe.bind((HOST, port))
         except (OSError, OverflowError) as error:
-            raise InputError(
-                f"port {port} cannot be used ({error}). Choose another with {option}."
-            ) from error
+            raise InputError(f"port {port} cannot be used ({error}). Choose another with {option}.") from error
         return int(probe.getsockname()[1])

@@ -60,9 +60,7 @@ class Publisher:
         except (MlflowException, OSError) as error:
             self._failed = True
             cause = str(error).partition("\n")[0][:200]
-            say(
-                f"Warning: MLflow did not take {stage} ({cause}). The result is kept; the next `genderlens run` publishes it."
-            )
+            say(f"Warning: MLflow did not take {stage} ({cause}). It is kept for the next `genderlens run`.")
 
     @cached_property
     def _client(self) -> "MlflowClient":
@@ -74,19 +72,13 @@ class Publisher:
         kind = KINDS[record.step]
         experiment = self._experiment(f"genderlens-{kind}")
         # Deleted runs count too: one that the user deleted stays deleted.
-        earlier = self._client.search_runs(
-            [experiment], f"tags.`{_RESULT_TAG}` = '{record.digest}'", ViewType.ALL
-        )
+        earlier = self._client.search_runs([experiment], f"tags.`{_RESULT_TAG}` = '{record.digest}'", ViewType.ALL)
         if any(run.info.status == "FINISHED" and "kind" in run.data.tags for run in earlier):
             return
         for run in earlier:  # left by a publication that was cut short
             if run.info.lifecycle_stage == "active":
                 self._client.delete_run(run.info.run_id)
-        shared = {
-            _RESULT_TAG: record.digest,
-            "mlflow.source.name": "genderlens",
-            **_git_tags(self._workspace.root),
-        }
+        shared = {_RESULT_TAG: record.digest, "mlflow.source.name": "genderlens", **_git_tags(self._workspace.root)}
         self._log(experiment, describe_run(self._workspace.root, record), shared, {"kind": kind})
 
     def _experiment(self, name: str) -> str:
@@ -99,14 +91,10 @@ class Publisher:
         """The run is marked finished last, after its children and files."""
         from mlflow.entities import Metric, Param
 
-        run_id = self._client.create_run(
-            experiment, run_name=run.name, tags=shared | own | run.tags
-        ).info.run_id
+        run_id = self._client.create_run(experiment, run_name=run.name, tags=shared | own | run.tags).info.run_id
         now = int(time.time() * 1000)
         metrics = [Metric(key, value, now, 0) for key, value in run.metrics.items()]
-        metrics += [
-            Metric(key, value, now, step) for key, points in run.curves.items() for step, value in points
-        ]
+        metrics += [Metric(key, value, now, step) for key, points in run.curves.items() for step, value in points]
         self._client.log_batch(run_id, metrics, [Param(key, str(value)) for key, value in run.params.items()])
         for path in run.files:
             self._client.log_artifact(run_id, str(path))
@@ -121,9 +109,7 @@ def _git_tags(root: Path) -> dict[str, str]:
     """The commit, and whether tracked files differ from it. Empty before the first commit."""
 
     def git(*arguments: str) -> str:
-        return subprocess.run(
-            ["git", *arguments], cwd=root, capture_output=True, text=True, check=True
-        ).stdout.strip()
+        return subprocess.run(["git", *arguments], cwd=root, capture_output=True, text=True, check=True).stdout.strip()
 
     try:
         dirty = bool(git("status", "--porcelain", "--untracked-files=no"))

@@ -72,9 +72,7 @@ class Workspace:
         """Add the files that a workspace lacks. None that exists is overwritten."""
         dvcfile = self.root / "dvc.yaml"
         if dvcfile.exists() and HEADER.partition(" by ")[0] not in dvcfile.read_text("utf-8", "replace"):
-            raise InputError(
-                "was not written by genderlens. Move it away, or run in an empty folder.", file=dvcfile
-            )
+            raise InputError("was not written by genderlens. Move it away, or run in an empty folder.", file=dvcfile)
         for name in _TEMPLATE_FILES:
             _copy_if_missing(_template() / name, self.root / name)
         for seed in sorted((_HERE / "seed").rglob("*.tsv")):

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
+from ruamel.yaml.error import YAMLError
 
 from genderlens.corpus.files import read_lines
 from genderlens.errors import InputError
@@ -40,9 +41,7 @@ def read_yaml(path: Path) -> CommentedMap:
             line=mark and mark.line + 1,
         ) from error
     if not isinstance(document, CommentedMap):
-        raise InputError(
-            "holds no `key: value` lines. Restore the file from version control.", file=path, line=1
-        )
+        raise InputError("holds no `key: value` lines. Restore the file from version control.", file=path, line=1)
     return document
 
 
@@ -92,9 +91,7 @@ def validate(model: type[Model], document: Any, refuse: Callable[[str, str], Inp
         if first["type"] == "extra_forbidden":
             known = _known_keys(model, parts[:-1])
             near = get_close_matches(parts[-1], known, n=1)
-            remedy = (
-                f"Did you mean {near[0]}?" if near else f"Remove it; the keys here are {', '.join(known)}."
-            )
+            remedy = f"Did you mean {near[0]}?" if near else f"Remove it; the keys here are {', '.join(known)}."
             raise refuse(key, f"is not a known key. {remedy}") from error
         if first["type"] == "missing":
             raise refuse(key, "is missing. Add it.") from error
@@ -102,9 +99,7 @@ def validate(model: type[Model], document: Any, refuse: Callable[[str, str], Inp
             reason = f"it must match {first['ctx']['pattern']}"
         elif first["type"] == "model_type":
             reason = "it is a group of keys"
-        value = (
-            "these values" if isinstance(first["input"], dict) and first["input"] else repr(first["input"])
-        )
+        value = "these values" if isinstance(first["input"], dict) and first["input"] else repr(first["input"])
         raise refuse(key, f"cannot be {value}: {reason[0].lower()}{reason[1:]}. Change it.") from error
 
 

@@ -36,9 +36,7 @@ def run_dimension(
         rotation, path = fit_rotation(vectors[half], feminine[half], settings, seed=settings.seed + split)
         scores = vectors[~half] @ rotation[0]
         if np.ptp(scores) == 0 or len(set(feminine[~half])) < 2:
-            raise InputError(
-                "a half of the evaluation set has one gender or one vector only. Give more nouns."
-            )
+            raise InputError("a half of the evaluation set has one gender or one vector only. Give more nouns.")
         totals[~half] += zscore(scores)
         matrix = objective_matrix(vectors[half], feminine[half])
         objectives.append(((path[steps - 1] @ matrix) * path[steps - 1]).sum(axis=1))

@@ -11,11 +11,7 @@ from torch import nn
 from genderlens.probing.settings import Nonlinearity, ProbeSettings
 from genderlens.storage import Array
 
-_NONLINEARITIES: dict[Nonlinearity, type[nn.Module]] = {
-    "tanh": nn.Tanh,
-    "sigmoid": nn.Sigmoid,
-    "relu": nn.ReLU,
-}
+_NONLINEARITIES: dict[Nonlinearity, type[nn.Module]] = {"tanh": nn.Tanh, "sigmoid": nn.Sigmoid, "relu": nn.ReLU}
 
 
 class Configuration(NamedTuple):

@@ -61,9 +61,7 @@ def run_probe(
         "accuracy_sd": float(np.std(accuracies)),
         "majority": float(majorities.mean()),
         "margin": float(np.mean(accuracies) - majorities.mean()),
-        "p_value": permutation_p_value(
-            models, feminine, dev, permutations=settings.permutations, seed=settings.seed
-        ),
+        "p_value": permutation_p_value(models, feminine, dev, permutations=settings.permutations, seed=settings.seed),
     }
     configurations = [_describe(sweep, configuration, feminine, dev) for configuration in sweep.trainings]
     return ProbeResult(metrics, splits, configurations, predictions)

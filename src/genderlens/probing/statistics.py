@@ -26,9 +26,7 @@ def selected_accuracies(predictions: Array, labels: Array, dev: Array) -> Array:
     return np.column_stack(accuracies)
 
 
-def permutation_p_value(
-    predictions: Array, feminine: Array, dev: Array, *, permutations: int, seed: int
-) -> float:
+def permutation_p_value(predictions: Array, feminine: Array, dev: Array, *, permutations: int, seed: int) -> float:
     """How often shuffled genders beat the majority class by as much as the true ones do.
 
     The nouns are the unit, not the overlapping splits, and each shuffle selects its own models.

@@ -5,7 +5,7 @@ predictions from every epoch. A split then chooses a configuration and a stoppin
 dev half alone. A choice by the mean over splits would see every test noun, because the splits overlap.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -78,10 +78,10 @@ def _select(
     name: str,
     storage: BaseStorage | None,
 ) -> Selection:
-    space: dict[str, list[int] | list[str]] = {
+    space: dict[str, Sequence[int | str]] = {
         "depth": settings.depths,
         "width": settings.widths,
-        "nonlinearity": [*settings.nonlinearities],
+        "nonlinearity": settings.nonlinearities,
     }
 
     def objective(trial: optuna.Trial) -> float:

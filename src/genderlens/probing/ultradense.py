@@ -28,9 +28,7 @@ def objective_matrix(vectors: Array, feminine: Array) -> Array:
     return matrix
 
 
-def fit_rotation(
-    vectors: Array, feminine: Array, settings: DimensionSettings, *, seed: int
-) -> tuple[Array, Array]:
+def fit_rotation(vectors: Array, feminine: Array, settings: DimensionSettings, *, seed: int) -> tuple[Array, Array]:
     """Return the orthogonal Q, and its first row after each step: (steps, dimensions).
 
     The first row's sign is fixed so that these nouns' feminine mean is the larger.
@@ -42,22 +40,37 @@ def fit_rotation(
         torch.tensor(_sample_differences(vectors, feminine, generator, same=kind, size=settings.steps))
         for kind in (True, False)
     )
-    rotation = torch.eye(vectors.shape[1], requires_grad=True)
+    rotation = torch.eye(vectors.shape[1], dtype=torch.float64, requires_grad=True)
     optimiser = torch.optim.Adam([rotation], lr=settings.learning_rate, fused=True)
     path = np.empty((settings.steps, vectors.shape[1]))
     for step in range(settings.steps):
+        before = rotation.detach().clone()
         optimiser.zero_grad()
         ((rotation[0] @ same[step]) ** 2 - (rotation[0] @ different[step]) ** 2).backward()
         optimiser.step()
         with torch.no_grad():
-            left, _, right = torch.linalg.svd(rotation)
-            rotation.copy_(left @ right)
+            rotation.copy_(nearest_orthogonal(before, rotation[0]))
             path[step] = rotation[0].numpy()
     result = rotation.detach().numpy()
     scores = vectors @ result[0]
     if scores[feminine].mean() < scores[~feminine].mean():
         result[0] *= -1
     return result, path
+
+
+def nearest_orthogonal(rotation: torch.Tensor, first_row: torch.Tensor) -> torch.Tensor:
+    """Lines 8 and 9 of Algorithm 1: UV' of the SVD of `rotation` with its first row replaced.
+
+    Eq. 4 moves no other row, so the matrix is orthogonal outside one plane, and a 2 x 2 SVD there is exact.
+    """
+    coordinates = rotation @ first_row
+    along, across = coordinates[0], coordinates[1:].norm()
+    plane = torch.zeros(2, len(rotation), dtype=rotation.dtype)
+    plane[0, 0] = 1
+    plane[1, 1:] = coordinates[1:] / across.clamp(min=1e-300)
+    identity = torch.eye(2, dtype=rotation.dtype)
+    left, _, right = torch.linalg.svd(torch.stack([torch.stack([along, across]), identity[1]]))
+    return rotation.addmm(plane.T, (left @ right - identity) @ plane @ rotation)
 
 
 def _sample_differences(
@@ -68,8 +81,6 @@ def _sample_differences(
     while len(pairs) < size:
         drawn = generator.integers(len(vectors), size=(4 * size, 2))
         first, second = drawn.T
-        pairs = np.concatenate(
-            [pairs, drawn[(first != second) & ((feminine[first] == feminine[second]) == same)]]
-        )
+        pairs = np.concatenate([pairs, drawn[(first != second) & ((feminine[first] == feminine[second]) == same)]])
     differences: Array = vectors[pairs[:size, 0]] - vectors[pairs[:size, 1]]
-    return differences.astype(np.float32)
+    return differences.astype(np.float64)

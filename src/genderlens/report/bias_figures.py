@@ -21,9 +21,7 @@ def bias_figures(title: str, bias: Json) -> dict[str, Figure]:
     figures = {}
     if found:
         word = next(iter(found))
-        figures["trajectory"] = _trajectory(
-            f"{title}: “{word}” and its nearest neighbours", years, found[word]
-        )
+        figures["trajectory"] = _trajectory(f"{title}: “{word}” and its nearest neighbours", years, found[word])
         figures["bias"] = _lines(
             f"{title}: gender bias of words", years, {word: each["bias"] for word, each in found.items()}
         )
@@ -44,9 +42,7 @@ def _trajectory(title: str, years: Sequence[int], trajectory: Json) -> Figure:
     for position, period in enumerate(lists):
         axes.plot(period["year"], trajectory["similarity"][years.index(period["year"])], "o", color=BLUE)
         place = ((position + 0.5) / len(lists), -0.14)
-        axes.annotate(
-            str(period["year"]), place, xycoords="axes fraction", ha="center", va="top", weight="bold"
-        )
+        axes.annotate(str(period["year"]), place, xycoords="axes fraction", ha="center", va="top", weight="bold")
         words = "\n".join(period["words"][:10])
         axes.annotate(
             words,

@@ -27,18 +27,12 @@ def accuracy_figure(language: Json) -> Figure:
             if (result["condition"] in LEMMATISED_CONTEXTS) == lemmatised
         }
         if shown:
-            heights, spreads = (
-                [probe[key] for probe in shown.values()] for key in ("accuracy", "accuracy_sd")
-            )
+            heights, spreads = ([probe[key] for probe in shown.values()] for key in ("accuracy", "accuracy_sd"))
             bars = axes.bar(list(shown), heights, 0.6, yerr=spreads, color=colour, label=label, capsize=3)
             axes.bar_label(bars, fmt="{:.1%}", padding=2)
     majority = results[0]["probe"]["majority"]
-    axes.axhline(
-        majority, color="black", linestyle="--", linewidth=1, label=f"majority class ({majority:.1%})"
-    )
-    axes.set_xticks(
-        range(len(results)), [f"{result['condition']}\nwindow {result['window']}" for result in results]
-    )
+    axes.axhline(majority, color="black", linestyle="--", linewidth=1, label=f"majority class ({majority:.1%})")
+    axes.set_xticks(range(len(results)), [f"{result['condition']}\nwindow {result['window']}" for result in results])
     axes.set(ylim=(0, 1.08), ylabel="test accuracy (mean and s.d. over splits)")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     figure.legend(loc="outside lower center", ncols=3, frameon=False)
@@ -68,9 +62,7 @@ def sweep_figure(title: str, configurations: Sequence[Json], majority: float) ->
 def scores_figure(scores: Mapping[str, Sequence[Json]]) -> Figure:
     """Where held-out nouns fall on the gender dimension, a panel per embedding."""
     size = (max(6, 2.4 * len(scores)), 3.2)
-    figure, panels = new_figure(
-        "Held-out nouns on the gender dimension", columns=len(scores), size=size, share_y=True
-    )
+    figure, panels = new_figure("Held-out nouns on the gender dimension", columns=len(scores), size=size, share_y=True)
     for axes, (name, nouns) in zip(panels, scores.items(), strict=True):
         bins = np.histogram_bin_edges([noun["score"] for noun in nouns], 20).tolist()
         for gender, label, colour in (("m", "masculine", BLUE), ("f", "feminine", ORANGE)):

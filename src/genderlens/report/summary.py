@@ -46,4 +46,4 @@ def bias_warnings(bias: Json) -> Iterator[str]:
             near = ", ".join(trajectory["near_matches"]) or "none"
             yield f"{bias['name']}: {word!r} does not occur, and has no trajectory (near matches: {near})."
         elif trajectory["rare"]:
-            yield f"{bias['name']}: {word!r} occurs only {trajectory['count']} times, too few for a reliable trajectory."
+            yield f"{bias['name']}: {word!r} occurs only {trajectory['count']} times, too few to rely on."

@@ -39,17 +39,8 @@ def gender_results(gender: Json) -> Table:
         for code, language in gender.items()
         for result in language["results"]
     ]
-    formats = {
-        "accuracy": ".1%",
-        "majority": ".1%",
-        "p": ".3f",
-        "rho": ".2f",
-        "p (rho)": ".2g",
-        "published rho": ".2f",
-    }
-    return Table(
-        "gender-results", "Test accuracy and Spearman's rho, means over the splits (Table 4)", rows, formats
-    )
+    formats = {"accuracy": ".1%", "majority": ".1%", "p": ".3f", "rho": ".2f", "p (rho)": ".2g", "published rho": ".2f"}
+    return Table("gender-results", "Test accuracy and Spearman's rho, means over the splits (Table 4)", rows, formats)
 
 
 def gender_tables(gender: Json) -> Iterator[Table]:
@@ -62,9 +53,7 @@ def gender_tables(gender: Json) -> Iterator[Table]:
             {
                 "embedding": run_name(result),
                 **{
-                    f"most {side}": ", ".join(
-                        f"{noun['word']} ({noun['gender']})" for noun in result[f"most_{side}"]
-                    )
+                    f"most {side}": ", ".join(f"{noun['word']} ({noun['gender']})" for noun in result[f"most_{side}"])
                     for side in ("feminine", "masculine")
                 },
             }
@@ -80,17 +69,11 @@ def gender_tables(gender: Json) -> Iterator[Table]:
                 "training tokens": language["tagger"]["training_tokens"],
                 "all": language["tagger"].get("lemma_accuracy"),
                 "unseen": language["tagger"].get("unseen_lemma_accuracy"),
-                **{
-                    f"published {key}": published.LEMMA_ACCURACY.get(code, {}).get(key)
-                    for key in ("all", "unseen")
-                },
+                **{f"published {key}": published.LEMMA_ACCURACY.get(code, {}).get(key) for key in ("all", "unseen")},
             }
             for code, language in gender.items()
         ],
-        {
-            "training tokens": ",",
-            **dict.fromkeys(("all", "unseen", "published all", "published unseen"), ".1%"),
-        },
+        {"training tokens": ",", **dict.fromkeys(("all", "unseen", "published all", "published unseen"), ".1%")},
     )
     sizes = (
         "wordlist_entries",
@@ -168,9 +151,7 @@ def bias_tables(bias: Json) -> Iterator[Table]:
             for period in found["neighbours"]
         ],
     )
-    yield Table(
-        "pairs", "The gender pairs and their counts", bias["pairs"], {"male_count": ",", "female_count": ","}
-    )
+    yield Table("pairs", "The gender pairs and their counts", bias["pairs"], {"male_count": ",", "female_count": ","})
     direction = bias["direction"]
     yield Table(
         "direction",

@@ -20,13 +20,11 @@ def format_summary(summary: Json) -> str:
         parts.append(
             f"Bias over time: {bias['name']} ({bias['corpus']['tokens']:,} tokens); positive is female\n"
             f"{_format_table(bias_results(bias))}\n"
-            f"  The gender direction of {bias['years'][0]} has a cosine of {metrics['first_to_last_similarity']:.2f} with "
-            f"that of {bias['years'][-1]}; it changes fastest in {metrics['fastest_year']}."
+            f"  The gender directions of {bias['years'][0]} and {bias['years'][-1]} have a cosine of "
+            f"{metrics['first_to_last_similarity']:.2f}; it changes fastest in {metrics['fastest_year']}."
         )
     parts.append(
-        "\n".join(
-            textwrap.fill(f"Warning: {text}", _WIDTH, subsequent_indent="  ") for text in summary["warnings"]
-        )
+        "\n".join(textwrap.fill(f"Warning: {text}", _WIDTH, subsequent_indent="  ") for text in summary["warnings"])
     )
     return "\n\n".join(filter(None, parts)) + "\n"
 

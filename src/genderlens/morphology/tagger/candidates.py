@@ -55,9 +55,7 @@ class Dictionary:
         self._by_form: defaultdict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
         self._by_lower: defaultdict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
         self._genders: defaultdict[tuple[str, str], set[str | None]] = defaultdict(set)
-        self._tags = {
-            word.tag: (part_of_speech(word.tag), features(word.tag).get("Gender")) for word in words
-        }
+        self._tags = {word.tag: (part_of_speech(word.tag), features(word.tag).get("Gender")) for word in words}
         rules: defaultdict[tuple[str, str], Counter[tuple[Edit, str]]] = defaultdict(Counter)
         for (form, lemma, tag), count in words.items():
             self._by_form[form][lemma, tag] += count

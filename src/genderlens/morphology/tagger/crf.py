@@ -65,9 +65,7 @@ def _context(lattice: Lattice, words: Array, position: int) -> Array:
         for column in (0, 2):
             at = position + lattice.context[template, column]
             inside = 0 <= at < len(words)
-            mixed = _mix(
-                mixed, lattice.attributes[words[at], lattice.context[template, column + 1]] if inside else 0
-            )
+            mixed = _mix(mixed, lattice.attributes[words[at], lattice.context[template, column + 1]] if inside else 0)
         hashes[template] = mixed
     return hashes
 
@@ -109,9 +107,7 @@ def decode(weights: Array, lattice: Lattice, tagset: Tagset) -> Array:
     alone = np.empty(len(tags))
     for word in range(len(offsets) - 1):
         scores = _word_scores(weights, lattice, tagset, word)
-        alone[offsets[word] : offsets[word + 1]] = np.where(
-            scores < scores.max() - _PRUNING_MARGIN, -np.inf, scores
-        )
+        alone[offsets[word] : offsets[word + 1]] = np.where(scores < scores.max() - _PRUNING_MARGIN, -np.inf, scores)
     widest = np.diff(offsets).max()
     chosen = np.empty(len(lattice.types), np.int64)
     for sentence in range(len(lattice.bounds) - 1):

@@ -57,21 +57,14 @@ def encode_tagset(tags: Sequence[str]) -> Tagset:
     width = 1 + max(map(len, parts))
     padded = [[len(ids) + number, *row, *[-1] * width][:width] for number, row in enumerate(parts)]
     views = [
-        _hashes(
-            tag, part_of_speech(tag), *(f"{part_of_speech(tag)} {features(tag).get(f)}" for f in _AGREEMENT)
-        )
+        _hashes(tag, part_of_speech(tag), *(f"{part_of_speech(tag)} {features(tag).get(f)}" for f in _AGREEMENT))
         for tag in tags
     ]
     return Tagset(np.array(padded, np.int64), np.array(views, np.uint32))
 
 
 def encode_word(
-    form: str,
-    candidates: Sequence[Candidate],
-    dictionary: Dictionary,
-    tag_ids: dict[str, int],
-    *,
-    given: int = 0,
+    form: str, candidates: Sequence[Candidate], dictionary: Dictionary, tag_ids: dict[str, int], *, given: int = 0
 ) -> Entry:
     """The last `given` candidates come from the gold standard, and must not show in the word's attributes."""
     lower, kind = form.lower(), shape(form)

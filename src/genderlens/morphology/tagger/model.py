@@ -25,9 +25,7 @@ def tag_inventory(words: Iterable[Word]) -> dict[str, int]:
 
 
 class Tagger:
-    def __init__(
-        self, language: str, tokeniser: Tokeniser, words: Mapping[Word, int], weights: Array
-    ) -> None:
+    def __init__(self, language: str, tokeniser: Tokeniser, words: Mapping[Word, int], weights: Array) -> None:
         self.language = language
         self.tokeniser = tokeniser
         self.dictionary = Dictionary(words)
@@ -50,9 +48,7 @@ class Tagger:
 
     def annotate(self, paragraphs: Iterable[str]) -> Iterator[Sentence]:
         """Split running text into sentences and words, and tag them."""
-        return self.tag(
-            sentence for paragraph in paragraphs for sentence in self.tokeniser.sentences(paragraph)
-        )
+        return self.tag(sentence for paragraph in paragraphs for sentence in self.tokeniser.sentences(paragraph))
 
     def tag(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         """Keep each sentence's tokens, and predict their lemmas and tags."""

@@ -26,9 +26,7 @@ def train_tagger(
     """Return the tagger, and the loss per word in each epoch."""
     words = _count_words(sentences)
     if not words:
-        raise InputError(
-            "the treebank has no word with a lemma and a part of speech. Give annotated CoNLL-U."
-        )
+        raise InputError("the treebank has no word with a lemma and a part of speech. Give annotated CoNLL-U.")
     tag_ids = tag_inventory(words)
     tagset = encode_tagset(list(tag_ids))
     lattice, gold = _training_lattice(sentences, words, tag_ids)
@@ -38,9 +36,7 @@ def train_tagger(
     losses = []
     for epoch in range(1, settings.epochs + 1):
         order = generator.permutation(len(lattice.bounds) - 1)
-        losses.append(
-            train_epoch(weights, squares, lattice, tagset, gold, order, settings.learning_rate) / len(gold)
-        )
+        losses.append(train_epoch(weights, squares, lattice, tagset, gold, order, settings.learning_rate) / len(gold))
         progress(epoch, settings.epochs)
     return Tagger(language, Tokeniser.learn(sentences), words, weights), losses
 
@@ -75,9 +71,7 @@ def _training_lattice(
             analyses = [(candidate.lemma, candidate.tag) for candidate in candidates]
             missed = (word.lemma, word.tag) not in analyses
             if missed:
-                candidates.append(
-                    Candidate(word.lemma, word.tag, find_edit(word.form, word.lemma).name, "given")
-                )
+                candidates.append(Candidate(word.lemma, word.tag, find_edit(word.form, word.lemma).name, "given"))
             places[word] = len(entries), len(analyses) if missed else analyses.index((word.lemma, word.tag))
             entries.append(encode_word(word.form, candidates, dictionary, tag_ids, given=missed))
         for sentence in held_out:

@@ -24,10 +24,7 @@ def load_nouns(context: Context) -> Nouns:
     lexicon = Lexicon.load(context.input("lexicon"))
     vectors = load_vectors(context.input("vectors"))
     training, evaluation = (
-        (
-            look_up(vectors, [noun.word for noun in nouns]),
-            np.array([noun.gender == FEMININE for noun in nouns]),
-        )
+        (look_up(vectors, [noun.word for noun in nouns]), np.array([noun.gender == FEMININE for noun in nouns]))
         for nouns in (lexicon.training, lexicon.evaluation)
     )
     dev = load_splits(context.input("splits"), [noun.word for noun in lexicon.evaluation])

@@ -25,8 +25,5 @@ def run(context: Context) -> Outcome:
         "explained_variance": float(np.mean(direction["explained_variance"])),
         "pair_agreement": float(np.mean(direction["pair_agreement"])),
     }
-    curve = [
-        {"year": year, **{key: values[t] for key, values in direction.items()}}
-        for t, year in enumerate(years)
-    ]
+    curve = [{"year": year, **{key: values[t] for key, values in direction.items()}} for t, year in enumerate(years)]
     return Outcome(metrics, curve)

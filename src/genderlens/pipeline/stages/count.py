@@ -20,7 +20,5 @@ def run(context: Context) -> Outcome:
     )
     counts.save(context.output / "counts.npz")
     metrics = {"periods": len(counts.years), "tokens": sum(counts.tokens), "vocabulary": len(counts.words)}
-    curve = [
-        {"year": year, "tokens": tokens} for year, tokens in zip(counts.years, counts.tokens, strict=True)
-    ]
+    curve = [{"year": year, "tokens": tokens} for year, tokens in zip(counts.years, counts.tokens, strict=True)]
     return Outcome(metrics, curve, dropped)

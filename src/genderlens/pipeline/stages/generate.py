@@ -17,7 +17,5 @@ def run(context: Context) -> Outcome:
         for sentence in language.sentences(settings.sentences):
             stream.write(" ".join(token for token, _ in sentence.tokens()).replace(" .", ".") + "\n")
     rows = [f"synthetic\t{concept}\t{word}\n" for concept, word in language.wordlist.items()]
-    (context.output / "wordlist.tsv").write_text(
-        "".join(["Language_ID\tConcept_ID\tWord_Form\n", *rows]), "utf-8"
-    )
+    (context.output / "wordlist.tsv").write_text("".join(["Language_ID\tConcept_ID\tWord_Form\n", *rows]), "utf-8")
     return Outcome({"sentences": settings.sentences, "nouns": len(language.nouns)})

@@ -37,7 +37,7 @@ def run(context: Context) -> Outcome:
         if min(genders[MASCULINE], genders[FEMININE]) < _FEWEST_OF_A_GENDER:
             raise InputError(
                 f"{context.arguments['language']} has {genders[MASCULINE]} masculine and {genders[FEMININE]} feminine "
-                f"{part} nouns, and needs {_FEWEST_OF_A_GENDER} of each. Give more text (gender.max_words), or lower {key}."
+                f"{part} nouns, and needs {_FEWEST_OF_A_GENDER} of each. Give more text, or lower {key}."
             )
         metrics |= {f"{part}_nouns": len(nouns), f"{part}_feminine": genders[FEMININE]}
     for source in ("override", "treebank", "tagger"):

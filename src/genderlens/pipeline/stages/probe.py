@@ -29,16 +29,11 @@ def run(context: Context) -> Outcome:
         storage=JournalStorage(JournalFileBackend(str(journal))),
         progress=context.progress,
     )
-    DETAILS_FORMAT.write(
-        context.output / DETAILS, {"splits": result.splits, "configurations": result.configurations}
-    )
+    DETAILS_FORMAT.write(context.output / DETAILS, {"splits": result.splits, "configurations": result.configurations})
     axes = {
         "configurations": [configuration["name"] for configuration in result.configurations],
         "words": [noun.word for noun in nouns.lexicon.evaluation],
     }
     _PREDICTIONS.write_arrays(context.output / "predictions.npz", axes, feminine=result.predictions)
-    curve = [
-        {key: split[key] for key in ("split", "accuracy", "dev_accuracy", "majority")}
-        for split in result.splits
-    ]
+    curve = [{key: split[key] for key in ("split", "accuracy", "dev_accuracy", "majority")} for split in result.splits]
     return Outcome(result.metrics, curve)

@@ -20,9 +20,7 @@ class _Results:
 
     def all(self, step: str, **arguments: object) -> list[Record]:
         return [
-            record
-            for record in self.records
-            if record.step == step and arguments.items() <= record.arguments.items()
+            record for record in self.records if record.step == step and arguments.items() <= record.arguments.items()
         ]
 
     def one(self, step: str, **arguments: object) -> Record:
@@ -60,9 +58,7 @@ def run(context: Context) -> Outcome:
 
 def _language(results: _Results, code: str, name: str) -> Json:
     extraction, lexicon = (results.one(step, language=code) for step in ("extract", "lexicon"))
-    generator = next(
-        (record for record in results.all("generate") if record.outputs.keys() & extraction.inputs), None
-    )
+    generator = next((record for record in results.all("generate") if record.outputs.keys() & extraction.inputs), None)
     return {
         "name": name,
         "synthetic": generator is not None,
@@ -88,9 +84,7 @@ def _experiments(results: _Results, probe: Record) -> Json:
         "dimension": dimension.metrics,
         **{key: nouns[key] for key in ("most_feminine", "most_masculine", "scores")},
         "splits": sweep["splits"],
-        "configurations": [
-            {key: each[key] for key in ("params", "metrics")} for each in sweep["configurations"]
-        ],
+        "configurations": [{key: each[key] for key in ("params", "metrics")} for each in sweep["configurations"]],
     }
 
 

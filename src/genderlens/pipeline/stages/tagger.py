@@ -21,12 +21,7 @@ def run(context: Context) -> Outcome:
         not is_annotated(word) for sentence in kept for word in sentence.words
     )
     settings = context.params["gender.tagger"]
-    tagger, losses = train_tagger(
-        kept, settings, language=context.arguments["language"], progress=context.progress
-    )
+    tagger, losses = train_tagger(kept, settings, language=context.arguments["language"], progress=context.progress)
     tagger.save(context.output / "tagger.npz")
-    metrics = {
-        "training_tokens": sum(len(sentence.words) for sentence in kept),
-        **evaluate_tagger(tagger, test),
-    }
+    metrics = {"training_tokens": sum(len(sentence.words) for sentence in kept), **evaluate_tagger(tagger, test)}
     return Outcome(metrics, curve_by_epoch(losses), +dropped)

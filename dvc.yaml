@@ -1,0 +1,492 @@
+# Generated from params.yaml by `genderlens run` and `genderlens fetch`. Edit params.yaml, not this file.
+stages:
+  check:
+    desc: Check the settings, and fingerprint the code of each stage so that DVC sees it change
+    cmd: genderlens stage check
+    always_changed: true
+    outs:
+      - artifacts/check:
+          persist: true
+          cache: false
+  fetch-un-debates:
+    desc: Get and verify a public dataset
+    cmd: genderlens stage fetch-un-debates
+    deps:
+      - artifacts/check/fetch-un-debates.json
+    outs:
+      - artifacts/fetch-un-debates/files
+      - artifacts/fetch-un-debates/record.json
+    metrics:
+      - artifacts/fetch-un-debates/metrics.json
+  count-un-debates:
+    desc: Choose the vocabulary and count co-occurrences per period
+    cmd: genderlens stage count-un-debates
+    deps:
+      - artifacts/check/count-un-debates.json
+      - artifacts/fetch-un-debates/files
+      - data/pairs.tsv
+    params:
+      - bias.counts
+      - bias.words
+    outs:
+      - artifacts/count-un-debates/counts.npz
+      - artifacts/count-un-debates/curve.csv
+      - artifacts/count-un-debates/record.json
+    metrics:
+      - artifacts/count-un-debates/metrics.json
+  smooth-un-debates:
+    desc: Fit dynamic word embeddings by variational skip-gram smoothing
+    cmd: genderlens stage smooth-un-debates
+    deps:
+      - artifacts/check/smooth-un-debates.json
+      - artifacts/count-un-debates/counts.npz
+    params:
+      - bias.smoothing
+    outs:
+      - artifacts/smooth-un-debates/model.npz
+      - artifacts/smooth-un-debates/curve.csv
+      - artifacts/smooth-un-debates/record.json
+    metrics:
+      - artifacts/smooth-un-debates/metrics.json
+    meta:
+      threaded: true
+  bias-un-debates:
+    desc: Find the gender direction of each period, and follow words along it
+    cmd: genderlens stage bias-un-debates
+    deps:
+      - artifacts/check/bias-un-debates.json
+      - artifacts/smooth-un-debates/model.npz
+      - data/pairs.tsv
+    params:
+      - bias.words
+      - bias.trajectories
+    outs:
+      - artifacts/bias-un-debates/details.json
+      - artifacts/bias-un-debates/curve.csv
+      - artifacts/bias-un-debates/record.json
+    metrics:
+      - artifacts/bias-un-debates/metrics.json
+  fetch-ud-es-ancora-dev:
+    desc: Get and verify a public dataset
+    cmd: genderlens stage fetch-ud-es-ancora-dev
+    deps:
+      - artifacts/check/fetch-ud-es-ancora-dev.json
+    outs:
+      - artifacts/fetch-ud-es-ancora-dev/files
+      - artifacts/fetch-ud-es-ancora-dev/record.json
+    metrics:
+      - artifacts/fetch-ud-es-ancora-dev/metrics.json
+  fetch-ud-es-ancora-test:
+    desc: Get and verify a public dataset
+    cmd: genderlens stage fetch-ud-es-ancora-test
+    deps:
+      - artifacts/check/fetch-ud-es-ancora-test.json
+    outs:
+      - artifacts/fetch-ud-es-ancora-test/files
+      - artifacts/fetch-ud-es-ancora-test/record.json
+    metrics:
+      - artifacts/fetch-ud-es-ancora-test/metrics.json
+  fetch-northeuralex:
+    desc: Get and verify a public dataset
+    cmd: genderlens stage fetch-northeuralex
+    deps:
+      - artifacts/check/fetch-northeuralex.json
+    outs:
+      - artifacts/fetch-northeuralex/files
+      - artifacts/fetch-northeuralex/record.json
+    metrics:
+      - artifacts/fetch-northeuralex/metrics.json
+  tagger-es:
+    desc: Train the joint lemmatiser and tagger, and score it on held-out sentences
+    cmd: genderlens stage tagger-es
+    deps:
+      - artifacts/check/tagger-es.json
+      - artifacts/fetch-ud-es-ancora-dev/files
+      - artifacts/fetch-ud-es-ancora-test/files
+    params:
+      - gender.tagger
+    outs:
+      - artifacts/tagger-es/tagger.npz
+      - artifacts/tagger-es/curve.csv
+      - artifacts/tagger-es/record.json
+    metrics:
+      - artifacts/tagger-es/metrics.json
+  fetch-eltec-es:
+    desc: Get and verify a public dataset
+    cmd: genderlens stage fetch-eltec-es
+    deps:
+      - artifacts/check/fetch-eltec-es.json
+    outs:
+      - artifacts/fetch-eltec-es/files
+      - artifacts/fetch-eltec-es/record.json
+    metrics:
+      - artifacts/fetch-eltec-es/metrics.json
+  extract-es:
+    desc: Read the corpus into plain paragraphs
+    cmd: genderlens stage extract-es
+    deps:
+      - artifacts/check/extract-es.json
+      - artifacts/fetch-eltec-es/files
+    params:
+      - gender.max_words
+    outs:
+      - artifacts/extract-es/paragraphs.txt
+      - artifacts/extract-es/record.json
+    metrics:
+      - artifacts/extract-es/metrics.json
+  annotate-es:
+    desc: Split sentences and words, then lemmatise and tag them
+    cmd: genderlens stage annotate-es
+    deps:
+      - artifacts/check/annotate-es.json
+      - artifacts/extract-es/paragraphs.txt
+      - artifacts/tagger-es/tagger.npz
+    outs:
+      - artifacts/annotate-es/shards
+      - artifacts/annotate-es/record.json
+    metrics:
+      - artifacts/annotate-es/metrics.json
+  lexicon-es:
+    desc: Label the training nouns and the inanimate evaluation nouns
+    cmd: genderlens stage lexicon-es
+    deps:
+      - artifacts/check/lexicon-es.json
+      - artifacts/annotate-es/shards
+      - artifacts/fetch-ud-es-ancora-dev/files
+      - artifacts/fetch-ud-es-ancora-test/files
+      - artifacts/fetch-northeuralex/files
+      - data/concepts.tsv
+      - data/overrides/es.tsv
+    params:
+      - gender.lexicon
+      - gender.skipgram.min_count
+    outs:
+      - artifacts/lexicon-es/lexicon.json
+      - artifacts/lexicon-es/record.json
+    metrics:
+      - artifacts/lexicon-es/metrics.json
+  splits-es:
+    desc: Halve the evaluation nouns at random into dev and test
+    cmd: genderlens stage splits-es
+    deps:
+      - artifacts/check/splits-es.json
+      - artifacts/lexicon-es/lexicon.json
+    params:
+      - gender.splits
+    outs:
+      - artifacts/splits-es/splits.json
+      - artifacts/splits-es/record.json
+    metrics:
+      - artifacts/splits-es/metrics.json
+  embed-es-forms-w2:
+    desc: Train skip-gram on one condition
+    cmd: genderlens stage embed-es-forms-w2
+    deps:
+      - artifacts/check/embed-es-forms-w2.json
+      - artifacts/annotate-es/shards
+    params:
+      - gender.skipgram
+    outs:
+      - artifacts/embed-es-forms-w2/vectors.bin
+      - artifacts/embed-es-forms-w2/curve.csv
+      - artifacts/embed-es-forms-w2/record.json
+    metrics:
+      - artifacts/embed-es-forms-w2/metrics.json
+  probe-es-forms-w2:
+    desc: Sweep the MLP on each dev half, and score it on the test half
+    cmd: genderlens stage probe-es-forms-w2
+    deps:
+      - artifacts/check/probe-es-forms-w2.json
+      - artifacts/embed-es-forms-w2/vectors.bin
+      - artifacts/lexicon-es/lexicon.json
+      - artifacts/splits-es/splits.json
+    params:
+      - gender.probe
+    outs:
+      - artifacts/probe-es-forms-w2/details.json
+      - artifacts/probe-es-forms-w2/predictions.npz
+      - artifacts/probe-es-forms-w2/curve.csv
+      - artifacts/probe-es-forms-w2/record.json
+    metrics:
+      - artifacts/probe-es-forms-w2/metrics.json
+  dimension-es-forms-w2:
+    desc: Fit the ultradense gender dimension
+    cmd: genderlens stage dimension-es-forms-w2
+    deps:
+      - artifacts/check/dimension-es-forms-w2.json
+      - artifacts/embed-es-forms-w2/vectors.bin
+      - artifacts/lexicon-es/lexicon.json
+      - artifacts/splits-es/splits.json
+    params:
+      - gender.dimension
+    outs:
+      - artifacts/dimension-es-forms-w2/details.json
+      - artifacts/dimension-es-forms-w2/curve.csv
+      - artifacts/dimension-es-forms-w2/record.json
+    metrics:
+      - artifacts/dimension-es-forms-w2/metrics.json
+  embed-es-lemmata-w2:
+    desc: Train skip-gram on one condition
+    cmd: genderlens stage embed-es-lemmata-w2
+    deps:
+      - artifacts/check/embed-es-lemmata-w2.json
+      - artifacts/annotate-es/shards
+    params:
+      - gender.skipgram
+    outs:
+      - artifacts/embed-es-lemmata-w2/vectors.bin
+      - artifacts/embed-es-lemmata-w2/curve.csv
+      - artifacts/embed-es-lemmata-w2/record.json
+    metrics:
+      - artifacts/embed-es-lemmata-w2/metrics.json
+  probe-es-lemmata-w2:
+    desc: Sweep the MLP on each dev half, and score it on the test half
+    cmd: genderlens stage probe-es-lemmata-w2
+    deps:
+      - artifacts/check/probe-es-lemmata-w2.json
+      - artifacts/embed-es-lemmata-w2/vectors.bin
+      - artifacts/lexicon-es/lexicon.json
+      - artifacts/splits-es/splits.json
+    params:
+      - gender.probe
+    outs:
+      - artifacts/probe-es-lemmata-w2/details.json
+      - artifacts/probe-es-lemmata-w2/predictions.npz
+      - artifacts/probe-es-lemmata-w2/curve.csv
+      - artifacts/probe-es-lemmata-w2/record.json
+    metrics:
+      - artifacts/probe-es-lemmata-w2/metrics.json
+  dimension-es-lemmata-w2:
+    desc: Fit the ultradense gender dimension
+    cmd: genderlens stage dimension-es-lemmata-w2
+    deps:
+      - artifacts/check/dimension-es-lemmata-w2.json
+      - artifacts/embed-es-lemmata-w2/vectors.bin
+      - artifacts/lexicon-es/lexicon.json
+      - artifacts/splits-es/splits.json
+    params:
+      - gender.dimension
+    outs:
+      - artifacts/dimension-es-lemmata-w2/details.json
+      - artifacts/dimension-es-lemmata-w2/curve.csv
+      - artifacts/dimension-es-lemmata-w2/record.json
+    metrics:
+      - artifacts/dimension-es-lemmata-w2/metrics.json
+  embed-es-nouns-w2:
+    desc: Train skip-gram on one condition
+    cmd: genderlens stage embed-es-nouns-w2
+    deps:
+      - artifacts/check/embed-es-nouns-w2.json
+      - artifacts/annotate-es/shards
+    params:
+      - gender.skipgram
+    outs:
+      - artifacts/embed-es-nouns-w2/vectors.bin
+      - artifacts/embed-es-nouns-w2/curve.csv
+      - artifacts/embed-es-nouns-w2/record.json
+    metrics:
+      - artifacts/embed-es-nouns-w2/metrics.json
+  probe-es-nouns-w2:
+    desc: Sweep the MLP on each dev half, and score it on the test half
+    cmd: genderlens stage probe-es-nouns-w2
+    deps:
+      - artifacts/check/probe-es-nouns-w2.json
+      - artifacts/embed-es-nouns-w2/vectors.bin
+      - artifacts/lexicon-es/lexicon.json
+      - artifacts/splits-es/splits.json
+    params:
+      - gender.probe
+    outs:
+      - artifacts/probe-es-nouns-w2/details.json
+      - artifacts/probe-es-nouns-w2/predictions.npz
+      - artifacts/probe-es-nouns-w2/curve.csv
+      - artifacts/probe-es-nouns-w2/record.json
+    metrics:
+      - artifacts/probe-es-nouns-w2/metrics.json
+  dimension-es-nouns-w2:
+    desc: Fit the ultradense gender dimension
+    cmd: genderlens stage dimension-es-nouns-w2
+    deps:
+      - artifacts/check/dimension-es-nouns-w2.json
+      - artifacts/embed-es-nouns-w2/vectors.bin
+      - artifacts/lexicon-es/lexicon.json
+      - artifacts/splits-es/splits.json
+    params:
+      - gender.dimension
+    outs:
+      - artifacts/dimension-es-nouns-w2/details.json
+      - artifacts/dimension-es-nouns-w2/curve.csv
+      - artifacts/dimension-es-nouns-w2/record.json
+    metrics:
+      - artifacts/dimension-es-nouns-w2/metrics.json
+  embed-es-not-nouns-w2:
+    desc: Train skip-gram on one condition
+    cmd: genderlens stage embed-es-not-nouns-w2
+    deps:
+      - artifacts/check/embed-es-not-nouns-w2.json
+      - artifacts/annotate-es/shards
+    params:
+      - gender.skipgram
+    outs:
+      - artifacts/embed-es-not-nouns-w2/vectors.bin
+      - artifacts/embed-es-not-nouns-w2/curve.csv
+      - artifacts/embed-es-not-nouns-w2/record.json
+    metrics:
+      - artifacts/embed-es-not-nouns-w2/metrics.json
+  probe-es-not-nouns-w2:
+    desc: Sweep the MLP on each dev half, and score it on the test half
+    cmd: genderlens stage probe-es-not-nouns-w2
+    deps:
+      - artifacts/check/probe-es-not-nouns-w2.json
+      - artifacts/embed-es-not-nouns-w2/vectors.bin
+      - artifacts/lexicon-es/lexicon.json
+      - artifacts/splits-es/splits.json
+    params:
+      - gender.probe
+    outs:
+      - artifacts/probe-es-not-nouns-w2/details.json
+      - artifacts/probe-es-not-nouns-w2/predictions.npz
+      - artifacts/probe-es-not-nouns-w2/curve.csv
+      - artifacts/probe-es-not-nouns-w2/record.json
+    metrics:
+      - artifacts/probe-es-not-nouns-w2/metrics.json
+  dimension-es-not-nouns-w2:
+    desc: Fit the ultradense gender dimension
+    cmd: genderlens stage dimension-es-not-nouns-w2
+    deps:
+      - artifacts/check/dimension-es-not-nouns-w2.json
+      - artifacts/embed-es-not-nouns-w2/vectors.bin
+      - artifacts/lexicon-es/lexicon.json
+      - artifacts/splits-es/splits.json
+    params:
+      - gender.dimension
+    outs:
+      - artifacts/dimension-es-not-nouns-w2/details.json
+      - artifacts/dimension-es-not-nouns-w2/curve.csv
+      - artifacts/dimension-es-not-nouns-w2/record.json
+    metrics:
+      - artifacts/dimension-es-not-nouns-w2/metrics.json
+  report:
+    desc: Gather the summary, the figures, the tables and the HTML report
+    cmd: genderlens stage report
+    deps:
+      - artifacts/check/report.json
+      - artifacts/count-un-debates/record.json
+      - artifacts/smooth-un-debates/record.json
+      - artifacts/bias-un-debates/record.json
+      - artifacts/tagger-es/record.json
+      - artifacts/extract-es/record.json
+      - artifacts/annotate-es/record.json
+      - artifacts/lexicon-es/record.json
+      - artifacts/splits-es/record.json
+      - artifacts/embed-es-forms-w2/record.json
+      - artifacts/probe-es-forms-w2/record.json
+      - artifacts/dimension-es-forms-w2/record.json
+      - artifacts/embed-es-lemmata-w2/record.json
+      - artifacts/probe-es-lemmata-w2/record.json
+      - artifacts/dimension-es-lemmata-w2/record.json
+      - artifacts/embed-es-nouns-w2/record.json
+      - artifacts/probe-es-nouns-w2/record.json
+      - artifacts/dimension-es-nouns-w2/record.json
+      - artifacts/embed-es-not-nouns-w2/record.json
+      - artifacts/probe-es-not-nouns-w2/record.json
+      - artifacts/dimension-es-not-nouns-w2/record.json
+      - artifacts/bias-un-debates/details.json
+      - artifacts/probe-es-forms-w2/details.json
+      - artifacts/dimension-es-forms-w2/details.json
+      - artifacts/probe-es-lemmata-w2/details.json
+      - artifacts/dimension-es-lemmata-w2/details.json
+      - artifacts/probe-es-nouns-w2/details.json
+      - artifacts/dimension-es-nouns-w2/details.json
+      - artifacts/probe-es-not-nouns-w2/details.json
+      - artifacts/dimension-es-not-nouns-w2/details.json
+      - artifacts/lexicon-es/lexicon.json
+    outs:
+      - results/report.html
+      - results/summary.json
+      - results/figures
+      - results/tables
+      - results/record.json
+    metrics:
+      - results/metrics.json
+plots:
+  - count-un-debates:
+      template: linear
+      x: year
+      y:
+        artifacts/count-un-debates/curve.csv: tokens
+  - smooth-un-debates:
+      template: linear
+      x: step
+      y:
+        artifacts/smooth-un-debates/curve.csv: elbo
+  - bias-un-debates:
+      template: linear
+      x: year
+      y:
+        artifacts/bias-un-debates/curve.csv: similarity
+  - tagger-es:
+      template: linear
+      x: epoch
+      y:
+        artifacts/tagger-es/curve.csv: loss
+  - embed-es-forms-w2:
+      template: linear
+      x: epoch
+      y:
+        artifacts/embed-es-forms-w2/curve.csv: loss
+  - probe-es-forms-w2:
+      template: linear
+      x: split
+      y:
+        artifacts/probe-es-forms-w2/curve.csv: accuracy
+  - dimension-es-forms-w2:
+      template: linear
+      x: step
+      y:
+        artifacts/dimension-es-forms-w2/curve.csv: objective
+  - embed-es-lemmata-w2:
+      template: linear
+      x: epoch
+      y:
+        artifacts/embed-es-lemmata-w2/curve.csv: loss
+  - probe-es-lemmata-w2:
+      template: linear
+      x: split
+      y:
+        artifacts/probe-es-lemmata-w2/curve.csv: accuracy
+  - dimension-es-lemmata-w2:
+      template: linear
+      x: step
+      y:
+        artifacts/dimension-es-lemmata-w2/curve.csv: objective
+  - embed-es-nouns-w2:
+      template: linear
+      x: epoch
+      y:
+        artifacts/embed-es-nouns-w2/curve.csv: loss
+  - probe-es-nouns-w2:
+      template: linear
+      x: split
+      y:
+        artifacts/probe-es-nouns-w2/curve.csv: accuracy
+  - dimension-es-nouns-w2:
+      template: linear
+      x: step
+      y:
+        artifacts/dimension-es-nouns-w2/curve.csv: objective
+  - embed-es-not-nouns-w2:
+      template: linear
+      x: epoch
+      y:
+        artifacts/embed-es-not-nouns-w2/curve.csv: loss
+  - probe-es-not-nouns-w2:
+      template: linear
+      x: split
+      y:
+        artifacts/probe-es-not-nouns-w2/curve.csv: accuracy
+  - dimension-es-not-nouns-w2:
+      template: linear
+      x: step
+      y:
+        artifacts/dimension-es-not-nouns-w2/curve.csv: objective

@@ -38,9 +38,9 @@ class Member:
     def lines(self) -> Iterator[str]:
         """Decode as UTF-8, or as UTF-16 after its byte-order mark. Any line end becomes a line feed."""
         stream = io.BufferedReader(self.stream)  # type: ignore[type-var]
-        utf16 = stream.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-        text = io.TextIOWrapper(stream, "utf-16" if utf16 else "utf-8-sig", errors="surrogateescape")
         with _undamaged(self.label):
+            utf16 = stream.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+            text = io.TextIOWrapper(stream, "utf-16" if utf16 else "utf-8-sig", errors="surrogateescape")
             for number, line in enumerate(text, 1):
                 if _NOT_TEXT.search(line):
                     raise InputError("this is not UTF-8 text. Save it as UTF-8.", file=self.label, line=number)

@@ -39,6 +39,10 @@ def read_tei(member: Member, dropped: Counter[str]) -> Iterator[str]:
             file=member.label,
             line=parser.parser.CurrentLineNumber,
         ) from error
+    except (LookupError, ValueError) as error:
+        raise InputError(
+            f"the XML's encoding cannot be read ({error}). Save it as UTF-8.", file=member.label, line=1
+        ) from error
     yield from body.take()
 
 

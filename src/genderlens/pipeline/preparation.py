@@ -61,10 +61,7 @@ def prepare(workspace: Workspace, request: Request) -> Params:
             raise UnavailableError(f"some data is out of reach:{listing}\n`--profile embedded` needs no download.")
         say(f"The data of the quick profile is out of reach:{listing}")
         say("Running the embedded profile instead. The next run tries quick again.")
-        stand_ins = {key: value for key, value in PROFILES["embedded"].items() if key not in request.overrides}
-        stand_ins |= {key: PROFILES["embedded"][key] for key in _DATASET_KEYS}
-        replaced = {key: file.validated().at(key) for key in stand_ins}
-        file.update({**stand_ins, "fallback": replaced})
+        _stand_in(file, request, stored=workspace.params_file())
     params = file.validated()
     _check_tables(workspace, params)
     for change in file.save():
@@ -76,6 +73,17 @@ def prepare(workspace: Workspace, request: Request) -> Params:
     dvc.initialise(workspace.root)
     dvc.track_data(workspace.root)
     return params
+
+
+def _stand_in(file: ParamsFile, request: Request, *, stored: ParamsFile) -> None:
+    """Apply `embedded`, and note what it replaces. What the user sets while it stands in is left alone."""
+    embedded = PROFILES["embedded"]
+    keys = [key for key in embedded if not stored.get("fallback") or stored.get(key) == embedded[key]]
+    quick = file.validated()
+    file.update({key: embedded[key] for key in keys})
+    file.update(request.overrides)
+    file.update({key: embedded[key] for key in _DATASET_KEYS})
+    file.update({"fallback": {key: quick.at(key) for key in embedded if file.get(key) != quick.at(key)}})
 
 
 def _missing_datasets(workspace: Workspace, params: Params) -> list[str]:

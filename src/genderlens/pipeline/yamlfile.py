@@ -107,7 +107,7 @@ def _known_keys(model: type[BaseModel], parents: Sequence[str]) -> list[str]:
     schema = model.model_json_schema()
     definitions = schema.get("$defs", {})
     for parent in parents:
-        schema = schema.get("properties", {}).get(parent) or schema["additionalProperties"]
+        schema = schema.get("properties", {}).get(parent) or next(iter(schema["patternProperties"].values()))
         schema = schema.get("anyOf", [schema])[0]
         schema = definitions.get(schema.get("$ref", "").rpartition("/")[2], schema)
     return list(schema["properties"])

@@ -1,0 +1,135 @@
+"""`genderlens run` and plain `dvc repro`, with the real Prefect, DVC, Optuna and MLflow."""
+
+import json
+import os
+import shutil
+import signal
+
+import optuna
+import psutil
+from optuna.storages.journal import JournalFileBackend, JournalStorage
+
+from genderlens.pipeline.workspace import Workspace
+from support.study import (
+    call,
+    computed,
+    in_background,
+    mlflow_runs,
+    output_hashes,
+    small_workspace,
+    summary,
+    wait_until,
+)
+
+
+def test_a_run_prints_its_table_and_writes_the_results(finished):
+    assert "synthetic/forms/w2" in finished.output.stdout
+    assert f"Report: {finished.root / 'results' / 'report.html'}" in finished.output.stdout
+    for warning in ("are synthetic", "leaks inflate the scores of lemmata", "'edukation' does not occur"):
+        assert warning in " ".join(finished.output.stdout.split())
+    results = summary(finished.root)
+    forms, lemmata = results["gender"]["synthetic"]["results"]
+    assert forms["probe"]["margin"] > 0.3 > 0.1 > lemmata["probe"]["margin"]
+    assert len(forms["splits"]) == 10
+    assert results["bias"]["years"] == list(range(1940, 2020, 10))
+    assert len(results["bias"]["words"]["race"]["bias"]) == 8
+    figures = list((finished.root / "results" / "figures").iterdir())
+    assert (finished.root / "results" / "report.html").read_text("utf-8").count("<img") == len(figures) == 8
+
+
+def test_optuna_holds_a_study_for_each_split(finished):
+    storage = JournalStorage(JournalFileBackend(str(finished.root / ".genderlens/optuna/synthetic-forms-w2.log")))
+    assert [study.n_trials for study in optuna.get_all_study_summaries(storage)] == [4] * 10
+
+
+def test_dvc_shows_metrics_and_plots(finished, tmp_path):
+    metrics = json.loads(call(finished.root, "dvc", "metrics", "show", "--json").stdout)[""]["data"]
+    assert metrics["artifacts/probe-synthetic-forms-w2/metrics.json"]["data"]["accuracy"] > 0.8
+    plots = json.loads(call(finished.root, "dvc", "plots", "show", "--json", "--out", str(tmp_path)).stdout)
+    assert "errors" not in plots
+    assert len(plots["data"]["smooth-sotu"][0]["content"]["data"]["values"]) == 10
+
+
+def test_a_second_run_does_nothing_and_a_probe_setting_reruns_only_probes_and_report(copy):
+    def written():
+        return {path: path.stat().st_mtime_ns for path in copy.glob("artifacts/*/record.json")}
+
+    runs, before = len(mlflow_runs(copy)), written()
+    assert computed(call(copy, "genderlens", "run")) == set()
+    assert (len(mlflow_runs(copy)), written()) == (runs, before)
+
+    changed = call(copy, "genderlens", "run", "--set", "gender.probe.epochs=13")
+    probes = {"probe-synthetic-forms-w2", "probe-synthetic-lemmata-w2"}
+    assert "params.yaml: gender.probe.epochs: 12 -> 13" in changed.stderr
+    assert computed(changed) == probes | {"report"}
+    assert {path.parent.name for path, time in written().items() if time != before[path]} == probes
+    assert len(mlflow_runs(copy)) == runs + 2 * (1 + 4)
+
+
+def test_plain_dvc_repro_gives_the_same_outputs_and_runs(finished, tmp_path):
+    def runs(root):
+        return sorted(
+            (
+                run.info.run_name,
+                run.data.tags.get("kind", ""),
+                run.data.tags["genderlens.result"],
+                run.data.metrics,
+                run.data.params,
+            )
+            for run in mlflow_runs(root)
+        )
+
+    root = small_workspace(tmp_path).root
+    call(root, "genderlens", "fetch")
+    assert {path.name for path in (root / "artifacts").iterdir()} == {"check", "fetch-sotu", "generate-synthetic"}
+    call(root, "dvc", "repro")
+    assert output_hashes(root) == output_hashes(finished.root)
+    assert runs(root) == runs(finished.root)
+    assert call(root, "dvc", "repro").stdout.count("Running stage") == 1  # only `check`
+
+
+def test_plain_dvc_repro_stops_at_a_bad_setting_or_a_drifted_graph(copy):
+    settings = (copy / "params.yaml").read_text()
+    for old, new, message in (
+        ("epochs: 12", "epochs: 0", "gender.probe.epochs cannot be 0"),
+        ("[forms, lemmata]", "[forms]", "Run `genderlens fetch`"),
+    ):
+        (copy / "params.yaml").write_text(settings.replace(old, new))
+        assert message in call(copy, "dvc", "repro", status=255).stderr
+    assert (copy / "results" / "report.html").exists()
+
+
+def test_a_second_run_in_the_workspace_is_refused(copy):
+    settings = (copy / "params.yaml").read_bytes()
+    with Workspace(copy).lock():
+        refused = call(copy, "genderlens", "run", "--set", "cores=1", status=2)
+        assert f"another run (process {os.getpid()}) is using this workspace" in refused.stderr
+        assert "another run" in call(copy, "dvc", "repro", status=255).stderr
+    assert (copy / "params.yaml").read_bytes() == settings
+
+
+def test_a_downloaded_corpus_with_a_bad_line_fails_with_one_message(copy, server):
+    server.files["speeches.csv"] = b"year,text\n1950,we the people\nlater,we again\n"
+    entry = {"title": "Speeches", "holds": ["dated"], "download": {"url": server.url("speeches.csv")}}
+    (copy / "data" / "catalogue.yaml").write_text(json.dumps({"datasets": {"speeches": entry}}))
+    failed = call(
+        copy, "genderlens", "run", "--set", "bias.corpus=speeches", "--set", "gender.dimension.top=3", status=2
+    )
+    assert failed.stderr.count("speeches.csv, line 3: 'later' is not a year") == 1
+    assert computed(failed) == {"fetch-speeches", "dimension-synthetic-forms-w2", "dimension-synthetic-lemmata-w2"}
+
+
+def test_ctrl_c_leaves_no_process_and_the_next_run_recovers(copy, tmp_path):
+    log = tmp_path / "run.log"
+    shutil.rmtree(copy / ".genderlens" / "scratch")
+    command = ("genderlens", "run", "--study", "bias", "--set", "bias.smoothing.steps=1000000")
+    with in_background(copy, *command, log=log, ready="stages to bring up to date") as process:
+        wait_until((copy / ".genderlens" / "scratch" / "smooth-sotu").exists, "the fit to start")
+        children = psutil.Process(process.pid).children(recursive=True)
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.wait(120) == 1
+    assert [child for child in children if child.is_running() and child.status() != psutil.STATUS_ZOMBIE] == []
+    assert "Traceback" not in log.read_text()
+    again = call(copy, "genderlens", "run", "--study", "bias", "--set", "bias.smoothing.steps=20")
+    assert computed(again) == {"report"}
+    assert summary(copy)["gender"] == {}

@@ -1,0 +1,71 @@
+from collections import Counter
+
+import pytest
+
+from genderlens.pipeline.tracking import Publisher
+from genderlens.pipeline.workspace import Workspace
+from support.study import call, mlflow_client, mlflow_runs, output_hashes
+
+PROBE = "probe-synthetic-forms-w2"
+
+
+@pytest.fixture(scope="module")
+def top_level(finished):
+    return {
+        (run.data.tags["kind"], run.info.run_name): run
+        for run in mlflow_runs(finished.root)
+        if "mlflow.parentRunId" not in run.data.tags
+    }
+
+
+def test_every_result_is_a_named_run(top_level):
+    kinds, names = ("embedding", "classifier", "gender-dimension"), ("synthetic/forms/w2", "synthetic/lemmata/w2")
+    assert set(top_level) == {(kind, name) for kind in kinds for name in names} | {("dynamic-bias", "sotu/1940-2010")}
+
+
+def test_runs_hold_settings_curves_figures_the_commit_and_dvcs_hashes(finished, top_level):
+    client, hashes = mlflow_client(finished.root), output_hashes(finished.root)
+    commit = call(finished.root, "git", "rev-parse", "HEAD").stdout.strip()
+    expected = {
+        "embedding": ("gender.skipgram.dimensions", "24", "loss_by_epoch", 5),
+        "classifier": ("gender.probe.epochs", "12", "accuracy_by_split", 10),
+        "gender-dimension": ("gender.dimension.steps", "200", "objective_by_step", 50),
+        "dynamic-bias": ("bias.smoothing.dimensions", "8", "elbo_by_step", 10),
+    }
+    for (kind, _), run in top_level.items():
+        key, value, curve, points = expected[kind]
+        assert run.info.status == "FINISHED"
+        assert run.data.params[key] == value
+        assert len(client.get_metric_history(run.info.run_id, curve)) == points
+        assert client.list_artifacts(run.info.run_id, "figures")
+        assert run.data.tags["mlflow.source.git.commit"] == commit
+        assert ("synthetic" in run.data.tags) == (kind != "dynamic-bias")
+        inputs = {tag.removeprefix("dvc.input."): md5 for tag, md5 in run.data.tags.items() if "input.artifacts" in tag}
+        assert inputs
+        assert inputs.items() <= hashes.items()
+
+
+def test_each_configuration_is_a_child_run(finished, top_level):
+    parent = top_level["classifier", "synthetic/forms/w2"].info.run_id
+    children = [run for run in mlflow_runs(finished.root) if run.data.tags.get("mlflow.parentRunId") == parent]
+    found = {tuple(run.data.params[key] for key in ("depth", "width", "nonlinearity")) for run in children}
+    assert found == {(depth, "16", nonlinearity) for depth in "12" for nonlinearity in ("tanh", "relu")}
+    assert sum(run.data.metrics["times_selected"] for run in children) == 10
+    assert len(mlflow_client(finished.root).get_metric_history(children[0].info.run_id, "training_loss_by_epoch")) == 12
+
+
+def test_a_publication_that_was_cut_short_is_replaced_once(copy, top_level):
+    before = Counter(run.info.run_name for run in mlflow_runs(copy))
+    cut = top_level["classifier", "synthetic/forms/w2"].info.run_id
+    mlflow_client(copy).update_run(cut, status="RUNNING")
+    for _ in range(2):
+        Publisher(Workspace(copy)).publish(PROBE)
+    runs = mlflow_runs(copy)
+    assert Counter(run.info.run_name for run in runs) == before
+    assert cut not in {run.info.run_id for run in runs}
+
+
+def test_a_failing_mlflow_server_costs_only_a_warning(copy, server, monkeypatch, capsys):
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", server.url(""))
+    Publisher(Workspace(copy)).publish(PROBE)
+    assert f"MLflow did not take {PROBE}" in capsys.readouterr().err

@@ -1,0 +1,101 @@
+import hashlib
+import lzma
+import random
+import shutil
+from pathlib import Path
+
+import pytest
+
+from genderlens.errors import InputError, UnavailableError
+from genderlens.pipeline.catalogue import Dataset, load_catalogue
+from genderlens.pipeline.checksums import checksum
+from genderlens.pipeline.datasets import obtain, why_unavailable
+
+CONTENT = random.Random(0).randbytes(600_000)
+SHA256 = hashlib.sha256(CONTENT).hexdigest()
+
+
+@pytest.fixture
+def dataset(server):
+    server.files["corpus.txt"] = CONTENT
+    mirror = {"path": "text/corpus.txt.xz", "checksum": f"content:{SHA256}"}
+    download = {"url": server.url("corpus.txt"), "checksum": f"sha256:{SHA256}"}
+    return Dataset(title="Corpus", holds=["text"], mirror=mirror, download=download)
+
+
+@pytest.fixture
+def store(tmp_path, monkeypatch):
+    monkeypatch.setenv("GENDERLENS_MIRROR", str(tmp_path / "mirror"))
+    return tmp_path / "store"
+
+
+def test_a_download_is_verified_and_kept(dataset, server, store):
+    assert obtain(dataset, store).read_bytes() == obtain(dataset, store).read_bytes() == CONTENT
+    assert len(server.requests) == 1
+
+
+def test_a_cut_download_resumes(dataset, server, store):
+    server.cut_after = 2**17
+    with pytest.raises(UnavailableError, match="Run again to resume"):
+        obtain(dataset, store)
+    server.cut_after = None
+    assert obtain(dataset, store).read_bytes() == CONTENT
+    assert [wanted for _, wanted in server.requests] == [None, *(f"bytes={n * 2**17}-" for n in (1, 2, 3))]
+
+
+def test_a_server_that_cannot_resume_starts_over(dataset, server, store):
+    server.cut_after, server.honours_ranges = 2**17, False
+    with pytest.raises(UnavailableError):
+        obtain(dataset, store)
+    server.cut_after = None
+    assert obtain(dataset, store).read_bytes() == CONTENT
+
+
+def test_a_wrong_download_is_discarded(dataset, server, store):
+    server.files["corpus.txt"] = b"something else"
+    with pytest.raises(InputError, match=f"the catalogue expects sha256:{SHA256}"):
+        obtain(dataset, store)
+    assert not [path for path in store.rglob("*") if path.is_file()]
+
+
+@pytest.mark.parametrize(("name", "pack"), [("text/corpus.txt.xz", lzma.compress), ("corpus.txt", bytes)])
+def test_the_mirror_comes_before_the_network(dataset, server, store, write, name, pack):
+    mirrored = write(f"mirror/{name}", pack(CONTENT))
+    assert why_unavailable(dataset, store) is None
+    assert obtain(dataset, store).read_bytes() == mirrored.read_bytes()
+    assert server.requests == []
+
+
+def test_a_wrong_mirror_copy_is_refused_and_left_alone(dataset, store, write):
+    mirrored = write("mirror/text/corpus.txt.xz", lzma.compress(b"other"))
+    with pytest.raises(InputError, match=r"corpus\.txt\.xz: the checksum is"):
+        obtain(dataset, store)
+    assert mirrored.exists()
+
+
+def test_an_absent_file_says_why(dataset, server, store):
+    server.files.clear()
+    assert why_unavailable(dataset, store) == "the server answered 404"
+
+
+def test_a_content_checksum_outlives_repacking_but_not_a_change(write, tmp_path):
+    def packed(top, packing):
+        archive = shutil.make_archive(tmp_path / top, packing, tmp_path, top)
+        return checksum(Path(archive), "content", include="level1/*.xml")
+
+    for name, text in {
+        "a/level1/x.xml": "1",
+        "b/level1/x.xml": "1",
+        "b/level0/x.xml": "0",
+        "c/level1/x.xml": "2",
+    }.items():
+        write(name, text)
+    assert packed("a", "xztar") == packed("b", "zip") != packed("c", "xztar")
+
+
+def test_the_catalogue_matches_the_real_mirror(mirror):
+    mirrored = [dataset for dataset in load_catalogue().datasets.values() if dataset.mirror]
+    assert mirrored
+    for dataset in mirrored:
+        algorithm = dataset.mirror.checksum.partition(":")[0]
+        assert checksum(mirror / dataset.mirror.path, algorithm, include=dataset.include) == dataset.mirror.checksum

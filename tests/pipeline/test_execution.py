@@ -1,0 +1,50 @@
+import shutil
+
+import pytest
+
+from genderlens.errors import InputError
+from genderlens.pipeline.catalogue import load_catalogue
+from genderlens.pipeline.execution import execute
+from genderlens.pipeline.fingerprints import PACKAGE, fingerprint
+from genderlens.pipeline.graph import Graph
+from genderlens.pipeline.settings import Params
+from support.study import small_workspace
+
+
+@pytest.mark.parametrize("changed", ["gender.tagger.epochs", "train.conllu"])
+def test_a_stage_fails_if_what_it_uses_changes_while_it_runs(tmp_path, changed):
+    workspace = small_workspace(tmp_path)
+    params = workspace.params_file().validated()
+    stages = Graph(params, workspace.catalogue()).stages
+    execute(workspace, stages["generate-synthetic"], params, threads=1, progress=print)
+
+    def meddle(done, total):
+        if changed == "train.conllu":
+            (tmp_path / stages["generate-synthetic"].path(changed)).write_text("")
+        else:
+            file = workspace.params_file()
+            file.update({changed: 2})
+            file.save()
+
+    with pytest.raises(InputError, match=f"{changed} changed while tagger-synthetic ran"):
+        execute(workspace, stages["tagger-synthetic"], params, threads=1, progress=meddle)
+    assert not (tmp_path / stages["tagger-synthetic"].folder).exists()
+
+
+@pytest.mark.parametrize(
+    ("file", "addition", "stale"),
+    [
+        ("probing/mlp.py", "X = 1", {"probe"}),
+        ("probing/mlp.py", "# a comment", set()),
+        ("diachronic/chain.py", "X = 1", {"smooth"}),
+        ("morphology/tagger/crf.py", "X = 1", {"tagger", "annotate"}),
+        ("report/page.jinja", "<hr>", {"report"}),
+        ("pipeline/tracking.py", "X = 1", set()),
+    ],
+)
+def test_a_change_of_code_makes_just_its_stages_stale(tmp_path, file, addition, stale):
+    package = shutil.copytree(PACKAGE, tmp_path / "genderlens", ignore=shutil.ignore_patterns("__pycache__"))
+    with (package / file).open("a") as stream:
+        stream.write(addition + "\n")
+    stages = Graph(Params(), load_catalogue()).stages.values()
+    assert {stage.step for stage in stages if fingerprint(stage, package=package) != fingerprint(stage)} == stale

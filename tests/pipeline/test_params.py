@@ -1,0 +1,119 @@
+import pytest
+
+from genderlens.errors import InputError
+from genderlens.pipeline.params import parse_assignments
+from genderlens.pipeline.preparation import Request, edited_params
+from genderlens.pipeline.profiles import PROFILES
+from genderlens.pipeline.settings import Params
+from genderlens.pipeline.workspace import Workspace
+from support.study import new_workspace
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return new_workspace(tmp_path)
+
+
+def edit(workspace, *assignments, profile=None):
+    return edited_params(workspace, Request(profile, None, parse_assignments(assignments)))
+
+
+@pytest.mark.parametrize(
+    ("assignment", "message"),
+    [
+        ("gender.probe.epoch=5", r"gender\.probe\.epoch is not a known key\. Did you mean epochs\?"),
+        ("gendr.probe.epochs=5", r"gendr is not a known key\. Did you mean gender\?.*gendr\.probe\.epochs"),
+        ("gender.probe.epochs=many", r"gender\.probe\.epochs cannot be 'many': .*integer"),
+        ("gender.probe.epochs=true", r"gender\.probe\.epochs cannot be True"),
+        ("gender.probe.epochs=2.5", r"gender\.probe\.epochs cannot be 2\.5"),
+        ("gender.probe.epochs=0", r"gender\.probe\.epochs cannot be 0: .*greater than 0"),
+        ("gender.probe.epochs=", r"gender\.probe\.epochs cannot be None"),
+        ("gender.probe.epochs.x=1", r"gender\.probe\.epochs is not a group"),
+        ("gender.probe=3", r"gender\.probe cannot be 3: it is a group of keys"),
+        ("gender.probe.learning_rate=.nan", r"gender\.probe\.learning_rate cannot be nan"),
+        ("gender.probe.depths=[]", r"gender\.probe\.depths cannot be \[\]"),
+        ("gender.probe.depths=[2, 2]", r"gender\.probe\.depths .*2 is listed twice"),
+        ("gender.probe.depths=[2", r"gender\.probe\.depths: .* not a YAML value"),
+        ("gender.conditions=[stems]", r"gender\.conditions cannot be 'stems'"),
+        ("gender.corpora={xx: eltec-es}", r"gender\.corpora\.xx names no known language"),
+        ("bias.corpus=eltec-es", r"bias\.corpus cannot be 'eltec-es': it is no dated dataset"),
+        ("bias.corpus=a; touch b", r"bias\.corpus cannot be 'a; touch b'"),
+        ("bias.words=[ice cream]", r"bias\.words .*not a single word"),
+        ("bias.counts.first_year=2030", r"bias\.counts .*first_year to last_year"),
+        ("profile=embedded", "--profile"),
+        ("cores", "is not KEY=VALUE"),
+    ],
+)
+def test_a_bad_setting_is_refused_by_its_key(workspace, assignment, message):
+    with pytest.raises(InputError, match=message):
+        edit(workspace, assignment)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("gender:\n  probe:\n    epochs: -1\n", r"params\.yaml, line 3: gender\.probe\.epochs cannot be -1"),
+        ("cores: 1\nbais: {}\n", "line 2: bais is not a known key"),
+        ("cores: 1\ncores: 2\n", "line 2: this is not valid YAML .*duplicate key"),
+        ("version: 2\n", "line 1: version cannot be 2"),
+        ("", "holds no"),
+    ],
+)
+def test_a_bad_file_is_refused_by_its_line(write, tmp_path, content, message):
+    write("params.yaml", content)
+    with pytest.raises(InputError, match=message):
+        edit(Workspace(tmp_path))
+
+
+def test_values_are_yaml_1_2_as_dvc_reads_them(workspace):
+    from dvc.utils.serialize import load_yaml
+
+    edit(workspace, "gender.probe.learning_rate=1e-5", "bias.words=[no, On]").save()
+    params, by_dvc = workspace.params_file().validated(), load_yaml(workspace.root / "params.yaml")
+    assert params.gender.probe.learning_rate == by_dvc["gender"]["probe"]["learning_rate"] == 1e-5
+    assert (params.bias.words, by_dvc["bias"]["words"]) == (["no", "on"], ["no", "On"])
+
+
+def test_an_edit_keeps_comments_fills_in_defaults_and_says_what_changed(write, tmp_path):
+    path = write("params.yaml", "# mine\ncores: 1  # a small laptop\ngender:\n  probe: {seed: 7}\n")
+    changes = edit(Workspace(tmp_path), "cores=3", "gender.probe={epochs: 9}").save()
+    assert changes[:2] == ["cores: 1 -> 3", "gender.probe.epochs: (absent) -> 9"]
+    assert "# mine" in path.read_text()
+    assert "# a small laptop" in path.read_text()
+    file = Workspace(tmp_path).params_file()
+    assert (file.get("gender.probe.seed"), file.get("bias.counts.window")) == (7, 4)
+    assert file.save() == []
+
+
+def test_a_profile_touches_only_its_own_keys(workspace):
+    edit(workspace, "gender.probe.epochs=9").save()
+    before = (workspace.root / "params.yaml").read_text()
+    changes = edit(workspace, profile="embedded").save()
+    assert {change.partition(":")[0] for change in changes} == set(PROFILES["embedded"]) == set(PROFILES["quick"])
+    edit(workspace, profile="quick").save()
+    assert (workspace.root / "params.yaml").read_text().replace(
+        "{es: eltec-es}", "\n    es: eltec-es"
+    ).split() == before.split()
+
+
+def test_the_defaults_are_the_quick_profile():
+    assert {key: Params().at(key) for key in PROFILES["quick"]} == PROFILES["quick"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("datasets:\n  a;b: {title: A, holds: [text], path: a}\n", "line 2: datasets.a;b cannot be"),
+        ("datasets:\n  a:\n    title: A\n    holds: [text]\n", "line 2: datasets.a .*either a path"),
+        ("datasets:\n  a:\n    title: A\n    holds: [text]\n    pth: a\n", "line 5: .*Did you mean path"),
+        ("datasets:\n  a: {title: A, holds: [text], path: '${x}'}\n", "template"),
+        (
+            "languages:\n  xx: {name: X, train: [no], test: [no], wordlist: northeuralex, wordlist_code: x}\n",
+            "xx.train",
+        ),
+    ],
+)
+def test_a_bad_catalogue_entry_is_refused(workspace, write, content, message):
+    write("data/catalogue.yaml", content)
+    with pytest.raises(InputError, match=message):
+        edit(workspace)

@@ -1,0 +1,72 @@
+import pytest
+
+from genderlens.errors import InputError, UnavailableError
+from genderlens.pipeline.catalogue import load_catalogue
+from genderlens.pipeline.preparation import Request, prepare
+from genderlens.pipeline.workspace import Workspace
+from genderlens.pipeline.yamlfile import format_yaml
+from support.study import call, new_workspace
+
+
+@pytest.fixture
+def offline(tmp_path, server):
+    """A workspace whose public datasets all lie at a local server that does not have them."""
+    workspace = new_workspace(tmp_path, {"bias.counts.vocabulary": 3000})
+    datasets = {
+        name: {"title": dataset.title, "holds": dataset.holds, "download": {"url": server.url(name)}}
+        for name, dataset in load_catalogue().datasets.items()
+        if dataset.is_public
+    }
+    (tmp_path / "data" / "catalogue.yaml").write_text(format_yaml({"datasets": datasets}))
+    return workspace
+
+
+def test_embedded_stands_in_says_why_and_does_not_stick(offline, server, capsys):
+    params = prepare(offline, Request(overrides={"bias.smoothing.dimensions": 5}))
+    assert (params.profile, params.bias.corpus, params.bias.smoothing.dimensions) == ("embedded", "sotu", 5)
+    assert offline.params_file().validated() == params
+    said = capsys.readouterr().err
+    assert f"UN General Debates at {server.url('un-debates')}: the server answered 404" in said
+    assert "Put the file at $GENDERLENS_MIRROR/un-debates" in said
+
+    assert prepare(offline, Request()) == params
+    assert "params.yaml" not in capsys.readouterr().err
+
+    server.files = dict.fromkeys(load_catalogue().datasets, b"data")
+    params = prepare(offline, Request())
+    assert (params.profile, params.bias.corpus, params.fallback) == ("quick", "un-debates", None)
+    assert params.bias.counts.vocabulary == 3000
+
+
+@pytest.mark.parametrize("request_", [Request(profile="quick"), Request(overrides={"bias.corpus": "sotu"})])
+def test_data_that_was_asked_for_is_never_replaced(offline, request_):
+    before = (offline.root / "params.yaml").read_bytes()
+    with pytest.raises(UnavailableError, match="ELTeC"):
+        prepare(offline, request_)
+    assert (offline.root / "params.yaml").read_bytes() == before
+
+
+def test_edited_data_is_kept_and_versioned(tmp_path):
+    workspace = new_workspace(tmp_path)
+    prepare(workspace, Request(profile="embedded"))
+    pointer = (tmp_path / "data.dvc").read_text()
+    (tmp_path / "data" / "pairs.tsv").write_text("male\tfemale\nking\tqueen\n")
+    prepare(workspace, Request())
+    assert "queen" in (tmp_path / "data" / "pairs.tsv").read_text()
+    assert (tmp_path / "data.dvc").read_text() != pointer
+    assert call(tmp_path, "dvc", "status", "--json", "data.dvc").stdout.strip() == "{}"
+    assert call(tmp_path, "dvc", "config", "core.analytics").stdout.strip() == "false"
+
+
+def test_a_slip_in_a_small_table_is_refused_before_any_stage(tmp_path):
+    workspace = new_workspace(tmp_path)
+    (tmp_path / "data" / "pairs.tsv").write_text("male\tfemale\nhe\the\n")
+    with pytest.raises(InputError, match=r"pairs\.tsv, line 2"):
+        prepare(workspace, Request(profile="embedded"))
+
+
+def test_another_projects_dvc_file_is_not_overwritten(write, tmp_path):
+    theirs = write("dvc.yaml", "stages: {}\n")
+    with pytest.raises(InputError, match="was not written by genderlens"):
+        prepare(Workspace(tmp_path), Request(profile="embedded"))
+    assert list(tmp_path.iterdir()) == [theirs]

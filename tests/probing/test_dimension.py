@@ -1,0 +1,70 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from genderlens.errors import InputError
+from genderlens.probing.dimension import run_dimension
+from genderlens.probing.settings import DimensionSettings, SplitSettings
+from genderlens.probing.splits import make_splits
+from genderlens.probing.ultradense import fit_rotation, nearest_orthogonal, objective_matrix
+
+
+def nouns(count, dimensions, *, signal, seed):
+    generator = np.random.default_rng(seed)
+    feminine = generator.permutation(count) < 0.45 * count
+    direction = generator.normal(size=dimensions)
+    offsets = signal * np.outer(feminine, direction / np.linalg.norm(direction))
+    return 0.25 * (generator.normal(size=(count, dimensions)) + offsets + 1), feminine
+
+
+@given(st.integers(0, 1000))
+def test_the_objective_matrix_is_equation_4_over_all_pairs(seed):
+    vectors, feminine = nouns(9, 3, signal=1, seed=seed)
+    q = np.random.default_rng(seed).normal(size=3)
+    terms = {True: [], False: []}
+    for a, b in combinations(range(9), 2):
+        terms[feminine[a] == feminine[b]].append((q @ (vectors[a] - vectors[b])) ** 2)
+    assert q @ objective_matrix(vectors, feminine) @ q == pytest.approx(np.mean(terms[True]) - np.mean(terms[False]))
+
+
+@given(st.integers(0, 1000), st.integers(2, 12), st.sampled_from([0, 1e-9, 0.01, 3]))
+def test_the_projection_is_that_of_the_full_svd(seed, size, step):
+    generator = np.random.default_rng(seed)
+    rotation = np.linalg.qr(generator.normal(size=(size, size)))[0]
+    moved = rotation.copy()
+    moved[0] += step * generator.normal(size=size)
+    left, _, right = np.linalg.svd(moved)
+    np.testing.assert_allclose(
+        nearest_orthogonal(torch.tensor(rotation), torch.tensor(moved[0])), left @ right, atol=1e-9
+    )
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_algorithm_1_reaches_85_percent_of_the_eigenvector_objective(seed):
+    """At the paper's sizes: 100 dimensions, half of some 350 nouns, 1,000 steps."""
+    vectors, feminine = nouns(175, 100, signal=5, seed=seed)
+    rotation, _ = fit_rotation(vectors, feminine, DimensionSettings(), seed=seed)
+    matrix = objective_matrix(vectors, feminine)
+    np.testing.assert_allclose(rotation @ rotation.T, np.eye(100), atol=1e-8)
+    assert 0.85 <= rotation[0] @ matrix @ rotation[0] / np.linalg.eigvalsh(matrix)[0] <= 1
+    assert (vectors[feminine] @ rotation[0]).mean() > (vectors[~feminine] @ rotation[0]).mean()
+
+
+def test_test_labels_affect_neither_the_dimension_nor_its_sign():
+    vectors, feminine = nouns(60, 8, signal=4, seed=1)
+    dev = make_splits(60, SplitSettings(count=1))
+    settings = DimensionSettings(steps=200)
+    true, flipped = (run_dimension(vectors, labels, dev, settings) for labels in (feminine, feminine ^ ~dev[0]))
+    assert true.scores == flipped.scores
+    assert set(true.scores) == set(np.flatnonzero(~dev[0]))
+    assert true.metrics["rho"] == pytest.approx(-flipped.metrics["rho"])
+    assert true.metrics["rho"] > 0.7
+
+
+def test_one_gender_alone_is_refused():
+    with pytest.raises(InputError, match="under two nouns of one gender"):
+        fit_rotation(np.eye(5), np.arange(5) < 1, DimensionSettings(), seed=0)

@@ -1,0 +1,101 @@
+import numpy as np
+import optuna
+import pytest
+from torch import nn
+
+from genderlens.probing.mlp import Configuration, build_mlp, train_mlp
+from genderlens.probing.probe import run_probe
+from genderlens.probing.settings import ProbeSettings, SplitSettings
+from genderlens.probing.splits import load_splits, make_splits, save_splits
+from genderlens.probing.statistics import majority_accuracies, permutation_p_value, selected_accuracies
+from genderlens.probing.sweep import grid, run_sweep
+
+SETTINGS = ProbeSettings(depths=[1, 2, 3], widths=[4, 8], nonlinearities=["tanh", "relu"], epochs=6, batch_size=32)
+DEV = make_splits(80, SplitSettings())
+
+
+def nouns(count, *, signal, seed):
+    generator = np.random.default_rng(seed)
+    feminine = generator.random(count) < 0.5
+    vectors = generator.normal(size=(count, 6))
+    vectors[:, 0] += signal * feminine
+    return vectors, feminine
+
+
+TRAINING, EVALUATION = nouns(100, signal=1, seed=0), nouns(80, signal=1, seed=1)
+
+
+def test_depth_counts_weight_matrices():
+    assert [type(layer) for layer in build_mlp(6, Configuration(1, 8, "tanh"))] == [nn.Linear]
+    assert [type(layer) for layer in build_mlp(6, Configuration(2, 8, "tanh"))] == [nn.Linear, nn.Tanh, nn.Linear]
+
+
+def test_splits_halve_the_nouns_and_survive_saving(tmp_path):
+    assert DEV.sum(axis=1).tolist() == [40] * 10
+    assert len({half.tobytes() for half in DEV}) == 10
+    words = [f"w{number}" for number in range(80)]
+    save_splits(tmp_path / "splits.json", words, DEV)
+    np.testing.assert_array_equal(load_splits(tmp_path / "splits.json", words), DEV)
+
+
+@pytest.mark.parametrize("split", [0, 4, 9])
+def test_no_test_noun_affects_training_or_selection(split):
+    """Replace a split's test nouns with wild vectors and the opposite labels."""
+    test = ~DEV[split]
+    vectors, feminine = (array.copy() for array in EVALUATION)
+    vectors[test] = 100 * np.random.default_rng(2).normal(size=vectors[test].shape)
+    feminine[test] ^= True
+    before, after = (run_sweep(TRAINING, each, DEV, SETTINGS) for each in (EVALUATION, (vectors, feminine)))
+
+    assert after.selections[split] == before.selections[split]
+    assert after.selections != before.selections  # the same nouns are dev nouns of other splits
+    for configuration, trained in before.trainings.items():
+        assert after.trainings[configuration].losses == trained.losses
+        np.testing.assert_array_equal(
+            after.trainings[configuration].predictions[:, ~test], trained.predictions[:, ~test]
+        )
+
+
+def test_sharing_trainings_selects_as_training_afresh_on_each_split_does():
+    vectors, feminine = EVALUATION
+    for half, selection in zip(DEV[:3], run_sweep(TRAINING, EVALUATION, DEV[:3], SETTINGS).selections, strict=True):
+        best = (-1,)
+        for configuration in grid(SETTINGS):
+            trained = train_mlp(*TRAINING, configuration, SETTINGS, predict=vectors[half])
+            for epoch, predictions in enumerate(trained.predictions, 1):
+                if (accuracy := (predictions == feminine[half]).mean()) > best[0]:
+                    best = (accuracy, configuration, epoch)
+        assert (selection.dev_accuracy, selection.configuration, selection.epoch) == best
+
+
+def test_each_split_has_a_study_of_the_papers_whole_grid():
+    storage = optuna.storages.InMemoryStorage()
+    run_sweep(TRAINING, EVALUATION, DEV, ProbeSettings(epochs=1), storage=storage)
+    studies = [optuna.load_study(study_name=name, storage=storage) for name in optuna.get_all_study_names(storage)]
+    assert [len({tuple(trial.params.values()) for trial in study.trials}) for study in studies] == [45] * 10
+
+
+def test_the_permutation_test_selects_as_optuna_does():
+    result = run_probe(TRAINING, EVALUATION, DEV, SETTINGS)
+    accuracies = selected_accuracies(result.predictions.reshape(-1, 80), EVALUATION[1][None], DEV)
+    assert accuracies[0].tolist() == [split["accuracy"] for split in result.splits]
+
+
+def test_the_majority_class_is_scored_on_the_test_halves():
+    feminine = np.array([True, True, True, False])
+    dev = np.array([[True, True, False, False], [False, False, True, True]])
+    assert majority_accuracies(feminine, dev).tolist() == [0.5, 1.0]
+
+
+def test_p_values_hold_their_level_when_predictions_are_unrelated_to_gender():
+    generator = np.random.default_rng(0)
+    p_values = np.array(
+        [
+            permutation_p_value(
+                generator.random((40, 80)) < 0.5, generator.random(80) < 0.45, DEV, permutations=39, seed=seed
+            )
+            for seed in range(300)
+        ]
+    )
+    assert 0.01 < (p_values <= 0.05).mean() < 0.09
+    assert 0.42 < (p_values <= 0.5).mean() < 0.58

@@ -1,0 +1,105 @@
+"""Drives the real commands in a workspace of its own, at the smallest sizes that still show the results."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import time
+from contextlib import contextmanager
+
+from genderlens.pipeline.profiles import PROFILES
+from genderlens.pipeline.settings import Params
+from genderlens.pipeline.workspace import Workspace
+from genderlens.pipeline.yamlfile import format_yaml, plain, read_yaml
+
+SMALL = {
+    "cores": 2,
+    "gender.conditions": ["forms", "lemmata"],
+    "gender.synthetic": {"sentences": 12000, "extra_nouns": 200},
+    "gender.lexicon.more_than": 10,
+    "gender.skipgram.dimensions": 24,
+    "gender.probe": {"depths": [1, 2], "widths": [16], "nonlinearities": ["tanh", "relu"], "epochs": 12},
+    "gender.dimension.steps": 200,
+    "bias.words": ["race", "education", "edukation"],
+    "bias.counts": {"first_year": 1940, "last_year": 2019, "vocabulary": 150},
+    "bias.smoothing": {"dimensions": 8, "warm_up_steps": 40, "steps": 20},
+}
+
+
+def new_workspace(root, *edits):
+    """A workspace with the default settings, whatever runs have done to the checkout's own, then `edits`."""
+    root.mkdir(parents=True, exist_ok=True)
+    (root / "params.yaml").write_text(format_yaml(Params().model_dump(exclude={"fallback"})))
+    workspace = Workspace(root)
+    workspace.lay_out()
+    file = workspace.params_file()
+    for edit in edits:
+        file.update(edit)
+    file.save()
+    return workspace
+
+
+def small_workspace(root):
+    return new_workspace(root, PROFILES["embedded"], SMALL)
+
+
+def call(root, *command, status=0, env=None):
+    done = subprocess.run(command, cwd=root, env=os.environ | (env or {}), capture_output=True, text=True, timeout=900)
+    assert done.returncode == status, done.stdout + done.stderr
+    assert "Traceback" not in done.stdout + done.stderr, done.stdout + done.stderr
+    return done
+
+
+def computed(done):
+    """The stages that a `genderlens run` reports having computed."""
+    return {line.partition(":")[0] for line in done.stderr.splitlines() if ": done in " in line}
+
+
+def summary(root):
+    return json.loads((root / "results" / "summary.json").read_text("utf-8"))
+
+
+def output_hashes(root):
+    stages = plain(read_yaml(root / "dvc.lock"))["stages"]
+    return {out["path"]: out["md5"] for stage in stages.values() for out in stage["outs"]}
+
+
+def mlflow_client(root):
+    from mlflow import MlflowClient
+
+    return MlflowClient(f"sqlite:///{root / '.genderlens' / 'mlflow.db'}")
+
+
+def mlflow_runs(root):
+    client = mlflow_client(root)
+    return client.search_runs([experiment.experiment_id for experiment in client.search_experiments()])
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, what, seconds=300):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.2)
+    return result
+
+
+@contextmanager
+def in_background(root, *command, log, ready):
+    """Start a command, wait for it to print `ready`, and end it as Ctrl-C in its terminal would."""
+    with log.open("w") as stream:
+        process = subprocess.Popen(command, cwd=root, stdout=stream, stderr=stream, start_new_session=True)
+    try:
+        wait_until(lambda: ready in log.read_text() or process.poll() is not None, ready)
+        assert process.poll() is None, log.read_text()
+        yield process
+    finally:
+        if process.poll() is None:
+            os.killpg(process.pid, signal.SIGINT)
+        process.wait(120)

@@ -1,0 +1,57 @@
+"""The commands that need no study."""
+
+import shutil
+import sys
+import zipfile
+from pathlib import Path
+
+from genderlens.corpus.conllu import format_conllu
+from genderlens.corpus.settings import SyntheticSettings
+from genderlens.corpus.synthetic import SyntheticLanguage
+from support.study import call
+
+
+def test_train_evaluate_and_annotate(tmp_path, write):
+    language = SyntheticLanguage(SyntheticSettings(extra_nouns=30), [])
+    write("train.conllu", "".join(map(format_conllu, language.sentences(300))))
+    sentences = list(language.sentences(30))
+    gold = write("gold.conllu", "".join(map(format_conllu, sentences))).read_text()
+    write("raw.txt", " ".join(token for sentence in sentences for token, _ in sentence.tokens()))
+
+    call(tmp_path, "genderlens", "tagger", "train", "train.conllu", "--language", "synthetic", "-o", "model")
+    scores = call(tmp_path, "genderlens", "tagger", "evaluate", "model", "gold.conllu").stdout
+    assert "Lemma, all tokens      100.00%" in scores
+    for name in ("raw.txt", "gold.conllu"):
+        assert call(tmp_path, "genderlens", "annotate", name, "--model", "model").stdout == gold
+    refused = call(tmp_path, "genderlens", "annotate", "raw.txt", "--model", "raw.txt", status=2)
+    assert refused.stderr.startswith("Error: raw.txt: not a genderlens tagger file")
+
+
+def test_extract_prints_text_and_reports_drops_apart(tmp_path, write):
+    write("a.xml", "<TEI><text><body><head>I</head><p>Una torre.</p></body></text></TEI>")
+    done = call(tmp_path, "genderlens", "extract", "a.xml")
+    assert (done.stdout, done.stderr) == ("Una torre.\n", "Left out: 1 TEI head elements\n")
+
+
+def test_a_bad_setting_is_refused_before_anything_is_written(tmp_path):
+    done = call(tmp_path, "genderlens", "run", "--set", "gender.probe.epochs=0", status=2)
+    assert done.stderr.startswith("Error: gender.probe.epochs cannot be 0")
+    assert len(done.stderr.splitlines()) == 1
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_wheel_lays_out_a_workspace(tmp_path):
+    checkout = Path(__file__).parents[1]
+    call(checkout, sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", str(tmp_path))
+    (wheel,) = tmp_path.glob("*.whl")
+    shutil.unpack_archive(wheel, tmp_path / "site", "zip")
+    assert "genderlens/report/page.jinja" in zipfile.ZipFile(wheel).namelist()
+    script = (
+        "from pathlib import Path; from genderlens.pipeline import workspace as w; "
+        "own = w.Workspace(Path('new')); own.lay_out(); own.params_file().validated(); print(w.__file__)"
+    )
+    done = call(tmp_path, sys.executable, "-c", script, env={"PYTHONPATH": str(tmp_path / "site")})
+    assert done.stdout.startswith(str(tmp_path / "site"))
+    for name in ("params.yaml", "flows/studies.py"):
+        assert (tmp_path / "new" / name).read_bytes() == (checkout / name).read_bytes()
+    assert (tmp_path / "new" / "data" / "concepts.tsv").exists()

@@ -7,7 +7,7 @@ cores: null                 # the budget that all stages share; null is every co
 
 gender:
   corpora: {es: eltec-es}   # language: dataset
-  max_words: 4000000        # null reads the whole corpus
+  max_words: 3000000        # null reads the whole corpus
   conditions: [forms, lemmata, nouns, not_nouns]
   windows: [2]
   synthetic:
@@ -63,7 +63,7 @@ bias:
     diffusion: 0.001
     prior_variance: 1.0
     negative_ratio: 1.0
-    warm_up_steps: 400
+    warm_up_steps: 300
     steps: 160
     learning_rate: 0.03
     seed: 0

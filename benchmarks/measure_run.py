@@ -1,11 +1,12 @@
-"""Runs a command, then prints its wall time and the peak memory of all its processes together.
+"""Runs a command, then prints its wall time, its ratio of processor time to that, and its peak memory.
 
     python benchmarks/measure_run.py make run
 
-Memory is sampled twice a second, as the sum of resident set sizes (which counts shared libraries once
-per process) and, on Linux, of proportional set sizes (which counts them once).
+Memory is sampled twice a second over all its processes, as the sum of resident set sizes (which counts
+shared libraries once per process) and, on Linux, of proportional set sizes (which counts them once).
 """
 
+import os
 import subprocess
 import sys
 import time
@@ -28,7 +29,11 @@ def main() -> int:
         peak_rss, peak_pss = max(peak_rss, rss), max(peak_pss, pss)
         time.sleep(0.5)
     elapsed = time.monotonic() - started
-    print(f"{elapsed:.0f} s; peak RSS {peak_rss / 1e9:.2f} GB, PSS {peak_pss / 1e9:.2f} GB", file=sys.stderr)
+    busy = (os.times().children_user + os.times().children_system) / elapsed
+    print(
+        f"{elapsed:.0f} s on {busy:.2f} cores; peak RSS {peak_rss / 1e9:.2f} GB, PSS {peak_pss / 1e9:.2f} GB",
+        file=sys.stderr,
+    )
     return process.returncode
 
 

@@ -28,9 +28,9 @@ def test_train_evaluate_and_annotate(tmp_path, write):
 
 
 def test_extract_prints_text_and_reports_drops_apart(tmp_path, write):
-    write("a.xml", "<TEI><text><body><head>I</head><p>Una torre.</p></body></text></TEI>")
-    done = call(tmp_path, "genderlens", "extract", "a.xml")
-    assert (done.stdout, done.stderr) == ("Una torre.\n", "Left out: 1 TEI head elements\n")
+    write("a.xml", "<TEI><text><body><head>I</head><p>Un año.</p></body></text></TEI>")
+    done = call(tmp_path, "genderlens", "extract", "a.xml", env={"PYTHONIOENCODING": "ascii"})
+    assert (done.stdout, done.stderr) == ("Un año.\n", "Left out: 1 TEI head elements\n")
 
 
 def test_a_bad_setting_is_refused_before_anything_is_written(tmp_path):

@@ -21,6 +21,8 @@ def test_one_sentence_or_paragraph_per_line_stays_apart():
     sentences = [f"Esta es la frase número {number} de un corpus hecho de frases sueltas." for number in range(20)]
     assert list(read_plain(sentences)) == sentences
     assert list(read_plain(PARAGRAPHS)) == PARAGRAPHS
+    titled = ["Un título bastante largo que no termina en punto", "Y una frase."]
+    assert list(read_plain(titled)) == titled
 
 
 @given(st.lists(st.text("abc .", max_size=80)))

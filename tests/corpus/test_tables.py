@@ -42,6 +42,10 @@ def test_bad_tables_name_the_line(write, content, message):
         list(read_dated(write("t.csv", content), Counter()))
 
 
+def test_years_that_a_data_frame_wrote_as_floats(write):
+    assert list(read_dated(write("t.csv", "year,text\n1990.0,Peace\n"), Counter())) == [(1990, "Peace")]
+
+
 def test_un_debates_folder(write, tmp_path):
     write("un/TXT/Session 25 - 1970/ALB_25_1970.txt", "\ufeff34.\tPeace and\rsecurity.\f")
     write("un/TXT/Session 25 - 1970/._ALB_25_1970.txt", b"\x00\x05")

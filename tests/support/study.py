@@ -90,11 +90,17 @@ def wait_until(condition, what, seconds=300):
     return result
 
 
+def _heed_ctrl_c():
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a shell's background job, as CI may be, inherits "ignore"
+
+
 @contextmanager
 def in_background(root, *command, log, ready):
     """Start a command, wait for it to print `ready`, and end it as Ctrl-C in its terminal would."""
     with log.open("w") as stream:
-        process = subprocess.Popen(command, cwd=root, stdout=stream, stderr=stream, start_new_session=True)
+        process = subprocess.Popen(
+            command, cwd=root, stdout=stream, stderr=stream, start_new_session=True, preexec_fn=_heed_ctrl_c
+        )
     try:
         wait_until(lambda: ready in log.read_text() or process.poll() is not None, ready)
         assert process.poll() is None, log.read_text()

@@ -1,5 +1,6 @@
 """The command line. Results go to standard output, and progress to standard error."""
 
+import io
 import os
 import signal
 import sys
@@ -15,6 +16,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Return the exit status: 0 done, 2 bad input or settings, 1 anything else."""
     arguments = build_parser().parse_args(argv)
     configure()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, as CoNLL-U requires
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     module, function = arguments.handler.split(":")
     try:

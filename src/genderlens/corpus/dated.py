@@ -36,6 +36,6 @@ def _read_un_debates(path: Path, dropped: Counter[str]) -> Iterator[tuple[int, s
 
 def _read_dated_table(path: Path) -> Iterator[tuple[int, str]]:
     for line, (year, text) in read_table(path, ("year", "text")):
-        if not re.fullmatch(r"[0-9]{3,4}", year):
+        if not (match := re.fullmatch(r"([0-9]{3,4})(?:\.0)?", year)):
             raise InputError(f"{year[:40]!r} is not a year. Write it in full, as in 1987.", file=path, line=line)
-        yield int(year), text
+        yield int(match[1]), text

@@ -6,6 +6,7 @@ from itertools import chain, islice, pairwise
 from genderlens.corpus.text import normalise
 
 _SAMPLE_LINES = 200
+_FEWEST_WRAPS = 3
 _WRAP_WIDTHS = range(40, 201)
 _SENTENCE_ENDS = tuple(".!?…:\"”»'’)")
 
@@ -31,7 +32,7 @@ def _wrap_width(sample: list[str]) -> int | None:
     if not pairs or (width := max(map(len, sample))) not in _WRAP_WIDTHS:
         return None
     cut = sum(_full(line, following, width) and not line.endswith(_SENTENCE_ENDS) for line, following in pairs)
-    return width if 2 * cut >= len(pairs) else None
+    return width if cut >= max(_FEWEST_WRAPS, len(pairs) / 2) else None
 
 
 def _full(line: str, following: str, width: int) -> bool:

@@ -32,7 +32,7 @@ class SmoothingSettings(Settings):
     prior_variance: PositiveFloat = 1.0
     negative_ratio: PositiveFloat = 1.0
     """eta: negative counts per positive count."""
-    warm_up_steps: NonNegativeInt = 400
+    warm_up_steps: NonNegativeInt = 300
     """Steps of each of the two cheaper fits on merged periods that the full fit starts from."""
     steps: PositiveInt = 160
     learning_rate: float = Field(default=0.03, gt=0, le=0.3)

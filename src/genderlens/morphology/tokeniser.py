@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Self
 
 import regex
@@ -52,7 +53,7 @@ class Tokeniser:
         return cls(frozenset(abbreviations), whole | split, endings, frozenset(hosts))
 
     def to_json(self) -> Json:
-        return {**vars(self), "abbreviations": sorted(self.abbreviations), "short_hosts": sorted(self.short_hosts)}
+        return {**asdict(self), "abbreviations": sorted(self.abbreviations), "short_hosts": sorted(self.short_hosts)}
 
     @classmethod
     def from_json(cls, content: Json) -> Self:
@@ -86,8 +87,14 @@ class Tokeniser:
             return [word.upper() for word in words]
         return [words[0].capitalize(), *words[1:]] if token[0].isupper() else words
 
+    @cached_property
+    def _endings(self) -> tuple[str, ...]:
+        return tuple(self.endings)
+
     def _split_unseen(self, token: str) -> list[str]:
-        for start in range(max(0, len(token) - 12), len(token) - _ENDING_CONTEXT):
+        if not token.endswith(self._endings):
+            return [token]
+        for start in range(max(0, len(token) - max(map(len, self._endings))), len(token)):
             if words := self.endings.get(token[start:]):
                 host = token[:start] + words[0]
                 if len(host) >= _LONG_HOST or host in self.short_hosts:

@@ -28,7 +28,7 @@ def checksum(path: Path, algorithm: str, *, include: str = "*") -> str:
 
 
 def dvc_hash(path: Path) -> str:
-    """The `md5` field that dvc.lock holds for this file or folder."""
+    """The `md5` field that dvc.lock holds for this file, or for a folder with nothing that DVC ignores."""
     if not path.is_dir():
         return _digest(path, "md5")
     files = {file.relative_to(path).as_posix(): file for file in path.rglob("*") if file.is_file()}

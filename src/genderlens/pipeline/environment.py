@@ -1,5 +1,6 @@
 """Environment variables, which must be set before the libraries that read them are imported."""
 
+import gc
 import os
 import sysconfig
 from pathlib import Path
@@ -18,7 +19,7 @@ _THREAD_POOLS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "
 
 
 def configure() -> None:
-    """Turn telemetry off, and make this installation's commands the ones that subprocesses find."""
+    """Ready this process and its children: telemetry off, and this installation's commands first on the path."""
     for name, value in _NO_TELEMETRY.items():
         os.environ.setdefault(name, value)
     scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)
@@ -28,6 +29,9 @@ def configure() -> None:
         os.environ["GENDERLENS_MIRROR"] = str(Path(mirror).expanduser().resolve())
     # Libraries get one thread, so results do not depend on the machine. Stages thread their own work.
     os.environ.update(dict.fromkeys(_THREAD_POOLS, "1"))
+    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")  # huge pages for torch's large temporaries
+    # Annotation and heavy imports make millions of small objects, which the default would scan again and again.
+    gc.set_threshold(100_000)
 
 
 def core_budget(cores: int | None) -> int:

@@ -1,5 +1,7 @@
 """The stages that the settings call for. dvc.yaml is written from them."""
 
+from importlib.metadata import version
+
 from genderlens.pipeline.catalogue import Catalogue
 from genderlens.pipeline.settings import Params
 from genderlens.pipeline.stage import DETAILS, FETCHED, RECORD, Stage
@@ -51,11 +53,13 @@ class Graph:
         else:
             output = FETCHED
             source = dataset.model_dump(include={"holds", "include", "mirror", "download", "builtin"})
+            # Texts that come in a package change with its release.
+            release = {"release": version(dataset.builtin)} if dataset.builtin else {}
             stage = Stage(
                 f"fetch-{name}",
                 "fetch",
                 "Get and verify a public dataset",
-                arguments={"dataset": {"title": name, **source}},
+                arguments={"dataset": {"title": name, **source}, **release},
                 outputs=[output],
             )
         self.datasets[name] = self._add(stage)

@@ -45,7 +45,7 @@ def run_stage(root: str, stage: str, threads: int) -> bool:
     with progress_bar(stage) as progress:
         ran = dvc.reproduce(Workspace(Path(root)), stage, threads=threads, progress=progress, log=get_run_logger().info)
     if stage != CHECK:
-        say(f"{stage}: done in {time.monotonic() - started:.0f} s" if ran else f"{stage}: unchanged")
+        say(f"{stage}: done in {time.monotonic() - started:.0f} s" if ran else f"{stage}: up to date")
     return ran
 
 

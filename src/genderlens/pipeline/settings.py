@@ -19,7 +19,7 @@ STUDIES: tuple[Study, ...] = get_args(Study)
 class GenderSettings(Settings):
     corpora: Annotated[dict[Slug, Slug], Field(min_length=1)] = {"es": "eltec-es"}
     """The languages to study, each with its dataset of running text."""
-    max_words: PositiveInt | None = 4_000_000
+    max_words: PositiveInt | None = 3_000_000
     conditions: Choices[Condition] = list(CONDITIONS)
     windows: Choices[PositiveInt] = [2]
     synthetic: SyntheticSettings = SyntheticSettings()

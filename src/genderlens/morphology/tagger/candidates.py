@@ -1,7 +1,7 @@
 """Proposes the analyses of a word: those that the treebank shows, and guesses from its ending."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import islice, product
 from typing import NamedTuple
@@ -86,10 +86,10 @@ class Dictionary:
                 evidence = f"{source}:{_bucket(count)}:{4 * count // seen.total()}"
                 found.setdefault((lemma, tag), Candidate(lemma, tag, find_edit(form, lemma).name, evidence))
         if exact.total() < _TRUSTED_COUNT:
-            for rank, guess in enumerate(islice(self._guesses(form), _GUESSES_EXAMINED)):
-                if rank < _GUESSES_KEPT or (guess.lemma, self._tags[guess.tag][0]) in self._genders:
-                    evidence = f"beside:{_bucket(any_case.total())}" if any_case else guess.evidence
-                    found.setdefault((guess.lemma, guess.tag), guess._replace(evidence=evidence))
+            beside = f"beside:{_bucket(any_case.total())}" if any_case else None
+            for rank, (lemma, tag, edit, evidence) in enumerate(islice(self._guesses(form), _GUESSES_EXAMINED)):
+                if rank < _GUESSES_KEPT or (lemma, self._tags[tag][0]) in self._genders:
+                    found.setdefault((lemma, tag), Candidate(lemma, tag, edit, beside or evidence))
         return list(found.values())
 
     def lemma_evidence(self, lemma: str, tag: str) -> str:
@@ -98,10 +98,10 @@ class Dictionary:
         genders = self._genders.get((lemma, upos))
         return "new" if genders is None else f"known:{gender in genders}"
 
-    def _guesses(self, form: str) -> list[Candidate]:
+    def _guesses(self, form: str) -> Iterator[tuple[str, str, str, str]]:
         """What words with the same ending were, from the longest ending to none."""
         lemmas: dict[str, str | None] = {}
-        guesses: dict[tuple[str, str], Candidate] = {}
+        guessed: set[tuple[str, str]] = set()
         kinds = [shape(form)]
         if kinds[0] in ("title", "upper"):
             kinds.append("lower")  # any word may open a sentence or stand in a heading
@@ -109,11 +109,9 @@ class Dictionary:
             for edit, tag, evidence in self._rules.get((kind, ending), ()):
                 if edit.name not in lemmas:
                     lemmas[edit.name] = apply_tree(edit.tree, form.lower() if edit.lowers else form)
-                if (lemma := lemmas[edit.name]) and (lemma, tag) not in guesses:
-                    guesses[lemma, tag] = Candidate(lemma, tag, edit.name, evidence)
-            if len(guesses) >= _GUESSES_EXAMINED:
-                break
-        return list(guesses.values())
+                if (lemma := lemmas[edit.name]) and (lemma, tag) not in guessed:
+                    guessed.add((lemma, tag))
+                    yield lemma, tag, edit.name, evidence
 
 
 def _endings(form: str) -> list[str]:

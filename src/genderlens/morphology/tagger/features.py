@@ -4,6 +4,7 @@ Stored weights are indexed by these hashes: a change here needs a new version of
 """
 
 from collections.abc import Sequence
+from itertools import count
 from typing import NamedTuple
 from zlib import crc32
 
@@ -29,6 +30,7 @@ CONTEXT = np.array(
 )
 """Each context feature joins two attributes: (offset, attribute, offset, attribute)."""
 
+_STRIDE = 0x9E3779B1
 _AGREEMENT = ("Gender", "Number", "Case", "VerbForm")
 
 
@@ -109,4 +111,4 @@ def encode_word(
 
 def _hashes(*values: str, salt: int = 0) -> list[int]:
     """Hash each value with its position, so that equal values of different templates differ."""
-    return [crc32(value.encode(), position * 0x9E3779B1) for position, value in enumerate(values, salt)]
+    return list(map(crc32, map(str.encode, values), count(salt * _STRIDE, _STRIDE)))

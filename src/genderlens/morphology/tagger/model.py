@@ -17,7 +17,7 @@ UNKNOWN_TAG = "X"
 
 _FORMAT = Format("tagger", 1)
 _BATCH_WORDS = 50_000
-_CACHED_TYPES = 60_000
+_CACHED_TYPES = 100_000
 
 
 def tag_inventory(words: Iterable[Word]) -> dict[str, int]:

@@ -46,6 +46,7 @@ def run(context: Context) -> Outcome:
     lexicon.save(context.output / "lexicon.json")
 
     dropped = Counter(f"word list entries: {reason}" for reason in lexicon.left_out.values())
+    dropped["concepts that the word list lacks"] = len(set(concepts).difference(*wordlist.values()))
     dropped["noun tokens without a gender"] = sum(
         count for word, count in corpus.items() if is_noun(word.tag) and not noun_gender(word.tag)
     )

@@ -6,7 +6,10 @@ from pathlib import Path
 import pytest
 
 import genderlens
+from genderlens.pipeline.dvcfile import format_dvcfile
+from genderlens.pipeline.graph import Graph
 from genderlens.pipeline.settings import Params
+from genderlens.pipeline.workspace import Workspace
 
 PACKAGE = Path(genderlens.__file__).parent
 PLATFORM = ("prefect", "dvc", "mlflow", "genderlens.pipeline", "genderlens.cli")
@@ -37,6 +40,12 @@ def test_help_loads_no_heavy_library():
     loaded = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
     assert "fetch" in run.stdout
     assert loaded.isdisjoint({"numpy", "pydantic", "torch", "prefect", "mlflow", "dvc"})
+
+
+def test_the_checkouts_dvc_file_follows_from_its_settings():
+    checkout = Workspace(Path(__file__).parents[1])
+    stages = Graph(checkout.params_file().validated(), checkout.catalogue()).stages
+    assert (checkout.root / "dvc.yaml").read_text("utf-8") == format_dvcfile(stages.values()), "run `genderlens fetch`"
 
 
 def test_the_manual_explains_every_setting():

@@ -35,7 +35,10 @@ def prefect_server(workspace: Workspace, *, port: int | None = None) -> Iterator
             stack.callback(os.environ.pop, "PREFECT_API_URL")
             if ours:
                 arguments = ["prefect", "server", "start", "--host", HOST, "--port", str(number), "--analytics-off"]
-                env = {"PREFECT_SERVER_UI_STATIC_DIRECTORY": str(home / "ui")}
+                env = {
+                    "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(home / "ui"),
+                    "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
+                }
                 name = "Prefect server" if port else "Prefect run server"
                 server = stack.enter_context(
                     service(workspace, name, [*arguments, "--ui" if port else "--no-ui"], env=env)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from mlflow import MlflowClient
 
 _RESULT_TAG = "genderlens.result"
+_OPENS_ON_RUNS = {"mlflow.experimentKind": "custom_model_development"}  # and not on the UI's page for LLM traces
 
 
 def is_embedded() -> bool:
@@ -85,7 +86,7 @@ class Publisher:
         if experiment := self._client.get_experiment_by_name(name):
             return str(experiment.experiment_id)
         location = (self._workspace.state / "mlflow-artifacts" / name).as_uri() if is_embedded() else None
-        return self._client.create_experiment(name, location)
+        return self._client.create_experiment(name, location, tags=_OPENS_ON_RUNS)
 
     def _log(self, experiment: str, run: Run, shared: dict[str, str], own: dict[str, str]) -> None:
         """The run is marked finished last, after its children and files."""

@@ -192,6 +192,48 @@ stages:
       - artifacts/embed-es-forms-w2/record.json
     metrics:
       - artifacts/embed-es-forms-w2/metrics.json
+  embed-es-lemmata-w2:
+    desc: Train skip-gram on one condition
+    cmd: genderlens stage embed-es-lemmata-w2
+    deps:
+      - artifacts/check/embed-es-lemmata-w2.json
+      - artifacts/annotate-es/shards
+    params:
+      - gender.skipgram
+    outs:
+      - artifacts/embed-es-lemmata-w2/vectors.bin
+      - artifacts/embed-es-lemmata-w2/curve.csv
+      - artifacts/embed-es-lemmata-w2/record.json
+    metrics:
+      - artifacts/embed-es-lemmata-w2/metrics.json
+  embed-es-nouns-w2:
+    desc: Train skip-gram on one condition
+    cmd: genderlens stage embed-es-nouns-w2
+    deps:
+      - artifacts/check/embed-es-nouns-w2.json
+      - artifacts/annotate-es/shards
+    params:
+      - gender.skipgram
+    outs:
+      - artifacts/embed-es-nouns-w2/vectors.bin
+      - artifacts/embed-es-nouns-w2/curve.csv
+      - artifacts/embed-es-nouns-w2/record.json
+    metrics:
+      - artifacts/embed-es-nouns-w2/metrics.json
+  embed-es-not-nouns-w2:
+    desc: Train skip-gram on one condition
+    cmd: genderlens stage embed-es-not-nouns-w2
+    deps:
+      - artifacts/check/embed-es-not-nouns-w2.json
+      - artifacts/annotate-es/shards
+    params:
+      - gender.skipgram
+    outs:
+      - artifacts/embed-es-not-nouns-w2/vectors.bin
+      - artifacts/embed-es-not-nouns-w2/curve.csv
+      - artifacts/embed-es-not-nouns-w2/record.json
+    metrics:
+      - artifacts/embed-es-not-nouns-w2/metrics.json
   probe-es-forms-w2:
     desc: Sweep the MLP on each dev half, and score it on the test half
     cmd: genderlens stage probe-es-forms-w2
@@ -209,36 +251,6 @@ stages:
       - artifacts/probe-es-forms-w2/record.json
     metrics:
       - artifacts/probe-es-forms-w2/metrics.json
-  dimension-es-forms-w2:
-    desc: Fit the ultradense gender dimension
-    cmd: genderlens stage dimension-es-forms-w2
-    deps:
-      - artifacts/check/dimension-es-forms-w2.json
-      - artifacts/embed-es-forms-w2/vectors.bin
-      - artifacts/lexicon-es/lexicon.json
-      - artifacts/splits-es/splits.json
-    params:
-      - gender.dimension
-    outs:
-      - artifacts/dimension-es-forms-w2/details.json
-      - artifacts/dimension-es-forms-w2/curve.csv
-      - artifacts/dimension-es-forms-w2/record.json
-    metrics:
-      - artifacts/dimension-es-forms-w2/metrics.json
-  embed-es-lemmata-w2:
-    desc: Train skip-gram on one condition
-    cmd: genderlens stage embed-es-lemmata-w2
-    deps:
-      - artifacts/check/embed-es-lemmata-w2.json
-      - artifacts/annotate-es/shards
-    params:
-      - gender.skipgram
-    outs:
-      - artifacts/embed-es-lemmata-w2/vectors.bin
-      - artifacts/embed-es-lemmata-w2/curve.csv
-      - artifacts/embed-es-lemmata-w2/record.json
-    metrics:
-      - artifacts/embed-es-lemmata-w2/metrics.json
   probe-es-lemmata-w2:
     desc: Sweep the MLP on each dev half, and score it on the test half
     cmd: genderlens stage probe-es-lemmata-w2
@@ -256,36 +268,6 @@ stages:
       - artifacts/probe-es-lemmata-w2/record.json
     metrics:
       - artifacts/probe-es-lemmata-w2/metrics.json
-  dimension-es-lemmata-w2:
-    desc: Fit the ultradense gender dimension
-    cmd: genderlens stage dimension-es-lemmata-w2
-    deps:
-      - artifacts/check/dimension-es-lemmata-w2.json
-      - artifacts/embed-es-lemmata-w2/vectors.bin
-      - artifacts/lexicon-es/lexicon.json
-      - artifacts/splits-es/splits.json
-    params:
-      - gender.dimension
-    outs:
-      - artifacts/dimension-es-lemmata-w2/details.json
-      - artifacts/dimension-es-lemmata-w2/curve.csv
-      - artifacts/dimension-es-lemmata-w2/record.json
-    metrics:
-      - artifacts/dimension-es-lemmata-w2/metrics.json
-  embed-es-nouns-w2:
-    desc: Train skip-gram on one condition
-    cmd: genderlens stage embed-es-nouns-w2
-    deps:
-      - artifacts/check/embed-es-nouns-w2.json
-      - artifacts/annotate-es/shards
-    params:
-      - gender.skipgram
-    outs:
-      - artifacts/embed-es-nouns-w2/vectors.bin
-      - artifacts/embed-es-nouns-w2/curve.csv
-      - artifacts/embed-es-nouns-w2/record.json
-    metrics:
-      - artifacts/embed-es-nouns-w2/metrics.json
   probe-es-nouns-w2:
     desc: Sweep the MLP on each dev half, and score it on the test half
     cmd: genderlens stage probe-es-nouns-w2
@@ -303,36 +285,6 @@ stages:
       - artifacts/probe-es-nouns-w2/record.json
     metrics:
       - artifacts/probe-es-nouns-w2/metrics.json
-  dimension-es-nouns-w2:
-    desc: Fit the ultradense gender dimension
-    cmd: genderlens stage dimension-es-nouns-w2
-    deps:
-      - artifacts/check/dimension-es-nouns-w2.json
-      - artifacts/embed-es-nouns-w2/vectors.bin
-      - artifacts/lexicon-es/lexicon.json
-      - artifacts/splits-es/splits.json
-    params:
-      - gender.dimension
-    outs:
-      - artifacts/dimension-es-nouns-w2/details.json
-      - artifacts/dimension-es-nouns-w2/curve.csv
-      - artifacts/dimension-es-nouns-w2/record.json
-    metrics:
-      - artifacts/dimension-es-nouns-w2/metrics.json
-  embed-es-not-nouns-w2:
-    desc: Train skip-gram on one condition
-    cmd: genderlens stage embed-es-not-nouns-w2
-    deps:
-      - artifacts/check/embed-es-not-nouns-w2.json
-      - artifacts/annotate-es/shards
-    params:
-      - gender.skipgram
-    outs:
-      - artifacts/embed-es-not-nouns-w2/vectors.bin
-      - artifacts/embed-es-not-nouns-w2/curve.csv
-      - artifacts/embed-es-not-nouns-w2/record.json
-    metrics:
-      - artifacts/embed-es-not-nouns-w2/metrics.json
   probe-es-not-nouns-w2:
     desc: Sweep the MLP on each dev half, and score it on the test half
     cmd: genderlens stage probe-es-not-nouns-w2
@@ -350,6 +302,54 @@ stages:
       - artifacts/probe-es-not-nouns-w2/record.json
     metrics:
       - artifacts/probe-es-not-nouns-w2/metrics.json
+  dimension-es-forms-w2:
+    desc: Fit the ultradense gender dimension
+    cmd: genderlens stage dimension-es-forms-w2
+    deps:
+      - artifacts/check/dimension-es-forms-w2.json
+      - artifacts/embed-es-forms-w2/vectors.bin
+      - artifacts/lexicon-es/lexicon.json
+      - artifacts/splits-es/splits.json
+    params:
+      - gender.dimension
+    outs:
+      - artifacts/dimension-es-forms-w2/details.json
+      - artifacts/dimension-es-forms-w2/curve.csv
+      - artifacts/dimension-es-forms-w2/record.json
+    metrics:
+      - artifacts/dimension-es-forms-w2/metrics.json
+  dimension-es-lemmata-w2:
+    desc: Fit the ultradense gender dimension
+    cmd: genderlens stage dimension-es-lemmata-w2
+    deps:
+      - artifacts/check/dimension-es-lemmata-w2.json
+      - artifacts/embed-es-lemmata-w2/vectors.bin
+      - artifacts/lexicon-es/lexicon.json
+      - artifacts/splits-es/splits.json
+    params:
+      - gender.dimension
+    outs:
+      - artifacts/dimension-es-lemmata-w2/details.json
+      - artifacts/dimension-es-lemmata-w2/curve.csv
+      - artifacts/dimension-es-lemmata-w2/record.json
+    metrics:
+      - artifacts/dimension-es-lemmata-w2/metrics.json
+  dimension-es-nouns-w2:
+    desc: Fit the ultradense gender dimension
+    cmd: genderlens stage dimension-es-nouns-w2
+    deps:
+      - artifacts/check/dimension-es-nouns-w2.json
+      - artifacts/embed-es-nouns-w2/vectors.bin
+      - artifacts/lexicon-es/lexicon.json
+      - artifacts/splits-es/splits.json
+    params:
+      - gender.dimension
+    outs:
+      - artifacts/dimension-es-nouns-w2/details.json
+      - artifacts/dimension-es-nouns-w2/curve.csv
+      - artifacts/dimension-es-nouns-w2/record.json
+    metrics:
+      - artifacts/dimension-es-nouns-w2/metrics.json
   dimension-es-not-nouns-w2:
     desc: Fit the ultradense gender dimension
     cmd: genderlens stage dimension-es-not-nouns-w2
@@ -380,25 +380,25 @@ stages:
       - artifacts/lexicon-es/record.json
       - artifacts/splits-es/record.json
       - artifacts/embed-es-forms-w2/record.json
-      - artifacts/probe-es-forms-w2/record.json
-      - artifacts/dimension-es-forms-w2/record.json
       - artifacts/embed-es-lemmata-w2/record.json
-      - artifacts/probe-es-lemmata-w2/record.json
-      - artifacts/dimension-es-lemmata-w2/record.json
       - artifacts/embed-es-nouns-w2/record.json
-      - artifacts/probe-es-nouns-w2/record.json
-      - artifacts/dimension-es-nouns-w2/record.json
       - artifacts/embed-es-not-nouns-w2/record.json
+      - artifacts/probe-es-forms-w2/record.json
+      - artifacts/probe-es-lemmata-w2/record.json
+      - artifacts/probe-es-nouns-w2/record.json
       - artifacts/probe-es-not-nouns-w2/record.json
+      - artifacts/dimension-es-forms-w2/record.json
+      - artifacts/dimension-es-lemmata-w2/record.json
+      - artifacts/dimension-es-nouns-w2/record.json
       - artifacts/dimension-es-not-nouns-w2/record.json
       - artifacts/bias-un-debates/details.json
       - artifacts/probe-es-forms-w2/details.json
-      - artifacts/dimension-es-forms-w2/details.json
       - artifacts/probe-es-lemmata-w2/details.json
-      - artifacts/dimension-es-lemmata-w2/details.json
       - artifacts/probe-es-nouns-w2/details.json
-      - artifacts/dimension-es-nouns-w2/details.json
       - artifacts/probe-es-not-nouns-w2/details.json
+      - artifacts/dimension-es-forms-w2/details.json
+      - artifacts/dimension-es-lemmata-w2/details.json
+      - artifacts/dimension-es-nouns-w2/details.json
       - artifacts/dimension-es-not-nouns-w2/details.json
       - artifacts/lexicon-es/lexicon.json
     outs:
@@ -435,56 +435,56 @@ plots:
       x: epoch
       y:
         artifacts/embed-es-forms-w2/curve.csv: loss
-  - probe-es-forms-w2:
-      template: linear
-      x: split
-      y:
-        artifacts/probe-es-forms-w2/curve.csv: accuracy
-  - dimension-es-forms-w2:
-      template: linear
-      x: step
-      y:
-        artifacts/dimension-es-forms-w2/curve.csv: objective
   - embed-es-lemmata-w2:
       template: linear
       x: epoch
       y:
         artifacts/embed-es-lemmata-w2/curve.csv: loss
-  - probe-es-lemmata-w2:
-      template: linear
-      x: split
-      y:
-        artifacts/probe-es-lemmata-w2/curve.csv: accuracy
-  - dimension-es-lemmata-w2:
-      template: linear
-      x: step
-      y:
-        artifacts/dimension-es-lemmata-w2/curve.csv: objective
   - embed-es-nouns-w2:
       template: linear
       x: epoch
       y:
         artifacts/embed-es-nouns-w2/curve.csv: loss
-  - probe-es-nouns-w2:
-      template: linear
-      x: split
-      y:
-        artifacts/probe-es-nouns-w2/curve.csv: accuracy
-  - dimension-es-nouns-w2:
-      template: linear
-      x: step
-      y:
-        artifacts/dimension-es-nouns-w2/curve.csv: objective
   - embed-es-not-nouns-w2:
       template: linear
       x: epoch
       y:
         artifacts/embed-es-not-nouns-w2/curve.csv: loss
+  - probe-es-forms-w2:
+      template: linear
+      x: split
+      y:
+        artifacts/probe-es-forms-w2/curve.csv: accuracy
+  - probe-es-lemmata-w2:
+      template: linear
+      x: split
+      y:
+        artifacts/probe-es-lemmata-w2/curve.csv: accuracy
+  - probe-es-nouns-w2:
+      template: linear
+      x: split
+      y:
+        artifacts/probe-es-nouns-w2/curve.csv: accuracy
   - probe-es-not-nouns-w2:
       template: linear
       x: split
       y:
         artifacts/probe-es-not-nouns-w2/curve.csv: accuracy
+  - dimension-es-forms-w2:
+      template: linear
+      x: step
+      y:
+        artifacts/dimension-es-forms-w2/curve.csv: objective
+  - dimension-es-lemmata-w2:
+      template: linear
+      x: step
+      y:
+        artifacts/dimension-es-lemmata-w2/curve.csv: objective
+  - dimension-es-nouns-w2:
+      template: linear
+      x: step
+      y:
+        artifacts/dimension-es-nouns-w2/curve.csv: objective
   - dimension-es-not-nouns-w2:
       template: linear
       x: step

@@ -11,7 +11,7 @@ gender:
   conditions: [forms, lemmata, nouns, not_nouns]
   windows: [2]
   synthetic:
-    sentences: 40000
+    sentences: 30000
     extra_nouns: 400
     preference: 0.0
     seed: 0

@@ -25,7 +25,7 @@ from support.study import (
 def test_a_run_prints_its_table_and_writes_the_results(finished):
     assert "synthetic/forms/w2" in finished.output.stdout
     assert f"Report: {finished.root / 'results' / 'report.html'}" in finished.output.stdout
-    for warning in ("are synthetic", "leaks inflate the scores of lemmata", "'edukation' does not occur"):
+    for warning in ("are synthetic", "inflate the scores of lemmata", "'edukation' does not occur"):
         assert warning in " ".join(finished.output.stdout.split())
     results = summary(finished.root)
     forms, lemmata = results["gender"]["synthetic"]["results"]

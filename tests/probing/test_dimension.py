@@ -10,7 +10,7 @@ from genderlens.errors import InputError
 from genderlens.probing.dimension import run_dimension
 from genderlens.probing.settings import DimensionSettings, SplitSettings
 from genderlens.probing.splits import make_splits
-from genderlens.probing.ultradense import fit_rotation, nearest_orthogonal, objective_matrix
+from genderlens.probing.ultradense import _sample_differences, fit_rotation, nearest_orthogonal, objective_matrix
 
 
 def nouns(count, dimensions, *, signal, seed):
@@ -52,6 +52,24 @@ def test_algorithm_1_reaches_85_percent_of_the_eigenvector_objective(seed):
     np.testing.assert_allclose(rotation @ rotation.T, np.eye(100), atol=1e-8)
     assert 0.85 <= rotation[0] @ matrix @ rotation[0] / np.linalg.eigvalsh(matrix)[0] <= 1
     assert (vectors[feminine] @ rotation[0]).mean() > (vectors[~feminine] @ rotation[0]).mean()
+
+
+def test_the_steps_are_those_of_algorithm_1_with_autograd_and_a_full_svd():
+    vectors, feminine = nouns(20, 6, signal=2, seed=0)
+    generator = np.random.default_rng(0)
+    same, different = (
+        torch.tensor(_sample_differences(vectors, feminine, generator, same=kind, size=30)) for kind in (True, False)
+    )
+    rotation = torch.eye(6, dtype=torch.float64, requires_grad=True)
+    optimiser = torch.optim.Adam([rotation], lr=0.01)
+    for s, d in zip(same, different, strict=True):
+        optimiser.zero_grad()
+        ((rotation @ s)[0] ** 2 - (rotation @ d)[0] ** 2).backward()
+        optimiser.step()
+        left, _, right = torch.linalg.svd(rotation.detach())
+        rotation.data = left @ right
+    _, path = fit_rotation(vectors, feminine, DimensionSettings(steps=30), seed=0)
+    np.testing.assert_allclose(path[-1], rotation[0].detach(), atol=1e-8)
 
 
 def test_test_labels_affect_neither_the_dimension_nor_its_sign():

@@ -1,6 +1,7 @@
 """The stages that the settings call for. dvc.yaml is written from them."""
 
 from importlib.metadata import version
+from itertools import product
 
 from genderlens.pipeline.catalogue import Catalogue
 from genderlens.pipeline.settings import Params
@@ -10,6 +11,15 @@ CONCEPTS = "data/concepts.tsv"
 PAIRS = "data/pairs.tsv"
 
 _SYNTHETIC_FILES = {"corpus": "corpus.txt", "train": "train.conllu", "test": "test.conllu", "wordlist": "wordlist.tsv"}
+_EXPERIMENTS = (
+    (
+        "probe",
+        "Sweep the MLP on each dev half, and score it on the test half",
+        [DETAILS, "predictions.npz"],
+        ("split", "accuracy"),
+    ),
+    ("dimension", "Fit the ultradense gender dimension", [DETAILS], ("step", "objective")),
+)
 
 
 def overrides_path(language: str) -> str:
@@ -169,53 +179,41 @@ class Graph:
                 outputs=["splits.json"],
             )
         ).path("splits.json")
-        for condition in self._params.gender.conditions:
-            for window in self._params.gender.windows:
-                self._add_experiments(code, condition, window, shards=shards, lexicon=lexicon, splits=splits)
+        self._add_experiments(code, shards=shards, nouns={"lexicon": [lexicon], "splits": [splits]})
 
-    def _add_experiments(
-        self, code: str, condition: str, window: int, *, shards: str, lexicon: str, splits: str
-    ) -> None:
-        slug = f"{code}-{condition.replace('_', '-')}-w{window}"
-        about = {"language": code, "condition": condition, "window": window}
-        embedding = self._add(
-            Stage(
-                f"embed-{slug}",
-                "embed",
-                "Train skip-gram on one condition",
-                inputs={"shards": [shards]},
-                params=["gender.skipgram"],
-                arguments=about,
-                outputs=["vectors.bin"],
-                plot=("epoch", "loss"),
-                threaded=not self._params.gender.skipgram.bit_exact,
+    def _add_experiments(self, code: str, *, shards: str, nouns: dict[str, list[str]]) -> None:
+        """Step by step, the longest first, so that short stages are left to fill the cores at the end."""
+        gender = self._params.gender
+        embeddings = {}
+        for condition, window in product(gender.conditions, gender.windows):
+            slug = f"{code}-{condition.replace('_', '-')}-w{window}"
+            embeddings[slug] = self._add(
+                Stage(
+                    f"embed-{slug}",
+                    "embed",
+                    "Train skip-gram on one condition",
+                    inputs={"shards": [shards]},
+                    params=["gender.skipgram"],
+                    arguments={"language": code, "condition": condition, "window": window},
+                    outputs=["vectors.bin"],
+                    plot=("epoch", "loss"),
+                    threaded=not gender.skipgram.bit_exact,
+                )
             )
-        )
-        inputs = {"vectors": [embedding.path("vectors.bin")], "lexicon": [lexicon], "splits": [splits]}
-        self._add(
-            Stage(
-                f"probe-{slug}",
-                "probe",
-                "Sweep the MLP on each dev half, and score it on the test half",
-                inputs=inputs,
-                params=["gender.probe"],
-                arguments=about,
-                outputs=[DETAILS, "predictions.npz"],
-                plot=("split", "accuracy"),
-            )
-        )
-        self._add(
-            Stage(
-                f"dimension-{slug}",
-                "dimension",
-                "Fit the ultradense gender dimension",
-                inputs=inputs,
-                params=["gender.dimension"],
-                arguments=about,
-                outputs=[DETAILS],
-                plot=("step", "objective"),
-            )
-        )
+        for step, description, outputs, plot in _EXPERIMENTS:
+            for slug, embedding in embeddings.items():
+                self._add(
+                    Stage(
+                        f"{step}-{slug}",
+                        step,
+                        description,
+                        inputs={"vectors": [embedding.path("vectors.bin")], **nouns},
+                        params=[f"gender.{step}"],
+                        arguments=embedding.arguments,
+                        outputs=outputs,
+                        plot=plot,
+                    )
+                )
 
     def _add_report(self) -> None:
         stages = [stage for stage in self.stages.values() if stage.step != "fetch"]

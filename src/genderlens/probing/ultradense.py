@@ -40,18 +40,18 @@ def fit_rotation(vectors: Array, feminine: Array, settings: DimensionSettings, *
         torch.tensor(_sample_differences(vectors, feminine, generator, same=kind, size=settings.steps))
         for kind in (True, False)
     )
-    rotation = torch.eye(vectors.shape[1], dtype=torch.float64, requires_grad=True)
+    rotation = torch.eye(vectors.shape[1], dtype=torch.float64)
+    rotation.grad = gradient = torch.zeros_like(rotation)
     optimiser = torch.optim.Adam([rotation], lr=settings.learning_rate, fused=True)
     path = np.empty((settings.steps, vectors.shape[1]))
     for step in range(settings.steps):
-        before = rotation.detach().clone()
-        optimiser.zero_grad()
-        ((rotation[0] @ same[step]) ** 2 - (rotation[0] @ different[step]) ** 2).backward()
+        before = rotation.clone()
+        # The gradient of (q's)^2 - (q'd)^2, which touches only Q's first row q.
+        gradient[0] = 2 * (before[0] @ same[step]) * same[step] - 2 * (before[0] @ different[step]) * different[step]
         optimiser.step()
-        with torch.no_grad():
-            rotation.copy_(nearest_orthogonal(before, rotation[0]))
-            path[step] = rotation[0].numpy()
-    result = rotation.detach().numpy()
+        rotation.copy_(nearest_orthogonal(before, rotation[0]))
+        path[step] = rotation[0].numpy()
+    result = rotation.numpy()
     scores = vectors @ result[0]
     if scores[feminine].mean() < scores[~feminine].mean():
         result[0] *= -1

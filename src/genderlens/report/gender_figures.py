@@ -19,7 +19,7 @@ def accuracy_figure(language: Json) -> Figure:
     figure, (axes,) = new_figure(title, size=(max(8, len(results)), 4))
     for lemmatised, colour, label in (
         (False, BLUE, "contexts agree"),
-        (True, ORANGE, "contexts lemmatised (leaks inflate these)"),
+        (True, ORANGE, "contexts lemmatised (gender can leak)"),
     ):
         shown = {
             x: result["probe"]

@@ -21,9 +21,10 @@ def gender_warnings(language: Json) -> Iterator[str]:
         yield f"The gender results are synthetic, and say nothing of any real language. In the generated one, {truth}."
     conditions = dict.fromkeys(result["condition"] for result in language["results"])
     if lemmatised := [condition for condition in conditions if condition in LEMMATISED_CONTEXTS]:
+        inflate = "could inflate" if language["synthetic"] else "inflate"
         yield (
-            f"{language['name']}: leaks inflate the scores of {' and '.join(lemmatised)}. Where a lemmatiser gives the "
-            "masculine and feminine forms of a word two lemmas, agreement survives. So a score above the majority "
+            f"{language['name']}: leaks {inflate} the scores of {' and '.join(lemmatised)}. Where a lemmatiser gives "
+            "the masculine and feminine forms of a word two lemmas, agreement survives. So a score above the majority "
             "class there is no evidence that gender shapes word choice."
         )
     if (unseen := language["tagger"].get("unseen_lemma_accuracy", 1)) < _QUALIFYING_UNSEEN_ACCURACY:

@@ -11,8 +11,8 @@ gender:
   conditions: [forms, lemmata, nouns, not_nouns]
   windows: [2]
   synthetic:
-    sentences: 30000
-    extra_nouns: 400
+    sentences: 25000
+    extra_nouns: 240
     preference: 0.0
     seed: 0
   tagger:

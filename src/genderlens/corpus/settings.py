@@ -6,8 +6,8 @@ from genderlens.settings import Seed, Settings
 
 
 class SyntheticSettings(Settings):
-    sentences: int = Field(default=30_000, ge=100)
-    extra_nouns: int = Field(default=400, ge=20, le=20_000)
+    sentences: int = Field(default=25_000, ge=100)
+    extra_nouns: int = Field(default=240, ge=20, le=20_000)
     """Nouns besides those of the concept list. The probe trains on them."""
     preference: float = Field(default=0.0, ge=0, le=1)
     """The planted effect: how often an adjective is chosen for its noun's gender. 0 plants none."""

@@ -1,8 +1,8 @@
 """`genderlens ui` and `genderlens serve`. Both run until Ctrl-C."""
 
+import io
 import re
 import signal
-import sys
 import time
 from argparse import Namespace
 from contextlib import redirect_stdout, suppress
@@ -39,7 +39,7 @@ def serve(arguments: Namespace) -> None:
     with suppress(KeyboardInterrupt), prefect_server(workspace, port=arguments.prefect_port) as api:
         from genderlens.pipeline.deployments import FLOW_NAMES, register_deployments
 
-        with redirect_stdout(sys.stderr):
+        with redirect_stdout(io.StringIO()):  # Prefect prints a table for each deployment
             pool = register_deployments(workspace, arguments.name)
         # One run at a time: a second one waits in Prefect's queue instead of meeting the workspace's lock.
         command = ["prefect", "worker", "start", "--pool", pool, "--limit", "1"]

@@ -3,14 +3,16 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from genderlens.corpus.conllu import Sentence, Word
+from genderlens.corpus.conllu import Contraction, Sentence, Word
 from genderlens.storage import Array, Format, atomic
 
 _FORMAT = Format("annotation", 1)
@@ -25,6 +27,32 @@ class Shard:
     """(words,) each word's place in `analyses`."""
     starts: Array
     """(sentences,) each sentence's first word."""
+    contractions: Array = field(default_factory=lambda: np.empty((0, 3), np.int64))
+    """(contractions, 3) the first word, the word after the last, and the place in `written`. They are not stored."""
+    written: list[str] = field(default_factory=list)
+
+    @classmethod
+    def from_sentences(cls, sentences: Iterable[Sentence]) -> Self:
+        places: dict[Word, int] = {}
+        written: dict[str, int] = {}
+        codes: list[int] = []
+        starts, contractions = [], []
+        for sentence in sentences:
+            starts.append(first := len(codes))
+            codes.extend(places.setdefault(word, len(places)) for word in sentence.words)
+            for form, start, stop in sentence.contractions:
+                contractions.append((first + start, first + stop, written.setdefault(form, len(written))))
+        spans = np.array(contractions, np.int64).reshape(-1, 3)
+        return cls(list(places), np.array(codes, np.int64), np.array(starts, np.int64), spans, list(written))
+
+    def sentences(self) -> Iterator[Sentence]:
+        words = list(map(self.analyses.__getitem__, self.codes.tolist()))
+        bounds = [*self.starts.tolist(), len(words)]
+        spans = self.contractions.tolist()
+        span_bounds = np.searchsorted(self.contractions[:, 0], bounds).tolist()
+        for (first, last), (low, high) in zip(pairwise(bounds), pairwise(span_bounds), strict=True):
+            own = [Contraction(self.written[at], start - first, stop - first) for start, stop, at in spans[low:high]]
+            yield Sentence(words[first:last], own)
 
 
 def write_shards(folder: Path, sentences: Iterable[Sentence], *, shard_words: int = _SHARD_WORDS) -> None:

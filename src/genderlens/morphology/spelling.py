@@ -1,0 +1,39 @@
+"""One spelling for a language's words, in its corpus, its treebanks and its word list alike."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import regex
+from pydantic import Field
+
+from genderlens.corpus.conllu import Sentence, Word
+from genderlens.settings import Settings
+
+_MARKS = regex.compile(r"\p{Mn}+")
+
+
+class Spelling(Settings):
+    letters: dict[Annotated[str, Field(pattern=r"^\S+$")], Annotated[str, Field(pattern=r"^\S*$")]] = {}
+    """What to write for what, in this order: Romanian `ş` becomes `ș`."""
+    strip_marks: bool = False
+    """Then drop the marks that form no letter with their base, such as Hebrew niqqud and Russian stress."""
+
+    def apply(self, text: str) -> str:
+        """Respell text whose accents are composed."""
+        for old, new in self.letters.items():
+            text = text.replace(old, new)
+        return _MARKS.sub("", text) if self.strip_marks else text
+
+    def respell(self, sentence: Sentence) -> Sentence:
+        """Respell forms and lemmas. One that would vanish stays as it is."""
+        if not (self.letters or self.strip_marks):
+            return sentence
+        return replace(
+            sentence,
+            words=[Word(self._word(form), self._word(lemma), tag) for form, lemma, tag in sentence.words],
+            contractions=[each._replace(form=self._word(each.form)) for each in sentence.contractions],
+            comments=list(map(self.apply, sentence.comments)),
+        )
+
+    def _word(self, text: str) -> str:
+        return self.apply(text) or text

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,9 @@ from genderlens.errors import InputError
 
 MISSING = "_"
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
+_TEXT = re.compile(r"#\s*text\s*=(.+)")
+_MOST_ROWS = 100_000
+_CACHED_WORDS = 1 << 16
 
 
 class Word(NamedTuple):
@@ -41,6 +45,12 @@ class Sentence:
     def forms(self) -> list[str]:
         return [word.form for word in self.words]
 
+    @property
+    def text(self) -> str:
+        """The `# text` comment, or else the tokens with spaces between them."""
+        stated = next((match[1] for match in map(_TEXT.match, self.comments) if match), "")
+        return normalise(stated) or " ".join(token for token, _ in self.tokens())
+
     def tokens(self) -> Iterator[tuple[str, list[str]]]:
         """Yield each token as it is written, with the forms of its words."""
         forms = self.forms
@@ -62,68 +72,88 @@ def features(tag: str) -> dict[str, str]:
 
 def read_conllu(path: Path, dropped: Counter[str] | None = None) -> Iterator[Sentence]:
     """Yield the sentences of a file. Empty nodes are left out, and counted in `dropped`."""
+    return parse_conllu(read_lines(path), path, Counter() if dropped is None else dropped)
+
+
+def parse_conllu(lines: Iterable[str], file: str | Path, dropped: Counter[str]) -> Iterator[Sentence]:
+    """As `read_conllu`, for lines that messages place in `file`."""
     sentence = Sentence()
-    number = 0
-    for number, raw in enumerate(read_lines(path), 1):
+    words = sentence.words
+    number = start = 0
+    for number, raw in enumerate(lines, 1):
         line = raw.strip()
-        if line.startswith("#"):
+        if not line:
+            start = number
+            if words or sentence.contractions:
+                yield _complete(sentence, file, number)
+                sentence = Sentence()
+                words = sentence.words
+        elif number - start > _MOST_ROWS:
+            message = f"this sentence has over {_MOST_ROWS:,} lines. Put an empty line between sentences."
+            raise InputError(message, file=file, line=start + 1)
+        elif line[0] == "#":
             sentence.comments.append(line)
-        elif line:
-            is_empty_node = not _add_row(sentence, line, path, number)
-            if is_empty_node and dropped is not None:
-                dropped["empty nodes"] += 1
-        elif sentence.words:
-            yield _complete(sentence, path, number)
-            sentence = Sentence()
-    if sentence.words:
-        yield _complete(sentence, path, number)
+        elif len(cells := line.split("\t")) == 10 and cells[0] == str(len(words) + 1):
+            words.append(_word(cells[1], cells[2], cells[3], cells[5]))
+        elif not _add_row(sentence, cells, file, number):
+            dropped["empty nodes"] += 1
+    if words or sentence.contractions:
+        yield _complete(sentence, file, number)
 
 
 def format_conllu(sentence: Sentence) -> str:
     """The sentence as CoNLL-U, with the empty line that ends it."""
-    lines = list(sentence.comments)
-    contractions = {contraction.start: contraction for contraction in sentence.contractions}
-    for position, word in enumerate(sentence.words):
-        if contraction := contractions.get(position):
-            lines.append("\t".join([f"{position + 1}-{contraction.stop}", contraction.form, *[MISSING] * 8]))
-        upos, _, feats = word.tag.partition("|")
-        cells = [str(position + 1), word.form, word.lemma, upos, MISSING, feats or MISSING]
-        lines.append("\t".join(cells + [MISSING] * 4))
-    return "\n".join(lines) + "\n\n"
+    rows = [f"{number}\t{_columns(word)}" for number, word in enumerate(sentence.words, 1)]
+    for form, start, stop in sentence.contractions:
+        rows[start] = "\t".join([f"{start + 1}-{stop}", form, *[MISSING] * 8]) + "\n" + rows[start]
+    return "\n".join(sentence.comments + rows) + "\n\n"
 
 
-def _add_row(sentence: Sentence, line: str, path: Path, number: int) -> bool:
+@lru_cache(maxsize=_CACHED_WORDS)
+def _columns(word: Word) -> str:
+    upos, _, feats = word.tag.partition("|")
+    return "\t".join([word.form, word.lemma, upos, MISSING, feats or MISSING, *[MISSING] * 4])
+
+
+@lru_cache(maxsize=_CACHED_WORDS)
+def _word(*cells: str) -> Word:
+    form, lemma, upos, feats = (normalise(cell) or MISSING for cell in cells)
+    return Word(form, lemma, upos if feats == MISSING else f"{upos}|{feats}")
+
+
+def _add_row(sentence: Sentence, cells: list[str], file: str | Path, number: int) -> bool:
     """Add a word or a contraction to the sentence; false for an empty node."""
 
     def refuse(message: str) -> InputError:
-        return InputError(message, file=path, line=number)
+        return InputError(message, file=file, line=number)
 
-    cells = line.split("\t")
     if len(cells) != 10:
         raise refuse(f"CoNLL-U has 10 columns and this line has {len(cells)}. Separate the columns with tabs.")
     match = _ID.fullmatch(cells[0].strip())
     if match is None:
-        raise refuse(f"{cells[0]!r} is not a word number. Write it as 3, 3-4 or 3.1.")
+        raise refuse(f"{cells[0][:40]!r} is not a word number. Write it as 3, 3-4 or 3.1.")
     first, separator, last = match.groups()
     if separator == ".":
         return False
     position = len(sentence.words)
     if int(first) != position + 1:
         raise refuse(f"word {first} stands where word {position + 1} should. Put an empty line between sentences.")
-    form, lemma, upos, _, feats = (normalise(cell) or MISSING for cell in cells[1:6])
-    if separator:
-        sentence.contractions.append(Contraction(form, position, int(last)))
+    word = _word(cells[1], cells[2], cells[3], cells[5])
+    if not separator:
+        sentence.words.append(word)
+    elif sentence.contractions and position < sentence.contractions[-1].stop:
+        raise refuse(f"the range {first}-{last} overlaps the one before it. Mend one of them.")
     else:
-        sentence.words.append(Word(form, lemma, upos if feats == MISSING else f"{upos}|{feats}"))
+        sentence.contractions.append(Contraction(word.form, position, int(last)))
     return True
 
 
-def _complete(sentence: Sentence, path: Path, number: int) -> Sentence:
+def _complete(sentence: Sentence, file: str | Path, number: int) -> Sentence:
     for form, start, stop in sentence.contractions:
         if not start < stop <= len(sentence.words):
             raise InputError(
                 f"the sentence ends without words {start + 1}-{stop} of {form!r}. Add them, or mend the range.",
-                file=path,
+                file=file,
                 line=number,
             )
     return sentence

@@ -1,33 +1,77 @@
-"""Running text from any supported corpus file, folder or archive."""
+"""Running text, or ready annotation, from any supported corpus file, folder or archive."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from genderlens.corpus.files import is_collection, members
-from genderlens.corpus.plain import read_plain
+from genderlens.corpus.conllu import Sentence, parse_conllu
+from genderlens.corpus.files import Member, is_collection, members
+from genderlens.corpus.formats import Format, recognise
+from genderlens.corpus.plain import cut_between_words, read_plain
 from genderlens.corpus.tei import read_tei
+from genderlens.corpus.text import LONGEST_PARAGRAPH
 from genderlens.errors import InputError
 
-_TEI_SUFFIXES = {".xml", ".tei"}
-_ABOUT_THE_CORPUS = {"readme", "license", "licence", "copying"}
+_TEXT = {Format.PLAIN, Format.TEI, Format.MEDIAWIKI, Format.CIRRUS, Format.CONLLU}
+_ABOUT_THE_CORPUS = re.compile(r"readme|licen[cs]e|copying|(?:.*-)?(?:md5|sha[0-9]+)sums", re.IGNORECASE)
 
 
 def read_documents(path: Path, dropped: Counter[str], *, include: str = "*") -> Iterator[Iterator[str]]:
     """Yield each document as its paragraphs, and count what is left out in `dropped`, by reason.
 
-    In a folder or archive, the TEI and .txt files whose path ends in the glob `include` are read.
-    A single file that is not named as TEI is read as plain text.
+    A document is a wiki's article or a whole file. In a folder or archive, the corpus files whose path ends in the
+    glob `include` are read. A single file of no known format is read as plain text.
     """
-    collection = is_collection(path)
-    found = False
-    for member in members(path):
-        suffix = member.path.suffix.lower()
-        is_text = suffix in {".txt", *_TEI_SUFFIXES} and member.path.stem.lower() not in _ABOUT_THE_CORPUS
-        if collection and not (is_text and member.path.match(include)):
+    for member, kind in _corpus_files(path, dropped, include, _TEXT, "text, TEI, Wikipedia or CoNLL-U"):
+        match kind:
+            case Format.TEI | Format.OTHER_XML:
+                yield read_tei(member, dropped)
+            case Format.CONLLU:
+                yield (sentence.text for sentence in parse_conllu(member.lines(), member.label, dropped))
+            case Format.DUMP_INDEX:
+                raise InputError("this is the index of a dump. Give the .xml.bz2 file beside it.", file=member.label)
+            case _:
+                yield read_plain(cut_between_words(member.pieces(LONGEST_PARAGRAPH)))
+
+
+def read_annotated(path: Path, dropped: Counter[str], *, include: str = "*") -> Iterator[Iterator[Sentence]]:
+    """As `read_documents`, but yield each CoNLL-U file as its sentences. A single file must be CoNLL-U."""
+    for member, _ in _corpus_files(path, dropped, include, {Format.CONLLU}, "CoNLL-U"):
+        yield parse_conllu(member.lines(), member.label, dropped)
+
+
+def read_sentences(path: Path, dropped: Counter[str], *, include: str = "*") -> Iterator[Sentence]:
+    """Yield the sentences of all the CoNLL-U in a file, folder or archive."""
+    for document in read_annotated(path, dropped, include=include):
+        yield from document
+
+
+def holds_conllu(path: Path) -> bool:
+    """Whether the path is a CoNLL-U file, or a folder or archive that holds one."""
+    return any(recognise(member) is Format.CONLLU for member in members(path))
+
+
+def _corpus_files(
+    path: Path, dropped: Counter[str], include: str, wanted: set[Format], name: str
+) -> Iterator[tuple[Member, Format]]:
+    if not is_collection(path):
+        yield from ((member, recognise(member)) for member in members(path))
+        return
+    last = None
+    for member in members(path, dropped):
+        kind = recognise(member) if _included(member, include) else Format.UNKNOWN
+        if kind not in wanted:
             dropped["files that are not corpus text"] += 1
-            continue
-        found = True
-        yield read_tei(member, dropped) if suffix in _TEI_SUFFIXES else read_plain(member.lines())
-    if not found:
-        raise InputError(f"holds no .txt or TEI .xml file that matches {include!r}. Check the path.", file=path)
+        elif last and last[0] == member.path.with_suffix("") and {last[1], kind} == {Format.CONLLU, Format.PLAIN}:
+            dropped["files that repeat the one before in another format"] += 1  # as in a treebank's release
+        else:
+            last = member.path.with_suffix(""), kind
+            yield member, kind
+    if last is None:
+        raise InputError(f"holds no {name} file that matches {include!r}. Check the path.", file=path)
+
+
+def _included(member: Member, include: str) -> bool:
+    names = (member.path, member.path.with_name(member.path.name + member.compression))
+    return any(name.match(include) for name in names) and not _ABOUT_THE_CORPUS.fullmatch(member.path.stem)

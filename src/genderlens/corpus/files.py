@@ -1,7 +1,4 @@
-"""Finds the files in a path, be it a file, a folder or an archive, and decodes them.
-
-Archives are streamed and never unpacked, so a member's name cannot lead a write anywhere.
-"""
+"""Finds the files in a path, be it a file, a folder or an archive, and decodes them."""
 
 import bz2
 import codecs
@@ -12,17 +9,22 @@ import re
 import tarfile
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import Any
 
+from genderlens.corpus.archives import Entry, folder_entries, tar_entries, zip_entries
 from genderlens.errors import InputError
 
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _TAR = (".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 _NOT_TEXT = re.compile("[\x00\udc80-\udcff]")
+_CHUNK_BYTES = 1 << 16
+_LONGEST_LINE = 1 << 25
 
 
 @dataclass(frozen=True)
@@ -33,23 +35,41 @@ class Member:
     """Its place in the folder or archive, without a compression suffix."""
     label: str
     """How messages name it."""
-    stream: IO[bytes]
+    stream: io.BufferedReader
+    compression: str = ""
+    """The suffix that `path` lost."""
+
+    def head(self) -> str:
+        """The start of the file, roughly decoded, without using it up."""
+        with _undamaged(self.label):
+            return self.stream.peek().decode(self._encoding(), "replace")
 
     def lines(self) -> Iterator[str]:
         """Decode as UTF-8, or as UTF-16 after its byte-order mark. Any line end becomes a line feed."""
-        stream = io.BufferedReader(self.stream)  # type: ignore[type-var]
+        for number, line in enumerate(self.pieces(_LONGEST_LINE), 1):
+            if len(line) == _LONGEST_LINE:
+                message = f"this line has over {_LONGEST_LINE // 10**6} million characters. Split it."
+                raise InputError(message, file=self.label, line=number)
+            yield line
+
+    def pieces(self, longest: int) -> Iterator[str]:
+        """As `lines`, but a longer line comes in pieces of `longest` characters."""
         with _undamaged(self.label):
-            utf16 = stream.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-            text = io.TextIOWrapper(stream, "utf-16" if utf16 else "utf-8-sig", errors="surrogateescape")
-            for number, line in enumerate(text, 1):
-                if _NOT_TEXT.search(line):
+            text = io.TextIOWrapper(self.stream, self._encoding(), errors="surrogateescape")
+            number = 1
+            for piece in iter(partial(text.readline, longest), ""):
+                if _NOT_TEXT.search(piece):
                     raise InputError("this is not UTF-8 text. Save it as UTF-8.", file=self.label, line=number)
-                yield line
+                yield piece
+                number += piece[-1] == "\n"
 
     def chunks(self) -> Iterator[bytes]:
         with _undamaged(self.label):
-            while chunk := self.stream.read(1 << 16):
+            while chunk := self.stream.read(_CHUNK_BYTES):
                 yield chunk
+
+    def _encoding(self) -> str:
+        return "utf-16" if self.stream.peek()[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
 
 
 def is_collection(path: Path) -> bool:
@@ -57,21 +77,21 @@ def is_collection(path: Path) -> bool:
     return path.is_dir() or path.name.lower().endswith((*_TAR, ".zip"))
 
 
-def members(path: Path) -> Iterator[Member]:
-    """Yield each file, skipping hidden ones inside folders and archives.
+def members(path: Path, dropped: Counter[str] | None = None) -> Iterator[Member]:
+    """Yield each file, skipping hidden ones inside folders and archives. Links in archives are counted in `dropped`.
 
-    Folders and zip files are read in name order, and tar files in their own order.
+    Folders and zip files are read in name order, with part 2 before part 10, and tar files in their own order.
     """
     if not path.exists():
         raise InputError("no such file or folder. Check the path.", file=path)
     with _undamaged(str(path)):
-        for name, label, raw in _raw_members(path):
+        for name, label, raw in _entries(path, Counter() if dropped is None else dropped):
             decompress = _DECOMPRESSORS.get(name.suffix.lower())
             if decompress is None:
-                yield Member(name, label, raw)
+                yield Member(name, label, io.BufferedReader(raw, _CHUNK_BYTES))  # type: ignore[type-var]
             else:
                 with decompress(raw) as stream:
-                    yield Member(name.with_suffix(""), label, stream)
+                    yield Member(name.with_suffix(""), label, io.BufferedReader(stream, _CHUNK_BYTES), name.suffix)
 
 
 def read_lines(path: Path) -> Iterator[str]:
@@ -82,32 +102,16 @@ def read_lines(path: Path) -> Iterator[str]:
         yield from member.lines()
 
 
-def _raw_members(path: Path) -> Iterator[tuple[PurePosixPath, str, IO[bytes]]]:
+def _entries(path: Path, dropped: Counter[str]) -> Iterator[Entry]:
     if path.is_dir():
-        for file in sorted(path.rglob("*")):
-            name = PurePosixPath(file.relative_to(path).as_posix())
-            if file.is_file() and _visible(name):
-                with file.open("rb") as stream:
-                    yield name, str(file), stream
+        yield from folder_entries(path)
     elif path.name.lower().endswith(_TAR):
-        with tarfile.open(path) as tar:
-            for entry in tar:
-                name = PurePosixPath(entry.name)
-                if entry.isfile() and _visible(name) and (content := tar.extractfile(entry)):
-                    yield name, f"{path}:{name}", content
+        yield from tar_entries(path, dropped)
     elif path.suffix.lower() == ".zip":
-        with zipfile.ZipFile(path) as archive:
-            for text in sorted(archive.namelist()):
-                if not text.endswith("/") and _visible(name := PurePosixPath(text)):
-                    with archive.open(text) as zipped:
-                        yield name, f"{path}:{name}", zipped
+        yield from zip_entries(path, dropped)
     else:
         with path.open("rb") as stream:
             yield PurePosixPath(path.name), str(path), stream
-
-
-def _visible(name: PurePosixPath) -> bool:
-    return not any(part.startswith(".") or part == "__MACOSX" for part in name.parts)
 
 
 @contextmanager

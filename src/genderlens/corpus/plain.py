@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
 
-from genderlens.corpus.text import normalise
+from genderlens.corpus.text import LONGEST_PARAGRAPH, normalise, split_near_end
 
 _SAMPLE_LINES = 200
 _FEWEST_WRAPS = 3
@@ -17,13 +17,27 @@ def read_plain(lines: Iterable[str]) -> Iterator[str]:
     sample = list(islice(stripped, _SAMPLE_LINES))
     width = _wrap_width(sample)
     paragraph: list[str] = []
+    length = 0
     for line, following in pairwise(chain(sample, stripped, [""])):
         if line:
             paragraph.append(line)
+            length += len(line)
         continues = width and line and following and (_full(line, following, width) or following[0].islower())
-        if paragraph and not continues:
+        if paragraph and (not continues or length > LONGEST_PARAGRAPH):
             yield " ".join(paragraph)
-            paragraph = []
+            paragraph, length = [], 0
+
+
+def cut_between_words(pieces: Iterable[str]) -> Iterator[str]:
+    """Move each cut in a long line back to the end of a sentence, or else of a word."""
+    rest = ""
+    for piece in pieces:
+        line, rest = rest + piece, ""
+        if len(piece) == LONGEST_PARAGRAPH and piece[-1] != "\n":
+            line, rest = split_near_end(line)
+        yield line
+    if rest:
+        yield rest
 
 
 def _wrap_width(sample: list[str]) -> int | None:

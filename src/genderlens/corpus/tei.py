@@ -11,7 +11,7 @@ from genderlens.corpus.files import Member
 from genderlens.corpus.text import normalise
 from genderlens.errors import InputError
 
-_ROOTS = {"TEI", "TEI.2", "teiCorpus"}
+ROOTS = {"TEI", "TEI.2", "teiCorpus"}
 _BLOCKS = {"p", "l", "ab"}
 _BREAKS = {"lb", "pb", "cb"}
 _LEFT_OUT = {"head", "note", "front", "back", "label", "trailer", "speaker", "figure", "fw", "del", "desc"}
@@ -64,7 +64,7 @@ class _Body:
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         name = tag.rpartition("}")[2]
-        if not self._open and name not in _ROOTS:
+        if not self._open and name not in ROOTS:
             raise InputError(f"the root element is <{name}>, not <TEI>. Give TEI or plain text.", file=self._label)
         if self._skipped_at is None:
             if name in _LEFT_OUT or (name in _SUPERSEDED and self._open[-1] == "choice"):

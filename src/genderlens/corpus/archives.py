@@ -1,0 +1,94 @@
+"""The visible files of a folder or an archive.
+
+Archives are streamed and never unpacked. One whose paths escape it is refused all the same: it was made to do harm.
+"""
+
+import posixpath
+import re
+import stat
+import tarfile
+import zipfile
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from genderlens.errors import InputError
+
+Entry = tuple[PurePosixPath, str, IO[bytes]]
+"""A file's place in its collection, how messages name it, and its open content."""
+
+_ROOTED = re.compile(r"/|[A-Za-z]:")
+_NUMBER = re.compile(r"([0-9]{1,30})")
+_LINKS = "links in archives"
+_LONGEST_LINK = 4096
+
+
+def folder_entries(folder: Path, within: PurePosixPath | None = None) -> Iterator[Entry]:
+    for path in sorted(folder.iterdir(), key=lambda path: _natural(path.name)):
+        name = PurePosixPath(within or "", path.name)
+        if not _visible(name):
+            continue
+        if path.is_file():
+            with path.open("rb") as stream:
+                yield name, str(path), stream
+        elif path.is_dir() and not path.is_symlink():
+            yield from folder_entries(path, name)
+
+
+def tar_entries(path: Path, dropped: Counter[str]) -> Iterator[Entry]:
+    with tarfile.open(path) as tar:
+        while entry := tar.next():
+            tar.members.clear()  # type: ignore[attr-defined]  # tarfile would remember every entry
+            name = _inside(entry.name, path)
+            if entry.issym() or entry.islnk():
+                _check_link(name, entry.linkname, name.parent if entry.issym() else PurePosixPath(), path)
+                dropped[_LINKS] += 1
+            elif entry.isfile() and _visible(name) and (content := tar.extractfile(entry)):
+                yield name, f"{path}:{name}", content
+
+
+def zip_entries(path: Path, dropped: Counter[str]) -> Iterator[Entry]:
+    with zipfile.ZipFile(path) as archive:
+        named = [(_inside(entry.filename, path), entry) for entry in archive.infolist()]
+        for name, entry in sorted(named, key=lambda pair: list(map(_natural, pair[0].parts))):
+            is_link = stat.S_ISLNK(entry.external_attr >> 16)
+            if not is_link and (entry.filename.endswith(("/", "\\")) or not _visible(name)):
+                continue
+            try:
+                content = archive.open(entry)
+            except RuntimeError as error:
+                message = "is encrypted, or packed in a way that cannot be read. Unpack the archive first."
+                raise InputError(message, file=f"{path}:{name}") from error
+            with content:
+                if is_link:
+                    _check_link(name, content.read(_LONGEST_LINK).decode(errors="replace"), name.parent, path)
+                    dropped[_LINKS] += 1
+                else:
+                    yield name, f"{path}:{name}", content
+
+
+def _inside(text: str, archive: Path) -> PurePosixPath:
+    """The member's name, where a backslash separates folders as it does on Windows."""
+    name = PurePosixPath(text.replace("\\", "/"))
+    if _ROOTED.match(str(name)) or ".." in name.parts:
+        raise _escape(f"the path {text!r}", archive)
+    return name
+
+
+def _check_link(name: PurePosixPath, target: str, base: PurePosixPath, archive: Path) -> None:
+    slashed = target.replace("\\", "/")
+    if _ROOTED.match(slashed) or posixpath.normpath(base / slashed).partition("/")[0] == "..":
+        raise _escape(f"the link from {str(name)!r} to {target!r}", archive)
+
+
+def _escape(what: str, archive: Path) -> InputError:
+    return InputError(f"{what} leads out of the archive. Use an archive whose paths stay inside it.", file=archive)
+
+
+def _visible(name: PurePosixPath) -> bool:
+    return not any(part.startswith(".") or part == "__MACOSX" for part in name.parts)
+
+
+def _natural(name: str) -> tuple[list[str | int], str]:
+    return [int(part) if place % 2 else part for place, part in enumerate(_NUMBER.split(name))], name

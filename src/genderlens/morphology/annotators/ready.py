@@ -1,0 +1,36 @@
+"""Annotation that the corpus already has, as CoNLL-U."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from genderlens.corpus.conllu import MISSING, Word, parse_conllu, part_of_speech
+from genderlens.morphology.shards import Shard
+from genderlens.morphology.spelling import Spelling
+
+_OTHER = "X"
+
+
+@dataclass(frozen=True)
+class ReadyAnnotator:
+    spelling: Spelling
+
+    def annotate_shard(self, text: str, dropped: Counter[str]) -> Shard:
+        """Read whole CoNLL-U sentences. A word without a lemma takes its form, and one without a tag becomes X."""
+        shard = Shard.from_sentences(parse_conllu(text.split("\n"), "the CoNLL-U text", dropped))
+        places: dict[Word, int] = {}
+        moved = []
+        for (form, lemma, tag), count in zip(shard.analyses, np.bincount(shard.codes).tolist(), strict=True):
+            if lemma == MISSING and form != MISSING:
+                dropped["missing lemmas, replaced by the form"] += count
+                lemma = form
+            if part_of_speech(tag) == MISSING:
+                dropped["missing tags, replaced by X"] += count
+                tag = _OTHER + tag.removeprefix(MISSING)
+            moved.append(places.setdefault(Word(self._respell(form), self._respell(lemma), tag), len(places)))
+        codes = np.array(moved, np.int64)[shard.codes]
+        return replace(shard, analyses=list(places), codes=codes, written=list(map(self._respell, shard.written)))
+
+    def _respell(self, text: str) -> str:
+        return self.spelling.apply(text) or text

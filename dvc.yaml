@@ -86,31 +86,6 @@ stages:
       - artifacts/fetch-ud-es-ancora-test/record.json
     metrics:
       - artifacts/fetch-ud-es-ancora-test/metrics.json
-  fetch-northeuralex:
-    desc: Get and verify a public dataset
-    cmd: genderlens stage fetch-northeuralex
-    deps:
-      - artifacts/check/fetch-northeuralex.json
-    outs:
-      - artifacts/fetch-northeuralex/files
-      - artifacts/fetch-northeuralex/record.json
-    metrics:
-      - artifacts/fetch-northeuralex/metrics.json
-  tagger-es:
-    desc: Train the joint lemmatiser and tagger, and score it on held-out sentences
-    cmd: genderlens stage tagger-es
-    deps:
-      - artifacts/check/tagger-es.json
-      - artifacts/fetch-ud-es-ancora-dev/files
-      - artifacts/fetch-ud-es-ancora-test/files
-    params:
-      - gender.tagger
-    outs:
-      - artifacts/tagger-es/tagger.npz
-      - artifacts/tagger-es/curve.csv
-      - artifacts/tagger-es/record.json
-    metrics:
-      - artifacts/tagger-es/metrics.json
   fetch-eltec-es:
     desc: Get and verify a public dataset
     cmd: genderlens stage fetch-eltec-es
@@ -134,6 +109,21 @@ stages:
       - artifacts/extract-es/record.json
     metrics:
       - artifacts/extract-es/metrics.json
+  tagger-es:
+    desc: Train the joint lemmatiser and tagger, and score it on held-out sentences
+    cmd: genderlens stage tagger-es
+    deps:
+      - artifacts/check/tagger-es.json
+      - artifacts/fetch-ud-es-ancora-dev/files
+      - artifacts/fetch-ud-es-ancora-test/files
+    params:
+      - gender.tagger
+    outs:
+      - artifacts/tagger-es/tagger.npz
+      - artifacts/tagger-es/curve.csv
+      - artifacts/tagger-es/record.json
+    metrics:
+      - artifacts/tagger-es/metrics.json
   annotate-es:
     desc: Split sentences and words, then lemmatise and tag them
     cmd: genderlens stage annotate-es
@@ -146,6 +136,18 @@ stages:
       - artifacts/annotate-es/record.json
     metrics:
       - artifacts/annotate-es/metrics.json
+    meta:
+      threaded: true
+  fetch-northeuralex:
+    desc: Get and verify a public dataset
+    cmd: genderlens stage fetch-northeuralex
+    deps:
+      - artifacts/check/fetch-northeuralex.json
+    outs:
+      - artifacts/fetch-northeuralex/files
+      - artifacts/fetch-northeuralex/record.json
+    metrics:
+      - artifacts/fetch-northeuralex/metrics.json
   lexicon-es:
     desc: Label the training nouns and the inanimate evaluation nouns
     cmd: genderlens stage lexicon-es
@@ -374,8 +376,8 @@ stages:
       - artifacts/count-un-debates/record.json
       - artifacts/smooth-un-debates/record.json
       - artifacts/bias-un-debates/record.json
-      - artifacts/tagger-es/record.json
       - artifacts/extract-es/record.json
+      - artifacts/tagger-es/record.json
       - artifacts/annotate-es/record.json
       - artifacts/lexicon-es/record.json
       - artifacts/splits-es/record.json

@@ -6,10 +6,12 @@ studies: [gender, bias]     # set by each run, from --study
 cores: null                 # the budget that all stages share; null is every core
 
 gender:
-  corpora: {es: eltec-es}   # language: dataset
+  corpora: {es: eltec-es}   # language: dataset, or a list of them
   max_words: 3000000        # null reads the whole corpus
   conditions: [forms, lemmata, nouns, not_nouns]
   windows: [2]
+  annotator: builtin        # or stanza, or distilled
+  full_treebanks: false
   synthetic:
     sentences: 25000
     extra_nouns: 240
@@ -19,6 +21,12 @@ gender:
     epochs: 6
     learning_rate: 0.05
     seed: 0
+  stanza:
+    package: default
+    models: null
+    device: auto
+    batch_words: 5000
+    sample_words: 500000
   skipgram:
     dimensions: 100
     negatives: 10

@@ -6,6 +6,7 @@ from genderlens.corpus.conllu import features, part_of_speech
 
 MASCULINE, FEMININE, NEUTER = "m", "f", "n"
 _GENDERS = {"Masc": MASCULINE, "Fem": FEMININE, "Neut": NEUTER}
+_PLURALS = ("Plur", "Ptan", "Dual", "Count")
 
 
 def is_noun(tag: str) -> bool:
@@ -17,3 +18,8 @@ def is_noun(tag: str) -> bool:
 def noun_gender(tag: str) -> str | None:
     """None for other words, and for a noun with no gender or with several (`Gender=Fem,Masc`)."""
     return _GENDERS.get(features(tag).get("Gender", "")) if is_noun(tag) else None
+
+
+@cache
+def is_plural(tag: str) -> bool:
+    return features(tag).get("Number") in _PLURALS

@@ -1,14 +1,29 @@
 """The tables that define the evaluation set: concepts, their words, and gender overrides."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from genderlens.corpus.tables import read_table
+from genderlens.corpus.text import normalise
 from genderlens.errors import InputError
 from genderlens.morphology.conditions import as_token
+from genderlens.morphology.conventions import NounConventions
 from genderlens.morphology.gender import FEMININE, MASCULINE, NEUTER
+from genderlens.morphology.spelling import Spelling
 
 EXCLUDED = "exclude"
+
+Respelling = Callable[[str], str]
+
+
+def respelling(spelling: Spelling, conventions: NounConventions) -> Respelling:
+    """The function that turns a listed word into its token in the annotated corpus."""
+
+    def token(word: str) -> str:
+        return as_token(spelling.apply(conventions.unstressed(normalise(word))))
+
+    written = {token(listed): token(word) for listed, word in conventions.written_as.items()}
+    return lambda word: written.get(token(word), token(word))
 
 
 def read_concepts(path: Path) -> list[str]:
@@ -18,13 +33,15 @@ def read_concepts(path: Path) -> list[str]:
     return concepts
 
 
-def read_northeuralex(path: Path, *, language: str, concepts: Collection[str]) -> dict[str, list[str]]:
+def read_northeuralex(
+    path: Path, *, language: str, concepts: Collection[str], respell: Respelling = as_token
+) -> dict[str, list[str]]:
     """Map each of the language's words for the concepts to those that it names. A word counts once."""
     wanted = set(concepts)
     words: dict[str, list[str]] = {}
     for _, (code, concept, form) in read_table(path, ("language_id", "concept_id", "word_form"), quoted=False):
-        if code == language and concept in wanted and form:
-            words.setdefault(as_token(form), []).append(concept)
+        if code == language and concept in wanted and (word := respell(form)) and concept not in words.get(word, ()):
+            words.setdefault(word, []).append(concept)
     if not words:
         raise InputError(
             f"has no word for the listed concepts with Language_ID {language!r}. Check the language's "
@@ -34,7 +51,7 @@ def read_northeuralex(path: Path, *, language: str, concepts: Collection[str]) -
     return words
 
 
-def read_overrides(path: Path) -> dict[str, str]:
+def read_overrides(path: Path, *, respell: Respelling = as_token) -> dict[str, str]:
     """Map words to `m`, `f`, `n` or `exclude`."""
     overrides: dict[str, str] = {}
     for line, (word, cell) in read_table(path, ("word", "gender")):
@@ -43,6 +60,6 @@ def read_overrides(path: Path) -> dict[str, str]:
             raise InputError(
                 f"{word!r} has the gender {cell!r}. Give a word, and m, f, n or {EXCLUDED}.", file=path, line=line
             )
-        if overrides.setdefault(as_token(word), gender) != gender:
+        if overrides.setdefault(respell(word), gender) != gender:
             raise InputError(f"{word!r} is listed with two genders. Keep one row.", file=path, line=line)
     return overrides

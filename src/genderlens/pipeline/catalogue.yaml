@@ -1,45 +1,8 @@
-# Public datasets and languages. data/catalogue.yaml in a workspace adds to these, in the same shape.
+# The datasets that belong to no one language. languages/ has the others, and data/catalogue.yaml in a workspace
+# adds to them all, in the same shape.
 version: 1
 
 datasets:
-  eltec-es:
-    title: ELTeC Spanish novels
-    holds: [text]
-    licence: texts public domain, markup CC BY 4.0
-    credit: European Literary Text Collection, COST Action Distant Reading (CA16204)
-    include: level1/*.xml
-    mirror:
-      path: text/es/ELTeC-spa-level1.tar.xz
-      checksum: &eltec-es content:228f0c9829b012a7e2bd1f082538f6cf306c88cc944fc2bb33fc30c755544edc
-    download:
-      url: https://github.com/COST-ELTeC/ELTeC-spa/archive/83e2a22d5ef66f96e59f47f7ef810358c4236322.tar.gz
-      filename: ELTeC-spa.tar.gz
-      checksum: *eltec-es
-
-  ud-es-ancora-dev:
-    title: UD Spanish AnCora, dev
-    holds: [treebank]
-    licence: GPL 3.0 at this revision
-    credit: &ancora The contributors of UD_Spanish-AnCora, and the Universal Dependencies project
-    mirror:
-      path: ud/es/es_ancora-ud-dev.conllu.xz
-      checksum: content:1602ff81115efb48c38dc5f3344f2d7905f74cef5934b5df4607ed0e8307f6dd
-    download:
-      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Spanish-AnCora/642d3bc39e95aa2bec6bd799e53a604f46cc77be/es_ancora-ud-dev.conllu
-      checksum: sha256:1602ff81115efb48c38dc5f3344f2d7905f74cef5934b5df4607ed0e8307f6dd
-
-  ud-es-ancora-test:
-    title: UD Spanish AnCora, test
-    holds: [treebank]
-    licence: GPL 3.0 at this revision
-    credit: *ancora
-    mirror:
-      path: ud/es/es_ancora-ud-test.conllu.xz
-      checksum: content:9453e9192fabda85eefecb0ff482a1fbf72b97623dfb6cf1cb2469264fea741a
-    download:
-      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Spanish-AnCora/642d3bc39e95aa2bec6bd799e53a604f46cc77be/es_ancora-ud-test.conllu
-      checksum: sha256:9453e9192fabda85eefecb0ff482a1fbf72b97623dfb6cf1cb2469264fea741a
-
   northeuralex:
     title: NorthEuraLex 0.9
     holds: [wordlist]
@@ -80,13 +43,6 @@ datasets:
     builtin: synthetic
 
 languages:
-  es:
-    name: Spanish
-    train: [ud-es-ancora-dev]
-    test: [ud-es-ancora-test]
-    wordlist: northeuralex
-    wordlist_code: spa
-
   synthetic:
     name: Synthetic language
     train: [synthetic]

@@ -3,7 +3,10 @@
 import hashlib
 import os
 import shutil
+from contextlib import nullcontext
 from pathlib import Path
+
+from filelock import FileLock
 
 from genderlens.errors import InputError, UnavailableError
 from genderlens.pipeline.catalogue import Dataset, Download, Mirrored
@@ -15,21 +18,25 @@ from genderlens.storage import atomic
 MIRROR_VARIABLE = "GENDERLENS_MIRROR"
 
 
-def obtain(dataset: Dataset, store: Path, *, progress: Progress = silent) -> Path:
-    """Return the dataset's verified file in `store`, which keeps it when DVC clears a stage's outputs."""
+def obtain(dataset: Dataset, store: Path, *, huge: bool = False, progress: Progress = silent) -> Path:
+    """Return the dataset's verified file in `store`, which keeps it when DVC clears a stage's outputs.
+
+    A `huge` file is linked from the mirror, and downloaded while no other is: Wikimedia allows few connections.
+    """
     if kept := _kept(dataset, store):
         return kept
     for source, mirrored in _in_mirror(dataset):
         if problem := _mismatch(mirrored, source.checksum, dataset):
             raise InputError(f"{problem}. Replace the mirror's copy, or remove it to download one.", file=mirrored)
         with atomic(_place(source, store)) as scratch:
-            shutil.copyfile(mirrored, scratch)
+            (link_or_copy if huge else shutil.copyfile)(mirrored, scratch)
         return _place(source, store)
     if dataset.download is None:
         raise UnavailableError(describe_missing(dataset, "it has no download address"))
     destination = _place(dataset.download, store)
     partial = destination.parent / "partial" / destination.name
-    download(dataset.download.url, partial, progress=progress)
+    with FileLock(store / "huge.lock") if huge else nullcontext():
+        download(dataset.download.url, partial, checked=bool(dataset.download.checksum), progress=progress)
     if problem := _mismatch(partial, dataset.download.checksum, dataset):
         partial.unlink()
         raise InputError(
@@ -38,6 +45,14 @@ def obtain(dataset: Dataset, store: Path, *, progress: Progress = silent) -> Pat
             file=dataset.download.url,
         )
     return partial.replace(destination)
+
+
+def link_or_copy(source: Path, destination: Path) -> None:
+    """A hard link takes no space. Across disks there is none, and the file is copied."""
+    try:
+        destination.hardlink_to(source.resolve())
+    except OSError:
+        shutil.copyfile(source, destination)
 
 
 def why_unavailable(dataset: Dataset, store: Path) -> str | None:

@@ -10,6 +10,10 @@ from genderlens.storage import Json
 HEADER = "# Generated from params.yaml by `genderlens run` and `genderlens fetch`. Edit params.yaml, not this file.\n"
 
 
+class UncachedStage(Stage):
+    """A stage whose outputs are too large to copy into DVC's cache. DVC still hashes them."""
+
+
 def format_dvcfile(stages: Collection[Stage]) -> str:
     check = {
         "desc": "Check the settings, and fingerprint the code of each stage so that DVC sees it change",
@@ -28,12 +32,14 @@ def format_dvcfile(stages: Collection[Stage]) -> str:
 
 
 def _entry(stage: Stage) -> Json:
+    uncached = isinstance(stage, UncachedStage)
+    outputs = [{path: {"cache": False}} if uncached else path for path in map(stage.path, stage.outputs)]
     entry = {
         "desc": stage.description,
         "cmd": f"genderlens stage {stage.name}",
         "deps": list(dict.fromkeys([stage.fingerprint, *chain(*stage.inputs.values())])),
         "params": list(stage.params),
-        "outs": [stage.path(name) for name in (*stage.outputs, *([CURVE] if stage.plot else []), RECORD)],
+        "outs": [*outputs, *([stage.path(CURVE)] if stage.plot else []), stage.path(RECORD)],
         "metrics": [stage.path(METRICS)],
         "meta": {"threaded": True} if stage.threaded else None,
     }

@@ -35,10 +35,11 @@ def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
 class ParamsFile:
     """Edits stay in memory until `save`, so a refused one changes nothing."""
 
-    def __init__(self, path: Path, catalogue: Catalogue) -> None:
+    def __init__(self, path: Path, catalogue: Catalogue, *, template: Path | None = None) -> None:
+        """While there is no file at `path`, `template` is read in its place."""
         self._path = path
         self._catalogue = catalogue
-        self._document = read_yaml(path)
+        self._document = read_yaml(path if path.exists() or template is None else template)
         self._stored = plain(self._document)
         self._edited: dict[str, None] = {}
 

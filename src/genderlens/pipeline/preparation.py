@@ -2,16 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import dataclass, field
+from threading import Semaphore
 from typing import Any
 
 from genderlens.diachronic.pairs import read_pairs
 from genderlens.errors import InputError, UnavailableError
-from genderlens.morphology.wordlists import read_concepts, read_overrides
+from genderlens.morphology.wordlists import read_concepts, read_overrides, respelling
 from genderlens.pipeline import dvc
+from genderlens.pipeline.catalogue import Dataset
 from genderlens.pipeline.console import say
 from genderlens.pipeline.datasets import describe_missing, why_unavailable
 from genderlens.pipeline.dvcfile import format_dvcfile
+from genderlens.pipeline.estimate import describe_cost
 from genderlens.pipeline.graph import CONCEPTS, PAIRS, Graph, overrides_path
 from genderlens.pipeline.params import ParamsFile
 from genderlens.pipeline.profiles import PROFILES, Profile
@@ -21,6 +25,7 @@ from genderlens.pipeline.workspace import Workspace
 from genderlens.pipeline.yamlfile import write_if_changed
 
 _DATASET_KEYS = ("gender.corpora", "bias.corpus")
+_WIKIMEDIA_CONNECTIONS = 2
 
 
 @dataclass(frozen=True)
@@ -36,10 +41,12 @@ def edited_params(workspace: Workspace, request: Request) -> ParamsFile:
     """Apply the request in memory, and check the result. Nothing is written."""
     file = workspace.params_file()
     if isinstance(replaced := file.get("fallback"), dict):
-        file.update({key: value for key, value in replaced.items() if file.get(key) == PROFILES["embedded"].get(key)})
+        file.update({key: replaced[key] for key in _untouched(file, "embedded") if key in replaced})
         file.remove("fallback")
     if request.profile:
-        file.update(PROFILES[request.profile])
+        profile = PROFILES[request.profile]
+        file.update({key: Params().at(key) for key in _untouched(file, file.get("profile")) if key not in profile})
+        file.update(profile)
     if request.studies:
         file.update({"studies": list(request.studies)})
     for key in ("profile", "fallback"):
@@ -52,63 +59,87 @@ def edited_params(workspace: Workspace, request: Request) -> ParamsFile:
 
 def prepare(workspace: Workspace, request: Request) -> Params:
     """Lay the workspace out, edit params.yaml and regenerate dvc.yaml. The caller holds the lock."""
-    edited_params(workspace, request)
-    workspace.lay_out()
     file = edited_params(workspace, request)
-    if missing := _missing_datasets(workspace, file.validated()):
+    workspace.lay_out()
+    params, catalogue = file.validated(), workspace.catalogue()
+    graph = Graph(params, catalogue)
+    for line in describe_cost(params, graph, workspace.root):
+        say(line)
+    if missing := _missing_datasets(workspace, graph):
         listing = "".join(f"\n  - {line}" for line in missing)
-        if request.profile or any(file.validated().at(key) != PROFILES["quick"][key] for key in _DATASET_KEYS):
+        if request.profile or any(params.at(key) != PROFILES["quick"][key] for key in _DATASET_KEYS):
             raise UnavailableError(f"some data is out of reach:{listing}\n`--profile embedded` needs no download.")
         say(f"The data of the quick profile is out of reach:{listing}")
         say("Running the embedded profile instead. The next run tries quick again.")
-        _stand_in(file, request, stored=workspace.params_file())
-    params = file.validated()
-    _check_tables(workspace, params)
+        _stand_in(file, request, quick=params, stored=workspace.params_file())
+        params = file.validated()
+        graph = Graph(params, catalogue)
+    _check_own_inputs(workspace, params)
     for change in file.save():
         say(f"params.yaml: {change}")
-    if write_if_changed(
-        workspace.root / "dvc.yaml", format_dvcfile(Graph(params, workspace.catalogue()).stages.values())
-    ):
+    if write_if_changed(workspace.root / "dvc.yaml", format_dvcfile(graph.stages.values())):
         say("dvc.yaml: regenerated")
     dvc.initialise(workspace.root)
     dvc.track_data(workspace.root)
     return params
 
 
-def _stand_in(file: ParamsFile, request: Request, *, stored: ParamsFile) -> None:
+def _untouched(file: ParamsFile, profile: Any) -> list[str]:
+    """The keys that still have the profile's values. The others are the user's own choices."""
+    values = next((values for name, values in PROFILES.items() if name == profile), {})
+    return [key for key, value in values.items() if file.get(key) == value]
+
+
+def _stand_in(file: ParamsFile, request: Request, *, quick: Params, stored: ParamsFile) -> None:
     """Apply `embedded`, and note what it replaces. What the user sets while it stands in is left alone."""
     embedded = PROFILES["embedded"]
-    keys = [key for key in embedded if not stored.get("fallback") or stored.get(key) == embedded[key]]
-    quick = file.validated()
-    file.update({key: embedded[key] for key in keys})
+    file.update(
+        {key: embedded[key] for key in (_untouched(stored, "embedded") if stored.get("fallback") else embedded)}
+    )
     file.update(request.overrides)
     file.update({key: embedded[key] for key in _DATASET_KEYS})
     file.update({"fallback": {key: quick.at(key) for key in embedded if file.get(key) != quick.at(key)}})
 
 
-def _missing_datasets(workspace: Workspace, params: Params) -> list[str]:
-    catalogue = workspace.catalogue()
+def _missing_datasets(workspace: Workspace, graph: Graph) -> list[str]:
     wanted = []
-    for name, stage in Graph(params, catalogue).datasets.items():
-        dataset = catalogue.datasets[name]
+    for name, stage in graph.datasets.items():
+        dataset = graph.catalogue.datasets[name]
         if dataset.path and not (workspace.root / dataset.path).exists():
             raise InputError(
                 f"the dataset {name} is not there. Mend its path in data/catalogue.yaml.", file=dataset.path
             )
         if dataset.is_public and stage and not (workspace.root / stage.path(FETCHED)).exists():
             wanted.append(dataset)
+    connections = Semaphore(_WIKIMEDIA_CONNECTIONS)
+
+    def ask(dataset: Dataset) -> str | None:
+        with connections if dataset.is_huge else nullcontext():
+            return why_unavailable(dataset, workspace.state / "downloads")
+
     with ThreadPoolExecutor(max(1, len(wanted))) as pool:
-        reasons = pool.map(lambda dataset: why_unavailable(dataset, workspace.state / "downloads"), wanted)
+        reasons = pool.map(ask, wanted)
         return [describe_missing(dataset, reason) for dataset, reason in zip(wanted, reasons, strict=True) if reason]
 
 
-def _check_tables(workspace: Workspace, params: Params) -> None:
+def _check_own_inputs(workspace: Workspace, params: Params) -> None:
     """Read the small inputs now, so that a slip in one shows before the long stages and not after."""
     if "bias" in params.studies:
         read_pairs(workspace.root / PAIRS)
     if "gender" in params.studies:
         read_concepts(workspace.root / CONCEPTS)
+        models = params.gender.stanza.models
+        if (
+            models
+            and params.gender.annotator != "builtin"
+            and ("${" in models or not (workspace.root / models).is_dir())
+        ):
+            raise InputError(
+                f"gender.stanza.models cannot be {models!r}: it must be a folder, without ${{ in its name. "
+                "Mend the path, or set it to null to download Stanza's models."
+            )
+        languages = workspace.catalogue().languages
         for language in params.gender.corpora:
             if not (path := workspace.root / overrides_path(language)).exists():
                 write_if_changed(path, "word\tgender\n")
-            read_overrides(path)
+            read_overrides(path, respell=respelling(languages[language].spelling, languages[language].nouns))

@@ -2,23 +2,38 @@
 
 from typing import Any, Literal
 
-Profile = Literal["quick", "embedded"]
+Profile = Literal["quick", "embedded", "multilingual", "paper"]
+
+_UN_DEBATES = {
+    "bias.corpus": "un-debates",
+    "bias.counts.first_year": 1970,
+    "bias.counts.last_year": 2018,
+    "bias.counts.period_years": 1,
+    "bias.counts.vocabulary": 2000,
+    "bias.smoothing.dimensions": 48,
+    "bias.smoothing.warm_up_steps": 300,
+    "bias.smoothing.steps": 160,
+    "bias.trajectories.min_pair_count": 50,
+    "bias.trajectories.min_ranked_count": 500,
+    "bias.trajectories.neighbour_years": 10,
+}
+_OPEN_CORPORA = {
+    "bg": "exams-bg",
+    "es": "eltec-es",
+    "fr": "eltec-fr",
+    "he": ["svlm-he", "hedracor", "bialik-tchernichovsky"],
+    "it": "eltec-it",
+    "pl": "eltec-pl",
+    "ro": "eltec-ro",
+    "ru": "ruslit",
+    "sk": ["wikigold-sk", "laws-sk", "hviezdoslav"],
+}
 
 PROFILES: dict[Profile, dict[str, Any]] = {
     "quick": {
         "profile": "quick",
         "gender.corpora": {"es": "eltec-es"},
-        "bias.corpus": "un-debates",
-        "bias.counts.first_year": 1970,
-        "bias.counts.last_year": 2018,
-        "bias.counts.period_years": 1,
-        "bias.counts.vocabulary": 2000,
-        "bias.smoothing.dimensions": 48,
-        "bias.smoothing.warm_up_steps": 300,
-        "bias.smoothing.steps": 160,
-        "bias.trajectories.min_pair_count": 50,
-        "bias.trajectories.min_ranked_count": 500,
-        "bias.trajectories.neighbour_years": 10,
+        **_UN_DEBATES,
     },
     "embedded": {
         "profile": "embedded",
@@ -34,5 +49,21 @@ PROFILES: dict[Profile, dict[str, Any]] = {
         "bias.trajectories.min_pair_count": 20,
         "bias.trajectories.min_ranked_count": 100,
         "bias.trajectories.neighbour_years": 40,
+    },
+    "multilingual": {
+        "profile": "multilingual",
+        "gender.corpora": _OPEN_CORPORA,
+        "gender.max_words": 3_000_000,
+        "gender.windows": [2],
+        **_UN_DEBATES,
+    },
+    "paper": {
+        "profile": "paper",
+        "gender.corpora": {language: f"wikipedia-{language}" for language in _OPEN_CORPORA},
+        "gender.max_words": None,
+        "gender.windows": [2, 5, 10],
+        "gender.full_treebanks": True,
+        "gender.skipgram.bit_exact": False,
+        **_UN_DEBATES,
     },
 }

@@ -2,11 +2,12 @@
 
 from typing import Annotated, Literal, get_args
 
-from pydantic import Field, JsonValue, PositiveInt
+from pydantic import BeforeValidator, Field, JsonValue, PositiveInt, TypeAdapter
 
 from genderlens.corpus.settings import SyntheticSettings
 from genderlens.diachronic.settings import CountSettings, QueryWord, SmoothingSettings, TrajectorySettings
 from genderlens.embeddings.settings import SkipGramSettings
+from genderlens.morphology.annotators.settings import StanzaSettings
 from genderlens.morphology.settings import CONDITIONS, Condition, LexiconSettings, TaggerSettings
 from genderlens.pipeline.profiles import Profile
 from genderlens.probing.settings import DimensionSettings, ProbeSettings, SplitSettings
@@ -16,14 +17,26 @@ Study = Literal["gender", "bias"]
 STUDIES: tuple[Study, ...] = get_args(Study)
 
 
+def _one_or_several(value: object) -> object:
+    """A union would report a fault once for each of its members, and under their names."""
+    return TypeAdapter(Choices[Slug] if isinstance(value, list) else Slug).validate_python(value, strict=True)
+
+
+Corpus = Annotated[str | list[str], BeforeValidator(_one_or_several)]
+
+
 class GenderSettings(Settings):
-    corpora: Annotated[dict[Slug, Slug], Field(min_length=1)] = {"es": "eltec-es"}
-    """The languages to study, each with its dataset of running text."""
+    corpora: Annotated[dict[Slug, Corpus], Field(min_length=1)] = {"es": "eltec-es"}
+    """The languages to study, each with its dataset of running text, or several."""
     max_words: PositiveInt | None = 3_000_000
     conditions: Choices[Condition] = list(CONDITIONS)
     windows: Choices[PositiveInt] = [2]
+    annotator: Literal["builtin", "stanza", "distilled"] = "builtin"
+    full_treebanks: bool = False
+    """Train on each language's whole UD training set, which no mirror is expected to hold."""
     synthetic: SyntheticSettings = SyntheticSettings()
     tagger: TaggerSettings = TaggerSettings()
+    stanza: StanzaSettings = StanzaSettings()
     skipgram: SkipGramSettings = SkipGramSettings()
     lexicon: LexiconSettings = LexiconSettings()
     splits: SplitSettings = SplitSettings()

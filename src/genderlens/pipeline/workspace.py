@@ -45,8 +45,7 @@ class Workspace:
 
     def params_file(self) -> ParamsFile:
         """This workspace's settings; before it is laid out, those that it will start with."""
-        own = self.root / "params.yaml"
-        return ParamsFile(own if own.exists() else _template() / "params.yaml", self.catalogue())
+        return ParamsFile(self.root / "params.yaml", self.catalogue(), template=_template() / "params.yaml")
 
     @contextmanager
     def lock(self) -> Iterator[None]:

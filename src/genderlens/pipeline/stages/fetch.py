@@ -4,17 +4,18 @@ import shutil
 
 from genderlens.corpus.sotu import export_sotu
 from genderlens.pipeline.catalogue import Dataset
-from genderlens.pipeline.datasets import obtain
+from genderlens.pipeline.datasets import link_or_copy, obtain
 from genderlens.pipeline.stage import FETCHED, Context, Outcome
 
 
 def run(context: Context) -> Outcome:
-    dataset = Dataset.model_validate(context.arguments["dataset"])
+    dataset = Dataset(title=context.arguments["name"], **context.arguments["dataset"])
+    huge = context.arguments["huge"]
     folder = context.output / FETCHED
     folder.mkdir()
     if dataset.builtin == "sotu":
         export_sotu(path := folder / "sotu.csv")
     else:
-        source = obtain(dataset, context.state / "downloads", progress=context.progress)
-        shutil.copyfile(source, path := folder / source.name)
+        source = obtain(dataset, context.state / "downloads", huge=huge, progress=context.progress)
+        (link_or_copy if huge else shutil.copyfile)(source, path := folder / source.name)
     return Outcome({"bytes": path.stat().st_size})

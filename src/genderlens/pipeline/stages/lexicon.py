@@ -4,19 +4,24 @@ from collections import Counter
 
 from genderlens.corpus.conllu import read_conllu
 from genderlens.errors import InputError
+from genderlens.morphology.conventions import NounConventions
 from genderlens.morphology.gender import FEMININE, MASCULINE, is_noun, noun_gender
 from genderlens.morphology.lexicon import build_lexicon
 from genderlens.morphology.shards import count_words, read_shards
-from genderlens.morphology.wordlists import read_concepts, read_northeuralex, read_overrides
+from genderlens.morphology.spelling import Spelling
+from genderlens.morphology.wordlists import read_concepts, read_northeuralex, read_overrides, respelling
 from genderlens.pipeline.stage import Context, Outcome
 
 _FEWEST_OF_A_GENDER = 10
 
 
 def run(context: Context) -> Outcome:
+    spelling = Spelling(**context.arguments["spelling"])
+    conventions = NounConventions(**context.arguments["nouns"])
+    respell = respelling(spelling, conventions)
     concepts = read_concepts(context.input("concepts"))
     wordlist = read_northeuralex(
-        context.input("wordlist"), language=context.arguments["wordlist_code"], concepts=concepts
+        context.input("wordlist"), language=context.arguments["wordlist_code"], concepts=concepts, respell=respell
     )
     corpus = count_words(read_shards(context.input("shards")))
     sentences = (sentence for path in context.inputs["treebanks"] for sentence in read_conllu(path))
@@ -24,11 +29,17 @@ def run(context: Context) -> Outcome:
         corpus,
         context.params["gender.lexicon"],
         wordlist=wordlist,
-        treebank=Counter(word for sentence in sentences for word in sentence.words),
-        overrides=read_overrides(context.input("overrides")),
+        treebank=Counter(word for sentence in sentences for word in spelling.respell(sentence).words),
+        overrides=read_overrides(context.input("overrides"), respell=respell),
         min_count=context.params["gender.skipgram.min_count"],
+        conventions=conventions,
     )
-    metrics = {"wordlist_entries": len(wordlist)}
+    metrics = {
+        "wordlist_entries": len(wordlist),
+        "neuter_entries": len(lexicon.neuters),
+        "concepts": len(concepts),
+        "concepts_covered": len({concept for noun in lexicon.evaluation for concept in noun.concepts}),
+    }
     for part, nouns, key in (
         ("training", lexicon.training, "gender.lexicon.more_than"),
         ("evaluation", lexicon.evaluation, "gender.skipgram.min_count"),

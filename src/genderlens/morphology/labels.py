@@ -1,0 +1,105 @@
+"""Decides a noun's gender from an override table, treebanks and the tagged corpus."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from genderlens.corpus.conllu import Word
+from genderlens.morphology.conditions import as_token
+from genderlens.morphology.conventions import NounConventions
+from genderlens.morphology.gender import FEMININE, MASCULINE, NEUTER, is_noun, is_plural, noun_gender
+
+_MIN_TAGGER_VOTES = 5
+_MIN_VOTES_IN_A_NUMBER = 3
+_UNANIMITY_IN_A_NUMBER = 0.75
+
+Label = tuple[str | None, str]
+"""The gender, None if it is uncertain, and its source."""
+
+
+class Usage:
+    """What a corpus or a treebank shows of each noun lemma."""
+
+    def __init__(self, words: Mapping[Word, int]) -> None:
+        self.as_noun: Counter[str] = Counter()
+        self._as_plural: Counter[str] = Counter()
+        self._genders: defaultdict[tuple[str, bool | None], Counter[str]] = defaultdict(Counter)
+        self._spelled: Counter[str] = Counter()
+        self._spelled_as_noun: Counter[str] = Counter()
+        self._spelled_as_plural: Counter[str] = Counter()
+        for word, count in words.items():
+            form, lemma = as_token(word.form), as_token(word.lemma)
+            self._spelled[form] += count
+            if is_noun(word.tag):
+                plural = is_plural(word.tag)
+                self.as_noun[lemma] += count
+                self._as_plural[lemma] += count * plural
+                self._spelled_as_noun[form] += count * (form == lemma)
+                self._spelled_as_plural[form] += count * (form == lemma and plural)
+                if gender := noun_gender(word.tag):
+                    self._genders[lemma, None][gender] += count
+                    self._genders[lemma, plural][gender] += count
+
+    def gender(self, lemma: str, *, plural: bool | None = None, unanimity: float = 0, votes: int = 1) -> str | None:
+        """The most frequent gender, in one number or in both, unless it is tied or short of the share or the votes."""
+        counts = self._genders[lemma, plural]
+        (gender, count), (_, runner_up), *_ = [*counts.most_common(2), ("", 0), ("", 0)]
+        return gender if count > runner_up and count >= max(votes, unanimity * counts.total()) else None
+
+    def share_of_other_words(self, lemma: str) -> float:
+        return 1 - self._spelled_as_noun[lemma] / self._spelled[lemma] if self._spelled[lemma] else 0
+
+    def is_plural(self, lemma: str, *, unanimity: float) -> bool:
+        """Whether the noun is nearly always plural, and mostly so even when it is spelled as its lemma."""
+        return (
+            self._as_plural[lemma] >= unanimity * self.as_noun[lemma]
+            and 2 * self._spelled_as_plural[lemma] > self._spelled_as_noun[lemma]
+        )
+
+
+@dataclass(frozen=True)
+class Labeller:
+    tagged: Usage
+    gold: Usage
+    overrides: Mapping[str, str]
+    conventions: NounConventions
+    unanimity: float
+
+    def for_evaluation(self, word: str) -> Label:
+        """The tagger comes last: it guesses gender from the very contexts under test."""
+        if word in self.overrides:
+            return self.overrides[word], "override"
+        if gender := self.gold.gender(word, unanimity=self.unanimity):
+            return self._checked(word, gender), "treebank"
+        gender = self.tagged.gender(word, unanimity=self.unanimity, votes=_MIN_TAGGER_VOTES)
+        return self._checked(word, gender), "tagger"
+
+    def for_training(self, word: str) -> Label:
+        """The tagger's majority, as in the paper, unless the noun is known to be neuter."""
+        if word in self.overrides:
+            return self.overrides[word], "override"
+        if self.gold.gender(word) == NEUTER:
+            return NEUTER, "treebank"
+        return self._checked(word, self.tagged.gender(word)), "tagger"
+
+    def lacks_singular(self, word: str) -> bool:
+        """Whether the noun's gender is arbitrary, for want of a singular to agree with."""
+        if word in self.overrides or not self.conventions.genderless_plurals:
+            return False
+        seen_in_singular = self.gold.gender(word, plural=False) is not None
+        return not seen_in_singular and any(
+            usage.is_plural(word, unanimity=self.unanimity) for usage in (self.gold, self.tagged)
+        )
+
+    def _checked(self, word: str, gender: str | None) -> str | None:
+        """Where neuters alternate, only its plural proves a masculine, and only its singular a feminine."""
+        if not self.conventions.alternating_neuters:
+            return gender
+        singular, plural = (
+            self.gold.gender(word, plural=plural)
+            or self.tagged.gender(word, plural=plural, unanimity=_UNANIMITY_IN_A_NUMBER, votes=_MIN_VOTES_IN_A_NUMBER)
+            for plural in (False, True)
+        )
+        if (singular, plural) == (MASCULINE, FEMININE):
+            return NEUTER
+        return gender if gender == (plural if gender == MASCULINE else singular) else None

@@ -1,0 +1,70 @@
+version: 1
+
+languages:
+  bg:
+    name: Bulgarian
+    train: [ud-bg-btb-dev]
+    test: [ud-bg-btb-test]
+    full_train: [ud-bg-btb-train, ud-bg-btb-dev]
+    wordlist: northeuralex
+    wordlist_code: bul
+    spelling:
+      # The treebank writes the pronoun ѝ as й. Other accents mark stress.
+      letters: {ѝ: й, Ѝ: Й, ѐ: е, Ѐ: Е}
+      strip_marks: true
+    nouns:
+      genderless_plurals: true
+
+datasets:
+  exams-bg:
+    # Single sentences from mhardalov/exams-qa @ f859e665de; not running text.
+    title: Bulgarian Wikipedia passages of EXAMS
+    holds: [text]
+    licence: CC BY-SA 4.0
+    credit: Bulgarian Wikipedia contributors; Hardalov et al. 2020 (EXAMS)
+    approximate: {megabytes: 1, words: 470_000}
+    mirror:
+      path: text/bg/exams-wikipedia.txt.xz
+      checksum: sha256:bc613a5c900317bb7b95426afd9c9cdde5807875e6bb99cd7941829c53a5c33b
+
+  wikipedia-bg:
+    title: Bulgarian Wikipedia
+    holds: [text]
+    licence: CC BY-SA 4.0
+    credit: The contributors of the Bulgarian Wikipedia
+    approximate: {megabytes: 480, words: 90_000_000}
+    download:
+      url: https://dumps.wikimedia.org/bgwiki/latest/bgwiki-latest-pages-articles.xml.bz2
+
+  ud-bg-btb-dev:
+    title: UD Bulgarian BTB, dev
+    holds: [treebank]
+    licence: CC BY-NC-SA 3.0
+    credit: &btb The contributors of UD_Bulgarian-BTB, and the Universal Dependencies project
+    mirror:
+      path: ud/bg/bg_btb-ud-dev.conllu.xz
+      checksum: content:ea9c4ab3768c38c6419f7f9d5a98612babe3e5b56dd61df3411543000bacf0dc
+    download:
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Bulgarian-BTB/b5cd6324b2015dbf3cd328ddebefc54dceddd202/bg_btb-ud-dev.conllu
+      checksum: sha256:ea9c4ab3768c38c6419f7f9d5a98612babe3e5b56dd61df3411543000bacf0dc
+
+  ud-bg-btb-test:
+    title: UD Bulgarian BTB, test
+    holds: [treebank]
+    licence: CC BY-NC-SA 3.0
+    credit: *btb
+    mirror:
+      path: ud/bg/bg_btb-ud-test.conllu.xz
+      checksum: content:b4ab2f9e741b20ae48daa7c5830ed05309d520d95e3346319349406dd515e7d1
+    download:
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Bulgarian-BTB/b5cd6324b2015dbf3cd328ddebefc54dceddd202/bg_btb-ud-test.conllu
+      checksum: sha256:b4ab2f9e741b20ae48daa7c5830ed05309d520d95e3346319349406dd515e7d1
+
+  ud-bg-btb-train:
+    title: UD Bulgarian BTB, train
+    holds: [treebank]
+    licence: CC BY-NC-SA 3.0
+    credit: *btb
+    approximate: {megabytes: 9, words: 124_000}
+    download:
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Bulgarian-BTB/b5cd6324b2015dbf3cd328ddebefc54dceddd202/bg_btb-ud-train.conllu

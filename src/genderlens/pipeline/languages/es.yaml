@@ -1,0 +1,68 @@
+version: 1
+
+languages:
+  es:
+    name: Spanish
+    train: [ud-es-ancora-dev]
+    test: [ud-es-ancora-test]
+    full_train: [ud-es-ancora-train, ud-es-ancora-dev]
+    wordlist: northeuralex
+    wordlist_code: spa
+
+datasets:
+  eltec-es:
+    title: ELTeC Spanish novels
+    holds: [text]
+    licence: texts public domain, markup CC BY 4.0
+    credit: European Literary Text Collection, COST Action Distant Reading (CA16204)
+    include: level1/*.xml
+    approximate: {megabytes: 15, words: 8_700_000}
+    mirror:
+      path: text/es/ELTeC-spa-level1.tar.xz
+      checksum: &eltec-es content:228f0c9829b012a7e2bd1f082538f6cf306c88cc944fc2bb33fc30c755544edc
+    download:
+      url: https://github.com/COST-ELTeC/ELTeC-spa/archive/83e2a22d5ef66f96e59f47f7ef810358c4236322.tar.gz
+      filename: ELTeC-spa.tar.gz
+      checksum: *eltec-es
+
+  wikipedia-es:
+    title: Spanish Wikipedia
+    holds: [text]
+    licence: CC BY-SA 4.0
+    credit: The contributors of the Spanish Wikipedia
+    approximate: {megabytes: 4800, words: 950_000_000}
+    download:
+      url: https://dumps.wikimedia.org/eswiki/latest/eswiki-latest-pages-articles.xml.bz2
+
+  ud-es-ancora-dev:
+    title: UD Spanish AnCora, dev
+    holds: [treebank]
+    licence: GPL 3.0 at this revision
+    credit: &ancora The contributors of UD_Spanish-AnCora, and the Universal Dependencies project
+    mirror:
+      path: ud/es/es_ancora-ud-dev.conllu.xz
+      checksum: content:1602ff81115efb48c38dc5f3344f2d7905f74cef5934b5df4607ed0e8307f6dd
+    download:
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Spanish-AnCora/642d3bc39e95aa2bec6bd799e53a604f46cc77be/es_ancora-ud-dev.conllu
+      checksum: sha256:1602ff81115efb48c38dc5f3344f2d7905f74cef5934b5df4607ed0e8307f6dd
+
+  ud-es-ancora-test:
+    title: UD Spanish AnCora, test
+    holds: [treebank]
+    licence: GPL 3.0 at this revision
+    credit: *ancora
+    mirror:
+      path: ud/es/es_ancora-ud-test.conllu.xz
+      checksum: content:9453e9192fabda85eefecb0ff482a1fbf72b97623dfb6cf1cb2469264fea741a
+    download:
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Spanish-AnCora/642d3bc39e95aa2bec6bd799e53a604f46cc77be/es_ancora-ud-test.conllu
+      checksum: sha256:9453e9192fabda85eefecb0ff482a1fbf72b97623dfb6cf1cb2469264fea741a
+
+  ud-es-ancora-train:
+    title: UD Spanish AnCora, train
+    holds: [treebank]
+    licence: GPL 3.0 at this revision
+    credit: *ancora
+    approximate: {megabytes: 36, words: 450_000}
+    download:
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Spanish-AnCora/642d3bc39e95aa2bec6bd799e53a604f46cc77be/es_ancora-ud-train.conllu

@@ -1,0 +1,118 @@
+version: 1
+
+languages:
+  it:
+    name: Italian
+    train: [ud-it-partut-train, ud-it-partut-dev, ud-it-isdt-dev]
+    test: [ud-it-isdt-test]
+    full_train: [ud-it-isdt-train, ud-it-isdt-dev]
+    gold: [ud-it-vit-dev, ud-it-vit-test]
+    wordlist: northeuralex
+    wordlist_code: ita
+    spelling:
+      # Older print has più and perché with the other accent, and an acute accent for the apostrophe.
+      letters: {í: ì, ú: ù, chè: ché, nè: né, Nè: Né, sè: sé, ´: "'", "\x97": —}
+    nouns:
+      stress_accents: true
+
+datasets:
+  eltec-it:
+    # The text of level1/ in COST-ELTeC/ELTeC-ita @ 100a4851ed.
+    title: ELTeC Italian novels
+    holds: [text]
+    licence: texts public domain, markup CC BY 4.0
+    credit: European Literary Text Collection, COST Action Distant Reading (CA16204)
+    approximate: {megabytes: 9, words: 5_500_000}
+    mirror:
+      path: text/it/eltec.txt.xz
+      checksum: sha256:fdf766b1e2e2970129a3a87d566dac346c2426ad1b208c96bf40ab15fdbd4ba3
+
+  wikipedia-it:
+    title: Italian Wikipedia
+    holds: [text]
+    licence: CC BY-SA 4.0
+    credit: The contributors of the Italian Wikipedia
+    approximate: {megabytes: 4100, words: 800_000_000}
+    download:
+      url: https://dumps.wikimedia.org/itwiki/latest/itwiki-latest-pages-articles.xml.bz2
+
+  ud-it-partut-train:
+    title: UD Italian ParTUT, train
+    holds: [treebank]
+    licence: CC BY-NC-SA 4.0
+    credit: &partut The contributors of UD_Italian-ParTUT, and the Universal Dependencies project
+    mirror:
+      path: ud/it/it_partut-ud-train.conllu.xz
+      checksum: content:576ecef59bedbd740c6c8744af25726d5d279afac3555fa6a37c50ec7db1324d
+    download:
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Italian-ParTUT/5fcc2b37885c8609f2301358f55b18a62f90242b/it_partut-ud-train.conllu
+      checksum: sha256:576ecef59bedbd740c6c8744af25726d5d279afac3555fa6a37c50ec7db1324d
+
+  ud-it-partut-dev:
+    title: UD Italian ParTUT, dev
+    holds: [treebank]
+    licence: CC BY-NC-SA 4.0
+    credit: *partut
+    mirror:
+      path: ud/it/it_partut-ud-dev.conllu.xz
+      checksum: content:c6542e547447df403e54f314a61ec9f4a5e1e0d770dbcbdedb5ea8edcb6758fc
+    download:
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Italian-ParTUT/5fcc2b37885c8609f2301358f55b18a62f90242b/it_partut-ud-dev.conllu
+      checksum: sha256:c6542e547447df403e54f314a61ec9f4a5e1e0d770dbcbdedb5ea8edcb6758fc
+
+  ud-it-isdt-dev:
+    title: UD Italian ISDT, dev
+    holds: [treebank]
+    licence: CC BY-NC-SA 3.0
+    credit: &isdt The contributors of UD_Italian-ISDT, and the Universal Dependencies project
+    mirror:
+      path: ud/it/it_isdt-ud-dev.conllu.xz
+      checksum: content:1bc7dda04c58a4d87e2e6607a0e612462b87e7da6dde56be610d3749521af744
+    download:
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Italian-ISDT/689c1bf3c7d132903d2196ac69b76a0933c90997/it_isdt-ud-dev.conllu
+      checksum: sha256:1bc7dda04c58a4d87e2e6607a0e612462b87e7da6dde56be610d3749521af744
+
+  ud-it-isdt-test:
+    title: UD Italian ISDT, test
+    holds: [treebank]
+    licence: CC BY-NC-SA 3.0
+    credit: *isdt
+    mirror:
+      path: ud/it/it_isdt-ud-test.conllu.xz
+      checksum: content:cea8ca0e8d1ddf7ce509f10afff426d00e058982f49473e0744cd0ee477129e3
+    download:
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Italian-ISDT/689c1bf3c7d132903d2196ac69b76a0933c90997/it_isdt-ud-test.conllu
+      checksum: sha256:cea8ca0e8d1ddf7ce509f10afff426d00e058982f49473e0744cd0ee477129e3
+
+  ud-it-vit-dev:
+    title: UD Italian VIT, dev
+    holds: [treebank]
+    licence: CC BY-NC-SA 3.0
+    credit: &vit The contributors of UD_Italian-VIT, and the Universal Dependencies project
+    mirror:
+      path: ud/it/it_vit-ud-dev.conllu.xz
+      checksum: content:d6e076afb639b4bee82f8caaaaed467cbd2c4f6ec2762aa0108ca865f97e0f3c
+    download:
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Italian-VIT/12fc5f682a677e87dac1923903ae954d8441f7b7/it_vit-ud-dev.conllu
+      checksum: sha256:d6e076afb639b4bee82f8caaaaed467cbd2c4f6ec2762aa0108ca865f97e0f3c
+
+  ud-it-vit-test:
+    title: UD Italian VIT, test
+    holds: [treebank]
+    licence: CC BY-NC-SA 3.0
+    credit: *vit
+    mirror:
+      path: ud/it/it_vit-ud-test.conllu.xz
+      checksum: content:1569c1c28727e1f99d8246c57b0ffa61ae0442747599051bfbd0e63d7081503f
+    download:
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Italian-VIT/12fc5f682a677e87dac1923903ae954d8441f7b7/it_vit-ud-test.conllu
+      checksum: sha256:1569c1c28727e1f99d8246c57b0ffa61ae0442747599051bfbd0e63d7081503f
+
+  ud-it-isdt-train:
+    title: UD Italian ISDT, train
+    holds: [treebank]
+    licence: CC BY-NC-SA 3.0
+    credit: *isdt
+    approximate: {megabytes: 22, words: 280_000}
+    download:
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Italian-ISDT/689c1bf3c7d132903d2196ac69b76a0933c90997/it_isdt-ud-train.conllu

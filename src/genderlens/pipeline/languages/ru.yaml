@@ -1,0 +1,161 @@
+version: 1
+
+languages:
+  ru:
+    name: Russian
+    train: [ud-ru-taiga-train, ud-ru-taiga-dev, ud-ru-poetry-dev]
+    test: [ud-ru-taiga-test]
+    full_train:
+      - ud-ru-taiga-train-a
+      - ud-ru-taiga-train-b
+      - ud-ru-taiga-train-c
+      - ud-ru-taiga-train-d
+      - ud-ru-taiga-train-e
+      - ud-ru-taiga-dev
+    gold: [ud-ru-gsd-dev, ud-ru-gsd-test]
+    wordlist: northeuralex
+    wordlist_code: rus
+    spelling:
+      # Most texts write е for ё. Accents mark stress.
+      letters: {ё: е, Ё: Е, ѐ: е, ѝ: и}
+      strip_marks: true
+    nouns:
+      genderless_plurals: true
+
+datasets:
+  ruslit:
+    # prose/ and publicism/ of d0rj/RusLit @ 4509680428.
+    title: Russian classics (RusLit)
+    holds: [text]
+    licence: public domain
+    credit: Russian classics, collected by d0rj
+    approximate: {megabytes: 12, words: 5_900_000}
+    mirror:
+      path: text/ru/ruslit.txt.xz
+      checksum: sha256:b0919f3a8c81f505e8f7d9e8b3bd70b2468db9cd253ba30258a2e16de0c22796
+
+  wikipedia-ru:
+    title: Russian Wikipedia
+    holds: [text]
+    licence: CC BY-SA 4.0
+    credit: The contributors of the Russian Wikipedia
+    approximate: {megabytes: 5700, words: 850_000_000}
+    download:
+      url: https://dumps.wikimedia.org/ruwiki/latest/ruwiki-latest-pages-articles.xml.bz2
+
+  ud-ru-taiga-train:
+    title: UD Russian Taiga, train
+    holds: [treebank]
+    licence: CC BY-SA 4.0
+    credit: &taiga The contributors of UD_Russian-Taiga, and the Universal Dependencies project
+    mirror:
+      path: ud/ru/ru_taiga-ud-train.conllu.xz
+      checksum: content:414ac026e383bf95b49c7b5c31f74b2919684fa4a2052676ad51edca6510d210
+    download:
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Russian-Taiga/445b06171246417ae52da5b989d6ee619c112177/ru_taiga-ud-train.conllu
+      checksum: sha256:414ac026e383bf95b49c7b5c31f74b2919684fa4a2052676ad51edca6510d210
+
+  ud-ru-taiga-dev:
+    title: UD Russian Taiga, dev
+    holds: [treebank]
+    licence: CC BY-SA 4.0
+    credit: *taiga
+    mirror:
+      path: ud/ru/ru_taiga-ud-dev.conllu.xz
+      checksum: content:d1497731d5cb7162530eb7b278423a103412efa678096f7d456cb57088e12332
+    download:
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Russian-Taiga/3c64a056edcd5c6e2c29b3724d973729c354e016/ru_taiga-ud-dev.conllu
+      checksum: sha256:d1497731d5cb7162530eb7b278423a103412efa678096f7d456cb57088e12332
+
+  ud-ru-poetry-dev:
+    title: UD Russian Poetry, dev
+    holds: [treebank]
+    licence: CC BY-SA 4.0
+    credit: &poetry The contributors of UD_Russian-Poetry, and the Universal Dependencies project
+    mirror:
+      path: ud/ru/ru_poetry-ud-dev.conllu.xz
+      checksum: content:62bf2cb40c7f7541c64f556d5bf826f20b195e4c8e688eb45aa3cbd0297e1278
+    download:
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Russian-Poetry/72fe3ef588e571dc0e61f93e782a519e2cb9f00d/ru_poetry-ud-dev.conllu
+      checksum: sha256:62bf2cb40c7f7541c64f556d5bf826f20b195e4c8e688eb45aa3cbd0297e1278
+
+  ud-ru-taiga-test:
+    title: UD Russian Taiga, test
+    holds: [treebank]
+    licence: CC BY-SA 4.0
+    credit: *taiga
+    mirror:
+      path: ud/ru/ru_taiga-ud-test.conllu.xz
+      checksum: content:dec224e1e892153a8a4c83a905d7613c4a318e3e726d96551001eecea4aba3df
+    download:
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Russian-Taiga/3c64a056edcd5c6e2c29b3724d973729c354e016/ru_taiga-ud-test.conllu
+      checksum: sha256:dec224e1e892153a8a4c83a905d7613c4a318e3e726d96551001eecea4aba3df
+
+  ud-ru-gsd-dev:
+    title: UD Russian GSD, dev
+    holds: [treebank]
+    licence: CC BY-SA 4.0
+    credit: &gsd The contributors of UD_Russian-GSD, and the Universal Dependencies project
+    mirror:
+      path: ud/ru/ru_gsd-ud-dev.conllu.xz
+      checksum: content:e3e3d4e8d1d7544e531b2b81ae64257efacc97f93276ce6d2ce52fd1de052fa2
+    download:
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Russian-GSD/5400f2fd7264b7699727bb61b09f53841899df26/ru_gsd-ud-dev.conllu
+      checksum: sha256:e3e3d4e8d1d7544e531b2b81ae64257efacc97f93276ce6d2ce52fd1de052fa2
+
+  ud-ru-gsd-test:
+    title: UD Russian GSD, test
+    holds: [treebank]
+    licence: CC BY-SA 4.0
+    credit: *gsd
+    mirror:
+      path: ud/ru/ru_gsd-ud-test.conllu.xz
+      checksum: content:f26e022329162a1c6306f76644d06f770f1572501755421165387137fe63138d
+    download:
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Russian-GSD/5400f2fd7264b7699727bb61b09f53841899df26/ru_gsd-ud-test.conllu
+      checksum: sha256:f26e022329162a1c6306f76644d06f770f1572501755421165387137fe63138d
+
+  ud-ru-taiga-train-a:
+    title: UD Russian Taiga, train a
+    holds: [treebank]
+    licence: CC BY-SA 4.0
+    credit: *taiga
+    approximate: {megabytes: 33, words: 350_000}
+    download:
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Russian-Taiga/r2.17/ru_taiga-ud-train-a.conllu
+
+  ud-ru-taiga-train-b:
+    title: UD Russian Taiga, train b
+    holds: [treebank]
+    licence: CC BY-SA 4.0
+    credit: *taiga
+    approximate: {megabytes: 33, words: 350_000}
+    download:
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Russian-Taiga/r2.17/ru_taiga-ud-train-b.conllu
+
+  ud-ru-taiga-train-c:
+    title: UD Russian Taiga, train c
+    holds: [treebank]
+    licence: CC BY-SA 4.0
+    credit: *taiga
+    approximate: {megabytes: 33, words: 350_000}
+    download:
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Russian-Taiga/r2.17/ru_taiga-ud-train-c.conllu
+
+  ud-ru-taiga-train-d:
+    title: UD Russian Taiga, train d
+    holds: [treebank]
+    licence: CC BY-SA 4.0
+    credit: *taiga
+    approximate: {megabytes: 33, words: 350_000}
+    download:
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Russian-Taiga/r2.17/ru_taiga-ud-train-d.conllu
+
+  ud-ru-taiga-train-e:
+    title: UD Russian Taiga, train e
+    holds: [treebank]
+    licence: CC BY-SA 4.0
+    credit: *taiga
+    approximate: {megabytes: 33, words: 350_000}
+    download:
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Russian-Taiga/r2.17/ru_taiga-ud-train-e.conllu

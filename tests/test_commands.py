@@ -30,7 +30,8 @@ def test_train_evaluate_and_annotate(tmp_path, write):
 def test_extract_prints_text_and_reports_drops_apart(tmp_path, write):
     write("a.xml", "<TEI><text><body><head>I</head><p>Un año.</p></body></text></TEI>")
     done = call(tmp_path, "genderlens", "extract", "a.xml", env={"PYTHONIOENCODING": "ascii"})
-    assert (done.stdout, done.stderr) == ("Un año.\n", "Left out: 1 TEI head elements\n")
+    assert done.stdout == "Un año.\n"
+    assert done.stderr == "Read: 1 documents, 1 paragraphs, 2 words\nLeft out: 1 TEI head elements\n"
 
 
 def test_a_bad_setting_is_refused_before_anything_is_written(tmp_path):

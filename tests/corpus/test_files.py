@@ -78,3 +78,11 @@ def test_normalised_text_is_stable_and_has_only_plain_spaces(text):
     result = normalise(text)
     assert normalise(result) == result
     assert all(character == " " for character in result if character.isspace())
+
+
+@pytest.mark.parametrize("wrapper", ["%s", "<TEI><text><body><p>%s</p></body></text></TEI>"])
+def test_an_endless_paragraph_is_cut_between_sentences(write, wrapper):
+    text = " ".join(f"La canción {number} sigue." for number in range(12_000))
+    (document,) = paragraphs(write("a.txt", wrapper % text))
+    assert " ".join(document) == text
+    assert all(paragraph.endswith(".") and len(paragraph) < 140_000 for paragraph in document)

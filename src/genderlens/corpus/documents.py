@@ -11,10 +11,12 @@ from genderlens.corpus.formats import Format, recognise
 from genderlens.corpus.plain import cut_between_words, read_plain
 from genderlens.corpus.tei import read_tei
 from genderlens.corpus.text import LONGEST_PARAGRAPH
+from genderlens.corpus.wikipedia.cirrus import read_cirrus
+from genderlens.corpus.wikipedia.dump import read_dump
 from genderlens.errors import InputError
 
 _TEXT = {Format.PLAIN, Format.TEI, Format.MEDIAWIKI, Format.CIRRUS, Format.CONLLU}
-_ABOUT_THE_CORPUS = re.compile(r"readme|licen[cs]e|copying|(?:.*-)?(?:md5|sha[0-9]+)sums", re.IGNORECASE)
+_ABOUT_THE_CORPUS = re.compile(r"(?:readme|licen[cs]e|copying)(?:\..*)?|(?:.*-)?(?:md5|sha[0-9]+)sums", re.IGNORECASE)
 
 
 def read_documents(path: Path, dropped: Counter[str], *, include: str = "*") -> Iterator[Iterator[str]]:
@@ -25,6 +27,10 @@ def read_documents(path: Path, dropped: Counter[str], *, include: str = "*") -> 
     """
     for member, kind in _corpus_files(path, dropped, include, _TEXT, "text, TEI, Wikipedia or CoNLL-U"):
         match kind:
+            case Format.MEDIAWIKI:
+                yield from map(iter, read_dump(member, dropped))
+            case Format.CIRRUS | Format.OTHER_JSON:
+                yield from map(iter, read_cirrus(member, dropped))
             case Format.TEI | Format.OTHER_XML:
                 yield read_tei(member, dropped)
             case Format.CONLLU:

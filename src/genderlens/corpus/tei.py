@@ -2,13 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from xml.parsers.expat import ErrorString
-
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import ParseError, XMLParser
 
 from genderlens.corpus.files import Member
-from genderlens.corpus.text import normalise
+from genderlens.corpus.text import LONGEST_PARAGRAPH, normalise, split_near_end
+from genderlens.corpus.xmlstream import stream_xml
 from genderlens.errors import InputError
 
 ROOTS = {"TEI", "TEI.2", "teiCorpus"}
@@ -20,30 +17,7 @@ _SUPERSEDED = {"sic", "orig", "abbr"}
 
 def read_tei(member: Member, dropped: Counter[str]) -> Iterator[str]:
     """Yield paragraphs as the file streams by, and count the elements left out in `dropped`."""
-    body = _Body(member.label, dropped)
-    parser = XMLParser(target=body)
-    try:
-        for chunk in member.chunks():
-            parser.feed(chunk)
-            yield from body.take()
-        parser.close()
-    except ParseError as error:
-        raise InputError(
-            f"the XML is malformed ({ErrorString(error.code)}). Mend it, or take the file out of the corpus.",
-            file=member.label,
-            line=error.position[0],
-        ) from error
-    except DefusedXmlException as error:
-        raise InputError(
-            "the XML declares entities, which can exhaust memory. Expand them first (xmllint --noent --dropdtd).",
-            file=member.label,
-            line=parser.parser.CurrentLineNumber,
-        ) from error
-    except (LookupError, ValueError) as error:
-        raise InputError(
-            f"the XML's encoding cannot be read ({error}). Save it as UTF-8.", file=member.label, line=1
-        ) from error
-    yield from body.take()
+    return stream_xml(member, _Body(member.label, dropped))
 
 
 class _Body:
@@ -52,48 +26,66 @@ class _Body:
     def __init__(self, label: str, dropped: Counter[str]) -> None:
         self._label = label
         self._dropped = dropped
-        self._open: list[str] = []
+        self._bodies = self._blocks = 0
         self._skipped_at: int | None = None
         self._joining = False
-        self._pieces: list[str] = []
+        self._text = ""
         self._paragraphs: list[str] = []
 
     def take(self) -> list[str]:
         paragraphs, self._paragraphs = self._paragraphs, []
         return paragraphs
 
-    def start(self, tag: str, attributes: dict[str, str]) -> None:
-        name = tag.rpartition("}")[2]
-        if not self._open and name not in ROOTS:
-            raise InputError(f"the root element is <{name}>, not <TEI>. Give TEI or plain text.", file=self._label)
-        if self._skipped_at is None:
-            if name in _LEFT_OUT or (name in _SUPERSEDED and self._open[-1] == "choice"):
-                self._skipped_at = len(self._open)
-                self._dropped[f"TEI {name} elements"] += 1
-            elif name in _BLOCKS:
-                self._finish_paragraph()
-            elif name in _BREAKS and attributes.get("break") == "no":
-                self._pieces = ["".join(self._pieces).rstrip()]
-                self._joining = True
-            elif name == "lb":
-                self._pieces.append(" ")
-        self._open.append(name)
-
-    def end(self, tag: str) -> None:
-        name = self._open.pop()
-        if self._skipped_at == len(self._open):
-            self._skipped_at = None
-        elif self._skipped_at is None and name in _BLOCKS:
+    def start(self, name: str, attributes: dict[str, str], around: list[str]) -> None:
+        if not around and name not in ROOTS:
+            message = f"the root element is <{name}>, not <TEI> or <mediawiki>. Give TEI, a dump or plain text."
+            raise InputError(message, file=self._label)
+        if self._skipped_at is not None:
+            return
+        if name in _LEFT_OUT or (name in _SUPERSEDED and around[-1] == "choice"):
+            self._skipped_at = len(around)
+            self._dropped[f"TEI {name} elements"] += 1
+        elif name in _BLOCKS:
+            self._blocks += 1
             self._finish_paragraph()
+        elif name == "body":
+            self._bodies += 1
+        elif name in _BREAKS and attributes.get("break") == "no":
+            self._text = self._text.rstrip()
+            self._joining = True
+        elif name == "lb":
+            self._add(" ")
+
+    def end(self, name: str, around: list[str]) -> None:
+        if self._skipped_at is not None:
+            if self._skipped_at == len(around):
+                self._skipped_at = None
+        elif name in _BLOCKS:
+            self._blocks -= 1
+            self._finish_paragraph()
+        elif name == "body":
+            self._bodies -= 1
 
     def data(self, text: str) -> None:
-        if self._skipped_at is None and "body" in self._open and not _BLOCKS.isdisjoint(self._open):
-            if self._joining:
-                text = text.lstrip()
-                self._joining = not text
-            self._pieces.append(text)
+        if self._skipped_at is not None or not self._bodies:
+            return
+        if not self._blocks:
+            if not text.isspace():
+                self._dropped["TEI words outside paragraphs and verse lines"] += len(text.split())
+            return
+        if self._joining:
+            text = text.lstrip()
+            self._joining = not text
+        self._add(text)
+
+    def _add(self, text: str) -> None:
+        self._text += text
+        if len(self._text) > LONGEST_PARAGRAPH:
+            self._text, rest = split_near_end(self._text)
+            self._finish_paragraph()
+            self._text = rest
 
     def _finish_paragraph(self) -> None:
-        if paragraph := normalise("".join(self._pieces)):
+        if paragraph := normalise(self._text):
             self._paragraphs.append(paragraph)
-        self._pieces = []
+        self._text = ""

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 LONGEST_PARAGRAPH = 1 << 16
-"""Readers cut a paragraph at about this many characters."""
+"""A paragraph of plain text or TEI is cut at about this many characters."""
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 
 

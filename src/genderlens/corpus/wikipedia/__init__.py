@@ -1,0 +1,1 @@
+"""Wikipedia: its XML and CirrusSearch dumps, and the prose in its markup."""

@@ -1,8 +1,12 @@
 import numpy as np
 import optuna
 import pytest
+import torch
+from optuna.storages.journal import JournalFileBackend
 from torch import nn
 
+from genderlens.probing.adam import Adam
+from genderlens.probing.journal import new_journal
 from genderlens.probing.mlp import Configuration, build_mlp, train_mlp
 from genderlens.probing.probe import run_probe
 from genderlens.probing.settings import ProbeSettings, SplitSettings
@@ -99,3 +103,27 @@ def test_p_values_hold_their_level_when_predictions_are_unrelated_to_gender():
     )
     assert 0.01 < (p_values <= 0.05).mean() < 0.09
     assert 0.42 < (p_values <= 0.5).mean() < 0.58
+
+
+def test_our_adam_takes_the_steps_of_torchs():
+    generator = torch.Generator().manual_seed(0)
+    ours = [torch.randn(shape, generator=generator) for shape in ((3, 4), (3,))]
+    theirs = [parameter.clone() for parameter in ours]
+    adam, reference = Adam(ours, 0.1), torch.optim.Adam(theirs, lr=0.1)
+    for _ in range(5):
+        for parameter in theirs:
+            parameter.grad = torch.randn(parameter.shape, generator=generator)
+        adam.step([parameter.grad for parameter in theirs])
+        reference.step()
+    torch.testing.assert_close(ours, theirs)
+
+
+def test_optuna_reads_the_journal_which_replaces_a_stale_one(write):
+    path = write("sweep.log", "stale\n")
+    write("sweep.log.lock", "")
+    with new_journal(path) as storage:
+        sweep = run_sweep(TRAINING, EVALUATION, DEV[:2], SETTINGS, storage=storage)
+    stored = optuna.storages.JournalStorage(JournalFileBackend(str(path)))
+    for split, selection in enumerate(sweep.selections):
+        study = optuna.load_study(study_name=f"split-{split}", storage=stored)
+        assert (len(study.trials), study.best_value) == (12, selection.dev_accuracy)

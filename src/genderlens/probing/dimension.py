@@ -1,12 +1,13 @@
 """Experiment 2 of Kann (2019): fit the gender dimension on each dev half, and score it on the test half."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.stats import spearmanr, zscore
 
 from genderlens.errors import InputError
 from genderlens.probing.settings import DimensionSettings
+from genderlens.probing.statistics import dimension_metrics, mean_scores
 from genderlens.probing.ultradense import fit_rotation, objective_matrix
 from genderlens.progress import Progress, silent
 from genderlens.storage import Array, Json
@@ -22,6 +23,7 @@ class DimensionResult:
     """By row, the mean standardised score over the splits that held the noun out. Positive is feminine."""
     curve: list[dict[str, float]]
     """Eq. 4 on the dev halves, by step."""
+    scores_by_split: list[dict[int, float]] = field(default_factory=list)
 
 
 def run_dimension(
@@ -29,7 +31,7 @@ def run_dimension(
 ) -> DimensionResult:
     """`vectors` is (nouns, dimensions), `feminine` is (nouns,) and `dev` is (splits, nouns)."""
     steps = np.unique(np.linspace(1, settings.steps, _CURVE_POINTS).round().astype(int))
-    totals = np.zeros(len(vectors))
+    held_out: list[dict[int, float]] = []
     splits: list[Json] = []
     objectives = []
     for split, half in enumerate(dev):
@@ -37,7 +39,7 @@ def run_dimension(
         scores = vectors[~half] @ rotation[0]
         if np.ptp(scores) == 0 or len(set(feminine[~half])) < 2:
             raise InputError("a half of the evaluation set has one gender or one vector only. Give more nouns.")
-        totals[~half] += zscore(scores)
+        held_out.append(dict(zip(np.flatnonzero(~half).tolist(), zscore(scores).tolist(), strict=True)))
         matrix = objective_matrix(vectors[half], feminine[half])
         objectives.append(((path[steps - 1] @ matrix) * path[steps - 1]).sum(axis=1))
         rho, p_value = spearmanr(scores, feminine[~half])
@@ -51,20 +53,6 @@ def run_dimension(
             }
         )
         progress(split + 1, len(dev))
-
-    def column(name: str) -> Array:
-        return np.array([split[name] for split in splits])
-
-    metrics = {
-        "rho": float(column("rho").mean()),
-        "rho_sd": float(column("rho").std()),
-        # Twice the median is a valid p-value however the splits depend on each other (Rüger's bound).
-        "p_value": float(min(1, 2 * np.median(column("p_value")))),
-        "objective": float(column("objective").mean()),
-        "exact_objective": float(column("exact_objective").mean()),
-    }
-    times_tested = (~dev).sum(axis=0)
-    held_out = {int(row): float(totals[row] / times_tested[row]) for row in np.flatnonzero(times_tested)}
     means = np.mean(objectives, axis=0).tolist()
     curve = [{"step": step, "objective": mean} for step, mean in zip(steps.tolist(), means, strict=True)]
-    return DimensionResult(metrics, splits, held_out, curve)
+    return DimensionResult(dimension_metrics(splits), splits, mean_scores(held_out), curve, held_out)

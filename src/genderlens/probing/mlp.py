@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import nn
 
+from genderlens.probing.adam import Adam
 from genderlens.probing.settings import Nonlinearity, ProbeSettings
 from genderlens.storage import Array
 
@@ -49,14 +50,13 @@ def train_mlp(
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(settings.seed)
         network = build_mlp(inputs.shape[1], configuration)
-        optimiser = torch.optim.Adam(network.parameters(), lr=settings.learning_rate, fused=True)
+        parameters = list(network.parameters())
+        optimiser = Adam(parameters, settings.learning_rate)
         for _ in range(settings.epochs):
             total = 0.0
             for batch in torch.randperm(len(inputs)).split(settings.batch_size):
-                optimiser.zero_grad()
-                loss = nn.functional.cross_entropy(network(inputs[batch]), targets[batch])
-                loss.backward()
-                optimiser.step()
+                loss = nn.functional.cross_entropy(network(inputs.index_select(0, batch)), targets[batch])
+                optimiser.step(torch.autograd.grad(loss, parameters))
                 total += loss.item() * len(batch)
             losses.append(total / len(inputs))
             with torch.no_grad():

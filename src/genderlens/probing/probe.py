@@ -8,7 +8,7 @@ from optuna.storages import BaseStorage
 from genderlens.errors import InputError
 from genderlens.probing.mlp import Configuration
 from genderlens.probing.settings import ProbeSettings
-from genderlens.probing.statistics import majority_accuracies, permutation_p_value, selected_accuracies
+from genderlens.probing.statistics import majority_accuracies, probe_metrics, selected_accuracies
 from genderlens.probing.sweep import Sweep, run_sweep
 from genderlens.progress import Progress, silent
 from genderlens.storage import Array, Json
@@ -53,16 +53,9 @@ def run_probe(
                 "majority": float(majorities[split]),
             }
         )
-    accuracies = [split["accuracy"] for split in splits]
     predictions = np.stack([trained.predictions for trained in sweep.trainings.values()])
     models = predictions.reshape(-1, len(feminine))
-    metrics = {
-        "accuracy": float(np.mean(accuracies)),
-        "accuracy_sd": float(np.std(accuracies)),
-        "majority": float(majorities.mean()),
-        "margin": float(np.mean(accuracies) - majorities.mean()),
-        "p_value": permutation_p_value(models, feminine, dev, permutations=settings.permutations, seed=settings.seed),
-    }
+    metrics = probe_metrics(splits, models, feminine, dev, permutations=settings.permutations, seed=settings.seed)
     configurations = [_describe(sweep, configuration, feminine, dev) for configuration in sweep.trainings]
     return ProbeResult(metrics, splits, configurations, predictions)
 

@@ -1,8 +1,10 @@
-"""The majority baseline, and a permutation test that repeats the model selection."""
+"""Summaries over the splits, the majority baseline, and a permutation test that repeats the model selection."""
+
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from genderlens.storage import Array
+from genderlens.storage import Array, Json
 
 _PERMUTATIONS_AT_ONCE = 100
 
@@ -44,3 +46,38 @@ def permutation_p_value(predictions: Array, feminine: Array, dev: Array, *, perm
         copies = np.tile(feminine, (min(_PERMUTATIONS_AT_ONCE, permutations - done), 1))
         as_large += int((margins(generator.permuted(copies, axis=1)) >= observed - 1e-12).sum())
     return (1 + as_large) / (1 + permutations)
+
+
+def probe_metrics(
+    splits: Sequence[Json], predictions: Array, feminine: Array, dev: Array, *, permutations: int, seed: int
+) -> dict[str, float]:
+    """`predictions` is (models, nouns): all that the splits chose from, in the order that breaks ties."""
+    accuracies, majorities = _column(splits, "accuracy"), _column(splits, "majority")
+    return {
+        "accuracy": float(accuracies.mean()),
+        "accuracy_sd": float(accuracies.std()),
+        "majority": float(majorities.mean()),
+        "margin": float(accuracies.mean() - majorities.mean()),
+        "p_value": permutation_p_value(predictions, feminine, dev, permutations=permutations, seed=seed),
+    }
+
+
+def dimension_metrics(splits: Sequence[Json]) -> dict[str, float]:
+    return {
+        "rho": float(_column(splits, "rho").mean()),
+        "rho_sd": float(_column(splits, "rho").std()),
+        # Twice the median is a valid p-value however the splits depend on each other (Rüger's bound).
+        "p_value": float(min(1, 2 * np.median(_column(splits, "p_value")))),
+        "objective": float(_column(splits, "objective").mean()),
+        "exact_objective": float(_column(splits, "exact_objective").mean()),
+    }
+
+
+def mean_scores(splits: Sequence[Mapping[int, float]]) -> dict[int, float]:
+    """By row, the mean score over the splits that have one."""
+    rows = sorted({row for scores in splits for row in scores})
+    return {row: float(np.mean([scores[row] for scores in splits if row in scores])) for row in rows}
+
+
+def _column(splits: Sequence[Json], name: str) -> Array:
+    return np.array([split[name] for split in splits])

@@ -4,6 +4,7 @@ import numpy as np
 import torch
 
 from genderlens.errors import InputError
+from genderlens.probing.adam import Adam
 from genderlens.probing.settings import DimensionSettings
 from genderlens.storage import Array
 
@@ -37,20 +38,18 @@ def fit_rotation(vectors: Array, feminine: Array, settings: DimensionSettings, *
         raise InputError("a half of the evaluation set has under two nouns of one gender. Give more nouns.")
     generator = np.random.default_rng(seed)
     same, different = (
-        torch.tensor(_sample_differences(vectors, feminine, generator, same=kind, size=settings.steps))
-        for kind in (True, False)
+        _sample_differences(vectors, feminine, generator, same=kind, size=settings.steps) for kind in (True, False)
     )
     rotation = torch.eye(vectors.shape[1], dtype=torch.float64)
-    rotation.grad = gradient = torch.zeros_like(rotation)
-    optimiser = torch.optim.Adam([rotation], lr=settings.learning_rate, fused=True)
+    moved = rotation[0].clone()
+    optimiser = Adam([moved], settings.learning_rate)
     path = np.empty((settings.steps, vectors.shape[1]))
-    for step in range(settings.steps):
-        before = rotation.clone()
+    for step, (s, d) in enumerate(zip(same, different, strict=True)):
+        q = moved.numpy()
         # The gradient of (q's)^2 - (q'd)^2, which touches only Q's first row q.
-        gradient[0] = 2 * (before[0] @ same[step]) * same[step] - 2 * (before[0] @ different[step]) * different[step]
-        optimiser.step()
-        rotation.copy_(nearest_orthogonal(before, rotation[0]))
-        path[step] = rotation[0].numpy()
+        optimiser.step([torch.from_numpy(2 * (q @ s) * s - 2 * (q @ d) * d)])
+        rotation = nearest_orthogonal(rotation, moved)
+        path[step] = moved.copy_(rotation[0]).numpy()
     result = rotation.numpy()
     scores = vectors @ result[0]
     if scores[feminine].mean() < scores[~feminine].mean():
@@ -63,14 +62,14 @@ def nearest_orthogonal(rotation: torch.Tensor, first_row: torch.Tensor) -> torch
 
     Eq. 4 moves no other row, so the matrix is orthogonal outside one plane, and a 2 x 2 SVD there is exact.
     """
-    coordinates = rotation @ first_row
-    along, across = coordinates[0], coordinates[1:].norm()
-    plane = torch.zeros(2, len(rotation), dtype=rotation.dtype)
+    matrix = rotation.numpy()  # torch's overhead per call would be most of the time at this size
+    coordinates = matrix @ first_row.numpy()
+    along, across = coordinates[0], float(np.linalg.norm(coordinates[1:]))
+    plane = np.zeros((2, len(matrix)), matrix.dtype)
     plane[0, 0] = 1
-    plane[1, 1:] = coordinates[1:] / across.clamp(min=1e-300)
-    identity = torch.eye(2, dtype=rotation.dtype)
-    left, _, right = torch.linalg.svd(torch.stack([torch.stack([along, across]), identity[1]]))
-    return rotation.addmm(plane.T, (left @ right - identity) @ plane @ rotation)
+    plane[1, 1:] = coordinates[1:] / (across or 1)
+    left, _, right = np.linalg.svd(np.array([[along, across], [0, 1]], matrix.dtype))
+    return torch.from_numpy(matrix + plane.T @ ((left @ right - np.eye(2, dtype=matrix.dtype)) @ plane @ matrix))
 
 
 def _sample_differences(

@@ -1,28 +1,23 @@
 """Experiment 2: the gender dimension of one embedding."""
 
-from operator import itemgetter
-
 from genderlens.pipeline.records import DETAILS_FORMAT
 from genderlens.pipeline.stage import DETAILS, Context, Outcome
+from genderlens.pipeline.stages._experiments import ranked_nouns
 from genderlens.pipeline.stages._nouns import load_nouns
 from genderlens.probing.dimension import run_dimension
 
 
 def run(context: Context) -> Outcome:
     nouns = load_nouns(context)
+    evaluation = nouns.lexicon.evaluation
     settings = context.params["gender.dimension"]
     result = run_dimension(*nouns.evaluation, nouns.dev, settings, progress=context.progress)
-    scores = [
-        {"word": noun.word, "gender": noun.gender, "score": result.scores[row]}
-        for row, noun in enumerate(nouns.lexicon.evaluation)
-        if row in result.scores
-    ]
-    ranked = sorted(scores, key=itemgetter("score"))
     details = {
         "splits": result.splits,
-        "most_feminine": ranked[::-1][: settings.top],
-        "most_masculine": ranked[: settings.top],
-        "scores": ranked,
+        **ranked_nouns(evaluation, result.scores, top=settings.top),
+        "scores_by_split": [
+            {evaluation[row].word: score for row, score in scores.items()} for scores in result.scores_by_split
+        ],
     }
     DETAILS_FORMAT.write(context.output / DETAILS, details)
     return Outcome(result.metrics, result.curve)

@@ -1,0 +1,174 @@
+"""The files that the stages of a gender study leave, made from generated numbers and with no training."""
+
+from itertools import product
+
+import numpy as np
+
+from genderlens.morphology.lexicon import Lexicon, Noun
+from genderlens.morphology.settings import CONDITIONS
+from genderlens.pipeline.records import DETAILS_FORMAT, Record
+from genderlens.pipeline.stage import Context
+from genderlens.pipeline.stages import report, window
+from genderlens.pipeline.stages._experiments import PREDICTIONS_FORMAT, accuracy_curve, ranked_nouns
+from genderlens.probing.settings import SplitSettings
+from genderlens.probing.splits import make_splits, save_splits
+from genderlens.probing.statistics import dimension_metrics, majority_accuracies, mean_scores, probe_metrics
+from genderlens.probing.windows import Candidate
+from genderlens.progress import silent
+from genderlens.report.summary import SUMMARY_FORMAT
+
+NAMES = {
+    "bg": "Bulgarian",
+    "es": "Spanish",
+    "fr": "French",
+    "he": "Hebrew",
+    "it": "Italian",
+    "pl": "Polish",
+    "ro": "Romanian",
+    "ru": "Russian",
+    "sk": "Slovak",
+}
+ANNOTATORS = {"fr": "stanza", "pl": "conllu", "it": "distilled"}
+_LETTERS = {"he": "אבגדהוזחטילמנסקרשת", "ru": "абвгдезиклмнопрсту", "bg": "абвгдезиклмнопрсту"}
+_GRID = list(product(range(1, 6), (100, 200, 300), ("tanh", "sigmoid", "relu")))
+
+
+def candidate(predictions, feminine, dev, generator, *, signal=1.0):
+    """One window's results, as the probe and the dimension would give them for these predictions."""
+    right = predictions == feminine
+    probes, dimensions, scores = [], [], []
+    for split, (half, majority) in enumerate(zip(dev, majority_accuracies(feminine, dev), strict=True)):
+        on_dev = right[:, :, half].mean(axis=2)
+        point, epoch = np.unravel_index(on_dev.argmax(), on_dev.shape)
+        probes.append(
+            {
+                "split": split,
+                **dict(zip(("depth", "width", "nonlinearity"), _GRID[point], strict=True)),
+                "epoch": int(epoch) + 1,
+                "dev_accuracy": float(on_dev.max()),
+                "accuracy": float(right[point, epoch, ~half].mean()),
+                "majority": float(majority),
+            }
+        )
+        held_out = (signal * (feminine - 0.5) + generator.normal(size=len(feminine)))[~half]
+        rho = float(np.corrcoef(held_out, feminine[~half])[0, 1])
+        p_value = float(np.exp(-90 * rho**2))
+        dimensions.append({"split": split, "rho": rho, "p_value": p_value, "objective": -1, "exact_objective": -2})
+        scores.append(dict(zip(np.flatnonzero(~half).tolist(), (held_out / held_out.std()).tolist(), strict=True)))
+    return Candidate(predictions, probes, dimensions, scores)
+
+
+class GeneratedStudy:
+    """Bulgarian has too little data, Hebrew fails the 80% rule, and every annotator is in use.
+
+    The window and report stages are the real ones.
+    """
+
+    def __init__(self, root, codes=tuple(NAMES), conditions=CONDITIONS, windows=(2, 5, 10)):
+        self.root, self.codes, self.records = root, codes, {}
+        self._generator = np.random.default_rng(0)
+        for code in codes:
+            nouns = self._language(code)
+            dev = make_splits(len(nouns), SplitSettings())
+            save_splits(self._path(f"lexicon-{code}", "splits.json"), [noun.word for noun in nouns], dev)
+            for condition in conditions:
+                slugs = [self._embedding(code, condition, size, nouns, dev) for size in windows]
+                if len(windows) > 1:
+                    self._window({"language": code, "condition": condition, "windows": list(windows)}, slugs)
+
+    def report(self):
+        """Write results/, and return the summary."""
+        files = {"records": "record.json", "details": "details.json", "lexicons": "lexicon.json"}
+        inputs = {
+            role: [path for stage in self.records if (path := self._path(stage, name)).exists()]
+            for role, name in files.items()
+        }
+        arguments = {"languages": {code: NAMES[code] for code in self.codes}, "credits": []}
+        report.run(Context(inputs, {}, arguments, self.root / "results", self.root, 1, silent))
+        return SUMMARY_FORMAT.read(self.root / "results" / "summary.json")
+
+    def _path(self, stage, name):
+        return self.root / "artifacts" / stage / name
+
+    def _record(self, stage, arguments, metrics, *after, curve=({"epoch": 1, "loss": 1.0},), step=None):
+        inputs = {f"artifacts/{earlier}/output": "0" for earlier in after if earlier in self.records}
+        record = Record(stage, step or stage.partition("-")[0], arguments, {}, inputs, {}, metrics, list(curve), {})
+        record.save(self._path(stage, "record.json"))
+        self.records[stage] = record
+
+    def _language(self, code):
+        about, generator, small = {"language": code}, self._generator, code == "bg"
+        annotator = ANNOTATORS.get(code, "builtin")
+        letters = list(_LETTERS.get(code, "abcdefgilmnoprstuv"))
+        words = {"".join(generator.choice(letters, generator.integers(4, 9))) for _ in range(190 if small else 320)}
+        nouns = [Noun(word, "mf"[generator.integers(2)], "treebank", 60, False, ["Auge::N"]) for word in sorted(words)]
+        table = {"training_tokens": 53_000, "lemma_accuracy": 0.97, "unseen_lemma_accuracy": 0.86}
+        if annotator == "stanza":
+            self._record(f"tagger-{code}", about, table, step="score")
+        elif annotator != "conllu":
+            self._record(f"tagger-{code}", about, table | {"dev_unseen_lemma_accuracy": 0.7 if code == "he" else 0.85})
+        self._record(f"extract-{code}", about | {"corpus": f"novels-{code}+news-{code}"}, {})
+        tokens = {"tokens": 550_000 if small else int(generator.integers(2_300_000, 4_000_000))}
+        self._record(f"annotate-{code}", about | {"annotator": annotator}, tokens, f"extract-{code}", f"tagger-{code}")
+        sizes = {
+            "wordlist_entries": 420,
+            "neuter_entries": 30,
+            "concepts": 384,
+            "concepts_covered": len(nouns) - 15,
+            "training_nouns": 310 if small else 1500,
+            "evaluation_nouns": len(nouns),
+            "labelled_by_override": 0,
+            "labelled_by_treebank": len(nouns),
+            "labelled_by_tagger": 0,
+            "homographs": 0,
+        }
+        self._record(f"lexicon-{code}", about, sizes, f"annotate-{code}")
+        Lexicon([], nouns, {}).save(self._path(f"lexicon-{code}", "lexicon.json"))
+        return nouns
+
+    def _embedding(self, code, condition, size, nouns, dev):
+        slug, about = f"{code}-{condition}-w{size}", {"language": code, "condition": condition, "window": size}
+        feminine, agrees = np.array([noun.gender == "f" for noun in nouns]), condition in ("forms", "nouns")
+        errors = self._generator.uniform(0.03, 0.15) + (0 if agrees else 0.3)
+        predictions = feminine ^ (self._generator.random((len(_GRID), 2, len(nouns))) < errors)
+        made = candidate(predictions, feminine, dev, self._generator, signal=3 if agrees else 0.25)
+        configurations = [
+            {
+                "name": "d{}-w{}-{}".format(*point),
+                "params": dict(zip(("depth", "width", "nonlinearity"), point, strict=True)),
+                "metrics": {"accuracy": float((guesses == feminine).mean())},
+                "curves": {},
+            }
+            for point, guesses in zip(_GRID, predictions, strict=True)
+        ]
+        after = (f"embed-{slug}", f"lexicon-{code}")
+        self._record(after[0], about, {}, f"annotate-{code}")
+        models = predictions.reshape(-1, len(nouns))
+        metrics = probe_metrics(made.probe_splits, models, feminine, dev, permutations=19, seed=0)
+        self._record(f"probe-{slug}", about, metrics, *after, curve=accuracy_curve(made.probe_splits))
+        self._record(f"dimension-{slug}", about, dimension_metrics(made.dimension_splits), *after)
+        PREDICTIONS_FORMAT.write_arrays(self._path(f"probe-{slug}", "predictions.npz"), {}, feminine=predictions)
+        details = {
+            "probe": {"splits": made.probe_splits, "configurations": configurations},
+            "dimension": {
+                "splits": made.dimension_splits,
+                **ranked_nouns(nouns, mean_scores(made.scores), top=5),
+                "scores_by_split": [{nouns[row].word: score for row, score in each.items()} for each in made.scores],
+            },
+        }
+        for step, content in details.items():
+            DETAILS_FORMAT.write(self._path(f"{step}-{slug}", "details.json"), content)
+        return slug
+
+    def _window(self, about, slugs):
+        stage, lexicon = "window-{language}-{condition}".format(**about), f"lexicon-{about['language']}"
+        inputs = {
+            "predictions": [self._path(f"probe-{slug}", "predictions.npz") for slug in slugs],
+            "probes": [self._path(f"probe-{slug}", "details.json") for slug in slugs],
+            "dimensions": [self._path(f"dimension-{slug}", "details.json") for slug in slugs],
+            "lexicon": [self._path(lexicon, "lexicon.json")],
+            "splits": [self._path(lexicon, "splits.json")],
+        }
+        params = {"gender.probe.permutations": 19, "gender.probe.seed": 0, "gender.dimension.top": 5}
+        outcome = window.run(Context(inputs, params, about, self._path(stage, ""), self.root, 1, silent))
+        self._record(stage, about, outcome.metrics, *(f"probe-{slug}" for slug in slugs), curve=outcome.curve)

@@ -67,6 +67,10 @@ class Publisher:
     def _client(self) -> "MlflowClient":
         return open_client(self._workspace)
 
+    @cached_property
+    def _git(self) -> dict[str, str]:
+        return _git_tags(self._workspace.root)
+
     def _publish(self, record: Record) -> None:
         from mlflow.entities import ViewType
 
@@ -79,7 +83,7 @@ class Publisher:
         for run in earlier:  # left by a publication that was cut short
             if run.info.lifecycle_stage == "active":
                 self._client.delete_run(run.info.run_id)
-        shared = {_RESULT_TAG: record.digest, "mlflow.source.name": "genderlens", **_git_tags(self._workspace.root)}
+        shared = {_RESULT_TAG: record.digest, "mlflow.source.name": "genderlens", **self._git}
         self._log(experiment, describe_run(self._workspace.root, record), shared, {"kind": kind})
 
     def _experiment(self, name: str) -> str:

@@ -1,6 +1,8 @@
 """What all figures share. They are made without pyplot, so they need no display and keep no state."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
+from typing import Literal
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -19,9 +21,14 @@ BLUE, ORANGE, GREEN, RED, PINK, SKY, GREY = COLOURS = (
 
 
 def new_figure(
-    title: str, *, columns: int = 1, size: tuple[float, float] = (8, 4), share_y: bool = False
+    title: str,
+    *,
+    columns: int = 1,
+    size: tuple[float, float] = (8, 4),
+    share_y: bool = False,
+    layout: Literal["constrained"] | None = "constrained",
 ) -> tuple[Figure, list[Axes]]:
-    figure = Figure(figsize=size, dpi=130, layout="constrained")
+    figure = Figure(figsize=size, dpi=130, layout=layout)
     figure.suptitle(title, parse_math=False)
     panels = list(figure.subplots(1, columns, squeeze=False, sharey=share_y)[0])
     for axes in panels:
@@ -29,6 +36,14 @@ def new_figure(
         axes.grid(axis="y", alpha=0.25)
         axes.set_axisbelow(True)
     return figure, panels
+
+
+def notice_figure(title: str, notice: str) -> Figure:
+    """Stands in for a figure whose numbers are not to be shown."""
+    figure = Figure(figsize=(8, 1.3), dpi=130)
+    figure.suptitle(title, y=0.9, parse_math=False)
+    figure.text(0.5, 0.38, textwrap.fill(notice, 90), ha="center", va="center", color=RED, parse_math=False)
+    return figure
 
 
 def curve_figure(title: str, rows: Sequence[Mapping[str, float]]) -> Figure:

@@ -1,14 +1,50 @@
 """Figures of the gender study."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from genderlens.morphology.settings import LEMMATISED_CONTEXTS
-from genderlens.report.drawing import BLUE, COLOURS, GREY, ORANGE, new_figure
+from genderlens.report.drawing import BLUE, COLOURS, GREY, ORANGE, RED, SKY, new_figure, notice_figure
+from genderlens.report.rules import TOO_LITTLE_DATA
+from genderlens.report.summary import data_note, headline
 from genderlens.storage import Json
+
+_CONDITION_COLOURS = {"forms": BLUE, "nouns": SKY, "lemmata": ORANGE, "not_nouns": RED}
+
+
+def overview_figure(gender: Json) -> Figure:
+    """Figure 2 of Kann (2019): the headline accuracy of every language and condition."""
+    size = (max(8, 1.15 * len(gender)), 4.4)
+    figure, (axes,) = new_figure("Gender of inanimate nouns, predicted from their contexts", size=size)
+    legend: dict[str, Any] = {}
+    for x, language in enumerate(gender.values()):
+        if data_note(language):
+            reasons = "\n\n".join(textwrap.fill(reason, 17) for reason in language["too_little_data"])
+            axes.text(x, 0.98, TOO_LITTLE_DATA.replace(" data", "\ndata"), ha="center", va="top", weight="bold")
+            axes.text(x, 0.84, reasons, ha="center", va="top", fontsize=7.5)
+            continue
+        probes = {result["condition"]: result["probe"] for result in headline(language)}
+        conditions = [condition for condition in _CONDITION_COLOURS if condition in probes]
+        width = 0.8 / len(conditions)
+        for place, condition in enumerate(conditions):
+            probe = probes[condition]
+            label = f"{condition} (gender can leak)" if condition in LEMMATISED_CONTEXTS else condition
+            centre, colour = x - 0.4 + width * (place + 0.5), _CONDITION_COLOURS[condition]
+            legend[label] = axes.bar(
+                centre, probe["accuracy"], width, yerr=probe["accuracy_sd"], color=colour, error_kw={"linewidth": 1}
+            )
+        majority = probes[conditions[0]]["majority"]
+        legend["majority class"] = axes.hlines(majority, x - 0.46, x + 0.46, "black", "--", linewidth=1.2)
+    axes.set_xticks(range(len(gender)), [language["name"] for language in gender.values()], parse_math=False)
+    axes.set(xlim=(-0.6, len(gender) - 0.4), ylim=(0, 1.02), ylabel="test accuracy (mean and s.d. over splits)")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    figure.legend(legend.values(), legend, loc="outside lower center", ncols=5, frameon=False, fontsize=9)
+    return figure
 
 
 def accuracy_figure(language: Json) -> Figure:
@@ -16,6 +52,8 @@ def accuracy_figure(language: Json) -> Figure:
     results = language["results"]
     nouns = language["lexicon"]["evaluation_nouns"]
     title = f"{language['name']}: gender of {nouns} inanimate nouns, predicted from their contexts"
+    if note := data_note(language):
+        return notice_figure(title, note)
     figure, (axes,) = new_figure(title, size=(max(8, len(results)), 4))
     for lemmatised, colour, label in (
         (False, BLUE, "contexts agree"),
@@ -46,16 +84,20 @@ def sweep_figure(title: str, configurations: Sequence[Json], majority: float) ->
         for key in ("width", "nonlinearity", "depth")
     )
     accuracy = {tuple(each["params"].values()): each["metrics"]["accuracy"] for each in configurations}
-    figure, panels = new_figure(title, columns=len(widths), size=(8, 3.4), share_y=True)
-    for axes, width in zip(panels, widths, strict=True):
+    # A report draws one of these per embedding. One pair of axes and fixed margins take a third of the time.
+    figure, (axes,) = new_figure(title, size=(8, 3.4), layout=None)
+    figure.subplots_adjust(left=0.09, right=0.99, bottom=0.24, top=0.83)
+    places = np.arange(len(widths) * (len(depths) + 1)).reshape(len(widths), -1)[:, :-1]
+    for row, width in zip(places, widths, strict=True):
         for nonlinearity, colour, marker in zip(nonlinearities, COLOURS, "os^", strict=False):
             values = [accuracy[depth, width, nonlinearity] for depth in depths]
-            axes.plot(depths, values, color=colour, marker=marker, label=nonlinearity)
-        axes.axhline(majority, color=GREY, linestyle="--", linewidth=1, label="majority class")
-        axes.set(title=f"width {width}", xlabel="depth", xticks=depths)
-    panels[0].set_ylabel("test accuracy")
-    panels[0].yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=4, frameon=False)
+            axes.plot(row, values, color=colour, marker=marker, label=nonlinearity if width == widths[0] else None)
+        axes.text(row.mean(), 1.03, f"width {width}", ha="center", transform=axes.get_xaxis_transform())
+    axes.axhline(majority, color=GREY, linestyle="--", linewidth=1, label="majority class")
+    axes.set_xticks(places.ravel(), [str(depth) for depth in depths] * len(widths))
+    axes.set(xlabel="depth", ylabel="test accuracy")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    figure.legend(loc="lower center", ncols=4, frameon=False)
     return figure
 
 

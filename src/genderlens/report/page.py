@@ -1,18 +1,24 @@
 """Writes the report: one HTML file that needs no other, with its figures and tables also beside it."""
 
 import base64
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 from matplotlib.figure import Figure
 
+from genderlens.report import published
 from genderlens.report.bias_figures import bias_figures
-from genderlens.report.gender_figures import accuracy_figure, scores_figure, sweep_figure
+from genderlens.report.comparisons import comparison_tables
+from genderlens.report.drawing import notice_figure
+from genderlens.report.gender_figures import accuracy_figure, overview_figure, scores_figure, sweep_figure
 from genderlens.report.names import run_name
-from genderlens.report.summary import SUMMARY_FORMAT
+from genderlens.report.summary import SUMMARY_FORMAT, data_note, headline
 from genderlens.report.tables import bias_tables, dropped_table, gender_tables
 from genderlens.storage import Json, write_csv
+
+_SWEEP = "sweep-{condition}-w{window}"
 
 
 def write_report(folder: Path, summary: Json) -> None:
@@ -20,12 +26,15 @@ def write_report(folder: Path, summary: Json) -> None:
     gender, bias = summary["gender"], summary["bias"]
     tables = [
         *(gender_tables(gender) if gender else ()),
+        *(comparison_tables(gender) if gender else ()),
         *(bias_tables(bias) if bias else ()),
         dropped_table(summary["dropped"]),
     ]
     for table in tables:
         write_csv(folder / "tables" / f"{table.name}.csv", table.rows)
     images = {code: _save(_language_figures(language), folder, code) for code, language in gender.items()}
+    several_windows = any("windows" in result for language in gender.values() for result in headline(language))
+    overview = [("2", overview_figure(gender))] if several_windows or len(gender) > 1 else []
     source = Path(__file__).with_suffix(".jinja").read_text("utf-8")
     page = (
         Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
@@ -33,31 +42,43 @@ def write_report(folder: Path, summary: Json) -> None:
         .render(
             **summary,
             tables={table.name: table for table in tables},
+            several_windows=several_windows,
+            published_accuracy=published.ACCURACY,
+            overview_images=_save(overview, folder, "figure"),
             gender_images=images,
-            bias_images=_save(bias_figures(bias["name"], bias), folder, "bias") if bias else {},
+            sweeps={code: _shown_sweeps(language) for code, language in gender.items()},
+            bias_images=_save(bias_figures(bias["name"], bias).items(), folder, "bias") if bias else {},
         )
     )
     (folder / "report.html").write_text(page, "utf-8")
     SUMMARY_FORMAT.write(folder / "summary.json", summary)
 
 
-def _language_figures(language: Json) -> dict[str, Figure]:
-    results = language["results"]
-    figures = {
-        "accuracy": accuracy_figure(language),
-        "dimension": scores_figure({run_name(result): result["scores"] for result in results}),
-    }
-    for result in results:
-        name = "sweep-{condition}-w{window}".format(**result)
-        figures[name] = sweep_figure(run_name(result), result["configurations"], result["probe"]["majority"])
-    return figures
+def _language_figures(language: Json) -> Iterator[tuple[str, Figure]]:
+    note = data_note(language)
+    scores = {run_name(result): result["scores"] for result in headline(language)}
+    yield "accuracy", accuracy_figure(language)
+    yield "dimension", notice_figure(language["name"], note) if note else scores_figure(scores)
+    for result in language["results"]:
+        name, majority = run_name(result), result["probe"]["majority"]
+        figure = notice_figure(name, note) if note else sweep_figure(name, result["configurations"], majority)
+        yield _SWEEP.format(**result), figure
 
 
-def _save(figures: Mapping[str, Figure], folder: Path, prefix: str) -> dict[str, str]:
+def _shown_sweeps(language: Json) -> list[str]:
+    """For each condition, that of the window which most splits chose. The rest are only in figures/."""
+    names = []
+    for result in [] if data_note(language) else headline(language):
+        chosen = Counter(split.get("window") or result["window"] for split in result["splits"])
+        names.append(_SWEEP.format(condition=result["condition"], window=max(sorted(chosen), key=chosen.__getitem__)))
+    return names
+
+
+def _save(figures: Iterable[tuple[str, Figure]], folder: Path, prefix: str) -> dict[str, str]:
     """Save each figure as PNG, and return it as a data URL."""
     (folder / "figures").mkdir(exist_ok=True)
     urls = {}
-    for name, figure in figures.items():
+    for name, figure in figures:
         figure.savefig(path := folder / "figures" / f"{prefix}-{name}.png", metadata={"Software": None})
         urls[name] = f"data:image/png;base64,{base64.b64encode(path.read_bytes()).decode()}"
     return urls

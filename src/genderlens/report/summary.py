@@ -3,35 +3,54 @@
 from collections.abc import Iterator
 
 from genderlens.morphology.settings import LEMMATISED_CONTEXTS
+from genderlens.report.rules import QUALIFYING_UNSEEN_ACCURACY, qualification, shortfall_note
 from genderlens.storage import Format, Json
 
 SUMMARY_FORMAT = Format("summary", 1)
 
-_QUALIFYING_UNSEEN_ACCURACY = 0.8
+
+def headline(language: Json) -> list[Json]:
+    """Each condition's result with the window chosen on dev. An older summary has only each embedding's."""
+    return list(language["headline"].values() if "headline" in language else language["results"])
 
 
-def gender_warnings(language: Json) -> Iterator[str]:
-    if language["synthetic"]:
-        planted = language["planted_preference"]
-        truth = (
-            f"adjectives are chosen for their noun's gender {planted:.0%} of the time"
-            if planted
-            else "lemmas carry no gender"
-        )
-        yield f"The gender results are synthetic, and say nothing of any real language. In the generated one, {truth}."
-    conditions = dict.fromkeys(result["condition"] for result in language["results"])
+def data_note(language: Json) -> str | None:
+    """What is shown in place of the results of a language with too little data."""
+    return shortfall_note(language.get("too_little_data", ()))
+
+
+def gender_warnings(*languages: Json) -> Iterator[str]:
+    """The cautions of these languages, with those that several share said once."""
+    for language in languages:
+        if language["synthetic"]:
+            yield _synthetic_warning(language["planted_preference"])
+        if note := data_note(language):
+            yield f"{language['name']} has {note}. Its results are not shown, and summary.json has the raw numbers."
+    shown = [language for language in languages if not data_note(language)]
+    conditions = dict.fromkeys(result["condition"] for language in shown for result in language["results"])
     if lemmatised := [condition for condition in conditions if condition in LEMMATISED_CONTEXTS]:
-        inflate = "could inflate" if language["synthetic"] else "inflate"
+        inflate = "could inflate" if all(language["synthetic"] for language in shown) else "inflate"
         yield (
-            f"{language['name']}: leaks {inflate} the scores of {' and '.join(lemmatised)}. Where a lemmatiser gives "
-            "the masculine and feminine forms of a word two lemmas, agreement survives. So a score above the majority "
-            "class there is no evidence that gender shapes word choice."
+            f"{shown[0]['name'] if len(shown) == 1 else 'All languages'}: leaks {inflate} the scores of "
+            f"{' and '.join(lemmatised)}. Where a lemmatiser gives the masculine and feminine forms of a word two "
+            "lemmas, agreement survives. So a score above the majority class there is no evidence that gender shapes "
+            "word choice."
         )
-    if (unseen := language["tagger"].get("unseen_lemma_accuracy", 1)) < _QUALIFYING_UNSEEN_ACCURACY:
+    rules = ((language["name"], qualification(language["tagger"])) for language in languages)
+    if failed := [f"{name} ({rule})" for name, rule in rules if rule and not rule.passed]:
         yield (
-            f"{language['name']}: only {unseen:.1%} of unseen test words are lemmatised correctly. The paper admits a "
-            f"language at {_QUALIFYING_UNSEEN_ACCURACY:.0%}."
+            f"The paper admits a language only if {QUALIFYING_UNSEEN_ACCURACY:.0%} of unseen words are lemmatised "
+            f"correctly. Below that: {', '.join(failed)}. Wrong lemmas can leak gender."
         )
+
+
+def _synthetic_warning(planted: float | None) -> str:
+    truth = (
+        f"adjectives are chosen for their noun's gender {planted:.0%} of the time"
+        if planted
+        else "lemmas carry no gender"
+    )
+    return f"The gender results are synthetic, and say nothing of any real language. In the generated one, {truth}."
 
 
 def bias_warnings(bias: Json) -> Iterator[str]:

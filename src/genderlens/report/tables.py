@@ -1,12 +1,37 @@
 """The tables of both papers, made from the summary. Cells stay numbers until they are shown."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 from genderlens.report import published
-from genderlens.report.names import run_name
+from genderlens.report.names import ANNOTATORS, run_name
+from genderlens.report.rules import QUALIFYING_UNSEEN_ACCURACY, qualification
+from genderlens.report.summary import data_note
 from genderlens.storage import Json
+
+NOTE = "note"
+"""The column for a caution about a row."""
+RESULT_FORMATS = {
+    "accuracy": ".1%",
+    "majority": ".1%",
+    "p": ".3f",
+    "rho": ".2f",
+    "p (rho)": ".2g",
+    "published rho": ".2f",
+}
+
+
+class NounList(str):
+    """Nouns with their genders. The page isolates each noun, or right-to-left ones would reorder the list."""
+
+    nouns: list[Json]
+
+    @classmethod
+    def of(cls, nouns: list[Json]) -> Self:
+        text = cls(", ".join(f"{noun['word']} ({noun['gender']})" for noun in nouns))
+        text.nouns = nouns
+        return text
 
 
 @dataclass(frozen=True)
@@ -21,60 +46,81 @@ class Table:
     def columns(self) -> list[str]:
         return list(self.rows[0]) if self.rows else []
 
+    @property
+    def filled_columns(self) -> list[str]:
+        return [column for column in self.columns if any(row[column] not in (None, "") for row in self.rows)]
+
     def show(self, column: str, value: Any) -> str:
         return "" if value is None else format(value, self.formats.get(column, ""))
 
 
+def withhold(row: Json, language: Json, columns: Iterable[str]) -> Json:
+    """The row with a note. For a language with too little data, that takes the place of `columns`."""
+    note = data_note(language)
+    return row | (dict.fromkeys(columns) if note else {}) | {NOTE: note}
+
+
+def result_row(code: str, result: Json) -> Json:
+    return {
+        "embedding": run_name(result),
+        "accuracy": result["probe"]["accuracy"],
+        "majority": result["probe"]["majority"],
+        "p": result["probe"]["p_value"],
+        "rho": result["dimension"]["rho"],
+        "p (rho)": result["dimension"]["p_value"],
+        "published rho": published.RHO.get(code, {}).get(result["condition"]),
+    }
+
+
+def most_gendered(result: Json) -> Json:
+    return {f"most {side}": NounList.of(result[f"most_{side}"]) for side in ("feminine", "masculine")}
+
+
 def gender_results(gender: Json) -> Table:
     rows = [
-        {
-            "embedding": run_name(result),
-            "accuracy": result["probe"]["accuracy"],
-            "majority": result["probe"]["majority"],
-            "p": result["probe"]["p_value"],
-            "rho": result["dimension"]["rho"],
-            "p (rho)": result["dimension"]["p_value"],
-            "published rho": published.RHO.get(code, {}).get(result["condition"]),
-        }
+        withhold(result_row(code, result), language, ("accuracy", "majority", "p", "rho", "p (rho)"))
         for code, language in gender.items()
         for result in language["results"]
     ]
-    formats = {"accuracy": ".1%", "majority": ".1%", "p": ".3f", "rho": ".2f", "p (rho)": ".2g", "published rho": ".2f"}
-    return Table("gender-results", "Test accuracy and Spearman's rho, means over the splits (Table 4)", rows, formats)
+    return Table("gender-results", "Test accuracy and Spearman's rho of each embedding", rows, RESULT_FORMATS)
+
+
+def _lemmatiser_table(gender: Json) -> Table:
+    rows = []
+    for code, language in gender.items():
+        tagger = language["tagger"]
+        rule = qualification(tagger)
+        note = f"below the paper's {QUALIFYING_UNSEEN_ACCURACY:.0%}: {rule}" if rule and not rule.passed else None
+        rows.append(
+            {
+                "language": language["name"],
+                "training tokens": tagger.get("training_tokens"),
+                "all": tagger.get("lemma_accuracy"),
+                "unseen": tagger.get("unseen_lemma_accuracy"),
+                **{f"published {key}": published.LEMMA_ACCURACY.get(code, {}).get(key) for key in ("all", "unseen")},
+                "unseen dev": tagger.get("dev_unseen_lemma_accuracy"),
+                "annotator": ANNOTATORS[language.get("annotator", "builtin")],
+                NOTE: note if tagger else "not scored",
+            }
+        )
+    shares = dict.fromkeys(("all", "unseen", "published all", "published unseen", "unseen dev"), ".1%")
+    return Table("lemmatiser", "Lemma accuracy on the test treebank (Table 1)", rows, {"training tokens": ","} | shares)
 
 
 def gender_tables(gender: Json) -> Iterator[Table]:
-    results = [result for language in gender.values() for result in language["results"]]
+    results = [(language, result) for language in gender.values() for result in language["results"]]
     yield gender_results(gender)
     yield Table(
         "gendered-nouns",
-        "The most gendered held-out nouns, with their true gender (Table 3)",
+        "The most gendered held-out nouns of each embedding",
         [
-            {
-                "embedding": run_name(result),
-                **{
-                    f"most {side}": ", ".join(f"{noun['word']} ({noun['gender']})" for noun in result[f"most_{side}"])
-                    for side in ("feminine", "masculine")
-                },
-            }
-            for result in results
+            withhold(
+                {"embedding": run_name(result), **most_gendered(result)}, language, ("most feminine", "most masculine")
+            )
+            for language, result in results
         ],
     )
-    yield Table(
-        "lemmatiser",
-        "Lemma accuracy on the test treebank (Table 1)",
-        [
-            {
-                "language": language["name"],
-                "training tokens": language["tagger"]["training_tokens"],
-                "all": language["tagger"].get("lemma_accuracy"),
-                "unseen": language["tagger"].get("unseen_lemma_accuracy"),
-                **{f"published {key}": published.LEMMA_ACCURACY.get(code, {}).get(key) for key in ("all", "unseen")},
-            }
-            for code, language in gender.items()
-        ],
-        {"training tokens": ",", **dict.fromkeys(("all", "unseen", "published all", "published unseen"), ".1%")},
-    )
+    yield _lemmatiser_table(gender)
     sizes = (
         "wordlist_entries",
         "evaluation_nouns",
@@ -99,8 +145,12 @@ def gender_tables(gender: Json) -> Iterator[Table]:
     )
     yield Table(
         "selections",
-        "What each split chose on its dev half",
-        [{"embedding": run_name(result), **split} for result in results for split in result["splits"]],
+        "The network that each split chose on its dev half, for each embedding",
+        [
+            withhold({"embedding": run_name(result), **split}, language, ("dev_accuracy", "accuracy", "majority"))
+            for language, result in results
+            for split in result["splits"]
+        ],
         dict.fromkeys(("dev_accuracy", "accuracy", "majority"), ".1%")
         | dict.fromkeys(("split", "depth", "width", "epoch"), "d"),
     )

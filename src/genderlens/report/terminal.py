@@ -2,7 +2,8 @@
 
 import textwrap
 
-from genderlens.report.tables import Table, bias_results, gender_results
+from genderlens.report.comparisons import headline_results
+from genderlens.report.tables import NOTE, Table, bias_results
 from genderlens.storage import Json
 
 _WIDTH = 100
@@ -14,7 +15,8 @@ def format_summary(summary: Json) -> str:
         names = ", ".join(
             f"{language['name']} ({language['corpus']['tokens']:,} tokens)" for language in gender.values()
         )
-        parts.append(f"Grammatical gender: {names}\n{_format_table(gender_results(gender))}")
+        title = textwrap.fill(f"Grammatical gender: {names}", _WIDTH, subsequent_indent="  ")
+        parts.append(f"{title}\n{_format_table(headline_results(gender))}")
     if bias := summary["bias"]:
         metrics = bias["metrics"]
         parts.append(
@@ -30,10 +32,18 @@ def format_summary(summary: Json) -> str:
 
 
 def _format_table(table: Table) -> str:
+    """A row's note takes the place of its numbers."""
     columns = []
-    for column in table.columns:
-        cells = [column, *(table.show(column, row[column]) for row in table.rows)]
-        if any(cells[1:]):
+    for column in table.filled_columns:
+        if column != NOTE:
+            cells = [column, *(table.show(column, row[column]) for row in table.rows)]
             align = str.rjust if column in table.formats else str.ljust
             columns.append([align(cell, max(map(len, cells))) for cell in cells])
-    return "\n".join(("  " + "  ".join(line)).rstrip() for line in zip(*columns, strict=True))
+    lines = []
+    for line, note in zip(zip(*columns, strict=True), [None, *(row.get(NOTE) for row in table.rows)], strict=True):
+        start = f"  {line[0]}  "
+        if note:
+            lines.append(textwrap.fill(note, _WIDTH, initial_indent=start, subsequent_indent=" " * len(start)))
+        else:
+            lines.append((start + "  ".join(line[1:])).rstrip())
+    return "\n".join(lines)

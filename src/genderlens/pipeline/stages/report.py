@@ -7,8 +7,11 @@ from genderlens.morphology.lexicon import Lexicon
 from genderlens.pipeline.records import DETAILS_FORMAT, Record
 from genderlens.pipeline.stage import Context, Outcome
 from genderlens.report.page import write_report
+from genderlens.report.rules import shortfalls
 from genderlens.report.summary import bias_warnings, gender_warnings
 from genderlens.storage import Json
+
+_METRICS = (("probe", "accuracy"), ("dimension", "rho"), ("window", "accuracy"), ("window", "rho"), ("smooth", "elbo"))
 
 
 class _Results:
@@ -35,9 +38,8 @@ def run(context: Context) -> Outcome:
     results = _Results(context)
     gender = {code: _language(results, code, name) for code, name in context.arguments["languages"].items()}
     bias = _bias(results) if results.all("bias") else None
-    warnings = [warning for language in gender.values() for warning in gender_warnings(language)]
     summary = {
-        "warnings": [*warnings, *(bias_warnings(bias) if bias else ())],
+        "warnings": [*gender_warnings(*gender.values()), *(bias_warnings(bias) if bias else ())],
         "gender": gender,
         "bias": bias,
         "credits": context.arguments["credits"],
@@ -50,27 +52,32 @@ def run(context: Context) -> Outcome:
     return Outcome(
         {
             f"{record.stage}.{metric}": record.metrics[metric]
-            for step, metric in (("probe", "accuracy"), ("dimension", "rho"), ("smooth", "elbo"))
+            for step, metric in _METRICS
             for record in results.all(step)
         }
     )
 
 
 def _language(results: _Results, code: str, name: str) -> Json:
-    extraction, lexicon = (results.one(step, language=code) for step in ("extract", "lexicon"))
+    extraction, annotation, lexicon = (results.one(step, language=code) for step in ("extract", "annotate", "lexicon"))
     generator = next((record for record in results.all("generate") if record.outputs.keys() & extraction.inputs), None)
+    scored = [record for step in ("tagger", "score") for record in results.all(step, language=code)]
+    each = [_experiments(results, probe) for probe in results.all("probe", language=code)]
+    chosen = [{**record.arguments, **results.details(record)} for record in results.all("window", language=code)]
     return {
         "name": name,
         "synthetic": generator is not None,
         "planted_preference": generator and generator.params["gender.synthetic.preference"],
-        "corpus": {
-            "name": extraction.arguments["corpus"],
-            **extraction.metrics,
-            **results.one("annotate", language=code).metrics,
-        },
-        "tagger": results.one("tagger", language=code).metrics,
+        "too_little_data": shortfalls(annotation.metrics["tokens"], lexicon.metrics, synthetic=generator is not None),
+        "corpus": {"name": extraction.arguments["corpus"], **extraction.metrics, **annotation.metrics},
+        "annotator": annotation.arguments.get("annotator", "builtin"),
+        "tagger": scored[0].metrics if scored else {},
         "lexicon": lexicon.metrics,
-        "results": [_experiments(results, probe) for probe in results.all("probe", language=code)],
+        "headline": {
+            result["condition"]: {key: value for key, value in result.items() if key != "configurations"}
+            for result in chosen or each
+        },
+        "results": each,
         "evaluation_nouns": [asdict(noun) for noun in Lexicon.load(results.files[lexicon.stage]).evaluation],
     }
 

@@ -1,0 +1,105 @@
+"""The headline results of all languages, beside the paper's."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from genderlens.report import published
+from genderlens.report.names import ANNOTATORS, run_name
+from genderlens.report.rules import coverage
+from genderlens.report.summary import data_note, headline
+from genderlens.report.tables import NOTE, RESULT_FORMATS, Table, most_gendered, result_row, withhold
+from genderlens.storage import Json
+
+
+def comparison_tables(gender: Json) -> Iterator[Table]:
+    yield headline_results(gender)
+    yield _rho_table(gender)
+    yield _most_gendered_table(gender)
+    yield _coverage_table(gender)
+    yield Table(
+        "window-selections",
+        "The window and network that each split chose on its dev half",
+        [
+            withhold(
+                {"embedding": run_name(result), **split}, language, ("dev_accuracy", "accuracy", "majority", "rho")
+            )
+            for language in gender.values()
+            for result in headline(language)
+            if "windows" in result
+            for split in result["splits"]
+        ],
+        dict.fromkeys(("dev_accuracy", "accuracy", "majority"), ".1%")
+        | dict.fromkeys(("split", "window", "depth", "width", "epoch"), "d")
+        | {"rho": ".2f"},
+    )
+
+
+def headline_results(gender: Json) -> Table:
+    """A row per condition, or one for a language with too little data."""
+    rows = []
+    for code, language in gender.items():
+        note = data_note(language)
+        own = [
+            result_row(code, result) | {"splits by window": _windows(result), NOTE: None}
+            for result in headline(language)
+        ]
+        rows += [dict.fromkeys(own[0]) | {"embedding": code, NOTE: note}] if note else own
+    return Table("headline-results", "Test accuracy and Spearman's rho, means over the splits", rows, RESULT_FORMATS)
+
+
+def _windows(result: Json) -> str | None:
+    chosen = Counter(split.get("window") for split in result["splits"])
+    return " ".join(f"w{window}:{chosen[window]}" for window in result.get("windows", ())) or None
+
+
+def _rho_table(gender: Json) -> Table:
+    conditions = list(dict.fromkeys(result["condition"] for each in gender.values() for result in headline(each)))
+    rows = []
+    for code, language in gender.items():
+        rho = {result["condition"]: result["dimension"]["rho"] for result in headline(language)}
+        row = {"language": language["name"]}
+        for condition in conditions:
+            row[condition] = rho.get(condition)
+            row[f"published {condition}"] = published.RHO.get(code, {}).get(condition)
+        rows.append(withhold(row, language, conditions))
+    title = "Spearman's rho between the gender dimension and gender (Table 4)"
+    return Table("rho", title, rows, dict.fromkeys(list(rows[0])[1:-1], ".2f"))
+
+
+def _most_gendered_table(gender: Json) -> Table:
+    rows: list[Json] = []
+    blank = dict.fromkeys(("language", "condition", "most feminine", "most masculine", NOTE))
+    for code, language in gender.items():
+        row = blank | {"language": language["name"]}
+        if note := data_note(language):
+            rows.append(row | {NOTE: note})
+            continue
+        for result in headline(language):
+            condition = result["condition"]
+            rows.append(row | {"condition": condition, **most_gendered(result)})
+            if paper := published.MOST_GENDERED.get(code, {}).get(condition):
+                sides = {f"most {side}": nouns for side, nouns in paper.items()}
+                rows.append(row | {"condition": f"{condition}, published", **sides})
+    return Table("most-gendered", "The most gendered held-out nouns, with their true gender (Table 3)", rows)
+
+
+def _coverage_table(gender: Json) -> Table:
+    rows = []
+    for language in gender.values():
+        lexicon = language["lexicon"]
+        concepts = "{concepts_covered} of {concepts}".format(**lexicon) if "concepts" in lexicon else None
+        rows.append(
+            {
+                "language": language["name"],
+                "corpus": language["corpus"]["name"].replace("+", " + "),
+                "annotator": ANNOTATORS[language.get("annotator", "builtin")],
+                "tokens": language["corpus"]["tokens"],
+                "training nouns": lexicon["training_nouns"],
+                "evaluation nouns": lexicon["evaluation_nouns"],
+                "coverage": coverage(lexicon),
+                "concepts": concepts,
+                NOTE: data_note(language),
+            }
+        )
+    formats = dict.fromkeys(("tokens", "training nouns", "evaluation nouns"), ",") | {"coverage": ".0%", "concepts": ""}
+    return Table("coverage", "Corpus size and evaluation coverage", rows, formats)

@@ -126,7 +126,9 @@ def test_cirrus_articles_lose_formulas_and_references(write, tmp_path):
     }
 
 
-@pytest.mark.parametrize("line", ['{"namespace": 0, "te', "[1]", '{"title": "A"}', '{"namespace": 0, "text": 3}'])
+@pytest.mark.parametrize(
+    "line", ['{"namespace": 0, "te', "[1]", '{"title": "A"}', '{"namespace": null}', '{"namespace": 0, "text": 3}']
+)
 def test_bad_json_names_the_line(write, line):
     with pytest.raises(InputError, match=r"a\.json, line 3: .*Give a"):
         read(write("a.json", cirrus({"namespace": 0, "text": "Uno."}) + line))

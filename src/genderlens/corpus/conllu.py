@@ -103,21 +103,23 @@ def parse_conllu(lines: Iterable[str], file: str | Path, dropped: Counter[str]) 
 
 def format_conllu(sentence: Sentence) -> str:
     """The sentence as CoNLL-U, with the empty line that ends it."""
-    rows = [f"{number}\t{_columns(word)}" for number, word in enumerate(sentence.words, 1)]
+    rows = [f"{at}\t{form}\t{lemma}\t{_columns(tag)}" for at, (form, lemma, tag) in enumerate(sentence.words, 1)]
     for form, start, stop in sentence.contractions:
         rows[start] = "\t".join([f"{start + 1}-{stop}", form, *[MISSING] * 8]) + "\n" + rows[start]
     return "\n".join(sentence.comments + rows) + "\n\n"
 
 
 @lru_cache(maxsize=_CACHED_WORDS)
-def _columns(word: Word) -> str:
-    upos, _, feats = word.tag.partition("|")
-    return "\t".join([word.form, word.lemma, upos, MISSING, feats or MISSING, *[MISSING] * 4])
+def _columns(tag: str) -> str:
+    upos, _, feats = tag.partition("|")
+    return "\t".join([upos, MISSING, feats or MISSING, *[MISSING] * 4])
 
 
 @lru_cache(maxsize=_CACHED_WORDS)
 def _word(*cells: str) -> Word:
-    form, lemma, upos, feats = (normalise(cell) or MISSING for cell in cells)
+    joined = "-".join(cells)
+    is_clean = all(cells) and " " not in joined and normalise(joined) == joined
+    form, lemma, upos, feats = cells if is_clean else (normalise(cell) or MISSING for cell in cells)
     return Word(form, lemma, upos if feats == MISSING else f"{upos}|{feats}")
 
 

@@ -46,27 +46,39 @@ class Member:
 
     def lines(self) -> Iterator[str]:
         """Decode as UTF-8, or as UTF-16 after its byte-order mark. Any line end becomes a line feed."""
-        for number, line in enumerate(self.pieces(_LONGEST_LINE), 1):
-            if len(line) == _LONGEST_LINE:
-                message = f"this line has over {_LONGEST_LINE // 10**6} million characters. Split it."
-                raise InputError(message, file=self.label, line=number)
-            yield line
+        with _undamaged(self.label):
+            text = self._text()
+            number = 1
+            while block := text.read(_CHUNK_BYTES):
+                rest = text.readline(_LONGEST_LINE)
+                number = self._check(block + rest, number)
+                if len(rest) == _LONGEST_LINE:
+                    message = f"this line has over {_LONGEST_LINE // 10**6} million characters. Split it."
+                    raise InputError(message, file=self.label, line=number)
+                yield from io.StringIO(block + rest)
 
     def pieces(self, longest: int) -> Iterator[str]:
         """As `lines`, but a longer line comes in pieces of `longest` characters."""
         with _undamaged(self.label):
-            text = io.TextIOWrapper(self.stream, self._encoding(), errors="surrogateescape")
             number = 1
-            for piece in iter(partial(text.readline, longest), ""):
-                if _NOT_TEXT.search(piece):
-                    raise InputError("this is not UTF-8 text. Save it as UTF-8.", file=self.label, line=number)
+            for piece in iter(partial(self._text().readline, longest), ""):
+                number = self._check(piece, number)
                 yield piece
-                number += piece[-1] == "\n"
 
     def chunks(self) -> Iterator[bytes]:
         with _undamaged(self.label):
             while chunk := self.stream.read(_CHUNK_BYTES):
                 yield chunk
+
+    def _text(self) -> io.TextIOWrapper:
+        return io.TextIOWrapper(self.stream, self._encoding(), errors="surrogateescape")
+
+    def _check(self, text: str, number: int) -> int:
+        """Refuse what is not text, and return the number of the line that comes after it."""
+        if found := _NOT_TEXT.search(text):
+            number += text.count("\n", 0, found.start())
+            raise InputError("this is not UTF-8 text. Save it as UTF-8.", file=self.label, line=number)
+        return number + text.count("\n")
 
     def _encoding(self) -> str:
         return "utf-16" if self.stream.peek()[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
@@ -88,7 +100,7 @@ def members(path: Path, dropped: Counter[str] | None = None) -> Iterator[Member]
         for name, label, raw in _entries(path, Counter() if dropped is None else dropped):
             decompress = _DECOMPRESSORS.get(name.suffix.lower())
             if decompress is None:
-                yield Member(name, label, io.BufferedReader(raw, _CHUNK_BYTES))  # type: ignore[type-var]
+                yield Member(name, label, io.BufferedReader(raw, _CHUNK_BYTES))  # type: ignore[arg-type]
             else:
                 with decompress(raw) as stream:
                     yield Member(name.with_suffix(""), label, io.BufferedReader(stream, _CHUNK_BYTES), name.suffix)

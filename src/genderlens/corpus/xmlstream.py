@@ -11,7 +11,7 @@ from defusedxml.ElementTree import ParseError, XMLParser
 from genderlens.corpus.files import Member
 from genderlens.errors import InputError
 
-_Item = TypeVar("_Item", covariant=True)
+_Item = TypeVar("_Item")
 _LONGEST_TOKEN = 1 << 23
 _DEEPEST = 256
 

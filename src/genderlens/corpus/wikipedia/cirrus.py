@@ -15,6 +15,7 @@ from genderlens.errors import InputError
 _FOOTNOTES = re.compile(r"[.!?»”\")] [↑^] ")
 _FORMULA = ("{\\displaystyle", "{\\textstyle")
 _BRACES = re.compile(r"\\[{}]|(?P<open>\{)|(?P<close>\})")
+_WHOLE = re.compile(r"-?[0-9]+(?:\.0)?")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -26,7 +27,7 @@ def read_cirrus(member: Member, dropped: Counter[str]) -> Iterator[list[str]]:
         page = _parse(line, member.label, number)
         if "namespace" not in page:
             continue
-        if str(page["namespace"]) != "0":
+        if page["namespace"] not in (0, "0"):
             dropped["pages of other namespaces"] += 1
         elif page.get("page_type") == "redirect":  # the key `redirect` lists the pages that lead to this one
             dropped["redirects"] += 1
@@ -48,6 +49,9 @@ def _parse(line: str, label: str, number: int) -> dict[str, Any]:
         isinstance(page, dict) and page.keys() & {"index", "namespace"} and isinstance(page.get("text") or "", str)
     ):
         message = 'this is not a CirrusSearch page, which has "namespace" and "text". Give a dump, or plain text.'
+        raise InputError(message, file=label, line=number)
+    if not _WHOLE.fullmatch(namespace := str(page.get("namespace", 0))):
+        message = f"the namespace {namespace[:40]!r} is not a whole number. Give articles the namespace 0."
         raise InputError(message, file=label, line=number)
     return page
 

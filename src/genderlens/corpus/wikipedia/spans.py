@@ -26,7 +26,7 @@ def outermost(brackets: re.Pattern[str], text: str) -> list[Span]:
 
 
 def replace_spans(text: str, spans: Iterable[Span], replacement: Callable[[int, int], str]) -> str:
-    pieces = []
+    pieces: list[str] = []
     position = 0
     for start, stop in spans:
         pieces += text[position:start], replacement(start, stop)

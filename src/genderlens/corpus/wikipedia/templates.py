@@ -26,7 +26,7 @@ def resolve_templates(text: str, dropped: Counter[str], depth: int = 0) -> str:
 
     One on a line of its own is a box or a notice. One that clings to the word before it is a footnote.
     """
-    pieces = []
+    pieces: list[str] = []
     position = 0
     in_sentence = depth > 0
     for start, stop in outermost(_BRACES, text):

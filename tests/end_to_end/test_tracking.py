@@ -40,6 +40,8 @@ def test_runs_hold_settings_curves_figures_the_commit_and_dvcs_hashes(finished, 
         assert client.list_artifacts(run.info.run_id, "figures")
         assert run.data.tags["mlflow.source.git.commit"] == commit
         assert ("synthetic" in run.data.tags) == (kind != "dynamic-bias")
+        assert ("lemmatiser_lemma_accuracy" in run.data.metrics) == (kind != "dynamic-bias")
+        assert "caution" not in run.data.tags
         inputs = {tag.removeprefix("dvc.input."): md5 for tag, md5 in run.data.tags.items() if "input.artifacts" in tag}
         assert inputs
         assert inputs.items() <= hashes.items()

@@ -78,15 +78,15 @@ def accuracy_figure(language: Json) -> Figure:
 
 
 def sweep_figure(title: str, configurations: Sequence[Json], majority: float) -> Figure:
-    """Test accuracy by depth, a panel per width and a line per nonlinearity."""
+    """Test accuracy by depth, a group per width and a line per nonlinearity."""
     widths, nonlinearities, depths = (
         list(dict.fromkeys(each["params"][key] for each in configurations))
         for key in ("width", "nonlinearity", "depth")
     )
     accuracy = {tuple(each["params"].values()): each["metrics"]["accuracy"] for each in configurations}
-    # A report draws one of these per embedding. One pair of axes and fixed margins take a third of the time.
+    # A report draws one of these per embedding, so it is kept cheap: one pair of axes, and fixed margins.
     figure, (axes,) = new_figure(title, size=(8, 3.4), layout=None)
-    figure.subplots_adjust(left=0.09, right=0.99, bottom=0.24, top=0.83)
+    figure.subplots_adjust(left=0.115, right=0.99, bottom=0.24, top=0.83)
     places = np.arange(len(widths) * (len(depths) + 1)).reshape(len(widths), -1)[:, :-1]
     for row, width in zip(places, widths, strict=True):
         for nonlinearity, colour, marker in zip(nonlinearities, COLOURS, "os^", strict=False):
@@ -113,6 +113,7 @@ def scores_figure(scores: Mapping[str, Sequence[Json]]) -> Figure:
                 bins,
                 color=colour,
                 alpha=0.65,
+                histtype="stepfilled",
                 label=label,
             )
         axes.set_title(name, fontsize=10)

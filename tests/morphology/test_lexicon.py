@@ -1,10 +1,14 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from genderlens.corpus.conllu import Word
 from genderlens.errors import InputError
+from genderlens.morphology.conventions import NounConventions
 from genderlens.morphology.lexicon import Lexicon, build_lexicon
 from genderlens.morphology.settings import LexiconSettings
-from genderlens.morphology.wordlists import read_northeuralex, read_overrides
+from genderlens.morphology.spelling import Spelling
+from genderlens.morphology.wordlists import read_northeuralex, read_overrides, respelling
 
 
 def noun(lemma, gender, form=None):
@@ -57,6 +61,7 @@ def test_every_other_entry_has_its_reason(lexicon):
         "remo": "too rare",  # its lemma is frequent, but `forms` has no vector for it
         "arco_iris": "phrase",
     }
+    assert lexicon.neuters == ["okno"]
 
 
 def test_training_nouns_are_frequent_gendered_and_never_in_the_word_list(lexicon):
@@ -66,6 +71,92 @@ def test_training_nouns_are_frequent_gendered_and_never_in_the_word_list(lexicon
 def test_a_saved_lexicon_comes_back(lexicon, tmp_path):
     lexicon.save(tmp_path / "lexicon.json")
     assert Lexicon.load(tmp_path / "lexicon.json") == lexicon
+
+
+def singular(lemma, gender, form=None):
+    return Word(form or lemma, lemma, f"NOUN|Gender={gender}|Number=Sing")
+
+
+def plural(lemma, gender, form=None):
+    return Word(form or f"{lemma}s", lemma, f"NOUN|Gender={gender}|Number=Plur")
+
+
+def both_sets(corpus, treebank, overrides=None, **conventions):
+    """The genders that the corpus's nouns get when none is listed, and the lexicon when all are."""
+    unlisted, listed = (
+        build_lexicon(
+            corpus,
+            LexiconSettings(more_than=5),
+            wordlist=wordlist,
+            treebank=dict.fromkeys(treebank, 1),
+            overrides=overrides or {},
+            min_count=1,
+            conventions=NounConventions(**conventions),
+        )
+        for wordlist in ({}, {word.lemma: [] for word in corpus})
+    )
+    return {noun.word: noun.gender for noun in unlisted.training}, listed
+
+
+def test_alternating_neuters_are_dropped_from_both_sets():
+    corpus = {
+        **{singular(word, "Masc"): 100 for word in ("tren", "pom", "drum", "aur")},
+        plural("tren", "Fem"): 5,
+        plural("pom", "Masc"): 5,
+        singular("casă", "Fem"): 100,
+    }
+    treebank = [plural("drum", "Fem")]
+    training, lexicon = both_sets(corpus, treebank, alternating_neuters=True)
+    assert training == {noun.word: noun.gender for noun in lexicon.evaluation} == {"pom": "m", "casă": "f"}
+    assert (lexicon.neuters, lexicon.left_out["aur"]) == (["drum", "tren"], "gender uncertain")
+    assert both_sets(corpus, treebank)[0]["tren"] == "m"
+
+
+def test_a_treebanks_neuter_is_dropped_whatever_the_tagger_says():
+    training, lexicon = both_sets({singular("ramię", "Fem"): 100}, [singular("ramię", "Neut")])
+    assert (training, lexicon.evaluation, lexicon.neuters) == ({}, [], ["ramię"])
+
+
+def test_nouns_without_a_singular_are_dropped_where_plurals_hide_gender():
+    corpus = {
+        plural("деньги", "Fem", "деньги"): 100,
+        plural("губа", "Fem", "губы"): 99,
+        singular("губа", "Fem"): 1,
+        plural("сапог", "Masc", "сапог"): 100,
+        plural("волос", "Masc", "волос"): 100,
+    }
+    known = [singular("сапог", "Masc")], {"волос": "m"}
+    training, lexicon = both_sets(corpus, *known, genderless_plurals=True)
+    assert (set(training), lexicon.left_out) == ({"губа", "сапог", "волос"}, {"деньги": "plural only"})
+    assert both_sets(corpus, *known)[1].left_out == {}
+
+
+def test_another_spelling_of_a_listed_word_is_no_training_noun():
+    lexicon = build_lexicon(
+        {singular(word, "Masc"): 100 for word in ("שולחן", "שלחן", "שליח")},
+        LexiconSettings(),
+        wordlist={"שולחן": ["Tisch::N"]},
+        treebank={},
+        overrides={},
+        min_count=5,
+        conventions=NounConventions(optional_letters="וי"),
+    )
+    assert [[noun.word for noun in part] for part in (lexicon.training, lexicon.evaluation)] == [["שליח"], ["שולחן"]]
+
+
+@given(st.text("abàò", min_size=1), st.text("abàò", min_size=1), st.text("wy"))
+def test_optional_letters_inside_a_word_leave_its_skeleton_alone(start, end, letters):
+    conventions = NounConventions(optional_letters="wy", stress_accents=True)
+    assert conventions.skeleton(start + letters + end) == conventions.skeleton(start + end)
+    assert conventions.skeleton(f"w{start}y") == f"w{start.replace('à', 'a').replace('ò', 'o')}y"
+
+
+def test_two_spellings_of_a_word_count_once(write):
+    respell = respelling(Spelling(letters={"ё": "е"}), NounConventions(written_as={"Лёдъ": "лёд"}))
+    rows = "Language_ID,Concept_ID,Word_Form\nrus,A::N,лёд\nrus,A::N,лед\nrus,B::N,ледъ\n"
+    words = read_northeuralex(write("forms.csv", rows), language="rus", concepts=["A::N", "B::N"], respell=respell)
+    assert words == {"лед": ["A::N", "B::N"]}
+    assert read_overrides(write("ru.csv", "word,gender\nлёд,m\n"), respell=respell) == {"лед": "m"}
 
 
 def test_a_word_of_several_concepts_counts_once(write):

@@ -10,6 +10,9 @@ from genderlens.errors import InputError, UnavailableError
 from genderlens.pipeline.catalogue import Dataset, load_catalogue
 from genderlens.pipeline.checksums import checksum
 from genderlens.pipeline.datasets import obtain, why_unavailable
+from genderlens.pipeline.execution import execute
+from genderlens.pipeline.graph import Graph
+from support.study import new_workspace
 
 CONTENT = random.Random(0).randbytes(600_000)
 SHA256 = hashlib.sha256(CONTENT).hexdigest()
@@ -49,6 +52,49 @@ def test_a_server_that_cannot_resume_starts_over(dataset, server, store):
         obtain(dataset, store)
     server.cut_after = None
     assert obtain(dataset, store).read_bytes() == CONTENT
+
+
+@pytest.fixture
+def latest(server, store):
+    """A dataset without a checksum, whose address will serve another file some day."""
+    server.files["latest.txt"] = CONTENT
+    return Dataset(title="Latest", holds=["text"], download={"url": server.url("latest.txt")})
+
+
+def cut_short(dataset, server, store):
+    server.cut_after = 2**17
+    with pytest.raises(UnavailableError):
+        obtain(dataset, store, huge=True)
+    server.cut_after = None
+
+
+@pytest.mark.parametrize("edition", [{"ETag": '"1"'}, {"ETag": 'W/"1"', "Last-Modified": "1 March"}])
+def test_an_unchanged_file_resumes_without_a_checksum(latest, server, store, edition):
+    server.edition = edition
+    cut_short(latest, server, store)
+    assert obtain(latest, store, huge=True).read_bytes() == CONTENT
+    assert server.requests[-1][1] == f"bytes={3 * 2**17}-"
+
+
+@pytest.mark.parametrize(("header", "heeded"), [("ETag", True), ("Last-Modified", True), ("ETag", False), (None, True)])
+def test_two_editions_are_never_spliced(latest, server, store, header, heeded):
+    server.edition, server.honours_if_range = {header: '"1"'} if header else {}, heeded
+    cut_short(latest, server, store)
+    server.edition, server.files["latest.txt"] = dict.fromkeys(server.edition, '"2"'), CONTENT[::-1]
+    assert obtain(latest, store, huge=True).read_bytes() == CONTENT[::-1]
+
+
+@pytest.mark.parametrize(("megabytes", "linked"), [(1, False), (5000, True)])
+def test_a_huge_dataset_is_linked_and_not_copied(store, write, tmp_path, megabytes, linked):
+    mirrored = write("mirror/dump.txt", "text")
+    entry = f"{{title: Dump, holds: [text], mirror: {{path: dump.txt}}, approximate: {{megabytes: {megabytes}}}}}"
+    write("data/catalogue.yaml", f"datasets:\n  dump: {entry}\n")
+    workspace = new_workspace(tmp_path, {"gender.corpora": {"es": "dump"}})
+    params = workspace.params_file().validated()
+    stage = Graph(params, workspace.catalogue()).stages["fetch-dump"]
+    execute(workspace, stage, params, threads=1, progress=print)
+    fetched = tmp_path / stage.path("files/dump.txt")
+    assert (fetched.read_text(), fetched.samefile(mirrored)) == ("text", linked)
 
 
 def test_a_wrong_download_is_discarded(dataset, server, store):
@@ -99,3 +145,5 @@ def test_the_catalogue_matches_the_real_mirror(mirror):
     for dataset in mirrored:
         algorithm = dataset.mirror.checksum.partition(":")[0]
         assert checksum(mirror / dataset.mirror.path, algorithm, include=dataset.include) == dataset.mirror.checksum
+        if dataset.download and "treebank" in dataset.holds:
+            assert dataset.download.checksum == dataset.mirror.checksum.replace("content:", "sha256:")

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from genderlens.errors import InputError
@@ -102,6 +104,30 @@ def test_a_profile_touches_only_its_own_keys(workspace):
     ).split() == before.split()
 
 
+@pytest.mark.parametrize("profile", ["quick", "embedded"])
+def test_a_small_profile_leaves_ones_own_windows_and_word_limit(workspace, profile):
+    edit(workspace, "gender.windows=[2, 5, 10]", "gender.max_words=null").save()
+    gender = edit(workspace, profile=profile).validated().gender
+    assert (gender.windows, gender.max_words) == ([2, 5, 10], None)
+
+
+def test_leaving_a_profile_undoes_it_except_for_ones_own_edits(workspace):
+    edit(workspace, profile="paper").save()
+    assert edit(workspace).validated().gender.windows == [2, 5, 10]
+    assert edit(workspace, profile="quick").validated() == Params()
+    assert edit(workspace, profile="multilingual").validated().gender.skipgram.bit_exact
+    edit(workspace, "gender.windows=[3]").save()
+    gender = edit(workspace, profile="quick").validated().gender
+    assert (gender.windows, gender.max_words, gender.full_treebanks) == ([3], 3_000_000, False)
+
+
+def test_the_settings_of_the_first_release_still_hold(write, tmp_path):
+    write("params.yaml", (Path(__file__).parent / "released_params.yaml").read_bytes())
+    file = edit(Workspace(tmp_path))
+    assert file.validated().gender.corpora == {"es": "eltec-es"}
+    assert 'gender.annotator: (absent) -> "builtin"' in file.save()
+
+
 def test_the_defaults_are_the_quick_profile():
     assert {key: Params().at(key) for key in PROFILES["quick"]} == PROFILES["quick"]
 
@@ -113,6 +139,11 @@ def test_the_defaults_are_the_quick_profile():
         ("datasets:\n  a:\n    title: A\n    holds: [text]\n", "line 2: datasets.a .*either a path"),
         ("datasets:\n  a:\n    title: A\n    holds: [text]\n    pth: a\n", "line 5: .*Did you mean path"),
         ("datasets:\n  a: {title: A, holds: [text], path: '${x}'}\n", "template"),
+        (
+            "languages:\n  xx: {name: X, train: [synthetic], test: [synthetic], wordlist: synthetic,\n"
+            "    wordlist_code: x, nouns: {stress_accent: true}}\n",
+            "line 3: .*Did you mean stress_accents",
+        ),
         (
             "languages:\n  xx: {name: X, train: [no], test: [no], wordlist: northeuralex, wordlist_code: x}\n",
             "xx.train",

@@ -65,6 +65,12 @@ def test_a_slip_in_a_small_table_is_refused_before_any_stage(tmp_path):
         prepare(workspace, Request(profile="embedded"))
 
 
+def test_a_missing_folder_of_stanza_models_is_refused_before_any_stage(tmp_path):
+    request = Request("embedded", None, {"gender.annotator": "stanza", "gender.stanza.models": "absent"})
+    with pytest.raises(InputError, match=r"gender\.stanza\.models cannot be 'absent'"):
+        prepare(Workspace(tmp_path), request)
+
+
 def test_another_projects_dvc_file_is_not_overwritten(write, tmp_path):
     theirs = write("dvc.yaml", "stages: {}\n")
     with pytest.raises(InputError, match="was not written by genderlens"):

@@ -11,6 +11,9 @@ class FileServer(ThreadingHTTPServer):
         self.requests = []
         self.cut_after = None
         self.honours_ranges = True
+        self.edition = {}
+        """The headers by which it names the files' edition: ETag, Last-Modified."""
+        self.honours_if_range = True
 
     def url(self, name):
         return f"http://127.0.0.1:{self.server_port}/{name}"
@@ -32,12 +35,16 @@ class Handler(BaseHTTPRequestHandler):
         if content is None:
             self.send_error(404)
             return
+        if self.server.honours_if_range and self.headers.get("If-Range") not in (None, *self.server.edition.values()):
+            wanted = None
         start = int(wanted.removeprefix("bytes=").rstrip("-")) if wanted and self.server.honours_ranges else 0
         if start >= len(content):
             self.send_error(416)
             return
         self.send_response(206 if start else 200)
         self.send_header("Content-Length", str(len(content) - start))
+        for name, value in self.server.edition.items():
+            self.send_header(name, value)
         self.end_headers()
         self.wfile.write(content[start:][: self.server.cut_after])
 

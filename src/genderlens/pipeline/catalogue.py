@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
+import yaml  # type: ignore[import-untyped]
 from pydantic import AfterValidator, Field, NonNegativeInt, model_validator
 
 from genderlens.errors import InputError
@@ -159,20 +160,24 @@ _EXTEND = "add an entry to data/catalogue.yaml"
 
 def load_catalogue(own: Path | None = None) -> Catalogue:
     """The packaged catalogue. Entries in the file `own`, if it exists, add to it or replace its entries."""
-    return _extended(_packaged(), own) if own and own.exists() else _packaged()
+    return _extended(_packaged(), own, read_yaml(own)) if own and own.exists() else _packaged()
+
+
+def packaged_files() -> list[Path]:
+    return [Path(__file__).with_suffix(".yaml"), *sorted(Path(__file__).with_name("languages").glob("*.yaml"))]
 
 
 @cache
 def _packaged() -> Catalogue:
-    catalogue = _extended(Catalogue(), Path(__file__).with_suffix(".yaml"))
-    for path in sorted(Path(__file__).with_name("languages").glob("*.yaml")):
-        catalogue = _extended(catalogue, path)
+    """Every stage reads these files, so libyaml parses them. It knows only YAML 1.1: a test shows that both agree."""
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    catalogue = Catalogue()
+    for path in packaged_files():
+        catalogue = _extended(catalogue, path, yaml.load(path.read_bytes(), loader))
     return catalogue
 
 
-def _extended(base: Catalogue, path: Path) -> Catalogue:
-    document = read_yaml(path)
-
+def _extended(base: Catalogue, path: Path, document: object) -> Catalogue:
     def refuse(key: str, problem: str) -> InputError:
         return InputError(f"{key} {problem}", file=path, line=line_of(document, key))
 

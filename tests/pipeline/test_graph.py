@@ -1,0 +1,177 @@
+import pytest
+
+from genderlens.errors import InputError
+from genderlens.morphology.lexicon import Lexicon
+from genderlens.pipeline.catalogue import load_catalogue
+from genderlens.pipeline.dvcfile import format_dvcfile
+from genderlens.pipeline.execution import execute
+from genderlens.pipeline.fingerprints import PACKAGE
+from genderlens.pipeline.graph import Graph
+from genderlens.pipeline.preparation import Request, edited_params
+from genderlens.pipeline.profiles import PROFILES
+from genderlens.pipeline.stage import METRICS, RECORD
+from genderlens.pipeline.workspace import Workspace
+from genderlens.pipeline.yamlfile import plain, read_yaml
+from genderlens.progress import silent
+from support.study import new_workspace
+
+OWN_DATASETS = """
+datasets:
+  parsed: {title: Parsed, holds: [annotated], path: data/parsed, include: "*.conllu"}
+  letters: {title: Letters, holds: [text], path: data/letters.txt}
+  stanza-es: {title: Clash, holds: [text], mirror: {path: clash.txt}}
+"""
+
+
+@pytest.fixture
+def stages(tmp_path, write):
+    write("data/catalogue.yaml", OWN_DATASETS)
+    workspace = new_workspace(tmp_path)
+
+    def stages(profile=None, **gender):
+        overrides = {f"gender.{key}": value for key, value in gender.items()}
+        params = edited_params(workspace, Request(profile, ["gender"], overrides)).validated()
+        stages = Graph(params, workspace.catalogue()).stages
+        made = set()
+        for stage in stages.values():
+            assert {path for paths in stage.inputs.values() for path in paths if path.startswith("artifacts/")} <= made
+            assert (PACKAGE / "pipeline" / "stages" / f"{stage.step}.py").exists()
+            made |= {stage.path(name) for name in (*stage.outputs, METRICS, RECORD)}
+        return stages
+
+    return stages
+
+
+@pytest.mark.parametrize(
+    ("settings", "annotator", "roles"),
+    [
+        ({}, "builtin", {"tagger": {"train", "test"}, "annotate": {"text", "tagger"}}),
+        (
+            {"annotator": "stanza"},
+            "stanza",
+            {"stanza_models": set(), "score": {"stanza", "train", "test"}, "annotate": {"text", "stanza"}},
+        ),
+        (
+            {"annotator": "distilled"},
+            "distilled",
+            {
+                "stanza_models": set(),
+                "distil": {"text", "stanza"},
+                "tagger": {"train", "test", "distilled"},
+                "annotate": {"text", "tagger"},
+            },
+        ),
+        ({"annotator": "stanza", "corpora": {"es": "parsed"}}, "conllu", {"annotate": {"text"}}),
+    ],
+)
+def test_each_annotator_has_its_stages(stages, settings, annotator, roles):
+    graph = stages(**settings)
+    steps = ("stanza_models", "distil", "tagger", "score", "annotate")
+    assert {stage.step: set(stage.inputs) for stage in graph.values() if stage.step in steps} == roles
+    assert graph["annotate-es"].arguments["annotator"] == annotator
+    assert list(graph["annotate-es"].params) == ["gender.stanza"] * (annotator == "stanza")
+    assert ("scores" in graph["lexicon-es"].inputs) == (annotator == "stanza")
+    assert graph["extract-es"].outputs == ["sentences.conllu" if annotator == "conllu" else "paragraphs.txt"]
+
+
+def test_stanza_models_of_ones_own_are_not_downloaded(stages):
+    graph = stages(annotator="stanza", stanza={"models": "models/mine"})
+    assert "fetch-stanza-es" not in graph
+    assert graph["annotate-es"].inputs["stanza"] == graph["tagger-es"].inputs["stanza"] == ["models/mine"]
+
+
+def test_a_corpus_may_be_several_datasets_of_one_kind(stages):
+    extract = stages(corpora={"es": ["letters", "eltec-es"]})["extract-es"]
+    assert extract.inputs["corpus"] == ["data/letters.txt", "artifacts/fetch-eltec-es/files"]
+    assert (extract.arguments["corpus"], extract.arguments["include"]) == ("letters+eltec-es", ["*", "level1/*.xml"])
+    with pytest.raises(InputError, match=r"gender\.corpora\.es mixes plain text with parsed"):
+        stages(corpora={"es": ["letters", "parsed"]})
+
+
+def test_two_stages_never_share_a_name(stages):
+    with pytest.raises(InputError, match="two stages would be named fetch-stanza-es"):
+        stages(annotator="stanza", corpora={"es": "stanza-es"})
+
+
+def test_several_windows_add_a_choice_among_them(stages):
+    assert not [stage for stage in stages().values() if stage.step == "window"]
+    graph = stages(windows=[10, 2])
+    choice = graph["window-es-not-nouns"]
+    assert choice.arguments == {"language": "es", "condition": "not_nouns", "windows": [2, 10]}
+    assert choice.inputs["predictions"] == [f"artifacts/probe-es-not-nouns-w{w}/predictions.npz" for w in (2, 10)]
+    assert choice.path("details.json") in graph["report"].inputs["details"]
+
+
+def test_multilingual_needs_only_the_mirror(stages):
+    graph = stages("multilingual")
+    assert [name for name in graph if name.startswith("lexicon-")] == [
+        f"lexicon-{code}" for code in ("bg", "es", "fr", "he", "it", "pl", "ro", "ru", "sk")
+    ]
+    assert all(stage.arguments["dataset"]["mirror"] for stage in graph.values() if stage.step == "fetch")
+
+
+def test_paper_downloads_everything_and_caches_nothing_huge(stages, write):
+    graph = stages("paper")
+    assert all(stage.arguments["dataset"]["download"] for stage in graph.values() if stage.step == "fetch")
+    assert "artifacts/fetch-ud-bg-btb-train/files" in graph["tagger-bg"].inputs["train"]
+    entries = plain(read_yaml(write("dvc.yaml", format_dvcfile([graph[name] for name in graph if "-sk" in name]))))
+    uncached = {name for name, entry in entries["stages"].items() if isinstance(entry["outs"][0], dict)}
+    assert {name for name in uncached if not name.startswith("embed-")} == {
+        "check",
+        "fetch-wikipedia-sk",
+        "extract-sk",
+        "annotate-sk",
+    }
+
+
+def test_no_language_is_tested_on_a_file_that_it_trains_on():
+    for code in PROFILES["paper"]["gender.corpora"]:
+        for full in (False, True):
+            train, test = load_catalogue().languages[code].treebanks(full=full)
+            assert set(train).isdisjoint(test)
+
+
+TENTH_LANGUAGE = """
+datasets:
+  xx-bank: {title: Treebank, holds: [treebank, annotated], path: data/xx.conllu}
+  xx-words: {title: Words, holds: [wordlist], path: data/xx.tsv}
+languages:
+  xx:
+    name: Tenth
+    train: [xx-bank]
+    test: [xx-bank]
+    wordlist: xx-words
+    wordlist_code: xxx
+    spelling: {letters: {ş: ș}}
+    nouns: {stress_accents: true}
+"""
+
+
+def test_a_tenth_language_needs_only_a_catalogue_entry(tmp_path, write):
+    nouns = {
+        f"{stem}{letter}{ending}": gender
+        for stem in ("şa", "mu")
+        for letter in "bcdfghjklm"
+        for ending, gender in (("o", "Masc"), ("a", "Fem"))
+    }
+    listed = [word for word in nouns if word.startswith("ş")]
+    rows = [f"1\t{word}\t{word}\tNOUN\t_\tGender={gender}\t_\t_\t_\t_\n\n" for word, gender in nouns.items()]
+    write("data/xx.conllu", "".join(rows) * 6)
+    forms = [f"xxx\t{word}::N\t{word.replace('şa', 'şà')}\n" for word in listed]
+    write("data/xx.tsv", "Language_ID\tConcept_ID\tWord_Form\n" + "".join(forms))
+    write("data/concepts.tsv", "concept\nAbsent::N\n" + "".join(f"{word}::N\n" for word in listed))
+    write("data/overrides/xx.tsv", "word\tgender\nşabo\tm\n")
+    write("data/catalogue.yaml", TENTH_LANGUAGE)
+    new_workspace(tmp_path, {"gender.corpora": {"xx": "xx-bank"}, "gender.lexicon.more_than": 5})
+    workspace = Workspace(tmp_path)
+    params = workspace.params_file().validated()
+    graph = Graph(params, workspace.catalogue()).stages
+    for step in ("extract", "annotate", "lexicon"):
+        execute(workspace, graph[f"{step}-xx"], params, threads=1, progress=silent)
+
+    lexicon = Lexicon.load(tmp_path / graph["lexicon-xx"].path("lexicon.json"))
+    assert {noun.word for noun in lexicon.evaluation} == {word.replace("ş", "ș") for word in listed}
+    assert {noun.word for noun in lexicon.training} == set(nouns) - set(listed)
+    metrics = plain(read_yaml(tmp_path / graph["lexicon-xx"].path(METRICS)))
+    assert (metrics["concepts"], metrics["concepts_covered"], metrics["labelled_by_override"]) == (21, 20, 1)
+    assert graph["report"].arguments["languages"] == {"xx": "Tenth"}

@@ -56,6 +56,8 @@ class Format:
 
     name: str
     version: int
+    oldest: int | None = None
+    """The first version that its reader still takes, if that is not the current one."""
 
     @property
     def header(self) -> Json:
@@ -65,7 +67,7 @@ class Format:
         """Return the content without its header, or refuse a file of another format."""
         if not isinstance(found, dict) or found.get("format") != self.header["format"]:
             raise self._unreadable(path)
-        if found.get("version") != self.version:
+        if found.get("version") not in range(self.oldest or self.version, self.version + 1):
             raise InputError(
                 f"this {self.name} file has format version {found.get('version')}, and this release reads "
                 f"version {self.version}. Upgrade genderlens.",

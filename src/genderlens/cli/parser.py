@@ -36,23 +36,35 @@ def build_parser() -> ArgumentParser:
         command.add_argument("--prefect-port", type=int, default=4200, metavar="PORT", help="default: %(default)s")
 
     extract = _command(commands, "extract", "extract:extract", "print the plain text of a corpus")
-    extract.add_argument("file", type=Path, metavar="FILE", help="TEI or plain text: a file, a folder or an archive")
+    extract.add_argument(
+        "file",
+        type=Path,
+        metavar="FILE",
+        help="a Wikipedia dump, TEI, plain text or CoNLL-U: a file, a folder or an archive",
+    )
 
     tagger = commands.add_parser("tagger", help="train or evaluate the built-in tagger")
     actions = tagger.add_subparsers(title="commands", metavar="COMMAND", required=True)
     train = _command(actions, "train", "tagging:train", "train the tagger on CoNLL-U")
     train.add_argument("files", type=Path, nargs="+", metavar="FILE")
-    train.add_argument("--language", required=True, help="the language's code, stored in the model")
+    train.add_argument(
+        "--language", required=True, help="the language's code; one in the catalogue brings its spelling"
+    )
     train.add_argument("-o", "--output", type=Path, required=True, metavar="MODEL")
     evaluate = _command(actions, "evaluate", "tagging:evaluate", "print lemma, tag and gender accuracy on CoNLL-U")
     evaluate.add_argument("model", type=Path, metavar="MODEL")
     evaluate.add_argument("file", type=Path, metavar="FILE")
 
     annotate = _command(commands, "annotate", "tagging:annotate", "lemmatise and tag a corpus, and print CoNLL-U")
-    annotate.add_argument(
-        "file", type=Path, metavar="FILE", help="as for extract, or a .conllu file, whose tokens are kept"
-    )
+    annotate.add_argument("file", type=Path, metavar="FILE", help="as for extract, and the tokens of CoNLL-U are kept")
     annotate.add_argument("--model", type=Path, required=True)
+
+    stanza = commands.add_parser("stanza", help="get Stanza's pretrained models")
+    actions = stanza.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    download = _command(actions, "download", "stanza_models:download", "download the models of one language")
+    download.add_argument("language", metavar="LANGUAGE", help="Stanza's code for it")
+    download.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")
+    download.add_argument("--package", help="Stanza's name for a set of models (default: its default)")
 
     stage = _command(commands, "stage", "stage:stage", "run one stage of dvc.yaml (DVC calls this)")
     stage.add_argument("name", metavar="STAGE")

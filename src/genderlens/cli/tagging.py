@@ -3,15 +3,18 @@
 from argparse import Namespace
 from collections import Counter
 from itertools import chain
+from pathlib import Path
 
 from genderlens.corpus.conllu import format_conllu, read_conllu
-from genderlens.corpus.documents import read_documents
+from genderlens.corpus.documents import holds_conllu, read_documents, read_sentences
 from genderlens.errors import InputError
 from genderlens.morphology.settings import TaggerSettings
+from genderlens.morphology.spelling import Spelling
 from genderlens.morphology.tagger.evaluation import evaluate_tagger
 from genderlens.morphology.tagger.model import Tagger
 from genderlens.morphology.tagger.training import train_tagger
 from genderlens.pipeline.console import progress_bar
+from genderlens.pipeline.workspace import Workspace
 
 _SCORES = {
     "lemma": "Lemma, all tokens",
@@ -27,8 +30,12 @@ def train(arguments: Namespace) -> None:
     if output.is_dir() or any(output.resolve() == path.resolve() for path in arguments.files):
         raise InputError("is a folder or one of the treebanks. Give -o the name of a new file.", file=output)
     sentences = [sentence for path in arguments.files for sentence in read_conllu(path)]
+    known = Workspace.find(Path.cwd()).catalogue().languages.get(arguments.language)
+    spelling = known.spelling if known else Spelling()
     with progress_bar("tagger") as progress:
-        tagger, _ = train_tagger(sentences, TaggerSettings(), language=arguments.language, progress=progress)
+        tagger, _ = train_tagger(
+            sentences, TaggerSettings(), language=arguments.language, spelling=spelling, progress=progress
+        )
     tagger.save(output)
     print(f"Trained on {sum(len(sentence.words) for sentence in sentences):,} tokens: {output}")
 
@@ -44,8 +51,8 @@ def evaluate(arguments: Namespace) -> None:
 
 def annotate(arguments: Namespace) -> None:
     tagger = Tagger.load(arguments.model)
-    if ".conllu" in map(str.lower, arguments.file.suffixes):
-        sentences = tagger.tag(read_conllu(arguments.file))
+    if holds_conllu(arguments.file):
+        sentences = tagger.tag(read_sentences(arguments.file, Counter()))
     else:
         sentences = tagger.annotate(chain.from_iterable(read_documents(arguments.file, Counter())))
     for sentence in sentences:

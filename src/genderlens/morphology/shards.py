@@ -2,20 +2,23 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
+from operator import itemgetter
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from genderlens.batching import batches
 from genderlens.corpus.conllu import Contraction, Sentence, Word
-from genderlens.storage import Array, Format, atomic
+from genderlens.storage import Array, Format, Json, atomic
 
 _FORMAT = Format("annotation", 1)
+_HEADER_KEY = b"genderlens"
 _SHARD_WORDS = 1_000_000
 
 
@@ -55,28 +58,53 @@ class Shard:
             yield Sentence(words[first:last], own)
 
 
+def shard_path(folder: Path, number: int) -> Path:
+    return folder / f"{number:05}.parquet"
+
+
+def shard_paths(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[0-9]*.parquet"))
+
+
+def write_shard(path: Path, shard: Shard, *, notes: Mapping[str, Any] | None = None) -> None:
+    first = np.zeros(len(shard.codes), bool)
+    first[shard.starts] = True
+    codes = pa.array(shard.codes)
+    columns = {
+        name: pa.array(list(map(itemgetter(place), shard.analyses)), pa.string()).dictionary_encode().take(codes)
+        for place, name in enumerate(Word._fields)
+    }
+    header = json.dumps({**_FORMAT.header, **(notes or {})})
+    table = pa.table({**columns, "starts_sentence": first}, metadata={_HEADER_KEY: header})
+    with atomic(path) as scratch:
+        pq.write_table(
+            table,
+            scratch,
+            compression="zstd",
+            row_group_size=max(1, len(first)),
+            dictionary_pagesize_limit=1 << 30,  # past its limit, a column would be spelled out word by word
+            write_statistics=False,
+        )
+
+
 def write_shards(folder: Path, sentences: Iterable[Sentence], *, shard_words: int = _SHARD_WORDS) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    remaining = iter(sentences)
-    number = 0
-    while shard := _take_shard(remaining, shard_words):
-        first = np.zeros(len(shard.codes), bool)
-        first[shard.starts] = True
-        columns = {
-            name: pa.array(values).dictionary_encode().take(shard.codes)
-            for name, values in zip(Word._fields, zip(*shard.analyses, strict=True), strict=True)
-        }
-        table = pa.table({**columns, "starts_sentence": first}, metadata={"genderlens": json.dumps(_FORMAT.header)})
-        with atomic(folder / f"{number:05}.parquet") as scratch:
-            pq.write_table(table, scratch, compression="zstd", row_group_size=len(first))
-        number += 1
+    for number, batch in enumerate(batches(sentences, lambda sentence: len(sentence.words), shard_words)):
+        write_shard(shard_path(folder, number), Shard.from_sentences(batch))
+
+
+def read_notes(path: Path) -> Json:
+    """What was stored beside a shard's words."""
+    return _FORMAT.check(json.loads((pq.read_schema(path).metadata or {}).get(_HEADER_KEY, "null")), path)
 
 
 def read_shards(folder: Path) -> Iterator[Shard]:
-    for path in sorted(folder.glob("[0-9]*.parquet")):
+    for path in shard_paths(folder):
+        read_notes(path)
         with pq.ParquetFile(path) as file:
             table = file.read(use_threads=False)
-        _FORMAT.check(json.loads((table.schema.metadata or {}).get(b"genderlens", "null")), path)
+        if not len(table):
+            continue
         columns = [table[name].combine_chunks() for name in Word._fields]
         sizes = [len(column.dictionary) for column in columns]
         keys = np.ravel_multi_index([column.indices.to_numpy() for column in columns], sizes)
@@ -90,15 +118,3 @@ def count_words(shards: Iterable[Shard]) -> Counter[Word]:
     for shard in shards:
         counts.update(dict(zip(shard.analyses, np.bincount(shard.codes).tolist(), strict=True)))
     return counts
-
-
-def _take_shard(sentences: Iterator[Sentence], size: int) -> Shard | None:
-    places: dict[Word, int] = {}
-    codes: list[int] = []
-    starts: list[int] = []
-    for sentence in sentences:
-        starts.append(len(codes))
-        codes.extend(places.setdefault(word, len(places)) for word in sentence.words)
-        if len(codes) >= size:
-            break
-    return Shard(list(places), np.array(codes), np.array(starts)) if codes else None

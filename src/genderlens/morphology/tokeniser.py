@@ -1,135 +1,125 @@
-"""Sentences and words. Abbreviations and contractions are learned from a treebank."""
+"""Sentences and words. Abbreviations, elisions, contractions and clitics are all learned from a treebank."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import chain
 from typing import Self
 
-import regex
+import numpy as np
+import pyarrow as pa
 
-from genderlens.corpus.conllu import Contraction, Sentence, Word
-from genderlens.storage import Json
+from genderlens.corpus.conllu import Sentence, Word
+from genderlens.morphology.shards import Shard
+from genderlens.morphology.strings import offsets_of, ranges
+from genderlens.morphology.tokenising.clitics import Clitics, end_feature
+from genderlens.morphology.tokenising.marks import AFTER, Marks
+from genderlens.morphology.tokenising.scanner import scan, sentence_starts
+from genderlens.storage import Array, Json
 
 MAX_SENTENCE_TOKENS = 1000
 
-_TOKEN = regex.compile(r"\d+(?:[.,:]\d+)+|[\p{L}\p{M}\p{N}]+(?:['’-][\p{L}\p{M}\p{N}]+)*|\.{2,}|\S")
-_ENDS = regex.compile(r"\.+|[!?…]")
-_CLOSERS = frozenset("\"'’”»)]")
-_CONTINUERS = frozenset(",;:")
-_ENDING_CONTEXT = 2  # letters of the host that an ending keeps
-_ENDING_SUPPORT = 2  # distinct words that must show an ending
-_ENDING_PRECISION = 0.9
-_LONG_HOST = 5  # a shorter host must be a known word, or Carla would be split like mirarla
+_CACHED_TYPES = 1 << 17
 
 
 @dataclass(frozen=True)
 class Tokeniser:
-    abbreviations: frozenset[str]
-    """Words that keep a following full stop, without it."""
+    marks: Marks
     splits: dict[str, list[str]]
-    """Tokens seen in the treebank and their words. A token that stays whole is listed if an ending fits it."""
-    endings: dict[str, list[str]]
-    """For unseen tokens: an ending, and the host's own ending followed by the clitics."""
-    short_hosts: frozenset[str]
+    """The treebank's lower-cased tokens and their words. One that stays whole is listed if `clitics` would split it."""
+    clitics: Clitics
 
     @classmethod
     def learn(cls, sentences: Sequence[Sentence]) -> Self:
+        from genderlens.morphology.tokenising.clitic_training import learn_clitics  # SciPy is slow to import
+
         readings: defaultdict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
         for sentence in sentences:
             for token, words in sentence.tokens():
                 readings[token.lower()][tuple(word.lower() for word in words)] += 1
+        clitics = learn_clitics(sentences, readings)
         usual = {token: list(counts.most_common(1)[0][0]) for token, counts in readings.items()}
-        split = {token: words for token, words in usual.items() if len(words) > 1}
-        endings = _learn_endings(split, usual)
-        whole = {token: words for token, words in usual.items() if token.endswith(tuple(endings))}
-        abbreviations = {
-            token[:-1]
-            for token, counts in readings.items()
-            if token.endswith(".") and token[:-1].isalpha()
-            if counts.total() >= readings.get(token[:-1], Counter()).total()
-        }
-        hosts = {words[0] for words in split.values() if len(words[0]) < _LONG_HOST}
-        return cls(frozenset(abbreviations), whole | split, endings, frozenset(hosts))
+        guessed = clitics.split(list(usual))
+        splits = {token: words for at, (token, words) in enumerate(usual.items()) if len(words) > 1 or at in guessed}
+        return cls(Marks.learn(sentences), splits, clitics)
 
     def to_json(self) -> Json:
-        return {**asdict(self), "abbreviations": sorted(self.abbreviations), "short_hosts": sorted(self.short_hosts)}
+        return asdict(self)
 
     @classmethod
     def from_json(cls, content: Json) -> Self:
-        sets = {key: frozenset(content[key]) for key in ("abbreviations", "short_hosts")}
-        return cls(**{**content, **sets})
+        if "endings" in content:
+            content = _from_version_1(content)
+        return cls(Marks(**content["marks"]), content["splits"], Clitics(**content["clitics"]))
 
     def sentences(self, paragraph: str) -> Iterator[Sentence]:
-        """Yield the paragraph's sentences, untagged. One that never ends is cut at MAX_SENTENCE_TOKENS."""
-        sentence, ended = Sentence(), False
-        for token, spaced in self._tokens(paragraph):
-            begins = ended and spaced and not (token[0].islower() or token in _CONTINUERS or _ENDS.match(token))
-            if begins or len(sentence.words) >= MAX_SENTENCE_TOKENS:
-                yield sentence
-                sentence = Sentence()
-            words = self.split(token)
-            if len(words) > 1:
-                start = len(sentence.words)
-                sentence.contractions.append(Contraction(token, start, start + len(words)))
-            sentence.words.extend(map(Word, words))
-            ended = not token[0].isalnum() and bool(_ENDS.match(token) or (ended and token in _CLOSERS))
-        if sentence.words:
-            yield sentence
+        """Yield the paragraph's sentences, untagged."""
+        return self.tokenise(paragraph.replace("\n", " ")).sentences()
+
+    def tokenise(self, text: str) -> Shard:
+        """Split paragraphs, one on each line. A sentence that never ends is cut at MAX_SENTENCE_TOKENS."""
+        runs, run_codes, run_gaps = scan(text)
+        cuts = {place: self._cut(run) for place, run in enumerate(runs) if not run.isalpha()}
+        tokens, codes, firsts = _expand(runs, cuts, run_codes)
+        gaps = np.zeros(len(codes), np.uint8)
+        gaps[firsts[:-1]] = run_gaps
+        forms, word_codes, bounds = _expand(tokens, self._split(tokens), codes)
+        sizes = np.diff(bounds)
+        starts = sentence_starts(tokens, codes, gaps, sizes, longest=MAX_SENTENCE_TOKENS)
+        split = np.flatnonzero(sizes > 1)
+        contractions = np.column_stack([bounds[split], bounds[split + 1], codes[split]])
+        return Shard(list(map(Word, forms)), word_codes, bounds[starts], contractions, tokens)
 
     def split(self, token: str) -> list[str]:
         """The words of a token: `Del` gives `De`, `el`."""
-        lower = token.lower()
-        words = self.splits.get(lower) or self._split_unseen(lower)
-        if len(words) == 1:
-            return [token]
-        if token.isupper():
-            return [word.upper() for word in words]
-        return [words[0].capitalize(), *words[1:]] if token[0].isupper() else words
+        return self._split([token]).get(0, [token])
+
+    def _split(self, tokens: Sequence[str]) -> dict[int, list[str]]:
+        """By place, the words of those tokens that have several."""
+        lowers = list(map(str.lower, tokens))
+        found = self.clitics.split(lowers)
+        found |= {place: self.splits[lower] for place, lower in enumerate(lowers) if lower in self.splits}
+        return {place: _cased_like(tokens[place], words) for place, words in found.items() if len(words) > 1}
 
     @cached_property
-    def _endings(self) -> tuple[str, ...]:
-        return tuple(self.endings)
-
-    def _split_unseen(self, token: str) -> list[str]:
-        if not token.endswith(self._endings):
-            return [token]
-        for start in range(max(0, len(token) - max(map(len, self._endings))), len(token)):
-            if words := self.endings.get(token[start:]):
-                host = token[:start] + words[0]
-                if len(host) >= _LONG_HOST or host in self.short_hosts:
-                    return [host, *words[1:]]
-        return [token]
-
-    def _tokens(self, paragraph: str) -> Iterator[tuple[str, bool]]:
-        """Yield each token, and whether a space comes before it."""
-        for chunk in paragraph.split():
-            tokens: list[str] = []
-            for token in [chunk] if chunk.isalpha() else _TOKEN.findall(chunk):
-                if token == "." and tokens and self._is_abbreviation(tokens[-1]):
-                    tokens[-1] += token
-                else:
-                    tokens.append(token)
-            for position, token in enumerate(tokens):
-                yield token, position == 0
-
-    def _is_abbreviation(self, token: str) -> bool:
-        return (len(token) == 1 and token.isupper()) or token.lower() in self.abbreviations
+    def _cut(self) -> Callable[[str], list[str]]:
+        return lru_cache(_CACHED_TYPES)(self.marks.cut)
 
 
-def _learn_endings(split: dict[str, list[str]], usual: dict[str, list[str]]) -> dict[str, list[str]]:
-    """Endings that nearly always mark clitics, as `arse` does for `ar` + `se`."""
-    support: Counter[tuple[str, tuple[str, ...]]] = Counter()
-    for token, (host, *clitics) in split.items():
-        shared = next((at for at, letter in enumerate(host) if token[at : at + 1] != letter), len(host))
-        start = min(shared, len(host) - _ENDING_CONTEXT)
-        if start > 0:
-            support[token[start:], (host[start:], *clitics)] += 1
-    long_tokens = [token for token in usual if len(token) > _LONG_HOST + 1]
-    endings: dict[str, list[str]] = {}
-    for (ending, words), count in support.most_common():
-        if count >= _ENDING_SUPPORT and ending not in endings:
-            whole = sum(token.endswith(ending) and token not in split for token in long_tokens)
-            if count >= _ENDING_PRECISION * (count + whole):
-                endings[ending] = list(words)
-    return endings
+def _cased_like(token: str, words: list[str]) -> list[str]:
+    if token.isupper():
+        return [word.upper() for word in words]
+    return [words[0].capitalize(), *words[1:]] if token[0].isupper() else words
+
+
+def _expand(types: Sequence[str], pieces: Mapping[int, list[str]], codes: Array) -> tuple[list[str], Array, Array]:
+    """Replace some `types`, by place, with their pieces.
+
+    Returns the distinct strings that result, the text as their codes, and where each old code's pieces begin.
+    """
+    places = np.fromiter(pieces, np.int64, len(pieces))
+    firsts, sizes = np.arange(len(types)), np.ones(len(types), np.int64)
+    sizes[places] = np.fromiter(map(len, pieces.values()), np.int64, len(pieces))
+    firsts[places] = len(types) + offsets_of(sizes[places])[:-1]
+    strings = pa.array([*types, *chain.from_iterable(pieces.values())], pa.string())
+    distinct = strings.take(ranges(firsts, sizes)).dictionary_encode()
+    numbers = distinct.indices.to_numpy()
+    counts = sizes[codes]
+    return distinct.dictionary.to_pylist(), numbers[ranges(offsets_of(sizes)[codes], counts)], offsets_of(counts)
+
+
+def _from_version_1(content: Json) -> Json:
+    """It listed abbreviations, and endings of which the longest that fits wins."""
+    ends = [[written, *words] for written, words in content["endings"].items()]
+    return {
+        "marks": {"seen": {f"{word} . ": AFTER for word in content["abbreviations"]}, "usual": {}},
+        "splits": content["splits"],
+        "clitics": {
+            "starts": [[""]],
+            "ends": [["", ""], *ends],
+            "hosts": dict.fromkeys(content["short_hosts"], 1),
+            "features": [end_feature(rule) for rule in range(1, len(ends) + 1)],
+            "weights": [len(written) for written, *_ in ends],
+        },
+    }

@@ -1,5 +1,7 @@
 """Runs one stage in this process. It is what each command in dvc.yaml does."""
 
+import hashlib
+import json
 import os
 import shutil
 from collections.abc import Mapping
@@ -20,7 +22,18 @@ from genderlens.pipeline.fingerprints import fingerprint
 from genderlens.pipeline.graph import Graph
 from genderlens.pipeline.records import Record
 from genderlens.pipeline.settings import Params
-from genderlens.pipeline.stage import ARTIFACTS, CHECK, CURVE, FETCHED, METRICS, RECORD, Context, Outcome, Stage
+from genderlens.pipeline.stage import (
+    ARTIFACTS,
+    CHECK,
+    CHECKPOINTS,
+    CURVE,
+    FETCHED,
+    METRICS,
+    RECORD,
+    Context,
+    Outcome,
+    Stage,
+)
 from genderlens.pipeline.tracking import Publisher
 from genderlens.pipeline.workspace import Workspace
 from genderlens.pipeline.yamlfile import write_if_changed
@@ -73,25 +86,33 @@ def execute(workspace: Workspace, stage: Stage, params: Params, *, threads: int,
     _remove(scratch)
     scratch.mkdir(parents=True)
     inputs = _hash_inputs(root, stage)
+    settings = {key: params.at(key) for key in stage.params}
+    used = _flatten(settings)
+    key = hashlib.sha256(json.dumps([fingerprint(stage), used, inputs], sort_keys=True).encode()).hexdigest()[:16]
+    checkpoints = workspace.state / CHECKPOINTS / stage.name
+    for other in checkpoints.glob("*"):
+        if other.name != key:
+            _remove(other)
     context = Context(
         inputs={role: [_resolve(root / path) for path in paths] for role, paths in stage.inputs.items()},
-        params={key: params.at(key) for key in stage.params},
+        params=settings,
         arguments=stage.arguments,
         output=scratch,
         state=workspace.state,
         threads=threads,
         progress=progress,
+        key=f"{stage.name}/{key}",
     )
     try:
         outcome: Outcome = import_module(f"genderlens.pipeline.stages.{stage.step}").run(context)
         # DVC would record the new values against this result, and its run cache would keep the pair.
-        used = _flatten(context.params)
         now = workspace.params_file().validated()
         before, after = (
             used | inputs,
             _flatten({key: now.at(key) for key in stage.params}) | _hash_inputs(root, stage),
         )
         if changed := [key for key in before if before[key] != after[key]]:
+            _remove(checkpoints)
             raise InputError(f"{changed[0]} changed while {stage.name} ran, so its result was discarded. Run again.")
 
         write_json(scratch / METRICS, outcome.metrics)
@@ -105,6 +126,7 @@ def execute(workspace: Workspace, stage: Stage, params: Params, *, threads: int,
         for name in (*stage.outputs, *([CURVE] if stage.plot else []), METRICS, RECORD):
             _remove(root / stage.path(name))
             shutil.move(scratch / name, root / stage.path(name))
+        _remove(checkpoints)
     finally:
         _remove(scratch)
 

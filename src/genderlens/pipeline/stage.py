@@ -12,6 +12,7 @@ ARTIFACTS = "artifacts"
 CHECK = "check"
 RECORD, METRICS, CURVE, DETAILS = "record.json", "metrics.json", "curve.csv", "details.json"
 FETCHED = "files"
+CHECKPOINTS = "checkpoints"
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,13 @@ class Context:
     """A folder for what is no result: downloads, Optuna's journal, temporary files."""
     threads: int
     progress: Progress
+    key: str = "any"
+    """Names the stage with its code, settings and inputs."""
+
+    @property
+    def checkpoints(self) -> Path:
+        """A folder that outlives a failure or a kill, for as long as `key` stays the same."""
+        return self.state / CHECKPOINTS / self.key
 
     def input(self, role: str) -> Path:
         (path,) = self.inputs[role]

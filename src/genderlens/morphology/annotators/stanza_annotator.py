@@ -5,12 +5,13 @@ Text is tokenised first and tagged afterwards, so that the tagger meets only sen
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
+from genderlens.batching import batches
 from genderlens.corpus.conllu import Contraction, Sentence, Word
 from genderlens.corpus.text import normalise
 from genderlens.errors import InputError
@@ -19,8 +20,6 @@ from genderlens.morphology.annotators.stanza_models import PROCESSORS, download_
 from genderlens.morphology.shards import Shard
 from genderlens.morphology.spelling import Spelling
 from genderlens.morphology.tokeniser import MAX_SENTENCE_TOKENS
-
-T = TypeVar("T")
 
 MAX_PARAGRAPH_LETTERS = 10_000
 MAX_WORD_LETTERS = 100
@@ -61,7 +60,7 @@ class StanzaAnnotator:
         models: Path,
         language: str,
         settings: StanzaSettings,
-        spelling: Spelling = Spelling(),  # noqa: B008 (frozen)
+        spelling: Spelling = Spelling(),
     ) -> None:
         """`language` is Stanza's code. `models` is laid out as `genderlens stanza download` does it."""
         self.language = language
@@ -75,19 +74,19 @@ class StanzaAnnotator:
     def annotate(self, paragraphs: Iterable[str], dropped: Counter[str] | None = None) -> Iterator[Sentence]:
         """Split running text into sentences and words, and tag them. Each sentence has its `# text` comment."""
         dropped = Counter() if dropped is None else dropped
-        batches = _batches(self._pieces(paragraphs, dropped), _estimate_words, self._batch_words)
-        return self.tag((sentence for batch in batches for sentence in self._tokenise(batch, dropped)), dropped)
+        groups = batches(self._pieces(paragraphs, dropped), _estimate_words, self._batch_words)
+        return self.tag((sentence for batch in groups for sentence in self._tokenise(batch, dropped)), dropped)
 
     def tag(self, sentences: Iterable[Sentence], dropped: Counter[str] | None = None) -> Iterator[Sentence]:
         """Keep each sentence's tokens, and predict their lemmas and tags."""
         dropped = Counter() if dropped is None else dropped
-        for batch in _batches(sentences, lambda sentence: len(sentence.words) or 1, self._batch_words):
+        for batch in batches(sentences, lambda sentence: len(sentence.words) or 1, self._batch_words):
             parts = (
                 forms[start : start + MAX_SENTENCE_TOKENS]
                 for forms in (sentence.forms for sentence in batch)
                 for start in range(0, len(forms), MAX_SENTENCE_TOKENS)
             )
-            words = (word for group in _batches(parts, len, self._batch_words) for word in self._tag(group, dropped))
+            words = (word for group in batches(parts, len, self._batch_words) for word in self._tag(group, dropped))
             for sentence in batch:
                 yield replace(sentence, words=list(islice(words, len(sentence.words))))
 
@@ -192,17 +191,3 @@ def _join_tag(upos: str | None, feats: str | None) -> str:
 
 def _estimate_words(text: str) -> int:
     return max(text.count(" ") + 1, len(text) // _LETTERS_PER_WORD)
-
-
-def _batches(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
-    """Runs of items whose sizes come to at most `limit`. A larger item stands alone."""
-    batch: list[T] = []
-    total = 0
-    for item in items:
-        if batch and total + size(item) > limit:
-            yield batch
-            batch, total = [], 0
-        batch.append(item)
-        total += size(item)
-    if batch:
-        yield batch

@@ -1,215 +1,183 @@
-"""A first-order conditional random field over each word's candidate analyses, compiled by numba.
+"""Fits the chain model's weights by AdaGrad on the conditional likelihood. Compiled by numba."""
 
-An analysis scores the weights of its joint features, plus those of the word's and the context's
-features for each part of its tag. Neighbouring analyses add a weight for each view of their tags.
-All weights share one hashed table.
-"""
-
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
-from genderlens.morphology.tagger.features import CONTEXT, Entry, Tagset
+from genderlens.morphology.tagger.features import Features
+from genderlens.morphology.tagger.scoring import (
+    MASK,
+    add_tag_scores,
+    context_features,
+    pair_feature,
+    part_scratch,
+    set_word_scores,
+    transition,
+)
+from genderlens.morphology.tagger.tagset import TagArrays
 from genderlens.storage import Array
 
-WEIGHTS = 1 << 21
-_MASK = WEIGHTS - 1
-_PRUNING_MARGIN = 12.0  # an analysis this far behind on the word alone is beyond the context's help
+_MARGIN = 8.0  # a wrong analysis this far behind, transitions aside, has next to no share in the gradient
 _NEGLIGIBLE = 1e-4
 
 
 class Lattice(NamedTuple):
-    """Sentences as word types, and the types' entries stacked."""
+    """Sentences as word types."""
 
+    features: Features
     types: Array
     """(tokens,) the row of each token's type."""
+    gold: Array
+    """(tokens,) the place of the true analysis among the type's."""
     bounds: Array
-    """(sentences + 1,) where each sentence starts in `types`."""
-    offsets: Array
-    """(types + 1,) where each type's candidates start in `tags` and `joint`."""
-    attributes: Array
-    own: Array
-    tags: Array
-    joint: Array
-    context: Array
+    """(sentences + 1,) where each sentence starts."""
+    templates: Array
 
 
-def build_lattice(entries: Sequence[Entry], types: Sequence[int], lengths: Sequence[int]) -> Lattice:
-    attributes, own, tags, joint = zip(*entries, strict=True)
-    return Lattice(
-        np.array(types, np.int64),
-        np.cumsum([0, *lengths]),
-        np.cumsum([0, *map(len, tags)]),
-        np.stack(attributes),
-        np.stack(own),
-        np.concatenate(tags),
-        np.concatenate(joint),
-        CONTEXT,
+class Trellis(NamedTuple):
+    """Working space for one sentence. A position's first analysis is the true one."""
+
+    sizes: Array
+    rows: Array
+    """(positions, width) the candidates kept, as rows of `Features.tags`."""
+    cells: Array
+    """(positions, width, width) by analysis, then the one before it: scores, and later probabilities."""
+    hashes: Array
+    """(positions, templates) the context features."""
+    scores: Array
+    by_part: Array
+
+
+def new_trellis(lattice: Lattice, tagset: TagArrays) -> Trellis:
+    length, width = np.diff(lattice.bounds).max(), np.diff(lattice.features.offsets).max()
+    return Trellis(
+        np.empty(length, np.int64),
+        np.empty((length, width), np.int64),
+        np.empty((length, width, width)),
+        np.empty((length, len(lattice.templates)), np.uint32),
+        np.empty(width),
+        part_scratch(tagset.parts),
     )
 
 
-@njit(cache=True, inline="always")
-def _mix(first: int, second: int) -> int:
-    mixed = (np.int64(first) * 0x2545F491 + np.int64(second) * 0x1B873593) & 0xFFFFFFFF
-    mixed = ((mixed ^ (mixed >> 15)) * 0x2C1B3C6D) & 0xFFFFFFFF
-    return int(mixed ^ (mixed >> 13))
+@njit(cache=True, _nrt=False)
+def potentials(weights: Array, lattice: Lattice, tagset: TagArrays, sentence: int, trellis: Trellis) -> None:
+    """Fill the trellis with the sentence's plausible analyses and their scores."""
+    features, start = lattice.features, lattice.bounds[sentence]
+    words = lattice.types[start : lattice.bounds[sentence + 1]]
+    sizes, rows, cells, hashes, scores, by_part = trellis
+    tags = features.tags
+    for position in range(len(words)):
+        first, last = features.offsets[words[position]], features.offsets[words[position] + 1]
+        context_features(lattice.templates, features.attributes, words, position, hashes[position])
+        set_word_scores(weights, features, tagset.parts, words[position], scores, by_part)
+        add_tag_scores(weights, hashes[position], tagset.parts, tags[first:last], scores, by_part)
+        truth, size = lattice.gold[start + position], 1
+        rows[position, 0] = first + truth
+        best = -np.inf
+        for choice in range(last - first):
+            best = max(best, scores[choice])
+        for choice in range(last - first):
+            if choice != truth and scores[choice] > best - _MARGIN:
+                rows[position, size] = first + choice
+                size += 1
+        sizes[position] = size
+        for choice in range(size):
+            row = rows[position, choice]
+            cells[position, choice, 0] = scores[row - first]
+            for earlier in range(sizes[position - 1] if position else 0):
+                link = transition(weights, tagset.views, tags[rows[position - 1, earlier]], tags[row])
+                cells[position, choice, earlier] = scores[row - first] + link
 
 
-@njit(cache=True)
-def _context(lattice: Lattice, words: Array, position: int) -> Array:
-    hashes = np.empty(len(lattice.context), np.uint32)
-    for template in range(len(hashes)):
-        mixed = template + 1
-        for column in (0, 2):
-            at = position + lattice.context[template, column]
-            inside = 0 <= at < len(words)
-            mixed = _mix(mixed, lattice.attributes[words[at], lattice.context[template, column + 1]] if inside else 0)
-        hashes[template] = mixed
-    return hashes
+@njit(cache=True, _nrt=False)
+def marginals(trellis: Trellis, length: int) -> float:
+    """Forward-backward: turn the scores into probabilities. Returns the true path's negative log-likelihood."""
+    sizes, cells, mass = trellis.sizes, trellis.cells, trellis.scores
+    loss, mass[0] = 0.0, 1.0
+    for position in range(length):
+        size, before = sizes[position], sizes[position - 1] if position else 1
+        top, total = -np.inf, 0.0
+        for choice in range(size):
+            for earlier in range(before):
+                top = max(top, cells[position, choice, earlier])
+        loss += top - cells[position, 0, 0]
+        for choice in range(size):
+            for earlier in range(before):
+                cells[position, choice, earlier] = (np.exp(cells[position, choice, earlier] - top) + 1e-100) * mass[
+                    earlier
+                ]
+                total += cells[position, choice, earlier]
+        loss += np.log(total)
+        for choice in range(size):
+            mass[choice] = 0
+            for earlier in range(before):
+                cells[position, choice, earlier] /= total
+                mass[choice] += cells[position, choice, earlier]
+    for position in range(length - 2, -1, -1):
+        before = sizes[position - 1] if position else 1
+        for choice in range(sizes[position]):
+            forward = smoothed = 0.0
+            for earlier in range(before):
+                forward += cells[position, choice, earlier]
+            for later in range(sizes[position + 1]):
+                smoothed += cells[position + 1, later, choice]
+            for earlier in range(before):
+                cells[position, choice, earlier] *= smoothed / forward
+    return loss
 
 
-@njit(cache=True, inline="always")
-def _tag_score(weights: Array, hashes: Array, parts: Array, tag: int) -> float:
-    score = 0.0
-    for column in range(parts.shape[1]):
-        if parts[tag, column] >= 0:
-            for feature in hashes:
-                score += weights[(feature + parts[tag, column]) & _MASK]
-    return score
-
-
-@njit(cache=True)
-def _word_scores(weights: Array, lattice: Lattice, tagset: Tagset, word: int) -> Array:
-    """The part of each candidate's score that needs no context."""
-    first = lattice.offsets[word]
-    scores = np.empty(lattice.offsets[word + 1] - first)
-    for choice in range(len(scores)):
-        scores[choice] = _tag_score(weights, lattice.own[word], tagset.parts, lattice.tags[first + choice])
-        for feature in lattice.joint[first + choice]:
-            scores[choice] += weights[feature & _MASK]
-    return scores
-
-
-@njit(cache=True, inline="always")
-def _transition(weights: Array, views: Array, before: int, after: int) -> float:
-    score = 0.0
-    for view in range(views.shape[1]):
-        score += weights[_mix(views[before, view], views[after, view]) & _MASK]
-    return score
-
-
-@njit(cache=True)
-def decode(weights: Array, lattice: Lattice, tagset: Tagset) -> Array:
-    """Viterbi: for each token, the number of its best candidate."""
-    offsets, tags, views = lattice.offsets, lattice.tags, tagset.views
-    alone = np.empty(len(tags))
-    for word in range(len(offsets) - 1):
-        scores = _word_scores(weights, lattice, tagset, word)
-        alone[offsets[word] : offsets[word + 1]] = np.where(scores < scores.max() - _PRUNING_MARGIN, -np.inf, scores)
-    widest = np.diff(offsets).max()
-    chosen = np.empty(len(lattice.types), np.int64)
-    for sentence in range(len(lattice.bounds) - 1):
-        start = lattice.bounds[sentence]
-        words = lattice.types[start : lattice.bounds[sentence + 1]]
-        best = np.full((len(words), widest), -np.inf)
-        back = np.zeros((len(words), widest), np.int64)
-        for position, word in enumerate(words):
-            hashes = _context(lattice, words, position)
-            for choice in range(offsets[word + 1] - offsets[word]):
-                if alone[offsets[word] + choice] == -np.inf:
-                    continue
-                tag = tags[offsets[word] + choice]
-                arrival = -np.inf if position else 0.0
-                previous = words[position - 1]
-                for earlier in range(offsets[previous + 1] - offsets[previous] if position else 0):
-                    score = best[position - 1, earlier]
-                    if score > -np.inf:
-                        score += _transition(weights, views, tags[offsets[previous] + earlier], tag)
-                        if score > arrival:
-                            arrival, back[position, choice] = score, earlier
-                in_context = _tag_score(weights, hashes, tagset.parts, tag)
-                best[position, choice] = arrival + alone[offsets[word] + choice] + in_context
-        last = best[-1].argmax()
-        for position in range(len(words) - 1, -1, -1):
-            chosen[start + position] = last
-            last = back[position, last]
-    return chosen
-
-
-@njit(cache=True)
-def potentials(weights: Array, lattice: Lattice, tagset: Tagset, words: Array) -> list[Array]:
-    """Per position, the (previous candidates, candidates) scores. The first position has one row."""
-    tables = []
-    before = np.zeros(1, np.int64)
-    for position, word in enumerate(words):
-        tags = lattice.tags[lattice.offsets[word] : lattice.offsets[word + 1]]
-        scores = _word_scores(weights, lattice, tagset, word)
-        hashes = _context(lattice, words, position)
-        table = np.empty((len(before), len(tags)))
-        for choice, tag in enumerate(tags):
-            table[:, choice] = scores[choice] + _tag_score(weights, hashes, tagset.parts, tag)
-            for earlier in range(len(before) if position else 0):
-                table[earlier, choice] += _transition(weights, tagset.views, before[earlier], tag)
-        tables.append(table)
-        before = tags
-    return tables
-
-
-@njit(cache=True)
-def marginals(tables: list[Array]) -> list[Array]:
-    """Forward-backward: the probability of each cell of `potentials`."""
-    cells = []
-    forward = np.ones(1)
-    for table in tables:
-        joint = (np.exp(table - table.max()) + 1e-100) * forward.reshape(-1, 1)
-        joint /= joint.sum()
-        forward = joint.sum(axis=0)
-        cells.append(joint)
-    for position in range(len(cells) - 2, -1, -1):
-        cells[position] *= cells[position + 1].sum(axis=1) / cells[position].sum(axis=0)
-    return cells
-
-
-@njit(cache=True, inline="always")
+@njit(cache=True, _nrt=False)
 def _adagrad(weights: Array, squares: Array, feature: int, gradient: float, rate: float) -> None:
-    squares[feature & _MASK] += gradient * gradient
-    weights[feature & _MASK] -= rate * gradient / np.sqrt(squares[feature & _MASK])
+    at = np.uint32(feature & MASK)
+    squares[at] += gradient * gradient
+    weights[at] -= rate * gradient / np.sqrt(squares[at])
 
 
 @njit(cache=True)
 def train_epoch(
-    weights: Array, squares: Array, lattice: Lattice, tagset: Tagset, gold: Array, order: Array, rate: float
+    weights: Array, squares: Array, lattice: Lattice, tagset: TagArrays, trellis: Trellis, order: Array, rate: float
 ) -> float:
     """One AdaGrad pass over the sentences in `order`. Returns their negative log-likelihood."""
+    features, (parts, views) = lattice.features, tagset
+    sizes, rows, cells, hashes = trellis.sizes, trellis.rows, trellis.cells, trellis.hashes
     loss = 0.0
-    by_part = np.zeros(tagset.parts.max() + 1)
+    by_part = np.zeros(len(trellis.by_part))
     for sentence in order:
         start = lattice.bounds[sentence]
-        words = lattice.types[start : lattice.bounds[sentence + 1]]
-        for position, errors in enumerate(marginals(potentials(weights, lattice, tagset, words))):
-            word, first = words[position], lattice.offsets[words[position]]
-            truth, before = gold[start + position], gold[start + position - 1] if position else 0
-            loss -= np.log((errors[before, truth] + 1e-300) / (errors[before].sum() + 1e-300))
-            errors[before, truth] -= 1
-            for choice, error in enumerate(errors.sum(axis=0)):
-                tag = lattice.tags[first + choice]
-                for earlier in range(len(errors) if position else 0):
-                    if abs(errors[earlier, choice]) > _NEGLIGIBLE:
-                        previous = lattice.tags[lattice.offsets[words[position - 1]] + earlier]
-                        for view in range(tagset.views.shape[1]):
-                            feature = _mix(tagset.views[previous, view], tagset.views[tag, view])
-                            _adagrad(weights, squares, feature, errors[earlier, choice], rate)
+        length = lattice.bounds[sentence + 1] - start
+        potentials(weights, lattice, tagset, sentence, trellis)
+        loss += marginals(trellis, length)
+        for position in range(length):
+            cells[position, 0, 0] -= 1
+            for choice in range(sizes[position]):
+                row, error = rows[position, choice], 0.0
+                tag = features.tags[row]
+                for earlier in range(sizes[position - 1] if position else 1):
+                    share = cells[position, choice, earlier]
+                    error += share
+                    if position and abs(share) > _NEGLIGIBLE:
+                        previous = features.tags[rows[position - 1, earlier]]
+                        for view in range(views.shape[1]):
+                            _adagrad(
+                                weights, squares, pair_feature(views[previous, view], views[tag, view]), share, rate
+                            )
                 if abs(error) > _NEGLIGIBLE:
-                    for feature in lattice.joint[first + choice]:
-                        _adagrad(weights, squares, feature, error, rate)
-                    for part in tagset.parts[tag]:
-                        if part >= 0:
-                            by_part[part] += error
-            hashes = np.concatenate((lattice.own[word], _context(lattice, words, position)))
-            for part in np.flatnonzero(by_part):
-                for feature in hashes:
-                    _adagrad(weights, squares, feature + part, by_part[part], rate)
-                by_part[part] = 0
+                    for column in range(features.joint.shape[1]):
+                        _adagrad(weights, squares, features.joint[row, column], error, rate)
+                    for column in range(parts.shape[1]):
+                        if parts[tag, column] >= 0:
+                            by_part[parts[tag, column]] += error
+            word = lattice.types[start + position]
+            for choice in range(sizes[position]):
+                for column in range(parts.shape[1]):
+                    part = parts[features.tags[rows[position, choice]], column]
+                    if part >= 0 and abs(by_part[part]) > _NEGLIGIBLE:
+                        for at in range(features.own.shape[1]):
+                            _adagrad(weights, squares, features.own[word, at] + part, by_part[part], rate)
+                        for at in range(hashes.shape[1]):
+                            _adagrad(weights, squares, hashes[position, at] + part, by_part[part], rate)
+                    if part >= 0:
+                        by_part[part] = 0
     return loss

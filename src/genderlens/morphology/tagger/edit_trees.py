@@ -1,6 +1,6 @@
 """Edit trees (Chrupała 2008): the change from a form to its lemma, in a shape that fits other words."""
 
-from difflib import SequenceMatcher
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 
@@ -21,9 +21,27 @@ class Keep(NamedTuple):
 EditTree = Replace | Keep
 
 
+class Edit(NamedTuple):
+    tree: EditTree
+    lowers: bool
+    """Whether the tree applies to the lower-cased form."""
+    name: str
+
+
+@lru_cache(maxsize=1 << 17)
+def find_edit(form: str, lemma: str) -> Edit:
+    lowers = lemma == lemma.lower()
+    return _named(build_tree(form.lower() if lowers else form, lemma), lowers)
+
+
+@cache
+def _named(tree: EditTree, lowers: bool) -> Edit:
+    return Edit(tree, lowers, f"{lowers}{tree}")
+
+
 def build_tree(form: str, lemma: str) -> EditTree:
     """Keep the longest common substring, and recurse on what lies to its left and right."""
-    start, lemma_start, size = SequenceMatcher(None, form, lemma, autojunk=False).find_longest_match()
+    start, lemma_start, size = _longest_match(form, lemma)
     if size == 0:
         return Replace(form, lemma)
     return Keep(
@@ -43,3 +61,15 @@ def apply_tree(tree: EditTree, form: str) -> str | None:
         return None
     left = apply_tree(tree.left, form[: tree.prefix])
     return None if left is None else left + form[tree.prefix : stop] + right
+
+
+def _longest_match(form: str, lemma: str) -> tuple[int, int, int]:
+    """Its start in each, and its length. Of several, the first in the form."""
+    best = 0, 0, 0
+    start, size = 0, 1
+    while start + size <= len(form):
+        if (found := lemma.find(form[start : start + size])) < 0:
+            start += 1
+        else:
+            best, size = (start, found, size), size + 1
+    return best

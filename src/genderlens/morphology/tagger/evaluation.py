@@ -6,11 +6,31 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from genderlens.corpus.conllu import Sentence, part_of_speech
 from genderlens.morphology.gender import noun_gender
 from genderlens.morphology.tagger.model import Tagger
-from genderlens.morphology.tagger.training import is_annotated
+from genderlens.morphology.tagger.training import fold_bounds, is_annotated
+
+_HELD_OUT_FOLDS = (9, 4, 0)
+_ENOUGH_UNSEEN = 500  # a standard error of under 2 points at 80%
 
 
 def evaluate_tagger(tagger: Tagger, gold: Sequence[Sentence]) -> dict[str, float]:
-    return evaluate_annotator(tagger.tag, gold, tagger.dictionary._by_form)
+    return evaluate_annotator(tagger.tag, list(map(tagger.spelling.respell, gold)), tagger.dictionary.forms)
+
+
+def evaluate_held_out(train: Callable[[Sequence[Sentence]], Tagger], treebank: Sequence[Sentence]) -> dict[str, float]:
+    """Lemma accuracy on unseen dev words, for the paper's 80% rule. Empty if there are none.
+
+    A tenth of the treebank serves as dev, and up to two more if it has too few unseen words.
+    """
+    right = tokens = 0.0
+    bounds = fold_bounds(len(treebank))
+    for start, stop in (bounds[fold] for fold in _HELD_OUT_FOLDS):
+        rest, dev = [*treebank[:start], *treebank[stop:]], treebank[start:stop]
+        known = {word.form for sentence in rest for word in sentence.words if is_annotated(word)}
+        if tokens < _ENOUGH_UNSEEN and known and not all(known.issuperset(sentence.forms) for sentence in dev):
+            scores = evaluate_tagger(train(rest), dev)
+            tokens += scores.get("unseen_lemma_tokens", 0)
+            right += scores.get("unseen_lemma_tokens", 0) * scores.get("unseen_lemma_accuracy", 0)
+    return {"dev_unseen_lemma_accuracy": right / tokens, "dev_unseen_lemma_tokens": int(tokens)} if tokens else {}
 
 
 def evaluate_annotator(

@@ -1,17 +1,20 @@
-"""The tagger's feature templates, hashed into the arrays that the chain model reads.
+"""The tagger's feature templates. A feature is the CRC-32 of its parts, joined by spaces.
 
 Stored weights are indexed by these hashes: a change here needs a new version of the tagger format.
 """
 
 from collections.abc import Sequence
-from itertools import count
+from itertools import islice, product
 from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
+from numba import njit
 
-from genderlens.corpus.conllu import features, part_of_speech
-from genderlens.morphology.tagger.candidates import Candidate, Dictionary, shape
+from genderlens.corpus.conllu import part_of_speech
+from genderlens.morphology.strings import Strings, pack
+from genderlens.morphology.tagger.candidates import EVIDENCE, LEMMA_EVIDENCE, SHAPES, Candidates, Dictionary
+from genderlens.morphology.tagger.tagset import salt
 from genderlens.storage import Array
 
 WORD, SUFFIX2, SUFFIX3, SHAPE, LIKELY_TAG, LIKELY_CLASSES = range(6)
@@ -30,85 +33,158 @@ CONTEXT = np.array(
 )
 """Each context feature joins two attributes: (offset, attribute, offset, attribute)."""
 
-_STRIDE = 0x9E3779B1
-_AGREEMENT = ("Gender", "Number", "Case", "VerbForm")
+_OWN, _JOINT = 100, 200  # the first template of each kind
+_WHOLE = 1 << 40
+_KNOWN = (False, True)
+_CRC_TABLE = np.array([crc32(bytes([byte]), 0xFFFFFFFF) ^ 0xFFFFFFFF for byte in range(256)], np.int64)
 
 
-class Tagset(NamedTuple):
-    parts: Array
-    """(tags, width) ids of the whole tag, its part of speech and each feature; padded with -1."""
-    views: Array
-    """(tags, views) hashes of the coarser tags between which transitions are weighted."""
-
-
-class Entry(NamedTuple):
-    """A word type as hashes."""
+class Features(NamedTuple):
+    """Word types as hashes."""
 
     attributes: Array
+    """(words, attributes)"""
     own: Array
-    """Features of the word alone, weighted by each part of a tag."""
+    """(words, features) of the word alone, weighted by each part of a tag."""
+    offsets: Array
+    """(words + 1,) where each word's candidates start in `tags` and `joint`."""
     tags: Array
-    """(candidates,) tag ids."""
     joint: Array
-    """(candidates, features) features that tie the lemma to the word and the tag."""
+    """(candidates, features) that tie the lemma to the word and the tag."""
 
 
-def encode_tagset(tags: Sequence[str]) -> Tagset:
-    ids: dict[str, int] = {}
-    parts = [[ids.setdefault(part, len(ids)) for part in tag.split("|")] for tag in tags]
-    width = 1 + max(map(len, parts))
-    padded = [[len(ids) + number, *row, *[-1] * width][:width] for number, row in enumerate(parts)]
-    views = [
-        _hashes(tag, part_of_speech(tag), *(f"{part_of_speech(tag)} {features(tag).get(f)}" for f in _AGREEMENT))
-        for tag in tags
-    ]
-    return Tagset(np.array(padded, np.int64), np.array(views, np.uint32))
+class Encoder:
+    """Templates with few values are tabulated. The others continue a tabulated start with a word's letters."""
 
-
-def encode_word(
-    form: str, candidates: Sequence[Candidate], dictionary: Dictionary, tag_ids: dict[str, int], *, given: int = 0
-) -> Entry:
-    """The last `given` candidates come from the gold standard, and must not show in the word's attributes."""
-    lower, kind = form.lower(), shape(form)
-    proposed = candidates[: len(candidates) - given] or candidates
-    known = dictionary.knows(form) or dictionary.knows(lower)
-    seen = [candidate for candidate in proposed if candidate.evidence.startswith(("seen", "recased"))]
-    classes = sorted({part_of_speech(candidate.tag) for candidate in seen or proposed[:2]})
-    attributes = _hashes(lower, lower[-2:], lower[-3:], kind, proposed[0].tag, f"{known} {classes}")
-    own = _hashes(
-        "",
-        lower,
-        f"{kind} {known}",
-        *(lower[-length:] for length in range(1, 6)),
-        *(lower[:length] for length in range(1, 4)),
-        salt=100,
-    )
-    joint = []
-    for lemma, tag, edit, evidence in candidates:
-        upos = part_of_speech(tag)
-        lemma_evidence = dictionary.lemma_evidence(lemma, tag)
-        joint.append(
-            _hashes(
-                evidence,
-                f"{evidence} {kind} {upos}",
-                f"{lemma_evidence} {known}",
-                f"{lemma_evidence} {known} {kind} {upos}",
-                edit,
-                f"{edit} {tag}",
-                f"{edit} {upos} {kind}",
-                f"{edit} {upos} {lower[-2:]}",
-                f"{edit} {upos} {lower[-4:]}",
-                f"{lemma} {upos}",
-                f"{lemma[-2:]} {upos}",
-                f"{lemma[-3:]} {upos}",
-                f"{lemma[-4:]} {upos}",
-                salt=200,
-            )
+    def __init__(self, dictionary: Dictionary) -> None:
+        self._dictionary = dictionary
+        tagset = dictionary.tagset
+        classes = tagset.class_names
+        self._shape = _table(SHAPE, SHAPES)
+        self._tag = _table(LIKELY_TAG, tagset.names)
+        pairs = [sorted({*pair}) for pair in product(classes, repeat=2)]
+        self._guessed_classes = _table(LIKELY_CLASSES, [False], pairs).reshape(len(classes), -1)
+        self._shape_known = _table(_OWN + 2, SHAPES, _KNOWN)
+        self._evidence = _table(_JOINT, EVIDENCE), _table(_JOINT + 1, EVIDENCE, SHAPES, classes)
+        self._lemma_evidence = (
+            _table(_JOINT + 2, LEMMA_EVIDENCE, _KNOWN),
+            _table(_JOINT + 3, LEMMA_EVIDENCE, _KNOWN, SHAPES, classes),
         )
-    tags = np.array([tag_ids[candidate.tag] for candidate in candidates], np.int64)
-    return Entry(np.array(attributes, np.uint32), np.array(own, np.uint32), tags, np.array(joint, np.uint32))
+        self._shapes, self._classes = pack(SHAPES), pack([f" {name}" for name in classes])
+        self._rules = np.empty((5, 0), np.uint32)
+
+    def encode(self, candidates: Candidates) -> Features:
+        return Features(
+            self.attributes(candidates),
+            self._own(candidates),
+            candidates.offsets,
+            candidates.tags,
+            self._joint(candidates),
+        )
+
+    def attributes(self, candidates: Candidates) -> Array:
+        tagset, offsets = self._dictionary.tagset, candidates.offsets
+        classes = tagset.classes[candidates.tags]
+        likely = self._guessed_classes[classes[offsets[:-1]], classes[np.minimum(offsets[:-1] + 1, offsets[1:] - 1)]]
+        for word in np.flatnonzero(candidates.seen).tolist():
+            shown = sorted(set(classes[offsets[word] : offsets[word] + candidates.seen[word]].tolist()))
+            names = [tagset.class_names[number] for number in shown]
+            likely[word] = _hash(LIKELY_CLASSES, f"{candidates.known[word]} {names}")
+        spelled = _spelled(candidates.lowers, WORD, (_WHOLE, 2, 3))
+        return np.column_stack(
+            [*spelled, self._shape[candidates.shapes], self._tag[candidates.tags[offsets[:-1]]], likely]
+        )
+
+    def _own(self, candidates: Candidates) -> Array:
+        return np.column_stack(
+            [
+                *_spelled(candidates.lowers, _OWN, (0, _WHOLE)),
+                self._shape_known[candidates.shapes, candidates.known.astype(int)],
+                *_spelled(candidates.lowers, _OWN + 3, (1, 2, 3, 4, 5, -1, -2, -3)),
+            ]
+        )
+
+    def _joint(self, candidates: Candidates) -> Array:
+        words, evidence, lemma_evidence = candidates.words, candidates.evidence, candidates.lemma_evidence
+        shapes, known = candidates.shapes[words], candidates.known.astype(int)[words]
+        classes = self._dictionary.tagset.classes[candidates.tags]
+        edit, edit_tag, *edit_class = (row[candidates.rules] for row in self._rule_hashes())
+        lemmas = _spelled(candidates.spellings, _JOINT + 9, (_WHOLE, 2, 3, 4))
+        return np.column_stack(
+            [
+                self._evidence[0][evidence],
+                self._evidence[1][evidence, shapes, classes],
+                self._lemma_evidence[0][lemma_evidence, known],
+                self._lemma_evidence[1][lemma_evidence, known, shapes, classes],
+                edit,
+                edit_tag,
+                _extend(edit_class[0], self._shapes, shapes, _WHOLE),
+                _extend(edit_class[1], candidates.lowers, words, 2),
+                _extend(edit_class[2], candidates.lowers, words, 4),
+                *(_extend(lemma[candidates.lemmas], self._classes, classes, _WHOLE) for lemma in lemmas),
+            ]
+        )
+
+    def _rule_hashes(self) -> Array:
+        """(5, rules) the edit, the edit with the tag, and three starts of the edit with the part of speech."""
+        added = [
+            [_hash(template, text) for template, text in enumerate([edit, f"{edit} {tag}", *[start] * 3], _JOINT + 4)]
+            for edit, tag in islice(self._dictionary.rules, self._rules.shape[1], None)
+            for start in [f"{edit} {part_of_speech(tag)} "]
+        ]
+        if added:
+            self._rules = np.concatenate([self._rules, np.array(added, np.uint32).T], axis=1)
+        return self._rules
 
 
-def _hashes(*values: str, salt: int = 0) -> list[int]:
-    """Hash each value with its position, so that equal values of different templates differ."""
-    return list(map(crc32, map(str.encode, values), count(salt * _STRIDE, _STRIDE)))
+def stack_features(batches: Sequence[Features]) -> Features:
+    attributes, own, offsets, tags, joint = zip(*batches, strict=True)
+    bounds = np.cumsum(np.concatenate([[0], *map(np.diff, offsets)]))
+    return Features(
+        np.concatenate(attributes), np.concatenate(own), bounds, np.concatenate(tags), np.concatenate(joint)
+    )
+
+
+def _hash(template: int, text: str) -> int:
+    return crc32(text.encode(), salt(template))
+
+
+def _table(template: int, *axes: Sequence[object]) -> Array:
+    hashes = [_hash(template, " ".join(parts)) for parts in product(*(map(str, axis) for axis in axes))]
+    return np.array(hashes, np.uint32).reshape([len(axis) for axis in axes])
+
+
+def _spelled(strings: Strings, first_template: int, sizes: Sequence[int]) -> list[Array]:
+    """A template for each size: that many last letters of each string, or first ones if it is negative."""
+    rows = np.arange(len(strings.offsets) - 1)
+    return [
+        _extend(np.full(len(rows), salt(template), np.uint32), strings, rows, size)
+        for template, size in enumerate(sizes, first_template)
+    ]
+
+
+@njit(cache=True, inline="always")
+def _add_byte(crc: int, byte: int) -> int:
+    return int(_CRC_TABLE[(crc ^ byte) & 255] ^ (crc >> 8))
+
+
+@njit(cache=True)
+def _extend(hashes: Array, strings: Strings, rows: Array, size: int) -> Array:
+    """Continue each CRC-32 with the UTF-8 of its string's last `size` letters, or first ones if that is negative."""
+    result = np.empty(len(rows), np.uint32)
+    letters, offsets = strings
+    for at in range(len(rows)):
+        start, stop = offsets[rows[at]], offsets[rows[at] + 1]
+        start, stop = (max(start, stop - size), stop) if size >= 0 else (start, min(stop, start - size))
+        crc = hashes[at] ^ 0xFFFFFFFF
+        for place in range(start, stop):
+            letter = letters[place]
+            if letter < 0x80:
+                crc = _add_byte(crc, letter)
+                continue
+            following = 1 + (letter >= 0x800) + (letter >= 0x10000)
+            crc = _add_byte(crc, 0xFF80 >> following | letter >> 6 * following)
+            for shift in range(6 * following - 6, -1, -6):
+                crc = _add_byte(crc, 0x80 | letter >> shift & 63)
+        result[at] = crc ^ 0xFFFFFFFF
+    return result

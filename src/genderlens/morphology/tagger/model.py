@@ -1,79 +1,111 @@
 """A trained tagger: what it stores, and how it annotates."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
+import numpy as np
+import pyarrow as pa
+
+from genderlens.batching import batches
 from genderlens.corpus.conllu import Sentence, Word
-from genderlens.morphology.tagger.candidates import Candidate, Dictionary
-from genderlens.morphology.tagger.crf import build_lattice, decode
-from genderlens.morphology.tagger.features import Entry, encode_tagset, encode_word
+from genderlens.morphology.shards import Shard
+from genderlens.morphology.spelling import Spelling
+from genderlens.morphology.strings import take, unpack
+from genderlens.morphology.tagger.candidates import Dictionary
+from genderlens.morphology.tagger.decoding import transition_table, viterbi
+from genderlens.morphology.tagger.features import CONTEXT
+from genderlens.morphology.tagger.scoring import part_scratch
+from genderlens.morphology.tagger.tagset import Tagset
+from genderlens.morphology.tagger.type_cache import TypeCache
 from genderlens.morphology.tokeniser import Tokeniser
 from genderlens.storage import Array, Format
 
-UNKNOWN_TAG = "X"
-
-_FORMAT = Format("tagger", 1)
-_BATCH_WORDS = 50_000
-_CACHED_TYPES = 100_000
-
-
-def tag_inventory(words: Iterable[Word]) -> dict[str, int]:
-    return {tag: number for number, tag in enumerate(sorted({UNKNOWN_TAG, *(word.tag for word in words)}))}
+_FORMAT = Format("tagger", 2, oldest=1)
+_BATCH_WORDS = 100_000
+_BATCH_LETTERS = 1_000_000
 
 
 class Tagger:
-    def __init__(self, language: str, tokeniser: Tokeniser, words: Mapping[Word, int], weights: Array) -> None:
+    def __init__(
+        self,
+        language: str,
+        tokeniser: Tokeniser,
+        words: Mapping[Word, int],
+        weights: Array,
+        spelling: Spelling = Spelling(),
+    ) -> None:
         self.language = language
         self.tokeniser = tokeniser
-        self.dictionary = Dictionary(words)
+        self.spelling = spelling
+        self.dictionary = Dictionary(words, Tagset(word.tag for word in words))
         self._words = words
         self._weights = weights
-        self._tag_ids = tag_inventory(words)
-        self._tagset = encode_tagset(list(self._tag_ids))
-        self._analyses = lru_cache(_CACHED_TYPES)(self._analyse)
 
     def save(self, path: Path) -> None:
-        words = [[*word, count] for word, count in self._words.items()]
-        header = {"language": self.language, "tokeniser": self.tokeniser.to_json(), "words": words}
+        header = {
+            "language": self.language,
+            "spelling": self.spelling.model_dump(),
+            "tokeniser": self.tokeniser.to_json(),
+            "words": [[*word, count] for word, count in self._words.items()],
+        }
         _FORMAT.write_arrays(path, header, weights=self._weights)
 
     @classmethod
     def load(cls, path: Path) -> Self:
         header, arrays = _FORMAT.read_arrays(path)
         words = {Word(form, lemma, tag): count for form, lemma, tag, count in header["words"]}
-        return cls(header["language"], Tokeniser.from_json(header["tokeniser"]), words, arrays["weights"])
+        tokeniser, spelling = Tokeniser.from_json(header["tokeniser"]), Spelling(**header.get("spelling", {}))
+        return cls(header["language"], tokeniser, words, arrays["weights"], spelling)
+
+    def annotate_shard(self, text: str, dropped: Counter[str]) -> Shard:
+        """Split paragraphs, one on each line, into sentences and words, and tag them. Nothing is left out."""
+        return self._tag_shard(self.tokeniser.tokenise(self.spelling.apply(text)))
 
     def annotate(self, paragraphs: Iterable[str]) -> Iterator[Sentence]:
         """Split running text into sentences and words, and tag them."""
-        return self.tag(sentence for paragraph in paragraphs for sentence in self.tokeniser.sentences(paragraph))
+        for batch in batches(paragraphs, len, _BATCH_LETTERS):
+            text = "\n".join(paragraph.replace("\n", " ") for paragraph in batch)
+            yield from self.annotate_shard(text, Counter()).sentences()
 
     def tag(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-        """Keep each sentence's tokens, and predict their lemmas and tags."""
-        batch: list[Sentence] = []
-        size = 0
-        for sentence in sentences:
-            batch.append(sentence)
-            size += len(sentence.words)
-            if size >= _BATCH_WORDS:
-                yield from self._tag_batch(batch)
-                batch, size = [], 0
-        if batch:
-            yield from self._tag_batch(batch)
+        """Keep each sentence's tokens as they are spelled, and predict their lemmas and tags."""
+        for batch in batches(sentences, lambda sentence: len(sentence.words), _BATCH_WORDS):
+            bare = (self.spelling.respell(Sentence(list(map(Word, sentence.forms)))) for sentence in batch)
+            for sentence, tagged in zip(batch, self._tag_shard(Shard.from_sentences(bare)).sentences(), strict=True):
+                pairs = zip(sentence.words, tagged.words, strict=True)
+                yield replace(sentence, words=[Word(word.form, lemma, tag) for word, (_, lemma, tag) in pairs])
 
-    def _tag_batch(self, batch: Sequence[Sentence]) -> Iterator[Sentence]:
-        rows: dict[str, int] = {}
-        types = [rows.setdefault(word.form, len(rows)) for sentence in batch for word in sentence.words]
-        entries, analyses = zip(*map(self._analyses, rows), strict=True)
-        lattice = build_lattice(entries, types, [len(sentence.words) for sentence in batch])
-        choices = decode(self._weights, lattice, self._tagset).tolist()
-        words = [analyses[row][choice] for row, choice in zip(types, choices, strict=True)]
-        for sentence, start in zip(batch, lattice.bounds.tolist(), strict=False):
-            yield replace(sentence, words=words[start : start + len(sentence.words)])
+    @cached_property
+    def _types(self) -> TypeCache:
+        return TypeCache(self.dictionary, self._weights)
 
-    def _analyse(self, form: str) -> tuple[Entry, list[Word]]:
-        candidates = self.dictionary.candidates(form) or [Candidate(form, UNKNOWN_TAG, "", "")]
-        entry = encode_word(form, candidates, self.dictionary, self._tag_ids)
-        return entry, [Word(form, candidate.lemma, candidate.tag) for candidate in candidates]
+    @cached_property
+    def _transitions(self) -> Array:
+        return transition_table(self._weights, self.dictionary.tagset.arrays.views)
+
+    def _tag_shard(self, shard: Shard) -> Shard:
+        """`shard.analyses` are distinct forms."""
+        if not len(shard.codes):
+            return shard
+        tagset, forms = self.dictionary.tagset, [word.form for word in shard.analyses]
+        types = self._types.rows(forms)[shard.codes]
+        choices, parts = self._types.choices, tagset.arrays.parts
+        bounds = np.append(shard.starts, len(types))
+        back = np.zeros((np.diff(bounds).max(), np.diff(choices.offsets).max()), np.int32)
+        chosen = viterbi(
+            self._weights, self._transitions, parts, CONTEXT, choices, types, bounds, part_scratch(parts), back
+        )
+        distinct = pa.array(chosen).dictionary_encode()
+        rows, codes = distinct.dictionary.to_numpy(), distinct.indices.to_numpy()
+        form_codes = np.empty(len(rows), np.int64)
+        form_codes[codes] = shard.codes
+        columns = (
+            map(forms.__getitem__, form_codes.tolist()),
+            unpack(take(self._types.lemmas, rows)),
+            map(tagset.names.__getitem__, choices.tags[rows].tolist()),
+        )
+        return replace(shard, analyses=list(map(Word, *columns)), codes=codes)

@@ -1,34 +1,40 @@
 """Annotates the corpus once, into shards."""
 
-from collections import Counter
-from collections.abc import Iterator
+import shutil
+from collections.abc import Callable
+from functools import partial
 
-from genderlens.corpus.conllu import Sentence
-from genderlens.morphology.shards import write_shards
+from genderlens.morphology.annotators.corpus import SHARD_BYTES, annotate_corpus
+from genderlens.morphology.annotators.interface import Annotator
+from genderlens.morphology.annotators.ready import ReadyAnnotator
+from genderlens.morphology.annotators.stanza_annotator import StanzaAnnotator, uses_gpu
+from genderlens.morphology.shards import shard_paths
+from genderlens.morphology.spelling import Spelling
 from genderlens.morphology.tagger.model import Tagger
-from genderlens.morphology.tokeniser import MAX_SENTENCE_TOKENS
 from genderlens.pipeline.stage import Context, Outcome
 
 
 def run(context: Context) -> Outcome:
-    tagger = Tagger.load(context.input("tagger"))
-    text = context.input("text")
-    size = text.stat().st_size
-    totals: Counter[str] = Counter()
-
-    def paragraphs() -> Iterator[str]:
-        with text.open("rb") as stream:
-            for line in stream:
-                context.progress(stream.tell(), size)
-                yield line.decode()
-
-    def sentences() -> Iterator[Sentence]:
-        for sentence in tagger.annotate(paragraphs()):
-            totals["sentences"] += 1
-            totals["tokens"] += len(sentence.words)
-            totals["contractions_split"] += len(sentence.contractions)
-            totals["sentences_cut"] += len(sentence.words) >= MAX_SENTENCE_TOKENS
-            yield sentence
-
-    write_shards(context.output / "shards", sentences())
-    return Outcome(totals)
+    spelling = Spelling.model_validate(context.arguments["spelling"])
+    processes, shard_bytes = context.threads, SHARD_BYTES
+    build: Callable[[], Annotator]
+    if context.arguments["annotator"] == "conllu":
+        build, shard_bytes = partial(ReadyAnnotator, spelling), 8 * SHARD_BYTES  # as many words as in plain text
+    elif context.arguments["annotator"] == "stanza":
+        settings = context.params["gender.stanza"]
+        build = partial(StanzaAnnotator, context.input("stanza"), context.arguments["stanza_code"], settings, spelling)
+        processes, shard_bytes = 1 if uses_gpu(settings) else processes, SHARD_BYTES // 4  # less to lose to a kill
+    else:
+        build = partial(Tagger.load, context.input("tagger"))
+    totals, dropped = annotate_corpus(
+        context.input("text"),
+        context.checkpoints,
+        build,
+        processes=processes,
+        shard_bytes=shard_bytes,
+        progress=context.progress,
+    )
+    (context.output / "shards").mkdir()
+    for path in shard_paths(context.checkpoints):
+        shutil.copyfile(path, context.output / "shards" / path.name)
+    return Outcome(totals, dropped=dropped)

@@ -1,27 +1,37 @@
-"""Trains the built-in tagger, and scores it on the test treebank."""
+"""Trains the built-in tagger, and scores it on held-out folds and on the test treebank (Table 1)."""
 
 from collections import Counter
+from collections.abc import Sequence
 
-from genderlens.corpus.conllu import read_conllu
-from genderlens.morphology.tagger.evaluation import evaluate_tagger
+from genderlens.corpus.conllu import Sentence, read_conllu
+from genderlens.morphology.spelling import Spelling
+from genderlens.morphology.tagger.evaluation import evaluate_held_out, evaluate_tagger
+from genderlens.morphology.tagger.model import Tagger
 from genderlens.morphology.tagger.training import is_annotated, train_tagger
 from genderlens.pipeline.stage import Context, Outcome, curve_by_epoch
+from genderlens.pipeline.stages._treebanks import read_treebanks
 
 
 def run(context: Context) -> Outcome:
     dropped: Counter[str] = Counter()
-    train, test = (
-        [sentence for path in context.inputs[part] for sentence in read_conllu(path, dropped)]
-        for part in ("train", "test")
-    )
-    held_out = {tuple(sentence.forms) for sentence in test}
-    kept = [sentence for sentence in train if tuple(sentence.forms) not in held_out]
-    dropped["training sentences that are also test sentences"] = len(train) - len(kept)
+    spelling = Spelling.model_validate(context.arguments["spelling"])
+    treebank, test = read_treebanks(context, spelling, dropped)
     dropped["words without a lemma or tag"] = sum(
-        not is_annotated(word) for sentence in kept for word in sentence.words
+        not is_annotated(word) for sentence in treebank for word in sentence.words
     )
-    settings = context.params["gender.tagger"]
-    tagger, losses = train_tagger(kept, settings, language=context.arguments["language"], progress=context.progress)
+    sample = [sentence for path in context.inputs.get("distilled", ()) for sentence in read_conllu(path)]
+
+    def train(sentences: Sequence[Sentence]) -> tuple[Tagger, list[float]]:
+        settings, language = context.params["gender.tagger"], context.arguments["language"]
+        return train_tagger(
+            [*sentences, *sample], settings, language=language, spelling=spelling, progress=context.progress
+        )
+
+    tagger, losses = train(treebank)
     tagger.save(context.output / "tagger.npz")
-    metrics = {"training_tokens": sum(len(sentence.words) for sentence in kept), **evaluate_tagger(tagger, test)}
+    metrics = {
+        "training_tokens": sum(len(sentence.words) for sentence in (*treebank, *sample)),
+        **evaluate_tagger(tagger, test),
+        **evaluate_held_out(lambda sentences: train(sentences)[0], treebank),
+    }
     return Outcome(metrics, curve_by_epoch(losses), +dropped)

@@ -1,0 +1,132 @@
+"""Annotates an extracted corpus shard by shard, in several processes, and resumes where it was stopped."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from functools import cache
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from genderlens.errors import GenderlensError
+from genderlens.morphology.annotators.interface import Annotator
+from genderlens.morphology.shards import read_notes, shard_path, write_shard
+from genderlens.morphology.tokeniser import MAX_SENTENCE_TOKENS
+from genderlens.progress import Progress, silent
+
+SHARD_BYTES = 4_000_000
+
+
+class _Piece(NamedTuple):
+    text: Path
+    start: int
+    stop: int
+    shard: Path
+
+
+def annotate_corpus(
+    text: Path,
+    folder: Path,
+    build: Callable[[], Annotator],
+    *,
+    processes: int = 1,
+    shard_bytes: int = SHARD_BYTES,
+    progress: Progress = silent,
+) -> tuple[Counter[str], Counter[str]]:
+    """Write the shards that `folder` lacks. Returns the corpus's totals, and what was dropped.
+
+    `text` holds a paragraph on each line, or CoNLL-U if it is named so. `build` must pickle, as each process calls it.
+    A shard appears whole or not at all, and depends on its own text alone: not on `processes`, nor on a restart.
+    """
+    pieces = [_Piece(text, *span, shard_path(folder, number)) for number, span in enumerate(_spans(text, shard_bytes))]
+    pending = [piece for piece in pieces if not piece.shard.exists()]
+    done = len(pieces) - len(pending)
+    progress(done, len(pieces))
+    workers = min(processes, len(pending))
+    for _ in _in_processes(pending, build, workers) if workers > 1 else _here(pending, build):
+        progress(done := done + 1, len(pieces))
+    totals: Counter[str] = Counter()
+    dropped: Counter[str] = Counter()
+    for piece in pieces:
+        notes = read_notes(piece.shard)
+        totals.update(notes["totals"])
+        dropped.update(notes["dropped"])
+    return totals, dropped
+
+
+def _spans(text: Path, size: int) -> Iterator[tuple[int, int]]:
+    """Byte ranges of about `size`, each of whole paragraphs or whole CoNLL-U sentences."""
+    conllu, end = text.suffix == ".conllu", text.stat().st_size
+    start = 0
+    with text.open("rb") as stream:
+        while start < end:
+            stream.seek(min(start + size, end))
+            stream.readline()
+            while conllu and stream.readline().strip():
+                pass
+            yield start, (start := stream.tell())
+
+
+def _annotate(annotator: Annotator, piece: _Piece) -> None:
+    with piece.text.open("rb") as stream:
+        stream.seek(piece.start)
+        text = stream.read(piece.stop - piece.start).decode()
+    dropped: Counter[str] = Counter()
+    shard = annotator.annotate_shard(text, dropped)
+    totals = {
+        "sentences": len(shard.starts),
+        "tokens": len(shard.codes),
+        "contractions_split": len(shard.contractions),
+        "sentences_cut": int((np.diff(shard.starts, append=len(shard.codes)) >= MAX_SENTENCE_TOKENS).sum()),
+    }
+    write_shard(piece.shard, shard, notes={"totals": totals, "dropped": dropped})
+
+
+def _here(pieces: Sequence[_Piece], build: Callable[[], Annotator]) -> Iterator[None]:
+    annotator = cache(build)
+    for piece in pieces:
+        _annotate(annotator(), piece)
+        yield
+
+
+def _in_processes(pieces: Sequence[_Piece], build: Callable[[], Annotator], workers: int) -> Iterator[None]:
+    context = multiprocessing.get_context("spawn")
+    lifeline, held = context.Pipe(duplex=False)
+    with lifeline, held, ProcessPoolExecutor(workers, context, _start_worker, (lifeline, build)) as pool:
+        try:
+            for future in as_completed([pool.submit(_work, piece) for piece in pieces]):
+                yield future.result()
+        except BaseException as error:
+            held.close()
+            if isinstance(error, BrokenProcessPool):
+                raise GenderlensError(
+                    "an annotating process was killed, perhaps for want of memory. The finished shards are kept: "
+                    "run again, with fewer `cores` if it recurs."
+                ) from error
+            raise
+
+
+_in_worker: dict[str, Callable[[], Annotator]] = {}
+
+
+def _start_worker(lifeline: Connection, build: Callable[[], Annotator]) -> None:
+    """A worker ends as soon as its parent closes the lifeline, or dies, even by `kill -9`."""
+
+    def follow_parent() -> None:
+        lifeline.poll(None)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow_parent, daemon=True).start()
+    _in_worker["annotator"] = cache(build)
+
+
+def _work(piece: _Piece) -> None:
+    _annotate(_in_worker["annotator"](), piece)

@@ -1,0 +1,116 @@
+"""Strings as arrays of code points, which compiled code can read, hash and look up."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from genderlens.storage import Array
+
+EMPTY_HASH = -0x340D631B7BDDDCDB  # FNV-1a, in signed 64-bit arithmetic
+_PRIME = 0x100000001B3
+
+
+class Strings(NamedTuple):
+    letters: Array
+    offsets: Array
+    """(strings + 1,) where each starts in `letters`."""
+
+
+def code_points(text: str) -> Array:
+    return np.frombuffer(bytearray(text, "utf-32-le", "surrogatepass"), np.uint32)
+
+
+def offsets_of(lengths: Array) -> Array:
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def ranges(starts: Array, lengths: Array) -> Array:
+    """The concatenation of `range(start, start + length)` for each pair."""
+    offsets = offsets_of(lengths)
+    result: Array = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+    return result
+
+
+def pack(strings: Sequence[str]) -> Strings:
+    return Strings(code_points("".join(strings)), offsets_of(np.fromiter(map(len, strings), np.int64, len(strings))))
+
+
+def unpack(strings: Strings) -> list[str]:
+    text = strings.letters[: strings.offsets[-1]].tobytes().decode("utf-32-le", "surrogatepass")
+    return [text[start:stop] for start, stop in pairwise(strings.offsets.tolist())]
+
+
+def take(strings: Strings, rows: Array) -> Strings:
+    starts = strings.offsets[rows]
+    lengths = strings.offsets[rows + 1] - starts
+    return Strings(strings.letters[ranges(starts, lengths)], offsets_of(lengths))
+
+
+def join(*groups: Strings) -> Strings:
+    letters = np.concatenate([group.letters[: group.offsets[-1]] for group in groups])
+    return Strings(letters, offsets_of(np.concatenate([np.diff(group.offsets) for group in groups])))
+
+
+def keys_of(strings: Strings, values: Array) -> Array:
+    """The hash of each string, mixed with its value."""
+    keys: Array = (_hash_each(strings) ^ values) * _PRIME
+    return keys
+
+
+@njit(cache=True)
+def mix(state: int, value: int) -> int:
+    """Add a value to a 64-bit hash. It is wide enough to stand for what was hashed."""
+    return (state ^ value) * _PRIME
+
+
+@njit(cache=True, _nrt=False)
+def hash_letters(letters: Array, start: int, stop: int) -> int:
+    state = EMPTY_HASH
+    for at in range(start, stop):
+        state = mix(state, letters[at])
+    return state
+
+
+@njit(cache=True)
+def _hash_each(strings: Strings) -> Array:
+    hashes = np.empty(len(strings.offsets) - 1, np.int64)
+    for row in range(len(hashes)):
+        hashes[row] = hash_letters(strings.letters, strings.offsets[row], strings.offsets[row + 1])
+    return hashes
+
+
+@njit(cache=True, _nrt=False)
+def slot_of(table: Array, key: int) -> int:
+    """The row of a hash table that holds the key, or else the free row where it belongs."""
+    slot = ((key * 0x2545F4914F6CDD1D) >> 32) & (len(table) - 1)
+    while table[slot, 1] and table[slot, 0] != key:
+        slot = (slot + 1) & (len(table) - 1)
+    return slot
+
+
+@njit(cache=True)
+def hash_table(keys: Array, values: Array) -> Array:
+    """(slots, 2) keys and their values, which are not 0. The values of equal keys are joined bit by bit."""
+    size = 2
+    while size <= 2 * len(keys):
+        size *= 2
+    table = np.zeros((size, 2), np.int64)
+    for row in range(len(keys)):
+        slot = slot_of(table, keys[row])
+        table[slot, 0] = keys[row]
+        table[slot, 1] |= values[row]
+    return table
+
+
+@njit(cache=True)
+def look_up(table: Array, keys: Array) -> Array:
+    """Each key's value, or 0."""
+    values = np.empty(len(keys), np.int64)
+    for row in range(len(keys)):
+        values[row] = table[slot_of(table, keys[row]), 1]
+    return values

@@ -1,0 +1,99 @@
+"""Learns clitics from a treebank's rare tokens, which are the most like those that it does not show."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from operator import itemgetter
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse import csr_array
+
+from genderlens.corpus.conllu import Sentence, part_of_speech
+from genderlens.morphology.tokenising.clitics import SOURCE_SHIFT, Clitics, bare
+from genderlens.storage import Array
+
+_RARE = 3
+_SUPPORT = 2  # distinct tokens that must show a rule
+_PENALTY = 0.5
+_NEGLIGIBLE = 0.02
+
+
+def learn_clitics(sentences: Sequence[Sentence], readings: Mapping[str, Counter[tuple[str, ...]]]) -> Clitics:
+    """`readings` counts the words of each lower-cased token."""
+    truths = {token: list(counts.most_common(1)[0][0]) for token, counts in readings.items() if counts.total() <= _RARE}
+    rules = [found for token, words in truths.items() if len(words) > 1 and (found := _rules(token, words))]
+    starts, ends = (
+        [list(rule) for rule, count in Counter(pair[side] for pair in rules).items() if rule[0] and count >= _SUPPORT]
+        for side in (0, 1)
+    )
+    clitics = Clitics([[""], *starts], [["", ""], *ends], {}, [], [])
+    if not (starts or ends):
+        return clitics
+    tokens = list(truths)
+    hosts, sources = _hosts(sentences, {token: place for place, token in enumerate(tokens, 1)})
+    sourced = {host: number | sources[host] << SOURCE_SHIFT for host, number in hosts.items()}
+    found = replace(clitics, hosts=sourced).readings(tokens)
+    right = np.array(
+        [
+            clitics.words(tokens[place], start, end) == truths[tokens[place]]
+            for place, start, end in zip(*(column.tolist() for column in found[:3]), strict=True)
+        ],
+        bool,
+    )
+    usable = np.isin(found.tokens, found.tokens[right])
+    if not usable.any():
+        return clitics
+    features, weights = _fit(found.features[usable], found.tokens[usable], right[usable])
+    return replace(clitics, hosts=hosts, features=features.tolist(), weights=weights.round(3).tolist())
+
+
+def _hosts(sentences: Sequence[Sentence], places: Mapping[str, int]) -> tuple[dict[str, int], dict[str, int]]:
+    """Forms and lemmas with the number of their usual part of speech; and the place of their only token, or 0."""
+    classes: defaultdict[str, Counter[int]] = defaultdict(Counter)
+    numbers: dict[str, int] = {}
+    sources: dict[str, int] = {}
+    for sentence in sentences:
+        written = (places.get(token.lower(), 0) for token, words in sentence.tokens() for _ in words)
+        for place, word in zip(written, sentence.words, strict=True):
+            for host in dict.fromkeys([bare(word.form.lower()), word.lemma.lower()]):
+                classes[host][numbers.setdefault(part_of_speech(word.tag), len(numbers) + 1)] += 1
+                sources[host] = place if sources.get(host, place) == place else 0
+    return {host: counts.most_common(1)[0][0] for host, counts in classes.items()}, sources
+
+
+def _rules(token: str, words: list[str]) -> tuple[tuple[str, ...], tuple[str, ...]] | None:
+    """Take for the host the word of which the token spells the most."""
+    matches = [
+        (_shared(token[start:], word), host, start)
+        for host, word in enumerate(words)
+        for start in (range(1, len(token)) if host else [0])
+    ]
+    shared, host, start = max(matches, key=itemgetter(0))
+    if not shared:
+        return None
+    return (token[:start], *words[:host]), (token[start + shared :], words[host][shared:], *words[host + 1 :])
+
+
+def _shared(first: str, second: str) -> int:
+    """The length of their common start."""
+    return next((at for at, letter in enumerate(first) if second[at : at + 1] != letter), len(first))
+
+
+def _fit(features: Array, tokens: Array, right: Array) -> tuple[Array, Array]:
+    """The features that matter, and their weights in a softmax over each token's readings, with a Gaussian prior."""
+    names, columns = np.unique(features.ravel(), return_inverse=True)
+    matrix = csr_array((np.ones(len(columns)), columns, np.arange(len(features) + 1) * features.shape[1]))
+    _, firsts, sizes = np.unique(tokens, return_index=True, return_counts=True)
+    gold = np.flatnonzero(right)[np.unique(tokens[right], return_index=True)[1]]
+
+    def loss(weights: Array) -> tuple[float, Array]:
+        scores = matrix @ weights
+        scores -= np.repeat(np.logaddexp.reduceat(scores, firsts), sizes)
+        errors = np.exp(scores)
+        errors[gold] -= 1
+        return _PENALTY / 2 * weights @ weights - scores[gold].sum(), _PENALTY * weights + errors @ matrix
+
+    weights = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", options={"maxiter": 60}).x
+    kept = np.abs(weights) > _NEGLIGIBLE
+    return names[kept], weights[kept]

@@ -44,6 +44,7 @@ class Marks:
             seen[f"{left} {mark} {right}".lower()][cuts] += count
             usual[f"{_kind(left)} {mark} {_kind(right)}"][cuts] += 1
         by_words, by_kind = ({key: _commonest(votes) for key, votes in table.items()} for table in (seen, usual))
+        by_kind.pop("word . ", None)  # an unknown word is no abbreviation, even in a treebank without full stops
         return cls(by_words, by_kind, apostrophe)
 
     def cut(self, run: str) -> list[str]:
@@ -75,7 +76,7 @@ class Marks:
         if not sides:
             return usual
         choices = (usual, KEEP, BEFORE, AFTER, BOTH) if right else (usual, AFTER, BOTH)
-        return max(choices, key=lambda cuts: (cuts == usual) + sum(side[cuts] for side in sides))
+        return max(choices, key=lambda cuts: (cuts == usual) / 2 + sum(side[cuts] for side in sides))
 
     @cached_property
     def _sides(self) -> dict[str, Counter[int]]:

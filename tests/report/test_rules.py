@@ -1,6 +1,8 @@
 import pytest
+from scipy.stats import spearmanr
 
 from genderlens.report.rules import qualification, shortfalls
+from genderlens.report.summary import gender_warnings
 
 ENOUGH = {"training_nouns": 500, "evaluation_nouns": 140, "wordlist_entries": 280}
 
@@ -37,3 +39,15 @@ def test_the_80_percent_rule_uses_dev_and_else_test(tagger, passed, text):
 
 def test_without_unseen_words_there_is_no_verdict():
     assert qualification({"lemma_accuracy": 1.0}) is None
+
+
+@pytest.mark.parametrize(("feminine", "warned"), [(100, None), (180, "masculine"), (20, "feminine")])
+def test_a_lopsided_evaluation_set_is_warned_of(feminine, warned):
+    lexicon = {"evaluation_nouns": 200, "evaluation_feminine": feminine}
+    language = {"name": "Romanian", "synthetic": False, "results": [], "tagger": {}, "lexicon": lexicon}
+    best = spearmanr(range(200), [rank >= 20 for rank in range(200)]).statistic
+    expected = (
+        f"Romanian: only 20 of the 200 evaluation nouns are {warned}. Accuracy has little room above the majority "
+        f"class, and rho cannot exceed {best:.2f}."
+    )
+    assert list(gender_warnings(language)) == ([expected] if warned else [])

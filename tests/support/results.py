@@ -117,6 +117,7 @@ class GeneratedStudy:
             "concepts_covered": len(nouns) - 15,
             "training_nouns": 310 if small else 1500,
             "evaluation_nouns": len(nouns),
+            "evaluation_feminine": sum(noun.gender == "f" for noun in nouns),
             "labelled_by_override": 0,
             "labelled_by_treebank": len(nouns),
             "labelled_by_tagger": 0,

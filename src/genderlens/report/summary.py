@@ -1,5 +1,6 @@
 """The format of results/summary.json, and the cautions that its numbers need."""
 
+import math
 from collections.abc import Iterator
 
 from genderlens.morphology.settings import LEMMATISED_CONTEXTS
@@ -7,6 +8,8 @@ from genderlens.report.rules import QUALIFYING_UNSEEN_ACCURACY, qualification, s
 from genderlens.storage import Format, Json
 
 SUMMARY_FORMAT = Format("summary", 1)
+
+_SMALLEST_SHARE = 0.2
 
 
 def headline(language: Json) -> list[Json]:
@@ -27,6 +30,7 @@ def gender_warnings(*languages: Json) -> Iterator[str]:
         if note := data_note(language):
             yield f"{language['name']} has {note}. Its results are not shown, and summary.json has the raw numbers."
     shown = [language for language in languages if not data_note(language)]
+    yield from filter(None, map(_imbalance_warning, shown))
     conditions = dict.fromkeys(result["condition"] for language in shown for result in language["results"])
     if lemmatised := [condition for condition in conditions if condition in LEMMATISED_CONTEXTS]:
         inflate = "could inflate" if all(language["synthetic"] for language in shown) else "inflate"
@@ -42,6 +46,17 @@ def gender_warnings(*languages: Json) -> Iterator[str]:
             f"The paper admits a language only if {QUALIFYING_UNSEEN_ACCURACY:.0%} of unseen words are lemmatised "
             f"correctly. Below that: {', '.join(failed)}. Wrong lemmas can leak gender."
         )
+
+
+def _imbalance_warning(language: Json) -> str | None:
+    nouns, feminine = (language["lexicon"][key] for key in ("evaluation_nouns", "evaluation_feminine"))
+    count, gender = min((feminine, "feminine"), (nouns - feminine, "masculine"))
+    if (share := count / nouns) >= _SMALLEST_SHARE:
+        return None
+    return (
+        f"{language['name']}: only {count} of the {nouns} evaluation nouns are {gender}. Accuracy has little room "
+        f"above the majority class, and rho cannot exceed {math.sqrt(3 * share * (1 - share)):.2f}."
+    )
 
 
 def _synthetic_warning(planted: float | None) -> str:

@@ -68,7 +68,7 @@ def mix(state: int, value: int) -> int:
     return (state ^ value) * _PRIME
 
 
-@njit(cache=True, _nrt=False)
+@njit(cache=True)
 def hash_letters(letters: Array, start: int, stop: int) -> int:
     state = EMPTY_HASH
     for at in range(start, stop):
@@ -84,7 +84,7 @@ def _hash_each(strings: Strings) -> Array:
     return hashes
 
 
-@njit(cache=True, _nrt=False)
+@njit(cache=True)
 def slot_of(table: Array, key: int) -> int:
     """The row of a hash table that holds the key, or else the free row where it belongs."""
     slot = ((key * 0x2545F4914F6CDD1D) >> 32) & (len(table) - 1)

@@ -61,7 +61,7 @@ def new_trellis(lattice: Lattice, tagset: TagArrays) -> Trellis:
     )
 
 
-@njit(cache=True, _nrt=False)
+@njit(cache=True)
 def potentials(weights: Array, lattice: Lattice, tagset: TagArrays, sentence: int, trellis: Trellis) -> None:
     """Fill the trellis with the sentence's plausible analyses and their scores."""
     features, start = lattice.features, lattice.bounds[sentence]
@@ -91,7 +91,7 @@ def potentials(weights: Array, lattice: Lattice, tagset: TagArrays, sentence: in
                 cells[position, choice, earlier] = scores[row - first] + link
 
 
-@njit(cache=True, _nrt=False)
+@njit(cache=True)
 def marginals(trellis: Trellis, length: int) -> float:
     """Forward-backward: turn the scores into probabilities. Returns the true path's negative log-likelihood."""
     sizes, cells, mass = trellis.sizes, trellis.cells, trellis.scores
@@ -128,7 +128,7 @@ def marginals(trellis: Trellis, length: int) -> float:
     return loss
 
 
-@njit(cache=True, _nrt=False)
+@njit(cache=True)
 def _adagrad(weights: Array, squares: Array, feature: int, gradient: float, rate: float) -> None:
     at = np.uint32(feature & MASK)
     squares[at] += gradient * gradient

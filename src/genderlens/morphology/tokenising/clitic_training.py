@@ -22,9 +22,9 @@ _NEGLIGIBLE = 0.02
 def learn_clitics(sentences: Sequence[Sentence], readings: Mapping[str, Counter[tuple[str, ...]]]) -> Clitics:
     """`readings` counts the words of each lower-cased token."""
     truths = {token: list(counts.most_common(1)[0][0]) for token, counts in readings.items() if counts.total() <= _RARE}
-    rules = [found for token, words in truths.items() if len(words) > 1 and (found := _rules(token, words))]
+    rules = [pair for token, words in truths.items() if len(words) > 1 and (pair := _rules(token, words))]
     starts, ends = (
-        [list(rule) for rule, count in Counter(pair[side] for pair in rules).items() if rule[0] and count >= _SUPPORT]
+        [list(rule) for rule, count in Counter(each[side] for each in rules).items() if rule[0] and count >= _SUPPORT]
         for side in (0, 1)
     )
     clitics = Clitics([[""], *starts], [["", ""], *ends], {}, [], [])

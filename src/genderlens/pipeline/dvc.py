@@ -23,6 +23,7 @@ from genderlens.progress import Progress
 # DVC has no parallel repro, and without the flag its lock times out after three seconds.
 _DVC = (sys.executable, "-m", "dvc", "--wait-for-lock")
 _LOG_LINES_SHOWN = 25
+_GRACE_SECONDS = 5
 
 
 def initialise(root: Path) -> None:
@@ -100,11 +101,18 @@ def reproduce(
 
 def stop_stages() -> None:
     """End the stages that this process started. DVC then sees them fail, and releases its locks."""
+    processes = []
     for child in psutil.Process().children():
         with suppress(psutil.Error):
             if tuple(child.cmdline()[1 : len(_DVC)]) == _DVC[1:]:
-                for process in child.children(recursive=True) or [child]:
-                    process.terminate()
+                processes += child.children(recursive=True) or [child]
+    for process in processes:
+        with suppress(psutil.Error):
+            process.terminate()
+    # A library that is being imported can swallow the interruption.
+    for process in psutil.wait_procs(processes, timeout=_GRACE_SECONDS)[1]:
+        with suppress(psutil.Error):
+            process.kill()
 
 
 def _dvc(root: Path, *arguments: str) -> str:

@@ -1,14 +1,16 @@
 """Runs DVC's graph in Prefect: one task per stage. Call it from inside a flow."""
 
 import time
+from contextlib import suppress
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from threading import Event
 from typing import Any
 
 from prefect import Task, get_run_logger, task
 from prefect.cache_policies import NO_CACHE
 from prefect.client.schemas.objects import State, TaskRun
-from prefect.futures import PrefectFuture, as_completed
+from prefect.futures import PrefectFuture
 
 from genderlens.errors import GenderlensError, InputError
 from genderlens.pipeline import dvc
@@ -78,6 +80,7 @@ def _run_schedule(workspace: Workspace, schedule: Schedule, parents: dict[str, s
     publisher = Publisher(workspace)
     unpublished = [stage for stage in parents if stage not in schedule.waiting]
     futures: dict[str, PrefectFuture[bool]] = {}
+    done: SimpleQueue[PrefectFuture[bool]] = SimpleQueue()
     computed: list[str] = []
     failures: list[BaseException] = []
     while True:
@@ -86,11 +89,12 @@ def _run_schedule(workspace: Workspace, schedule: Schedule, parents: dict[str, s
             futures[stage] = run_stage.submit(
                 str(workspace.root), stage, threads, wait_for=upstream, return_state=False
             )
+            futures[stage].add_done_callback(done.put)
         while unpublished:
             publisher.publish(unpublished.pop(0))
         if not schedule.running:
             break
-        finished = next(as_completed([futures[stage] for stage in schedule.running]))
+        finished = _next_finished(done)
         stage = next(stage for stage in schedule.running if futures[stage] is finished)
         result: bool | BaseException = finished.result(raise_on_failure=False)
         schedule.finish(stage, failed=isinstance(result, BaseException))
@@ -104,3 +108,10 @@ def _run_schedule(workspace: Workspace, schedule: Schedule, parents: dict[str, s
         kind = InputError if all(isinstance(failure, InputError) for failure in failures) else GenderlensError
         raise kind("\n".join(dict.fromkeys(map(str, failures))))
     return computed
+
+
+def _next_finished(done: SimpleQueue[PrefectFuture[bool]]) -> PrefectFuture[bool]:
+    """Wait in short spells: Ctrl-C may reach any thread, and Python acts on it only when the main one wakes."""
+    while True:
+        with suppress(Empty):
+            return done.get(timeout=0.2)

@@ -75,7 +75,10 @@ def compare_accuracy(code: str, cache: Path, words: int, iterations: int) -> tup
 
 
 def compare_speed(code: str, model: Path, peer: Path, cache: Path, words: int) -> float:
-    """UDPipe is given the text respelled, while the built-in tagger respells it on its own time."""
+    """Returns the ratio from raw text to stored annotation, without start-up.
+
+    UDPipe is given the text respelled, while the built-in tagger respells it on its own time.
+    """
     from genderlens.pipeline.catalogue import load_catalogue
 
     text = write_text(code, words, cache / f"{code}.txt", cache)
@@ -85,7 +88,7 @@ def compare_speed(code: str, model: Path, peer: Path, cache: Path, words: int) -
     rates = [f"{timing.tokens / timing.seconds:,.0f}" for timing in (ours, theirs)]
     ratios = theirs.seconds / ours.seconds, theirs.process_seconds / ours.process_seconds
     print(code, f"{ours.tokens:,}", *rates, *(f"{ratio:.0f}" for ratio in ratios), sep=" | ", flush=True)
-    return min(ratios)
+    return ratios[0]
 
 
 def write_treebank(names: list[str], path: Path, cache: Path, words: int) -> Path:
@@ -95,7 +98,8 @@ def write_treebank(names: list[str], path: Path, cache: Path, words: int) -> Pat
     texts = ("".join(read_lines(dataset_path(name, cache))) for name in names)
     sentences = [sentence for text in texts for sentence in text.split("\n\n") if sentence.strip()]
     total = sum(line.partition("\t")[0].isdigit() for sentence in sentences for line in sentence.split("\n"))
-    path.write_text("\n\n".join(sentences[:: math.ceil(total / words)]) + "\n\n", "utf-8")
+    kept = filter(udpipe_peer.can_read, sentences[:: math.ceil(total / words)])
+    path.write_text("\n\n".join(kept) + "\n\n", "utf-8")
     return path
 
 

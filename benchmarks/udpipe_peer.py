@@ -15,6 +15,12 @@ _TOKENISER_OPTIONS = "epochs=5"
 _WORD_LINE = re.compile(r"^\d+\t", re.MULTILINE)
 
 
+def can_read(sentence: str) -> bool:
+    """UDPipe refuses an empty column, and a form or lemma of over 255 bytes."""
+    rows = (line.split("\t") for line in sentence.split("\n") if line[:1].isdigit())
+    return all(all(row) and max(len(cell.encode()) for cell in row[1:3]) <= 255 for row in rows)
+
+
 def train(treebank: Path, cache: Path, *, iterations: int) -> Path:
     """Training is slow, so a model of the very same bytes is taken from `cache`."""
     text = treebank.read_text("utf-8")

@@ -101,7 +101,7 @@ def reproduce(
 
 def stop_stages() -> None:
     """End the stages that this process started. DVC then sees them fail, and releases its locks."""
-    processes = []
+    processes: list[psutil.Process] = []
     for child in psutil.Process().children():
         with suppress(psutil.Error):
             if tuple(child.cmdline()[1 : len(_DVC)]) == _DVC[1:]:

@@ -11,14 +11,14 @@ from genderlens.pipeline.graph import Graph
 from genderlens.pipeline.settings import GenderSettings, Params
 from genderlens.pipeline.stage import ARTIFACTS
 
-# On one core.
+# Rough rates on one core. Those of unpacking and of Stanza are assumed, and the others measured.
 EXTRACTED_WORDS_PER_SECOND = 1_000_000
 UNPACKED_MEGABYTES_PER_SECOND = 5
-BUILTIN_TOKENS_PER_SECOND = 600_000
+BUILTIN_TOKENS_PER_SECOND = 350_000
 STANZA_TOKENS_PER_SECOND = 1_000
-SKIPGRAM_TOKENS_PER_SECOND = 200_000
+SKIPGRAM_TOKENS_PER_SECOND = 170_000
 """In one epoch at window 2. The time grows as the window plus one."""
-PROBE_SECONDS_PER_NOUN = 40 / 1000
+PROBE_SECONDS_PER_NOUN = 30 / 1000
 
 _TOKENS_PER_WORD = 1.2
 _TEXT_BYTES_PER_WORD = 9

@@ -25,15 +25,16 @@ class Spelling(Settings):
         return _MARKS.sub("", text) if self.strip_marks else text
 
     def respell(self, sentence: Sentence) -> Sentence:
-        """Respell forms and lemmas. One that would vanish stays as it is."""
+        """Respell forms, lemmas and comments."""
         if not (self.letters or self.strip_marks):
             return sentence
         return replace(
             sentence,
-            words=[Word(self._word(form), self._word(lemma), tag) for form, lemma, tag in sentence.words],
-            contractions=[each._replace(form=self._word(each.form)) for each in sentence.contractions],
+            words=[Word(self.word(form), self.word(lemma), tag) for form, lemma, tag in sentence.words],
+            contractions=[each._replace(form=self.word(each.form)) for each in sentence.contractions],
             comments=list(map(self.apply, sentence.comments)),
         )
 
-    def _word(self, text: str) -> str:
+    def word(self, text: str) -> str:
+        """Respell a form or a lemma. One that would vanish stays as it is."""
         return self.apply(text) or text

@@ -19,6 +19,7 @@ class ReadyAnnotator:
     def annotate_shard(self, text: str, dropped: Counter[str]) -> Shard:
         """Read whole CoNLL-U sentences. A word without a lemma takes its form, and one without a tag becomes X."""
         shard = Shard.from_sentences(parse_conllu(text.split("\n"), "the CoNLL-U text", dropped))
+        respell = self.spelling.word
         places: dict[Word, int] = {}
         moved = []
         for (form, lemma, tag), count in zip(shard.analyses, np.bincount(shard.codes).tolist(), strict=True):
@@ -28,9 +29,6 @@ class ReadyAnnotator:
             if part_of_speech(tag) == MISSING:
                 dropped["missing tags, replaced by X"] += count
                 tag = _OTHER + tag.removeprefix(MISSING)
-            moved.append(places.setdefault(Word(self._respell(form), self._respell(lemma), tag), len(places)))
+            moved.append(places.setdefault(Word(respell(form), respell(lemma), tag), len(places)))
         codes = np.array(moved, np.int64)[shard.codes]
-        return replace(shard, analyses=list(places), codes=codes, written=list(map(self._respell, shard.written)))
-
-    def _respell(self, text: str) -> str:
-        return self.spelling.apply(text) or text
+        return replace(shard, analyses=list(places), codes=codes, written=list(map(respell, shard.written)))

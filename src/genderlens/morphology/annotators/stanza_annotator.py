@@ -130,16 +130,14 @@ class StanzaAnnotator:
     def _tag(self, sentences: list[list[str]], dropped: Counter[str]) -> list[Word]:
         from stanza import Document
 
-        rows = [
-            [{"text": (self.spelling.apply(form) or form)[:MAX_WORD_LETTERS]} for form in forms] for forms in sentences
-        ]
+        rows = [[{"text": self.spelling.word(form)[:MAX_WORD_LETTERS]} for form in forms] for forms in sentences]
         with quiet():
             document = self._pipeline(Document(rows), processors="pos,lemma")
         words = []
         for forms, sentence in zip(sentences, document.sentences, strict=True):
             for form, word in zip(forms, sentence.words, strict=True):
                 lemma = _choose_lemma(form, word.lemma, dropped)
-                words.append(Word(form, self.spelling.apply(lemma) or lemma, _join_tag(word.upos, word.feats)))
+                words.append(Word(form, self.spelling.word(lemma), _join_tag(word.upos, word.feats)))
         return words
 
 

@@ -24,9 +24,11 @@ def evaluate_held_out(train: Callable[[Sequence[Sentence]], Tagger], treebank: S
     right = tokens = 0.0
     bounds = fold_bounds(len(treebank))
     for start, stop in (bounds[fold] for fold in _HELD_OUT_FOLDS):
+        if tokens >= _ENOUGH_UNSEEN:
+            break
         rest, dev = [*treebank[:start], *treebank[stop:]], treebank[start:stop]
         known = {word.form for sentence in rest for word in sentence.words if is_annotated(word)}
-        if tokens < _ENOUGH_UNSEEN and known and not all(known.issuperset(sentence.forms) for sentence in dev):
+        if known and not all(known.issuperset(sentence.forms) for sentence in dev):
             scores = evaluate_tagger(train(rest), dev)
             tokens += scores.get("unseen_lemma_tokens", 0)
             right += scores.get("unseen_lemma_tokens", 0) * scores.get("unseen_lemma_accuracy", 0)

@@ -1,0 +1,46 @@
+"""A user's own nouns: a table with the columns `word` and `gender`."""
+
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+from genderlens.corpus.tables import read_table
+from genderlens.corpus.text import normalise
+from genderlens.errors import InputError
+from genderlens.morphology.gender import FEMININE, MASCULINE, NEUTER
+
+NEUTERS = "neuter nouns"
+"""The reason under which `dropped` counts them."""
+
+_GENDERS = (
+    dict.fromkeys(("m", "masc", "masculine"), MASCULINE)
+    | dict.fromkeys(("f", "fem", "feminine"), FEMININE)
+    | dict.fromkeys(("n", "neut", "neuter"), NEUTER)
+)
+
+
+def read_gendered_words(
+    path: Path, *, respell: Callable[[str], str] = normalise, dropped: Counter[str] | None = None
+) -> dict[str, str]:
+    """Map each word to `m` or `f`, in sorted order. Repeated rows count once, and neuters are counted in `dropped`."""
+    listed: dict[str, tuple[str, int]] = {}
+    for line, (written, cell) in read_table(path, ("word", "gender")):
+        if not (word := written and respell(written)):
+            raise InputError("the row has no word. Add it, or remove the row.", file=path, line=line)
+        if (gender := _GENDERS.get(cell.lower().removesuffix("."))) is None:
+            raise InputError(
+                f"{written!r} has the gender {cell!r}. Write m or f (or n, which is left out), or remove the row.",
+                file=path,
+                line=line,
+            )
+        earlier, earlier_line = listed.setdefault(word, (gender, line))
+        if earlier != gender:
+            raise InputError(
+                f"{written!r} is {gender} here and {earlier} on line {earlier_line}. Keep one row, or neither.",
+                file=path,
+                line=line,
+            )
+    words = {word: gender for word, (gender, _) in sorted(listed.items()) if gender != NEUTER}
+    if dropped is not None and len(words) < len(listed):
+        dropped[NEUTERS] += len(listed) - len(words)
+    return words

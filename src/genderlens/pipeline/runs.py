@@ -35,6 +35,10 @@ class Run:
     figures: dict[str, "Figure"] = field(default_factory=dict)
 
 
+def describe_runs(root: Path, record: Record) -> list[Run]:
+    return [describe_run(root, record)]
+
+
 def describe_run(root: Path, record: Record) -> Run:
     """Settings and input hashes of the whole lineage are included, so that runs compare on any of them."""
     folder = root / ARTIFACTS / record.stage

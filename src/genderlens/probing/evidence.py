@@ -1,0 +1,136 @@
+"""What one language and condition shows, before it is judged together with the others."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from genderlens.probing.linear import CrossValidation
+from genderlens.probing.positive_control import positive_control
+from genderlens.probing.resampling import (
+    balanced_size,
+    best_models,
+    bootstrap_error,
+    distinct_models,
+    observed_score,
+    p_value,
+    scores,
+    selected_scores,
+    shuffles,
+    wilson_interval,
+)
+from genderlens.probing.verdict_settings import VerdictSettings
+from genderlens.storage import Array
+
+Nouns = tuple[Array, Array]
+"""(nouns, dimensions) vectors, and (nouns,) true for feminine."""
+
+_COLLAPSED_BELOW = 0.25
+
+
+@dataclass(frozen=True)
+class Evidence:
+    nouns: int
+    balanced_accuracy: float
+    """The mean of `by_seed`."""
+    by_seed: list[float]
+    """One for each embedding seed."""
+    interval: tuple[float, float]
+    upper_bound: float
+    """One-sided."""
+    p_value: float
+    chance_error: float
+    """The standard deviation of balanced accuracy where there is no effect."""
+    collapsed: bool
+    planted_found: float
+    planted_p_value: float
+    """Both are of the positive control."""
+
+
+def sweep_evidence(
+    predictions: Sequence[Array], training: Nouns, evaluation: Nouns, dev: Array, settings: VerdictSettings
+) -> Evidence:
+    """From a sweep's (..., evaluation nouns) predictions, for each embedding seed.
+
+    Each split chooses again, by balanced accuracy: plain accuracy favours a constant answer if one gender is rare.
+    """
+    generator = np.random.default_rng(settings.seed)
+    pools, feminine = list(map(distinct_models, predictions)), evaluation[1]
+    null = [
+        np.mean([selected_scores(pool, labels, np.ones(labels.shape, int), dev) for pool in pools], axis=0)
+        for labels in shuffles(feminine, settings.permutations, generator)
+    ]
+    chosen = np.array(
+        [
+            pool[best_models(pool[:, half], feminine[None, half], np.ones((1, 1), int), balanced=True)[0]]
+            for pool in pools
+            for half in dev
+        ]
+    )
+    vectors, labels = map(np.concatenate, zip(training, evaluation, strict=True))
+    return _evidence(
+        [observed_score(pool, feminine, dev) for pool in pools],
+        np.concatenate(null),
+        chosen,
+        error=bootstrap_error(pools, feminine, dev, generator),
+        nouns=(vectors, labels),
+        scored=np.arange(len(labels)) >= len(training[1]),
+        settings=settings,
+    )
+
+
+def cross_validated_evidence(vectors: Sequence[Array], feminine: Array, settings: VerdictSettings) -> Evidence:
+    """From a linear probe that is cross-validated over all these nouns, with `vectors` for each embedding seed.
+
+    Folds share training nouns, so their errors are dependent. Each shuffle therefore fits the probes anew.
+    """
+    generator = np.random.default_rng(settings.seed)
+    validations = [CrossValidation(each, np.random.default_rng(settings.seed)) for each in vectors]
+    null = np.concatenate(
+        [
+            np.mean([scores(validation.predict(labels), labels) for validation in validations], axis=0)
+            for labels in shuffles(feminine, settings.permutations, generator)
+        ]
+    )
+    answers = np.concatenate([validation.predict(feminine[None]) for validation in validations])
+    by_seed = scores(answers, feminine)
+    return _evidence(
+        by_seed.tolist(),
+        null,
+        answers,
+        error=float(null.std() * 2 * np.sqrt(by_seed.mean() * (1 - by_seed.mean()))),
+        nouns=(vectors[0], feminine),
+        scored=np.ones_like(feminine),
+        settings=settings,
+    )
+
+
+def _evidence(
+    by_seed: list[float],
+    null: Array,
+    answers: Array,
+    *,
+    error: float,
+    nouns: Nouns,
+    scored: Array,
+    settings: VerdictSettings,
+) -> Evidence:
+    """`answers` is (models, scored nouns), from the models that were chosen."""
+    feminine = nouns[1][scored]
+    score, size = float(np.mean(by_seed)), balanced_size(feminine)
+    if len(by_seed) > 1:
+        error = float(np.sqrt(error**2 + np.var(by_seed, ddof=1) / len(by_seed)))
+    rarer = np.minimum(answers.mean(axis=1) / feminine.mean(), (~answers).mean(axis=1) / (~feminine).mean())
+    control = positive_control(*nouns, scored, settings)
+    return Evidence(
+        nouns=len(feminine),
+        balanced_accuracy=score,
+        by_seed=by_seed,
+        interval=wilson_interval(score, error, nouns=size, tail=settings.alpha / 2),
+        upper_bound=wilson_interval(score, error, nouns=size, tail=settings.alpha)[1],
+        p_value=p_value(score, null),
+        chance_error=float(max(null.std(), 0.5 / np.sqrt(size))),
+        collapsed=bool((rarer < _COLLAPSED_BELOW).mean() >= 0.5),
+        planted_found=control.found,
+        planted_p_value=control.p_value,
+    )

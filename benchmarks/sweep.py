@@ -36,7 +36,7 @@ Choices = list[tuple[Configuration, int]]
 def product_sweep(context: Context) -> Choices:
     probe.run(context)
     splits = DETAILS_FORMAT.read(context.output / DETAILS)["splits"]
-    return [(Configuration(*(split[key] for key in Configuration._fields)), split["epoch"]) for split in splits]
+    return [(Configuration(*map(split.get, Configuration._fields)), split["epoch"]) for split in splits]
 
 
 def plain_sweep(nouns: Nouns, settings: ProbeSettings) -> Choices:

@@ -10,7 +10,13 @@ from genderlens.errors import InputError
 from genderlens.probing.dimension import run_dimension
 from genderlens.probing.settings import DimensionSettings, SplitSettings
 from genderlens.probing.splits import make_splits
-from genderlens.probing.ultradense import _sample_differences, fit_rotation, nearest_orthogonal, objective_matrix
+from genderlens.probing.ultradense import (
+    _sample_differences,
+    exact_direction,
+    fit_rotation,
+    nearest_orthogonal,
+    objective_matrix,
+)
 
 
 def nouns(count, dimensions, *, signal, seed):
@@ -72,10 +78,11 @@ def test_the_steps_are_those_of_algorithm_1_with_autograd_and_a_full_svd():
     np.testing.assert_allclose(path[-1], rotation[0].detach(), atol=1e-8)
 
 
-def test_test_labels_affect_neither_the_dimension_nor_its_sign():
+@pytest.mark.parametrize("method", ["algorithm_1", "closed_form"])
+def test_test_labels_affect_neither_the_dimension_nor_its_sign(method):
     vectors, feminine = nouns(60, 8, signal=4, seed=1)
     dev = make_splits(60, SplitSettings(count=1))
-    settings = DimensionSettings(steps=200)
+    settings = DimensionSettings(method=method, steps=200)
     true, flipped = (run_dimension(vectors, labels, dev, settings) for labels in (feminine, feminine ^ ~dev[0]))
     assert true.scores == flipped.scores
     assert set(true.scores) == set(np.flatnonzero(~dev[0]))
@@ -86,3 +93,32 @@ def test_test_labels_affect_neither_the_dimension_nor_its_sign():
 def test_one_gender_alone_is_refused():
     with pytest.raises(InputError, match="under two nouns of one gender"):
         fit_rotation(np.eye(5), np.arange(5) < 1, DimensionSettings(), seed=0)
+    with pytest.raises(InputError, match="under two nouns of one gender"):
+        exact_direction(np.eye(5), np.arange(5) < 1)
+
+
+@given(st.integers(0, 1000))
+def test_no_direction_in_the_plane_beats_the_closed_form(seed):
+    vectors, feminine = nouns(9, 2, signal=1, seed=seed)
+    direction = exact_direction(vectors, feminine)
+    angles = np.linspace(0, np.pi, 2000)
+    candidates = np.vstack([direction, np.column_stack([np.cos(angles), np.sin(angles)])])
+    terms = {True: [], False: []}
+    for a, b in combinations(range(9), 2):
+        terms[feminine[a] == feminine[b]].append((candidates @ (vectors[a] - vectors[b])) ** 2)
+    objectives = np.mean(terms[True], axis=0) - np.mean(terms[False], axis=0)
+    assert objectives[0] == pytest.approx(objectives[1:].min(), abs=1e-5)
+    assert (vectors[feminine] @ direction).mean() > (vectors[~feminine] @ direction).mean()
+
+
+def test_the_closed_form_reaches_the_objective_that_algorithm_1_approaches():
+    vectors, feminine = nouns(200, 20, signal=4, seed=1)
+    dev = make_splits(200, SplitSettings(count=2))
+    stepped, exact = (
+        run_dimension(vectors, feminine, dev, DimensionSettings(method=method))
+        for method in ("algorithm_1", "closed_form")
+    )
+    assert exact.metrics.keys() == stepped.metrics.keys()
+    assert exact.metrics["objective"] == pytest.approx(stepped.metrics["exact_objective"])
+    assert exact.curve == [{"step": 1, "objective": pytest.approx(exact.metrics["objective"])}]
+    assert np.corrcoef(list(exact.scores.values()), list(stepped.scores.values()))[0, 1] > 0.98

@@ -5,6 +5,7 @@ import torch
 from optuna.storages.journal import JournalFileBackend
 from torch import nn
 
+from genderlens.errors import InputError
 from genderlens.probing.adam import Adam
 from genderlens.probing.journal import new_journal
 from genderlens.probing.mlp import Configuration, build_mlp, train_mlp
@@ -15,6 +16,8 @@ from genderlens.probing.statistics import majority_accuracies, permutation_p_val
 from genderlens.probing.sweep import grid, run_sweep
 
 SETTINGS = ProbeSettings(depths=[1, 2, 3], widths=[4, 8], nonlinearities=["tanh", "relu"], epochs=6, batch_size=32)
+RATES = SETTINGS.model_copy(update={"other_learning_rates": [0.001, 0.1]})
+TPE = RATES.model_copy(update={"sampler": "tpe", "trials": 14})
 DEV = make_splits(80, SplitSettings())
 
 
@@ -79,8 +82,9 @@ def test_each_split_has_a_study_of_the_papers_whole_grid():
     assert [len({tuple(trial.params.values()) for trial in study.trials}) for study in studies] == [45] * 10
 
 
-def test_the_permutation_test_selects_as_optuna_does():
-    result = run_probe(TRAINING, EVALUATION, DEV, SETTINGS)
+@pytest.mark.parametrize("settings", [SETTINGS, RATES, TPE])
+def test_the_permutation_test_selects_as_optuna_does(settings):
+    result = run_probe(TRAINING, EVALUATION, DEV, settings)
     accuracies = selected_accuracies(result.predictions.reshape(-1, 80), EVALUATION[1][None], DEV)
     assert accuracies[0].tolist() == [split["accuracy"] for split in result.splits]
 
@@ -127,3 +131,42 @@ def test_optuna_reads_the_journal_which_replaces_a_stale_one(write):
     for split, selection in enumerate(sweep.selections):
         study = optuna.load_study(study_name=f"split-{split}", storage=stored)
         assert (len(study.trials), study.best_value) == (12, selection.dev_accuracy)
+
+
+def test_each_learning_rate_trains_as_it_would_alone():
+    both = run_sweep(TRAINING, EVALUATION, DEV[:1], RATES).trainings
+    assert len(both) == 24
+    for rate in (0.1, 0.001):
+        alone = run_sweep(TRAINING, EVALUATION, DEV[:1], SETTINGS.model_copy(update={"learning_rate": rate}))
+        for configuration, trained in alone.trainings.items():
+            assert both[configuration._replace(learning_rate=rate)].losses == trained.losses
+
+
+def test_results_name_the_learning_rate_only_where_it_is_swept():
+    plain, swept = (run_probe(TRAINING, EVALUATION, DEV[:2], settings) for settings in (SETTINGS, RATES))
+    assert plain.configurations[0]["name"] == "d1-w4-tanh"
+    assert plain.configurations[0]["params"] == {"depth": 1, "width": 4, "nonlinearity": "tanh"}
+    assert [each["name"] for each in swept.configurations[:2]] == ["d1-w4-tanh-lr0.1", "d1-w4-tanh-lr0.001"]
+    assert swept.splits[0].keys() - plain.splits[0].keys() == {"learning_rate"}
+
+
+def test_an_overflow_names_the_learning_rate_at_fault():
+    with pytest.raises(InputError, match=r"other_learning_rates, at 1e\+30"):
+        run_probe(TRAINING, EVALUATION, DEV[:1], SETTINGS.model_copy(update={"other_learning_rates": [1e30]}))
+
+
+def test_the_pool_of_tpe_knows_nothing_of_the_evaluation_nouns():
+    storage = optuna.storages.InMemoryStorage()
+    sweep = run_sweep(TRAINING, EVALUATION, DEV[:2], TPE, storage=storage)
+    other = run_sweep(TRAINING, nouns(80, signal=0, seed=5), DEV[2:4], TPE)
+    assert list(other.trainings) == list(sweep.trainings)
+    assert 1 < len(sweep.trainings) <= TPE.trials == len(optuna.load_study(study_name="search", storage=storage).trials)
+    tried = optuna.load_study(study_name="split-1", storage=storage).trials
+    assert [Configuration(**trial.params) for trial in tried] == list(sweep.trainings)
+    for configuration, trained in sweep.trainings.items():
+        assert trained.losses == train_mlp(*TRAINING, configuration, TPE, predict=EVALUATION[0]).losses
+
+
+def test_tpe_needs_training_nouns_to_hold_out():
+    with pytest.raises(InputError, match="only 4"):
+        run_sweep(nouns(4, signal=1, seed=0), EVALUATION, DEV, TPE)

@@ -10,7 +10,7 @@ from torch import nn
 
 from genderlens.probing.adam import Adam
 from genderlens.probing.settings import Nonlinearity, ProbeSettings
-from genderlens.storage import Array
+from genderlens.storage import Array, Json
 
 _NONLINEARITIES: dict[Nonlinearity, type[nn.Module]] = {"tanh": nn.Tanh, "sigmoid": nn.Sigmoid, "relu": nn.ReLU}
 
@@ -19,10 +19,18 @@ class Configuration(NamedTuple):
     depth: int
     width: int
     nonlinearity: Nonlinearity
+    learning_rate: float | None = None
+    """None where it is not swept, and so is that of the settings."""
 
     @property
     def name(self) -> str:
-        return f"d{self.depth}-w{self.width}-{self.nonlinearity}"
+        rate = "" if self.learning_rate is None else f"-lr{self.learning_rate}"
+        return f"d{self.depth}-w{self.width}-{self.nonlinearity}{rate}"
+
+    @property
+    def params(self) -> Json:
+        """What is swept."""
+        return {key: value for key, value in self._asdict().items() if value is not None}
 
 
 @dataclass(frozen=True)
@@ -51,7 +59,7 @@ def train_mlp(
         torch.manual_seed(settings.seed)
         network = build_mlp(inputs.shape[1], configuration)
         parameters = list(network.parameters())
-        optimiser = Adam(parameters, settings.learning_rate)
+        optimiser = Adam(parameters, configuration.learning_rate or settings.learning_rate)
         for _ in range(settings.epochs):
             total = 0.0
             for batch in torch.randperm(len(inputs)).split(settings.batch_size):

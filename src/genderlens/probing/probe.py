@@ -36,8 +36,11 @@ def run_probe(
 ) -> ProbeResult:
     """Sweep on each dev half, and score the choice on its test half. Arguments are those of `run_sweep`."""
     sweep = run_sweep(training, evaluation, dev, settings, storage=storage, progress=progress)
-    if not all(np.isfinite(trained.losses).all() for trained in sweep.trainings.values()):
-        raise InputError("the probe's loss overflowed. Lower gender.probe.learning_rate.")
+    for configuration, trained in sweep.trainings.items():
+        if not np.isfinite(trained.losses).all():
+            rate = configuration.learning_rate
+            key = "learning_rate" if rate in (None, settings.learning_rate) else f"other_learning_rates, at {rate}"
+            raise InputError(f"the probe's loss overflowed. Lower gender.probe.{key}.")
     feminine = evaluation[1]
     majorities = majority_accuracies(feminine, dev)
     splits: list[Json] = []
@@ -46,7 +49,7 @@ def run_probe(
         splits.append(
             {
                 "split": split,
-                **selection.configuration._asdict(),
+                **selection.configuration.params,
                 "epoch": selection.epoch,
                 "dev_accuracy": selection.dev_accuracy,
                 "accuracy": float(right[~half].mean()),
@@ -65,7 +68,7 @@ def _describe(sweep: Sweep, configuration: Configuration, feminine: Array, dev: 
     right = trained.predictions == feminine
     return {
         "name": configuration.name,
-        "params": configuration._asdict(),
+        "params": configuration.params,
         "metrics": {
             "dev_accuracy": float(np.mean([right[:, half].mean(axis=1).max() for half in dev])),
             "accuracy": float(selected_accuracies(trained.predictions, feminine[None], dev).mean()),

@@ -20,6 +20,11 @@ class ProbeSettings(Settings):
     widths: Choices[PositiveInt] = [100, 200, 300]
     nonlinearities: Choices[Nonlinearity] = ["tanh", "sigmoid", "relu"]
     learning_rate: PositiveFloat = 0.1
+    other_learning_rates: list[PositiveFloat] = []
+    """Swept beside `learning_rate`."""
+    sampler: Literal["grid", "tpe"] = "grid"
+    trials: PositiveInt = 30
+    """Of the TPE search. The grid tries every configuration."""
     epochs: PositiveInt = 50
     batch_size: PositiveInt = 256
     permutations: int = Field(default=999, ge=19)
@@ -27,7 +32,14 @@ class ProbeSettings(Settings):
 
 
 class DimensionSettings(Settings):
+    method: Literal["algorithm_1", "closed_form"] = "algorithm_1"
     steps: PositiveInt = 1000
     learning_rate: float = Field(default=0.01, gt=0, le=1)
     top: PositiveInt = 5
+    seed: Seed = 0
+
+
+class TransferSettings(Settings):
+    folds: int = Field(default=10, ge=2)
+    permutations: int = Field(default=1999, ge=19)
     seed: Seed = 0

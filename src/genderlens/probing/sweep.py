@@ -3,19 +3,27 @@
 The training set is the same for every split, so each configuration is trained once and keeps its
 predictions from every epoch. A split then chooses a configuration and a stopping epoch from its own
 dev half alone. A choice by the mean over splits would see every test noun, because the splits overlap.
+
+For the same reason TPE never sees an evaluation noun. It searches on training nouns, and the splits choose among
+what it tried. So the pool is independent of the evaluation labels, which a permutation test over it needs.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import product
+from typing import Any
 
+import numpy as np
 import optuna
 from optuna.storages import BaseStorage
 
+from genderlens.errors import InputError
 from genderlens.probing.mlp import Configuration, Training, train_mlp
 from genderlens.probing.settings import ProbeSettings
 from genderlens.progress import Progress, silent
 from genderlens.storage import Array
+
+_HOLD_OUT_ONE_IN = 5
 
 
 @dataclass(frozen=True)
@@ -29,15 +37,14 @@ class Selection:
 @dataclass(frozen=True)
 class Sweep:
     trainings: dict[Configuration, Training]
-    """In the order of `grid`."""
+    """All that the splits chose from, in the order of `grid`."""
     selections: list[Selection]
     """One per split."""
 
 
 def grid(settings: ProbeSettings) -> list[Configuration]:
     """Every configuration, the smallest networks first. Ties on dev go to the earlier one."""
-    points = product(sorted(settings.depths), sorted(settings.widths), settings.nonlinearities)
-    return [Configuration(*point) for point in points]
+    return [Configuration(*point) for point in product(*_space(settings).values())]
 
 
 def run_sweep(
@@ -50,27 +57,74 @@ def run_sweep(
     progress: Progress = silent,
 ) -> Sweep:
     """Each set is its (nouns, dimensions) vectors and (nouns,) labels; `dev` is (splits, evaluation nouns)."""
-    configurations = grid(settings)
-    # A linear network has no width or nonlinearity, so one training serves all of depth 1.
-    network = {point: configurations[0] if point.depth == 1 else point for point in configurations}
+    optuna.logging.set_verbosity(optuna.logging.WARNING)
+    searched = settings.trials if settings.sampler == "tpe" else 0
+    pool = _search(*training, settings, storage=storage, progress=progress) if searched else grid(settings)
+    networks = dict.fromkeys(_network(configuration, settings) for configuration in pool)
     store: dict[Configuration, Training] = {}
-
-    def trained(configuration: Configuration) -> Training:
-        key = network[configuration]
-        if key not in store:
-            store[key] = train_mlp(*training, key, settings, predict=evaluation[0])
-            progress(len(store), len(set(network.values())))
-        return store[key]
-
+    for network in networks:
+        store[network] = train_mlp(*training, network, settings, predict=evaluation[0])
+        progress(searched + len(store), searched + len(networks))
+    trainings = {configuration: store[_network(configuration, settings)] for configuration in pool}
     selections = [
-        _select(trained, half, evaluation[1][half], settings, name=f"split-{split}", storage=storage)
+        _select(trainings, half, evaluation[1][half], settings, name=f"split-{split}", storage=storage)
         for split, half in enumerate(dev)
     ]
-    return Sweep({configuration: trained(configuration) for configuration in configurations}, selections)
+    return Sweep(trainings, selections)
+
+
+def _space(settings: ProbeSettings) -> dict[str, list[Any]]:
+    space: dict[str, list[Any]] = {
+        "depth": sorted(settings.depths),
+        "width": sorted(settings.widths),
+        "nonlinearity": settings.nonlinearities,
+    }
+    if settings.other_learning_rates:
+        space["learning_rate"] = list(dict.fromkeys([settings.learning_rate, *settings.other_learning_rates]))
+    return space
+
+
+def _network(configuration: Configuration, settings: ProbeSettings) -> Configuration:
+    """A linear network has no width or nonlinearity, so one training serves all of depth 1 at a learning rate."""
+    if configuration.depth > 1:
+        return configuration
+    return configuration._replace(width=min(settings.widths), nonlinearity=settings.nonlinearities[0])
+
+
+def _suggest(trial: optuna.Trial, settings: ProbeSettings) -> Configuration:
+    for key, values in _space(settings).items():
+        trial.suggest_categorical(key, values)
+    return Configuration(**trial.params)
+
+
+def _search(
+    vectors: Array, feminine: Array, settings: ProbeSettings, *, storage: BaseStorage | None, progress: Progress
+) -> list[Configuration]:
+    """The networks that TPE tries when it is scored on a held-out part of the training nouns, in grid order."""
+    if len(feminine) < _HOLD_OUT_ONE_IN:
+        raise InputError(
+            f"TPE holds out one training noun in {_HOLD_OUT_ONE_IN}, and there are only {len(feminine)}. "
+            "Give more nouns, or set gender.probe.sampler to grid."
+        )
+    held = np.random.default_rng(settings.seed).permutation(len(feminine)) < len(feminine) // _HOLD_OUT_ONE_IN
+    accuracies: dict[Configuration, float] = {}
+
+    def objective(trial: optuna.Trial) -> float:
+        network = _network(_suggest(trial, settings), settings)
+        if network not in accuracies:
+            trained = train_mlp(vectors[~held], feminine[~held], network, settings, predict=vectors[held])
+            accuracies[network] = float((trained.predictions == feminine[held]).mean(axis=1).max())
+        progress(trial.number + 1, 2 * settings.trials)
+        return accuracies[network]
+
+    sampler = optuna.samplers.TPESampler(seed=settings.seed)
+    study = optuna.create_study(study_name="search", storage=storage, direction="maximize", sampler=sampler)
+    study.optimize(objective, n_trials=settings.trials)
+    return [configuration for configuration in grid(settings) if configuration in accuracies]
 
 
 def _select(
-    trained: Callable[[Configuration], Training],
+    trainings: Mapping[Configuration, Training],
     half: Array,
     dev_labels: Array,
     settings: ProbeSettings,
@@ -78,23 +132,17 @@ def _select(
     name: str,
     storage: BaseStorage | None,
 ) -> Selection:
-    space: dict[str, Sequence[int | str]] = {
-        "depth": settings.depths,
-        "width": settings.widths,
-        "nonlinearity": settings.nonlinearities,
-    }
-
     def objective(trial: optuna.Trial) -> float:
-        for key, values in space.items():
-            trial.suggest_categorical(key, values)
-        accuracies = (trained(Configuration(**trial.params)).predictions[:, half] == dev_labels).mean(axis=1)
+        accuracies = (trainings[_suggest(trial, settings)].predictions[:, half] == dev_labels).mean(axis=1)
         trial.set_user_attr("epoch", int(accuracies.argmax()) + 1)
         return float(accuracies.max())
 
-    optuna.logging.set_verbosity(optuna.logging.WARNING)
-    sampler = optuna.samplers.GridSampler(space, seed=settings.seed)
+    sampler = optuna.samplers.GridSampler(_space(settings), seed=settings.seed) if settings.sampler == "grid" else None
     study = optuna.create_study(study_name=name, storage=storage, direction="maximize", sampler=sampler)
-    study.optimize(objective)
-    configurations = grid(settings)
-    best = min(study.best_trials, key=lambda trial: configurations.index(Configuration(**trial.params)))
+    if sampler is None:
+        for configuration in trainings:
+            study.enqueue_trial(configuration.params)
+    study.optimize(objective, n_trials=len(trainings))
+    pool = list(trainings)
+    best = min(study.best_trials, key=lambda trial: pool.index(Configuration(**trial.params)))
     return Selection(Configuration(**best.params), best.user_attrs["epoch"], best.values[0])

@@ -34,8 +34,7 @@ def fit_rotation(vectors: Array, feminine: Array, settings: DimensionSettings, *
 
     The first row's sign is fixed so that these nouns' feminine mean is the larger.
     """
-    if min(feminine.sum(), (~feminine).sum()) < 2:
-        raise InputError("a half of the evaluation set has under two nouns of one gender. Give more nouns.")
+    _require_both_genders(feminine)
     generator = np.random.default_rng(seed)
     same, different = (
         _sample_differences(vectors, feminine, generator, same=kind, size=settings.steps) for kind in (True, False)
@@ -51,10 +50,17 @@ def fit_rotation(vectors: Array, feminine: Array, settings: DimensionSettings, *
         rotation = nearest_orthogonal(rotation, moved)
         path[step] = moved.copy_(rotation[0]).numpy()
     result = rotation.numpy()
-    scores = vectors @ result[0]
-    if scores[feminine].mean() < scores[~feminine].mean():
-        result[0] *= -1
+    result[0] = _towards_feminine(result[0], vectors, feminine)
     return result, path
+
+
+def exact_direction(vectors: Array, feminine: Array) -> Array:
+    """The unit vector that minimises Eq. 4: an eigenvector, as in DensRay (Dufter & Schütze 2019).
+
+    Its sign is fixed so that these nouns' feminine mean is the larger.
+    """
+    _require_both_genders(feminine)
+    return _towards_feminine(np.linalg.eigh(objective_matrix(vectors, feminine))[1][:, 0], vectors, feminine)
 
 
 def nearest_orthogonal(rotation: torch.Tensor, first_row: torch.Tensor) -> torch.Tensor:
@@ -70,6 +76,16 @@ def nearest_orthogonal(rotation: torch.Tensor, first_row: torch.Tensor) -> torch
     plane[1, 1:] = coordinates[1:] / (across or 1)
     left, _, right = np.linalg.svd(np.array([[along, across], [0, 1]], matrix.dtype))
     return torch.from_numpy(matrix + plane.T @ ((left @ right - np.eye(2, dtype=matrix.dtype)) @ plane @ matrix))
+
+
+def _require_both_genders(feminine: Array) -> None:
+    if min(feminine.sum(), (~feminine).sum()) < 2:
+        raise InputError("a half of the evaluation set has under two nouns of one gender. Give more nouns.")
+
+
+def _towards_feminine(direction: Array, vectors: Array, feminine: Array) -> Array:
+    scores = vectors @ direction
+    return -direction if scores[feminine].mean() < scores[~feminine].mean() else direction
 
 
 def _sample_differences(

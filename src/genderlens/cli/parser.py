@@ -59,6 +59,48 @@ def build_parser() -> ArgumentParser:
     annotate.add_argument("file", type=Path, metavar="FILE", help="as for extract, and the tokens of CoNLL-U are kept")
     annotate.add_argument("--model", type=Path, required=True)
 
+    probe = _command(commands, "probe", "vectors:probe", "test whether any word vectors predict nouns' gender")
+    dimension = _command(commands, "dimension", "vectors:dimension", "find the gender dimension of any word vectors")
+    probe.add_argument(
+        "--train", type=Path, required=True, metavar="LEXICON", help="the nouns to learn from, as for --eval"
+    )
+    for command, example in ((probe, "gender.probe.epochs=20"), (dimension, "gender.dimension.top=10")):
+        command.add_argument(
+            "vectors",
+            type=Path,
+            metavar="VECTORS",
+            help="word2vec (text or binary), GloVe or fastText .vec; plain, gzip, bzip2, xz or zip",
+        )
+        command.add_argument(
+            "--eval",
+            type=Path,
+            required=True,
+            metavar="LEXICON",
+            help="the nouns to test on: a table with the columns word and gender (m or f)",
+        )
+        command.add_argument("--json", action="store_true", help="print the result as one JSON object")
+        command.add_argument(
+            "--set",
+            action="append",
+            default=[],
+            metavar="KEY=VALUE",
+            help=f"change a setting for this call alone, as in {example}; may be repeated",
+        )
+    probe.add_argument(
+        "--cross-validate",
+        action="append_const",
+        dest="set",
+        const="gender.verdict.cross_validation=true",
+        help="add a second verdict with more power, from both lexicons together",
+    )
+    dimension.add_argument(
+        "--closed-form",
+        action="append_const",
+        dest="set",
+        const="gender.dimension.method=closed_form",
+        help="take the exact solution in place of the paper's Algorithm 1",
+    )
+
     stanza = commands.add_parser("stanza", help="get Stanza's pretrained models")
     actions = stanza.add_subparsers(title="commands", metavar="COMMAND", required=True)
     download = _command(actions, "download", "stanza_models:download", "download the models of one language")

@@ -4,7 +4,8 @@ import logging
 import os
 import subprocess
 import time
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,7 @@ from filelock import FileLock
 
 from genderlens.pipeline.console import say
 from genderlens.pipeline.records import Record
-from genderlens.pipeline.runs import KINDS, Run, describe_run
+from genderlens.pipeline.runs import KINDS, Run, describe_runs
 from genderlens.pipeline.stage import ARTIFACTS, RECORD
 from genderlens.pipeline.workspace import Workspace
 
@@ -20,6 +21,9 @@ if TYPE_CHECKING:
     from mlflow import MlflowClient
 
 _RESULT_TAG = "genderlens.result"
+_NOT_LAST_TAG = "genderlens.more_runs"
+"""On each top-level run of a result but the last, whose end alone shows that the result is published whole."""
+_MOST_RUNS = 50_000  # the most that MLflow gives at once
 _OPENS_ON_RUNS = {"mlflow.experimentKind": "custom_model_development"}  # and not on the UI's page for LLM traces
 
 
@@ -54,14 +58,21 @@ class Publisher:
         path = self._workspace.root / ARTIFACTS / stage / RECORD
         if self._failed or not path.exists() or (record := Record.load(path)).step not in KINDS:
             return
+        describe = partial(describe_runs, self._workspace.root, record)
+        if cause := self.publish_runs(KINDS[record.step], record.digest, describe):
+            self._failed = True
+            say(f"Warning: MLflow did not take {stage} ({cause}). It is kept for the next `genderlens run`.")
+
+    def publish_runs(self, kind: str, digest: str, describe: Callable[[], list[Run]]) -> str | None:
+        """Log the runs of the result with this digest, unless they are there. Returns the cause if MLflow fails."""
         from mlflow.exceptions import MlflowException
+        from sqlalchemy.exc import SQLAlchemyError
 
         try:
-            self._publish(record)
-        except (MlflowException, OSError) as error:
-            self._failed = True
-            cause = str(error).partition("\n")[0][:200]
-            say(f"Warning: MLflow did not take {stage} ({cause}). It is kept for the next `genderlens run`.")
+            self._publish(kind, digest, describe)
+        except (MlflowException, SQLAlchemyError, OSError) as error:
+            return str(error).partition("\n")[0][:200] or type(error).__name__
+        return None
 
     @cached_property
     def _client(self) -> "MlflowClient":
@@ -71,20 +82,23 @@ class Publisher:
     def _git(self) -> dict[str, str]:
         return _git_tags(self._workspace.root)
 
-    def _publish(self, record: Record) -> None:
+    def _publish(self, kind: str, digest: str, describe: Callable[[], list[Run]]) -> None:
         from mlflow.entities import ViewType
 
-        kind = KINDS[record.step]
         experiment = self._experiment(f"genderlens-{kind}")
         # Deleted runs count too: one that the user deleted stays deleted.
-        earlier = self._client.search_runs([experiment], f"tags.`{_RESULT_TAG}` = '{record.digest}'", ViewType.ALL)
-        if any(run.info.status == "FINISHED" and "kind" in run.data.tags for run in earlier):
+        earlier = self._client.search_runs([experiment], f"tags.`{_RESULT_TAG}` = '{digest}'", ViewType.ALL, _MOST_RUNS)
+        finished = [run.data.tags for run in earlier if run.info.status == "FINISHED"]
+        if any("kind" in tags and _NOT_LAST_TAG not in tags for tags in finished):
             return
         for run in earlier:  # left by a publication that was cut short
             if run.info.lifecycle_stage == "active":
                 self._client.delete_run(run.info.run_id)
-        shared = {_RESULT_TAG: record.digest, "mlflow.source.name": "genderlens", **self._git}
-        self._log(experiment, describe_run(self._workspace.root, record), shared, {"kind": kind})
+        shared = {_RESULT_TAG: digest, "mlflow.source.name": "genderlens", **self._git}
+        runs = describe()
+        for place, described in enumerate(runs, 1):
+            more = {_NOT_LAST_TAG: "true"} if place < len(runs) else {}
+            self._log(experiment, described, shared, {"kind": kind} | more)
 
     def _experiment(self, name: str) -> str:
         if experiment := self._client.get_experiment_by_name(name):

@@ -1,0 +1,33 @@
+"""The settings of a command that needs no workspace: the defaults, changed by `--set` for one call."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from genderlens.errors import InputError
+from genderlens.pipeline.params import parse_assignments
+from genderlens.pipeline.yamlfile import validate
+from genderlens.settings import Settings
+from genderlens.storage import Json
+
+
+def chosen_settings(assignments: Iterable[str], groups: Mapping[str, type[Settings]]) -> dict[str, Any]:
+    """The settings of each group, by the dotted key that it has in params.yaml."""
+    given: dict[str, Json] = {group: {} for group in groups}
+    for key, value in parse_assignments(assignments).items():
+        group, _, name = key.rpartition(".")
+        if key in groups and isinstance(value, dict):
+            given[key] |= value
+        elif group in groups:
+            given[group][name] = value
+        else:
+            known = ", ".join(f"{group}.*" for group in groups)
+            raise InputError(f"{key} is not a setting of this command. Its settings are {known}.")
+    return {group: _validated(group, model, given[group]) for group, model in groups.items()}
+
+
+def flattened(settings: Mapping[str, Settings]) -> Json:
+    return {f"{group}.{key}": value for group, each in settings.items() for key, value in each.model_dump().items()}
+
+
+def _validated(group: str, model: type[Settings], values: Json) -> Settings:
+    return validate(model, values, lambda key, problem: InputError(f"{group}.{key} {problem}"))

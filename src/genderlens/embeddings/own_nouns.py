@@ -1,0 +1,160 @@
+"""Joins a user's lexicons with their vectors, and accounts for every word that is left out."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from genderlens.embeddings.own_vectors import FoundVectors, find_vectors
+from genderlens.errors import InputError
+from genderlens.morphology.gender import FEMININE
+from genderlens.morphology.own_lexicon import NEUTERS, read_gendered_words
+from genderlens.progress import Progress, silent
+from genderlens.storage import Array, Json
+
+FEWEST_OF_A_GENDER = 5
+TYPICAL_LENGTH = 3.0
+"""The root mean square length that vectors are scaled to: about that of the studies' own skip-gram vectors."""
+
+_NAMED = 10
+_REASONS = {
+    "missing": "with no vector",
+    "zero": "with a vector of zeros",
+    "same_vector": "that would share one vector with another of its words",
+    "in_evaluation": "that the evaluation lexicon has too",
+}
+
+
+@dataclass(frozen=True)
+class NounSet:
+    words: list[str]
+    """Sorted, so that the lexicon's order has no say."""
+    vectors: Array
+    feminine: Array
+
+
+@dataclass(frozen=True)
+class OwnNouns:
+    evaluation: NounSet
+    training: NounSet
+    """Empty without a training lexicon."""
+    account: Json
+    """What the vector file is, and by lexicon the words that were left out or found under another spelling."""
+
+
+def load_own_nouns(
+    vectors: Path, evaluation: Path, training: Path | None, *, tell: Callable[[str], None], progress: Progress = silent
+) -> OwnNouns:
+    """`tell` hears what was left out before any refusal, which it may explain.
+
+    All vectors are moved and scaled together, without regard to gender, so that no result depends on their unit.
+    """
+    paths = {"evaluation": evaluation} | ({"training": training} if training else {})
+    dropped: dict[str, Counter[str]] = {role: Counter() for role in paths}
+    lexicons = {role: read_gendered_words(path, dropped=dropped[role]) for role, path in paths.items()}
+    for role, genders in lexicons.items():
+        _require_enough(list(genders.values()), paths[role], "lists", "Add more.")
+    found = find_vectors(vectors, {word for genders in lexicons.values() for word in genders}, progress=progress)
+    tell(f"Read {vectors}: {found.rows:,} words, {found.dimensions} dimensions ({found.format})")
+    for warning in found.warnings:
+        tell(f"Warning: {warning}")
+
+    account: Json = {"vectors": {"format": found.format, "words": found.rows, "dimensions": found.dimensions}}
+    kept: dict[str, dict[str, str]] = {"training": {}}
+    for role, genders in lexicons.items():
+        kept[role], left_out = _usable(genders, found, evaluated=lexicons["evaluation"] if role == "training" else {})
+        account[role] = {
+            "nouns": len(kept[role]),
+            "feminine": list(kept[role].values()).count(FEMININE),
+            "neuters": dropped[role][NEUTERS],
+            **left_out,
+            "found_as": {word: found.tokens[word] for word in kept[role] if found.tokens[word] != word},
+        }
+        for line in _explanations(account[role]):
+            tell(f"{paths[role]}: {line}")
+    for role, path in paths.items():
+        remedy = "Add nouns that the vectors have" + (
+            ", and that the evaluation lexicon has not." if role == "training" else ", in their language and spelling."
+        )
+        _require_enough(list(kept[role].values()), path, "is left with", remedy)
+
+    words = [*kept["evaluation"], *kept["training"]]
+    rows = _rescaled(np.array([found.vectors[word] for word in words]), vectors)
+    size = len(kept["evaluation"])
+    evaluated, trained = (
+        NounSet(list(genders), part, np.array([gender == FEMININE for gender in genders.values()], bool))
+        for genders, part in ((kept["evaluation"], rows[:size]), (kept["training"], rows[size:]))
+    )
+    return OwnNouns(evaluated, trained, account | {"warnings": found.warnings})
+
+
+def _usable(
+    genders: Mapping[str, str], found: FoundVectors, *, evaluated: Mapping[str, str]
+) -> tuple[dict[str, str], Json]:
+    """The nouns to use, and the others by reason. No row of the file serves twice, in one lexicon or across both."""
+    taken = {found.tokens.get(word) for word in evaluated}
+    sharing: dict[str, list[str]] = {}
+    for word in genders:
+        if word in found.tokens:
+            sharing.setdefault(found.tokens[word], []).append(word)
+    kept, in_evaluation, same_vector = [], [], []
+    for token, words in sharing.items():
+        if token in taken:
+            in_evaluation += words
+            continue
+        agreed = len({genders[word] for word in words}) == 1
+        owner = [token] if token in words else words[:1] if agreed else []
+        kept += owner
+        same_vector += [word for word in words if word not in owner]
+    return {word: genders[word] for word in sorted(kept)}, {
+        "missing": {word: near for word, near in found.missing.items() if word in genders},
+        "zero": [word for word in found.zero if word in genders],
+        "same_vector": sorted(same_vector),
+        "in_evaluation": sorted(in_evaluation),
+    }
+
+
+def _explanations(account: Json) -> list[str]:
+    lines = [f"left out {_count(account['neuters'], 'neuter noun')}"] if account["neuters"] else []
+    for key, reason in _REASONS.items():
+        if words := account[key]:
+            names = [_with_near(word, account["missing"].get(word)) for word in words]
+            lines.append(f"left out {_count(len(words), 'word')} {reason}: {_some(names)}")
+    if found_as := account["found_as"]:
+        names = [f"{word!r} as {token!r}" for word, token in found_as.items()]
+        lines.append(f"found {_count(len(names), 'word')} only in another case or spelling: {_some(names)}")
+    return lines
+
+
+def _with_near(word: str, near: list[str] | None) -> str:
+    return f"{word!r} (near: {', '.join(map(repr, near))})" if near else repr(word)
+
+
+def _count(number: int, what: str) -> str:
+    return f"{number:,} {what}{'s' * (number != 1)}"
+
+
+def _some(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _NAMED:,} more (--json lists all)" if len(names) > _NAMED else ""
+    return ", ".join(names[:_NAMED]) + more
+
+
+def _require_enough(genders: list[str], path: Path, verb: str, remedy: str) -> None:
+    feminine = genders.count(FEMININE)
+    if min(feminine, len(genders) - feminine) < FEWEST_OF_A_GENDER:
+        raise InputError(
+            f"{verb} {len(genders) - feminine:,} masculine and {feminine:,} feminine nouns, and at least "
+            f"{FEWEST_OF_A_GENDER} of each gender are needed. {remedy}",
+            file=path,
+        )
+
+
+def _rescaled(vectors: Array, path: Path) -> Array:
+    if (vectors == vectors[0]).all():
+        raise InputError("gives every noun the same vector. Check how the file was made.", file=path)
+    centred = vectors - vectors.mean(axis=0)
+    centred /= np.abs(centred).max()  # or tiny numbers would vanish when squared
+    rescaled: Array = centred * (TYPICAL_LENGTH / np.sqrt((centred**2).sum(axis=1).mean()))
+    return rescaled.astype(np.float32)

@@ -1,0 +1,47 @@
+"""MLflow runs of the commands that work on a user's own files."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+from genderlens.pipeline.checksums import checksum
+from genderlens.pipeline.console import say
+from genderlens.pipeline.runs import Run
+from genderlens.pipeline.tracking import Publisher
+from genderlens.pipeline.workspace import Workspace
+from genderlens.storage import Json
+
+
+def log_result(workspace: Workspace, kind: str, result: Json, *, name: str, inputs: Mapping[str, Path]) -> None:
+    """One run for each distinct result. `result` is what the command prints as JSON, with `settings` and `sentence`."""
+    # A pipe cannot be read a second time.
+    hashes = {f"input.{role}": checksum(path, "sha256") for role, path in inputs.items() if path.is_file()}
+    metrics = _metrics(result)
+    identity = {"settings": result["settings"], "inputs": hashes, "metrics": metrics}
+    digest = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:32]
+    tags = hashes | {"mlflow.note.content": result["sentence"]}
+    for prefix, judged in (("", result), ("cross_validation_", result.get("cross_validation", {}))):
+        if "verdict" in judged:
+            tags |= {f"{prefix}verdict": judged["verdict"], f"{prefix}verdict_sentence": judged["sentence"]}
+    params = result["settings"] | {role: _printable(str(path)) for role, path in inputs.items()}
+    run = Run(_printable(name), params, metrics, curves={}, tags=tags)
+    if cause := Publisher(workspace).publish_runs(kind, digest, lambda: [run]):
+        say(f"Warning: MLflow did not take this result ({cause}). Run the command again to log it.")
+
+
+def _metrics(result: Json) -> dict[str, float]:
+    metrics = {}
+    for key, value in result.items():
+        if isinstance(value, int | float):
+            metrics[key] = float(value)
+        elif key.endswith("interval"):
+            metrics[f"{key}_low"], metrics[f"{key}_high"] = value
+        elif key in ("cross_validation", "training", "evaluation", "vectors"):
+            metrics |= {f"{key}_{name}": number for name, number in _metrics(value).items()}
+    return metrics
+
+
+def _printable(name: str) -> str:
+    """A file's name need not be UTF-8, and MLflow's text must."""
+    return name.encode(errors="replace").decode()

@@ -1,0 +1,45 @@
+import pytest
+
+from genderlens.pipeline.runs import Run
+from genderlens.pipeline.tracking import Publisher, open_client
+from genderlens.pipeline.workspace import Workspace
+
+
+@pytest.fixture(scope="module")
+def workspace(tmp_path_factory):
+    return Workspace(tmp_path_factory.mktemp("workspace"))
+
+
+def runs_of(workspace, kind):
+    client = open_client(workspace)
+    return client.search_runs([client.get_experiment_by_name(f"genderlens-{kind}").experiment_id])
+
+
+def never():
+    raise AssertionError("a published result was described again")
+
+
+def test_several_runs_of_one_result_are_published_once_even_if_cut_short(workspace):
+    first, second, third = (Run(name, {}, {"accuracy": 0.5}, {}) for name in "abc")
+    broken = Run("b", {}, {}, {}, files=[workspace.root / "absent"])
+    publisher = Publisher(workspace)
+    assert "absent" in publisher.publish_runs("classifier", "1", lambda: [first, broken, third])
+    assert publisher.publish_runs("classifier", "1", lambda: [first, second, third]) is None
+    assert publisher.publish_runs("classifier", "1", never) is None
+    runs = runs_of(workspace, "classifier")
+    assert sorted((run.info.run_name, run.info.status, run.data.tags["kind"]) for run in runs) == [
+        (name, "FINISHED", "classifier") for name in "abc"
+    ]
+
+
+def test_a_run_of_the_first_release_counts_as_published(workspace):
+    client = open_client(workspace)
+    tags = {"genderlens.result": "2", "kind": "embedding"}
+    client.set_terminated(client.create_run(client.create_experiment("genderlens-embedding"), tags=tags).info.run_id)
+    assert Publisher(workspace).publish_runs("embedding", "2", never) is None
+    assert len(runs_of(workspace, "embedding")) == 1
+
+
+def test_a_damaged_database_is_a_cause_and_no_exception(tmp_path, write):
+    write(".genderlens/mlflow.db", "not a database" * 100)
+    assert "not a database" in Publisher(Workspace(tmp_path)).publish_runs("embedding", "3", never)

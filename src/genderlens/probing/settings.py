@@ -40,6 +40,7 @@ class DimensionSettings(Settings):
 
 
 class TransferSettings(Settings):
-    folds: int = Field(default=10, ge=2)
-    permutations: int = Field(default=1999, ge=19)
+    folds: int = Field(default=5, ge=2)
+    permutations: int = Field(default=4999, ge=19)
+    """Holm's correction over 72 pairs needs at least 1,440 for any to be significant."""
     seed: Seed = 0

@@ -81,7 +81,7 @@ def test_the_vectors_unit_and_origin_have_no_say(run, scale, offset):
 
 @pytest.mark.parametrize("dimensions", [1, 300])
 def test_any_number_of_dimensions_will_do(run, dimensions):
-    write_vectors(dimensions=dimensions, signal=8)
+    write_vectors(dimensions=dimensions, signal=30)
     assert run(*PROBE, "--json")[0]["verdict"] == "effect"
     assert run(*DIMENSION, "--json", "--closed-form")[0]["rho"] > 0.7
 

@@ -114,6 +114,7 @@ MISTAKES = {
     "cut binary": (binary(EXPECTED)[:-3], "vector 3: the file ends in the middle of a vector"),
     "infinite binary": (binary(EXPECTED | {"caña": [1, -np.inf]}), "vector 2: the vector of 'caña' holds -inf"),
     "wrong binary dimensions": (binary(EXPECTED, header="3 1"), "vector 2: this is not a word and then 1 32-bit"),
+    "space in gensim's binary": (binary({"sol y luna": [0.1, 0.1]} | EXPECTED), "the word before has a space"),
     "cut gzip": (gzip.compress(TEXT.encode())[:-12], "cannot be read"),
     "cut zip": (zipped(TEXT)[:-30], "cannot be read"),
     "several in a zip": (zipped(TEXT, TEXT), r"holds 2 files \(0.vec, 1.vec\)"),
@@ -161,6 +162,12 @@ def test_what_is_doubtful_is_used_with_a_warning_or_left_out(write):
     assert list(found.missing) == ["caña"]
     for warning, cause in zip(found.warnings, ("gives 9 words, and it holds 5", "not UTF-8", "'sol'"), strict=True):
         assert cause in warning
+
+
+def test_a_binary_word_that_is_cut_within_a_letter_is_skipped(write):
+    found = find_vectors(write("a.bin", binary(EXPECTED).replace("ña".encode(), b"\xc3")), EXPECTED)
+    assert list(found.missing) == ["caña"]
+    assert found.vectors["7"] == pytest.approx(EXPECTED["7"])
 
 
 def test_near_matches_put_a_difference_of_accents_first():

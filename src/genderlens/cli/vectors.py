@@ -18,8 +18,10 @@ from genderlens.storage import Json
 
 
 def probe(arguments: Namespace) -> None:
-    groups = {"gender.splits": SplitSettings, "gender.probe": ProbeSettings, "gender.verdict": VerdictSettings}
-    settings = chosen_settings(arguments.set, groups)
+    settings = chosen_settings(
+        arguments.set,
+        {"gender.splits": SplitSettings, "gender.probe": ProbeSettings, "gender.verdict": VerdictSettings},
+    )
     inputs = {"vectors": arguments.vectors, "evaluation": arguments.eval, "training": arguments.train}
     nouns = _load(inputs)
     import torch

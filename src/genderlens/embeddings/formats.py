@@ -195,8 +195,8 @@ def _trailing_numbers(fields: list[bytes]) -> int:
 def _is_text(token: bytes) -> bool:
     try:
         return "\0" not in token.decode()
-    except UnicodeDecodeError:
-        return False
+    except UnicodeDecodeError as error:
+        return error.reason == "unexpected end of data"  # word2vec cuts long words, even within a letter
 
 
 def _shown(text: bytes) -> str:

@@ -15,8 +15,8 @@ from genderlens.progress import Progress, silent
 from genderlens.storage import Array, Json
 
 FEWEST_OF_A_GENDER = 5
-TYPICAL_LENGTH = 3.0
-"""The root mean square length that vectors are scaled to: about that of the studies' own skip-gram vectors."""
+TYPICAL_LENGTH = 2.0
+"""The root mean square length that centred vectors are scaled to: about that of the studies' own."""
 
 _NAMED = 10
 _REASONS = {

@@ -8,14 +8,16 @@ cores: null                 # the budget that all stages share; null is every co
 gender:
   corpora: {es: eltec-es}   # language: dataset, or a list of them
   max_words: 3000000        # null reads the whole corpus
-  conditions: [forms, lemmata, nouns, not_nouns]
+  conditions: [forms, lemmata, nouns, not_nouns, neutral]
   windows: [2]
+  seeds: 1                  # embeddings for each condition and window
   annotator: builtin        # or stanza, or distilled
   full_treebanks: false
   synthetic:
     sentences: 25000
     extra_nouns: 240
     preference: 0.0
+    leak: 0.0
     seed: 0
   tagger:
     epochs: 6
@@ -39,6 +41,12 @@ gender:
     more_than: 50
     unanimity: 0.9
     homograph_share: 0.2
+  repair:
+    min_lemmas: 3
+    agreeing_share: 0.2
+  audit:
+    listed: 200
+    examples: 3
   splits:
     count: 10
     seed: 0
@@ -47,14 +55,28 @@ gender:
     widths: [100, 200, 300]
     nonlinearities: [tanh, sigmoid, relu]
     learning_rate: 0.1
+    other_learning_rates: []
+    sampler: grid           # or tpe
+    trials: 30
     epochs: 50
     batch_size: 256
     permutations: 999
     seed: 0
   dimension:
+    method: algorithm_1     # or closed_form
     steps: 1000
     learning_rate: 0.01
     top: 5
+    seed: 0
+  verdict:
+    margin: 0.05
+    alpha: 0.05
+    permutations: 4999
+    cross_validation: false
+    seed: 0
+  transfer:
+    folds: 5
+    permutations: 4999
     seed: 0
 
 bias:

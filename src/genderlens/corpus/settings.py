@@ -11,4 +11,6 @@ class SyntheticSettings(Settings):
     """Nouns besides those of the concept list. The probe trains on them."""
     preference: float = Field(default=0.0, ge=0, le=1)
     """The planted effect: how often an adjective is chosen for its noun's gender. 0 plants none."""
+    leak: float = Field(default=0.0, ge=0, le=0.75)
+    """The planted leak: the share of adjectives whose feminine has a lemma of its own. One article then has too."""
     seed: Seed = 0

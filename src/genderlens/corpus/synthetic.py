@@ -2,9 +2,10 @@
 
 Articles and adjectives agree with their noun. Nouns, adjectives and verbs fall into topics, each with as
 many nouns of one gender as of the other. So the forms of a noun's contexts give its gender away, and their lemmas say
-nothing of it unless a preference is planted.
+nothing of it unless a preference or a leak is planted.
 """
 
+import math
 import random
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -38,6 +39,9 @@ class SyntheticLanguage:
         self._adjectives, self._verbs = (
             [[stems.pop() for _ in range(_WORDS_PER_TOPIC)] for _ in range(_TOPICS)] for _ in range(2)
         )
+        leaky = [stem for stems in self._adjectives for stem in stems[: math.ceil(settings.leak * _WORDS_PER_TOPIC)]]
+        self.leaks = {f"{stem}i": f"{stem}u" for stem in ([_ARTICLES[-1], *leaky] if leaky else ())}
+        """The feminine lemmas that should not be, each with its paradigm's true one."""
         self.nouns = []
         # Dealt in turn, not drawn: in a random lexicon some topics would lean to one gender by chance.
         for number in range(len(concepts) + settings.extra_nouns):
@@ -68,7 +72,8 @@ class SyntheticLanguage:
         features = f"Gender={noun.gender}|Number={number}"
 
         def agreeing(stem: str, upos: str) -> Word:
-            return Word(f"{stem}{'ui'[side]}{plural}", f"{stem}u", f"{upos}|{features}")
+            singular = stem + "ui"[side]
+            return Word(singular + plural, singular if singular in self.leaks else f"{stem}u", f"{upos}|{features}")
 
         words = [
             agreeing(self._random.choice(_ARTICLES), "DET"),

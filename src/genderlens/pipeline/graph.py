@@ -6,6 +6,7 @@ from genderlens.pipeline.catalogue import Catalogue
 from genderlens.pipeline.graph_bias import add_bias_study
 from genderlens.pipeline.graph_builder import CONCEPTS, PAIRS, GraphBuilder, overrides_path
 from genderlens.pipeline.graph_gender import add_language
+from genderlens.pipeline.graph_verdicts import add_verdicts
 from genderlens.pipeline.settings import Params
 from genderlens.pipeline.stage import DETAILS, RECORD, Stage
 
@@ -20,6 +21,8 @@ class Graph(GraphBuilder):
         languages = params.gender.corpora if "gender" in params.studies else {}
         for code in languages:
             add_language(self, params.gender, code)
+        if languages:
+            add_verdicts(self, params.gender)
         self._add_report(languages)
 
     def _add_report(self, languages: Iterable[str]) -> None:

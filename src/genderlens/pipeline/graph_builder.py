@@ -15,6 +15,14 @@ def overrides_path(language: str) -> str:
     return f"data/overrides/{language}.tsv"
 
 
+def merges_path(language: str) -> str:
+    return f"data/merges/{language}.tsv"
+
+
+def own_nouns_path(language: str) -> str:
+    return f"data/nouns/{language}.tsv"
+
+
 class GraphBuilder:
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue

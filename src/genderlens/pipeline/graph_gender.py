@@ -1,36 +1,21 @@
-"""The stages of the gender study, for one language."""
+"""The stages of the gender study that annotate one language, and find its nouns and its leaks."""
 
-from itertools import product
-
-from genderlens.morphology.settings import Condition
 from genderlens.pipeline.catalogue import dataset_names
 from genderlens.pipeline.dvcfile import UncachedStage
-from genderlens.pipeline.graph_builder import CONCEPTS, GraphBuilder, overrides_path
+from genderlens.pipeline.graph_builder import CONCEPTS, GraphBuilder, merges_path, overrides_path, own_nouns_path
+from genderlens.pipeline.graph_experiments import add_experiments
 from genderlens.pipeline.settings import GenderSettings
 from genderlens.pipeline.stage import DETAILS, METRICS, Stage
 
 _Inputs = dict[str, list[str]]
-
-_PREDICTIONS = "predictions.npz"
-_EXPERIMENTS = (
-    (
-        "probe",
-        "Sweep the MLP on each dev half, and score it on the test half",
-        [DETAILS, _PREDICTIONS],
-        ("split", "accuracy"),
-    ),
-    ("dimension", "Fit the ultradense gender dimension", [DETAILS], ("step", "objective")),
-)
 
 
 def add_language(graph: GraphBuilder, gender: GenderSettings, code: str) -> None:
     stages = _LanguageStages(graph, gender, code)
     shards, scores = stages.add_annotation()
     nouns = stages.add_nouns(shards, scores)
-    stages.add_experiments(shards, nouns)
-    if len(gender.windows) > 1:
-        for condition in gender.conditions:
-            stages.add_window_choice(condition, nouns)
+    repair = stages.add_repair(shards, nouns)
+    add_experiments(graph, gender, code, inputs={"shards": [shards], **repair}, nouns=nouns, bulky=stages.bulky)
 
 
 class _LanguageStages:
@@ -40,7 +25,7 @@ class _LanguageStages:
         self._code = code
         self._language = language = graph.catalogue.languages[code]
         self._corpus = {name: graph.catalogue.datasets[name] for name in dataset_names(gender.corpora[code])}
-        self._bulky = UncachedStage if any(dataset.is_huge for dataset in self._corpus.values()) else Stage
+        self.bulky = UncachedStage if any(dataset.is_huge for dataset in self._corpus.values()) else Stage
         self._annotated = graph.catalogue.is_annotated(gender.corpora[code])
         self._spelled = {"language": code, "spelling": language.spelling.model_dump()}
         self._stanza_code = {"stanza_code": language.stanza_code or code}
@@ -64,7 +49,7 @@ class _LanguageStages:
             model = self._add_stanza_models()
             scores = self._add_scores(model)
         stanza = annotator == "stanza"
-        stage = self._bulky(
+        stage = self.bulky(
             f"annotate-{self._code}",
             "annotate",
             "Store the annotated sentences"
@@ -79,7 +64,7 @@ class _LanguageStages:
         return self._output(stage), scores
 
     def _add_text(self) -> str:
-        stage = self._bulky(
+        stage = self.bulky(
             f"extract-{self._code}",
             "extract",
             "Read the corpus's annotated sentences" if self._annotated else "Read the corpus into plain paragraphs",
@@ -147,17 +132,17 @@ class _LanguageStages:
 
     def add_nouns(self, shards: str, scores: _Inputs) -> _Inputs:
         language = self._language
-        gold = [self._graph.dataset(name, "train") for name in language.gold]
         lexicon = Stage(
             f"lexicon-{self._code}",
             "lexicon",
             "Label the training nouns and the inanimate evaluation nouns",
             inputs={
                 "shards": [shards],
-                "treebanks": list(dict.fromkeys([*self._treebanks["train"], *self._treebanks["test"], *gold])),
+                "treebanks": self._all_treebanks(),
                 "wordlist": [self._graph.dataset(language.wordlist, "wordlist")],
                 "concepts": [CONCEPTS],
                 "overrides": [overrides_path(self._code)],
+                "nouns": [own_nouns_path(self._code)],
                 **scores,
             },
             params=["gender.lexicon", "gender.skipgram.min_count"],
@@ -176,65 +161,34 @@ class _LanguageStages:
         )
         return nouns | {"splits": [self._output(splits)]}
 
-    def add_experiments(self, shards: str, nouns: _Inputs) -> None:
-        """Step by step, the longest first, so that short stages are left to fill the cores at the end."""
-        embeddings = {}
-        for condition, window in product(self._gender.conditions, self._gender.windows):
-            slug = f"{self._slug(condition)}-w{window}"
-            embeddings[slug] = self._graph.add(
-                self._bulky(
-                    f"embed-{slug}",
-                    "embed",
-                    "Train skip-gram on one condition",
-                    inputs={"shards": [shards]},
-                    params=["gender.skipgram"],
-                    arguments={"language": self._code, "condition": condition, "window": window},
-                    outputs=["vectors.bin"],
-                    plot=("epoch", "loss"),
-                    threaded=not self._gender.skipgram.bit_exact,
-                )
-            )
-        for step, description, outputs, plot in _EXPERIMENTS:
-            for slug, embedding in embeddings.items():
-                self._graph.add(
-                    Stage(
-                        f"{step}-{slug}",
-                        step,
-                        description,
-                        inputs={"vectors": [embedding.path("vectors.bin")], **nouns},
-                        params=[f"gender.{step}"],
-                        arguments=embedding.arguments,
-                        outputs=outputs,
-                        plot=plot,
-                    )
-                )
-
-    def add_window_choice(self, condition: Condition, nouns: _Inputs) -> None:
-        windows, slug = sorted(self._gender.windows), self._slug(condition)
-
-        def paths(step: str, output: str) -> list[str]:
-            return [self._graph.stages[f"{step}-{slug}-w{window}"].path(output) for window in windows]
-
+    def add_repair(self, shards: str, nouns: _Inputs) -> _Inputs:
+        inputs = {"shards": [shards], "lexicon": nouns["lexicon"]}
+        repair = Stage(
+            f"repair-{self._code}",
+            "repair",
+            "Find the forms that differ only in agreement, which the condition neutral merges",
+            inputs={**inputs, "treebanks": self._all_treebanks(), "merges": [merges_path(self._code)]},
+            params=["gender.repair", "gender.skipgram.min_count"],
+            arguments=self._spelled,
+            outputs=["repair.json"],
+        )
+        output = {"repair": [self._output(repair)]}
         self._graph.add(
             Stage(
-                f"window-{slug}",
-                "window",
-                "Choose the window on each dev half, and score the choice on the test half",
-                inputs={
-                    "predictions": paths("probe", _PREDICTIONS),
-                    "probes": paths("probe", DETAILS),
-                    "dimensions": paths("dimension", DETAILS),
-                    **nouns,
-                },
-                params=["gender.probe.permutations", "gender.probe.seed", "gender.dimension.top"],
-                arguments={"language": self._code, "condition": condition, "windows": windows},
+                f"audit-{self._code}",
+                "audit",
+                "List the lemmas that still carry agreement",
+                inputs=inputs | output,
+                params=["gender.audit"],
+                arguments={"language": self._code},
                 outputs=[DETAILS],
-                plot=("split", "accuracy"),
             )
         )
+        return output
 
-    def _slug(self, condition: Condition) -> str:
-        return f"{self._code}-{condition.replace('_', '-')}"
+    def _all_treebanks(self) -> list[str]:
+        gold = [self._graph.dataset(name, "train") for name in self._language.gold]
+        return list(dict.fromkeys([*self._treebanks["train"], *self._treebanks["test"], *gold]))
 
     def _output(self, stage: Stage) -> str:
         """Add a stage that has one output, and return that output's path."""

@@ -9,6 +9,8 @@ from typing import Any
 
 from genderlens.diachronic.pairs import read_pairs
 from genderlens.errors import InputError, UnavailableError
+from genderlens.morphology.leaks.overrides import read_merges
+from genderlens.morphology.own_lexicon import read_gendered_words
 from genderlens.morphology.wordlists import read_concepts, read_overrides, respelling
 from genderlens.pipeline import dvc
 from genderlens.pipeline.catalogue import Dataset
@@ -17,6 +19,7 @@ from genderlens.pipeline.datasets import describe_missing, why_unavailable
 from genderlens.pipeline.dvcfile import format_dvcfile
 from genderlens.pipeline.estimate import describe_cost
 from genderlens.pipeline.graph import CONCEPTS, PAIRS, Graph, overrides_path
+from genderlens.pipeline.graph_builder import merges_path, own_nouns_path
 from genderlens.pipeline.params import ParamsFile
 from genderlens.pipeline.profiles import PROFILES, Profile
 from genderlens.pipeline.settings import Params, Study
@@ -26,6 +29,11 @@ from genderlens.pipeline.yamlfile import write_if_changed
 
 _DATASET_KEYS = ("gender.corpora", "bias.corpus")
 _WIKIMEDIA_CONNECTIONS = 2
+_LANGUAGE_TABLES = (
+    (overrides_path, "word\tgender\n", read_overrides),
+    (own_nouns_path, "word\tgender\n", read_gendered_words),
+    (merges_path, "word\ttoken\n", read_merges),
+)
 
 
 @dataclass(frozen=True)
@@ -140,6 +148,8 @@ def _check_own_inputs(workspace: Workspace, params: Params) -> None:
             )
         languages = workspace.catalogue().languages
         for language in params.gender.corpora:
-            if not (path := workspace.root / overrides_path(language)).exists():
-                write_if_changed(path, "word\tgender\n")
-            read_overrides(path, respell=respelling(languages[language].spelling, languages[language].nouns))
+            respell = respelling(languages[language].spelling, languages[language].nouns)
+            for locate, header, read in _LANGUAGE_TABLES:
+                if not (path := workspace.root / locate(language)).exists():
+                    write_if_changed(path, header)
+                read(path, respell=respell)

@@ -8,9 +8,11 @@ from genderlens.corpus.settings import SyntheticSettings
 from genderlens.diachronic.settings import CountSettings, QueryWord, SmoothingSettings, TrajectorySettings
 from genderlens.embeddings.settings import SkipGramSettings
 from genderlens.morphology.annotators.settings import StanzaSettings
-from genderlens.morphology.settings import CONDITIONS, Condition, LexiconSettings, TaggerSettings
+from genderlens.morphology.leaks.settings import ALL_CONDITIONS, AnyCondition, AuditSettings, RepairSettings
+from genderlens.morphology.settings import LexiconSettings, TaggerSettings
 from genderlens.pipeline.profiles import Profile
-from genderlens.probing.settings import DimensionSettings, ProbeSettings, SplitSettings
+from genderlens.probing.settings import DimensionSettings, ProbeSettings, SplitSettings, TransferSettings
+from genderlens.probing.verdict_settings import VerdictSettings
 from genderlens.settings import Choices, Settings, Slug
 
 Study = Literal["gender", "bias"]
@@ -29,8 +31,10 @@ class GenderSettings(Settings):
     corpora: Annotated[dict[Slug, Corpus], Field(min_length=1)] = {"es": "eltec-es"}
     """The languages to study, each with its dataset of running text, or several."""
     max_words: PositiveInt | None = 3_000_000
-    conditions: Choices[Condition] = list(CONDITIONS)
+    conditions: Choices[AnyCondition] = list(ALL_CONDITIONS)
     windows: Choices[PositiveInt] = [2]
+    seeds: PositiveInt = 1
+    """How many times each embedding is trained and probed, from consecutive seeds."""
     annotator: Literal["builtin", "stanza", "distilled"] = "builtin"
     full_treebanks: bool = False
     """Train on each language's whole UD training set, which no mirror is expected to hold."""
@@ -39,9 +43,13 @@ class GenderSettings(Settings):
     stanza: StanzaSettings = StanzaSettings()
     skipgram: SkipGramSettings = SkipGramSettings()
     lexicon: LexiconSettings = LexiconSettings()
+    repair: RepairSettings = RepairSettings()
+    audit: AuditSettings = AuditSettings()
     splits: SplitSettings = SplitSettings()
     probe: ProbeSettings = ProbeSettings()
     dimension: DimensionSettings = DimensionSettings()
+    verdict: VerdictSettings = VerdictSettings()
+    transfer: TransferSettings = TransferSettings()
 
 
 class BiasSettings(Settings):

@@ -37,8 +37,9 @@ def qualification(tagger: Mapping[str, float]) -> Qualification | None:
 
 
 def coverage(lexicon: Mapping[str, float]) -> float:
-    """The share of the word list that is evaluated. Neuters are left out by design, so they do not count."""
-    return lexicon["evaluation_nouns"] / (lexicon["wordlist_entries"] - lexicon.get("neuter_entries", 0))
+    """The share of the word list that is evaluated. Neither neuters nor the user's own nouns count."""
+    evaluated = lexicon["evaluation_nouns"] - lexicon.get("own_nouns", 0)
+    return evaluated / (lexicon["wordlist_entries"] - lexicon.get("neuter_entries", 0))
 
 
 def shortfalls(tokens: float, lexicon: Mapping[str, float] | None, *, synthetic: bool) -> list[str]:

@@ -1,5 +1,6 @@
 """The inputs that both experiments share."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -20,9 +21,10 @@ class Nouns(NamedTuple):
     dev: Array
 
 
-def load_nouns(context: Context) -> Nouns:
+def load_nouns(context: Context, embedding: Path | None = None) -> Nouns:
+    """With the vectors in the file `embedding`, if the stage has several."""
     lexicon = Lexicon.load(context.input("lexicon"))
-    vectors = load_vectors(context.input("vectors"))
+    vectors = load_vectors(embedding or context.input("vectors"))
     training, evaluation = (
         (look_up(vectors, [noun.word for noun in nouns]), np.array([noun.gender == FEMININE for noun in nouns]))
         for nouns in (lexicon.training, lexicon.evaluation)

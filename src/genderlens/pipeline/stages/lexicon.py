@@ -7,6 +7,7 @@ from genderlens.errors import InputError
 from genderlens.morphology.conventions import NounConventions
 from genderlens.morphology.gender import FEMININE, MASCULINE, is_noun, noun_gender
 from genderlens.morphology.lexicon import build_lexicon
+from genderlens.morphology.own_lexicon import read_gendered_words
 from genderlens.morphology.shards import count_words, read_shards
 from genderlens.morphology.spelling import Spelling
 from genderlens.morphology.wordlists import read_concepts, read_northeuralex, read_overrides, respelling
@@ -23,14 +24,15 @@ def run(context: Context) -> Outcome:
     wordlist = read_northeuralex(
         context.input("wordlist"), language=context.arguments["wordlist_code"], concepts=concepts, respell=respell
     )
+    own = read_gendered_words(context.input("nouns"), respell=respell) if "nouns" in context.inputs else {}
     corpus = count_words(read_shards(context.input("shards")))
     sentences = (sentence for path in context.inputs["treebanks"] for sentence in read_conllu(path))
     lexicon = build_lexicon(
         corpus,
         context.params["gender.lexicon"],
-        wordlist=wordlist,
+        wordlist={word: [] for word in own} | wordlist,
         treebank=Counter(word for sentence in sentences for word in spelling.respell(sentence).words),
-        overrides=read_overrides(context.input("overrides"), respell=respell),
+        overrides=read_overrides(context.input("overrides"), respell=respell) | own,
         min_count=context.params["gender.skipgram.min_count"],
         conventions=conventions,
     )
@@ -54,6 +56,7 @@ def run(context: Context) -> Outcome:
     for source in ("override", "treebank", "tagger"):
         metrics[f"labelled_by_{source}"] = sum(noun.source == source for noun in lexicon.evaluation)
     metrics["homographs"] = sum(noun.homograph for noun in lexicon.evaluation)
+    metrics["own_nouns"] = sum(noun.word not in wordlist for noun in lexicon.evaluation)
     lexicon.save(context.output / "lexicon.json")
 
     dropped = Counter(f"word list entries: {reason}" for reason in lexicon.left_out.values())

@@ -8,12 +8,13 @@ from genderlens.pipeline.stages._experiments import PREDICTIONS_FORMAT, accuracy
 from genderlens.pipeline.stages._nouns import load_nouns
 from genderlens.probing.journal import new_journal
 from genderlens.probing.probe import run_probe
+from genderlens.report.names import run_name
 
 
 def run(context: Context) -> Outcome:
     nouns = load_nouns(context)
     # The journal holds times, so it is state and not an output.
-    journal = context.state / "optuna" / "{language}-{condition}-w{window}.log".format(**context.arguments)
+    journal = context.state / "optuna" / f"{run_name(context.arguments).replace('/', '-')}.log"
     torch.set_flush_denormal(True)  # saturated networks are several times slower without it
     with new_journal(journal) as storage:
         result = run_probe(

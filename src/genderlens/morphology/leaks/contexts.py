@@ -1,0 +1,95 @@
+"""Counts which nouns each context stands beside, before and after the repair."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy import sparse
+
+from genderlens.corpus.conllu import Word
+from genderlens.morphology.conditions import as_token
+from genderlens.morphology.gender import FEMININE, is_noun
+from genderlens.morphology.leaks.positions import neighbours
+from genderlens.morphology.leaks.repair import Repair
+from genderlens.morphology.shards import Shard
+from genderlens.storage import Array
+
+_SIDE_WORDS = 8
+
+Key = tuple[str, str]
+"""A token of `neutral`, and a token of `lemmata` that became it."""
+
+
+@dataclass
+class Uses:
+    words: Counter[Word] = field(default_factory=Counter)
+    masculine: int = 0
+    feminine: int = 0
+    """The lexicon's nouns directly before or after it."""
+
+
+class Contexts:
+    def __init__(self, shards: Iterable[Shard], repair: Repair, genders: Mapping[str, str]) -> None:
+        self.uses: defaultdict[Key, Uses] = defaultdict(Uses)
+        self.feminine = np.array([gender == FEMININE for gender in genders.values()])
+        rows = {noun: row for row, noun in enumerate(genders)}
+        self.columns: dict[str, int] = {}
+        self.beside = sparse.csr_array((len(rows), 0))
+        """(nouns, tokens of `neutral`) how often they touch."""
+        for shard in shards:
+            readings, codes = repair.readings(shard)
+            nouns = np.array([rows.get(token, -1) if is_noun(word.tag) else -1 for word, token in readings])[codes]
+            places, others = map(np.concatenate, zip(*neighbours(shard), strict=True))
+            contexts, beside = codes[places][nouns[others] >= 0], nouns[others][nouns[others] >= 0]
+            feminine = self.feminine[beside]
+            tallies = (
+                np.bincount(each, minlength=len(readings)) for each in (codes, contexts[~feminine], contexts[feminine])
+            )
+            for (word, token), count, by_masculine, by_feminine in zip(readings, *map(list, tallies), strict=True):
+                if count:
+                    uses = self.uses[token, as_token(word.lemma)]
+                    uses.words[word] += int(count)
+                    uses.masculine += int(by_masculine)
+                    uses.feminine += int(by_feminine)
+            columns = np.array([self.columns.setdefault(token, len(self.columns)) for _, token in readings])
+            self.beside.resize(shape := (len(rows), len(self.columns)))
+            self.beside += sparse.csr_array((np.ones(len(beside)), (beside, columns[contexts])), shape)
+
+    def leanings(self) -> Array:
+        """(tokens,) standard scores, positive for feminine. Nouns are the unit, so no one phrase decides them."""
+        rates = (sparse.diags_array(1 / np.maximum(self.beside.sum(axis=1), 1)) @ self.beside).sqrt()
+        signs = (self.feminine - self.feminine.mean()) / self.feminine.std()
+        variances = rates.power(2).mean(axis=0) - rates.mean(axis=0) ** 2
+        scores: Array = signs @ rates / np.sqrt(np.maximum(variances, 1e-12) * len(signs))
+        return scores
+
+
+def find_examples(shards: Iterable[Shard], repair: Repair, keys: Sequence[Key], *, count: int) -> dict[Key, list[str]]:
+    """The first sentences for each key, with the word in brackets. In each shard, those beside a noun come first."""
+    examples: dict[Key, list[str]] = {key: [] for key in keys}
+    for shard in shards:
+        wanted = [key for key in keys if len(examples[key]) < count]
+        if not wanted:
+            break
+        readings, codes = repair.readings(shard)
+        numbers = {key: number for number, key in enumerate(wanted)}
+        found = np.array([numbers.get((token, as_token(word.lemma)), -1) for word, token in readings])[codes]
+        nouns = np.array([is_noun(word.tag) for word, _ in readings])[codes]
+        alone = np.ones(len(codes), bool)
+        for places, others in neighbours(shard):
+            alone[places] &= ~nouns[others]
+        order = np.lexsort((alone, found))
+        bounds = np.searchsorted(found[order], np.arange(len(wanted) + 1))
+        for key, start, stop in zip(wanted, bounds, bounds[1:], strict=False):
+            examples[key] += [_quote(shard, place) for place in order[start:stop][: count - len(examples[key])]]
+    return examples
+
+
+def _quote(shard: Shard, place: int) -> str:
+    number = int(np.searchsorted(shard.starts, place, side="right"))
+    start, stop = shard.starts[number - 1], shard.starts[number] if number < len(shard.starts) else len(shard.codes)
+    first, last = max(start, place - _SIDE_WORDS), min(stop, place + _SIDE_WORDS + 1)
+    forms = [shard.analyses[code].form for code in shard.codes[first:last]]
+    forms[place - first] = f"[{forms[place - first]}]"
+    return " ".join([*["…"] * bool(first > start), *forms, *["…"] * bool(last < stop)])

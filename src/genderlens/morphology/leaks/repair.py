@@ -1,0 +1,73 @@
+"""The condition `neutral`: lemmata, with one token for the forms that differ only in agreement."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from genderlens.corpus.conllu import Word
+from genderlens.morphology.conditions import as_token
+from genderlens.morphology.gender import is_noun
+from genderlens.morphology.leaks.positions import neighbours
+from genderlens.morphology.shards import Shard
+from genderlens.storage import Array, Format
+
+_FORMAT = Format("repair", 1)
+_REACH = 2
+
+
+@dataclass(frozen=True)
+class Repair:
+    tokens: dict[str, str]
+    """By form, or failing that by lemma. A contraction has several, with spaces between them."""
+    nouns: frozenset[str]
+    """The lexicon. A word that is tagged as one of these keeps its lemma, unless it is among `modifiers`."""
+    modifiers: dict[str, float]
+    """Forms that are often wrongly tagged as nouns, each with the share of its tokens that touch another noun."""
+    kept: frozenset[str]
+    """Forms and lemmas that stay as in `lemmata`."""
+
+    def readings(self, shard: Shard) -> tuple[list[tuple[Word, str]], Array]:
+        """The distinct words with their tokens, and (words,) each word's place among them.
+
+        Near another noun, a doubtful noun counts as a modifier. Of two such, it is the likelier one.
+        """
+        readings = [(word, self._token(word, modifies=False)) for word in shard.analyses]
+        as_modifier = np.arange(len(readings))
+        doubt = np.full(len(readings), np.inf)
+        for code, word in enumerate(shard.analyses):
+            if is_noun(word.tag) and readings[code][1] in self.nouns:
+                doubt[code] = self.modifiers.get(as_token(word.form), -1)
+                if doubt[code] >= 0:
+                    as_modifier[code] = len(readings)
+                    readings.append((word, self._token(word, modifies=True)))
+        doubt = doubt[shard.codes]
+        modifies = np.zeros(len(shard.codes), bool)
+        for places, others in neighbours(shard, _REACH):
+            modifies[places] |= doubt[places] > doubt[others]
+        return readings, np.where(modifies, as_modifier[shard.codes], shard.codes)
+
+    def sentences(self, shards: Iterable[Shard]) -> Iterator[list[str]]:
+        for shard in shards:
+            readings, codes = self.readings(shard)
+            tokens = np.array([token for _, token in readings], object)[codes]
+            for sentence in np.split(tokens, shard.starts[1:]):
+                yield " ".join(sentence).split(" ")
+
+    def _token(self, word: Word, *, modifies: bool) -> str:
+        form, lemma = as_token(word.form), as_token(word.lemma)
+        if form in self.kept or lemma in self.kept or (lemma in self.nouns and is_noun(word.tag) and not modifies):
+            return lemma
+        return self.tokens.get(form) or self.tokens.get(lemma, lemma)
+
+    def save(self, path: Path) -> None:
+        tokens, modifiers = (dict(sorted(table.items())) for table in (self.tokens, self.modifiers))
+        content = {"tokens": tokens, "nouns": sorted(self.nouns), "modifiers": modifiers, "kept": sorted(self.kept)}
+        _FORMAT.write(path, content)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        content = _FORMAT.read(path)
+        return cls(content["tokens"], frozenset(content["nouns"]), content["modifiers"], frozenset(content["kept"]))

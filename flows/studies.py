@@ -8,7 +8,7 @@ from typing import Any
 
 from prefect import flow
 
-from genderlens.morphology.settings import Condition
+from genderlens.morphology.leaks.settings import AnyCondition
 from genderlens.pipeline.orchestration import run_graph
 from genderlens.pipeline.preparation import Request
 from genderlens.pipeline.profiles import Profile
@@ -31,7 +31,7 @@ def data(workspace: Path, profile: Profile | None = None, overrides: dict[str, A
 def gender(
     workspace: Path,
     profile: Profile | None = None,
-    conditions: list[Condition] | None = None,
+    conditions: list[AnyCondition] | None = None,
     windows: list[int] | None = None,
     overrides: dict[str, Any] | None = None,
 ) -> list[str]:

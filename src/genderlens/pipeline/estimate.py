@@ -10,6 +10,7 @@ from genderlens.pipeline.environment import core_budget
 from genderlens.pipeline.graph import Graph
 from genderlens.pipeline.settings import GenderSettings, Params
 from genderlens.pipeline.stage import ARTIFACTS
+from genderlens.probing.settings import ProbeSettings
 
 # Rough rates on one core. Those of unpacking and of Stanza are assumed, and the others measured.
 EXTRACTED_WORDS_PER_SECOND = 1_000_000
@@ -69,19 +70,26 @@ def _core_seconds(gender: GenderSettings, catalogue: Catalogue, code: str, words
     annotator = "builtin" if catalogue.is_annotated(gender.corpora[code]) else gender.annotator
     sample = min(words, gender.stanza.sample_words) * _TOKENS_PER_WORD
     by_stanza = {"builtin": 0, "distilled": sample, "stanza": tokens}[annotator]
-    passes = len(gender.conditions) * gender.skipgram.epochs * sum((window + 1) / 3 for window in gender.windows)
-    nouns = len(gender.conditions) * len(gender.windows) * _TRAINING_NOUNS_PER_ROOT * math.sqrt(tokens)
+    corpora = gender.seeds * len(gender.conditions)
+    passes = corpora * gender.skipgram.epochs * sum((window + 1) / 3 for window in gender.windows)
+    nouns = corpora * len(gender.windows) * _TRAINING_NOUNS_PER_ROOT * math.sqrt(tokens)
     seconds = {
         "extraction": words / EXTRACTED_WORDS_PER_SECOND + megabytes_read / UNPACKED_MEGABYTES_PER_SECOND,
         "annotation": by_stanza / STANZA_TOKENS_PER_SECOND + (tokens - by_stanza) / BUILTIN_TOKENS_PER_SECOND,
         "embeddings": passes * tokens / SKIPGRAM_TOKENS_PER_SECOND,
-        "probes": nouns * PROBE_SECONDS_PER_NOUN,
+        "probes": nouns * PROBE_SECONDS_PER_NOUN * _configurations(gender.probe) / _configurations(ProbeSettings()),
     }
     return {step: round(time) for step, time in seconds.items()}
 
 
+def _configurations(probe: ProbeSettings) -> int:
+    rates = {probe.learning_rate, *probe.other_learning_rates}
+    grid = len(probe.depths) * len(probe.widths) * len(probe.nonlinearities) * len(rates)
+    return min(grid, probe.trials) if probe.sampler == "tpe" else grid
+
+
 def _disk_bytes(gender: GenderSettings, words: list[int], cores: int) -> float:
-    embeddings = len(gender.conditions) * len(gender.windows)
+    embeddings = gender.seeds * len(gender.conditions) * len(gender.windows)
     text = sum(words) * (_TEXT_BYTES_PER_WORD + _TOKENS_PER_WORD * _SHARD_BYTES_PER_TOKEN)
     vocabulary = sum(_VOCABULARY_PER_ROOT * math.sqrt(count * _TOKENS_PER_WORD) for count in words)
     # Each embedding in training has its own copy of the text. Threaded ones run two at a time.

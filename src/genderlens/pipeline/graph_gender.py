@@ -180,7 +180,7 @@ class _LanguageStages:
                 "List the lemmas that still carry agreement",
                 inputs=inputs | output,
                 params=["gender.audit"],
-                arguments={"language": self._code},
+                arguments={"language": self._code, "name": self._language.name},
                 outputs=[DETAILS],
             )
         )

@@ -35,14 +35,10 @@ class Run:
     figures: dict[str, "Figure"] = field(default_factory=dict)
 
 
-def describe_runs(root: Path, record: Record) -> list[Run]:
-    return [describe_run(root, record)]
-
-
 def describe_run(root: Path, record: Record) -> Run:
     """Settings and input hashes of the whole lineage are included, so that runs compare on any of them."""
     folder = root / ARTIFACTS / record.stage
-    lineage = _lineage(root, record)
+    lineage = lineage_of(root, record)
     details = DETAILS_FORMAT.read(folder / DETAILS) if (folder / DETAILS).exists() else {}
     about = {key: value for earlier in lineage for key, value in earlier.arguments.items() if key in _ABOUT}
     if record.step == "window":
@@ -78,10 +74,10 @@ def describe_run(root: Path, record: Record) -> Run:
     )
 
 
-_ABOUT = ("language", "condition", "window", "corpus", "annotator")
+_ABOUT = ("language", "condition", "window", "repeat", "corpus", "annotator")
 
 
-def _lineage(root: Path, record: Record) -> list[Record]:
+def lineage_of(root: Path, record: Record) -> list[Record]:
     """The record's ancestors, then itself."""
     found = {record.stage: record}
     pending = [record]

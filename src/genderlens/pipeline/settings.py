@@ -1,8 +1,9 @@
 """The shape of params.yaml."""
 
+import math
 from typing import Annotated, Literal, get_args
 
-from pydantic import BeforeValidator, Field, JsonValue, PositiveInt, TypeAdapter
+from pydantic import BeforeValidator, Field, JsonValue, PositiveInt, TypeAdapter, ValidationInfo, field_validator
 
 from genderlens.corpus.settings import SyntheticSettings
 from genderlens.diachronic.settings import CountSettings, QueryWord, SmoothingSettings, TrajectorySettings
@@ -50,6 +51,17 @@ class GenderSettings(Settings):
     dimension: DimensionSettings = DimensionSettings()
     verdict: VerdictSettings = VerdictSettings()
     transfer: TransferSettings = TransferSettings()
+
+    @field_validator("verdict")
+    @classmethod
+    def _can_find_an_effect(cls, verdict: VerdictSettings, info: ValidationInfo) -> VerdictSettings:
+        tests = len(info.data.get("corpora", ())) * len(info.data.get("conditions", ()))
+        if verdict.permutations < (fewest := math.ceil(tests / verdict.alpha) - 1):
+            raise ValueError(
+                f"with {verdict.permutations} permutations, none of {tests} tests could be significant after Holm's "
+                f"correction. Set gender.verdict.permutations to {fewest} or more"
+            )
+        return verdict
 
 
 class BiasSettings(Settings):

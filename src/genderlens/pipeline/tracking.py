@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
+from genderlens.pipeline import verdict_runs
 from genderlens.pipeline.console import say
 from genderlens.pipeline.records import Record
-from genderlens.pipeline.runs import KINDS, Run, describe_runs
+from genderlens.pipeline.runs import KINDS, Run, describe_run
 from genderlens.pipeline.stage import ARTIFACTS, RECORD
 from genderlens.pipeline.workspace import Workspace
 
@@ -56,10 +57,15 @@ class Publisher:
     def publish(self, stage: str) -> None:
         """Publish an up-to-date stage if it is a kind of run. A failure is reported, and costs no result."""
         path = self._workspace.root / ARTIFACTS / stage / RECORD
-        if self._failed or not path.exists() or (record := Record.load(path)).step not in KINDS:
+        if self._failed or not path.exists():
             return
-        describe = partial(describe_runs, self._workspace.root, record)
-        if cause := self.publish_runs(KINDS[record.step], record.digest, describe):
+        root, record, cause = self._workspace.root, Record.load(path), None
+        if record.step in KINDS:
+            cause = self.publish_runs(KINDS[record.step], record.digest, lambda: [describe_run(root, record)])
+        elif record.step in verdict_runs.STEPS:
+            describe = partial(verdict_runs.describe_verdict_runs, root, record)
+            cause = self.publish_runs(verdict_runs.KIND, record.digest, describe)
+        if cause:
             self._failed = True
             say(f"Warning: MLflow did not take {stage} ({cause}). It is kept for the next `genderlens run`.")
 

@@ -30,7 +30,7 @@ def comparison_tables(gender: Json) -> Iterator[Table]:
         ],
         dict.fromkeys(("dev_accuracy", "accuracy", "majority"), ".1%")
         | dict.fromkeys(("split", "window", "depth", "width", "epoch"), "d")
-        | {"rho": ".2f"},
+        | {"rho": ".2f", "learning_rate": "g"},
     )
 
 

@@ -8,18 +8,22 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from genderlens.morphology.leaks.settings import NEUTRAL
 from genderlens.morphology.settings import LEMMATISED_CONTEXTS
-from genderlens.report.drawing import BLUE, COLOURS, GREY, ORANGE, RED, SKY, new_figure, notice_figure
+from genderlens.report.drawing import BLUE, GREEN, ORANGE, RED, SKY, new_figure, notice_figure
 from genderlens.report.rules import TOO_LITTLE_DATA
 from genderlens.report.summary import data_note, headline
+from genderlens.report.sweep_figure import sweep_figure
 from genderlens.storage import Json
 
-_CONDITION_COLOURS = {"forms": BLUE, "nouns": SKY, "lemmata": ORANGE, "not_nouns": RED}
+__all__ = ["CONDITION_COLOURS", "accuracy_figure", "overview_figure", "scores_figure", "sweep_figure"]
+
+CONDITION_COLOURS = {"forms": BLUE, "nouns": SKY, "not_nouns": RED, "lemmata": ORANGE, NEUTRAL: GREEN}
 
 
 def overview_figure(gender: Json) -> Figure:
     """Figure 2 of Kann (2019): the headline accuracy of every language and condition."""
-    size = (max(8, 1.15 * len(gender)), 4.4)
+    size = (max(9, 1.15 * len(gender)), 4.4)
     figure, (axes,) = new_figure("Gender of inanimate nouns, predicted from their contexts", size=size)
     legend: dict[str, Any] = {}
     for x, language in enumerate(gender.values()):
@@ -29,12 +33,12 @@ def overview_figure(gender: Json) -> Figure:
             axes.text(x, 0.84, reasons, ha="center", va="top", fontsize=7.5)
             continue
         probes = {result["condition"]: result["probe"] for result in headline(language)}
-        conditions = [condition for condition in _CONDITION_COLOURS if condition in probes]
+        conditions = [condition for condition in CONDITION_COLOURS if condition in probes]
         width = 0.8 / len(conditions)
         for place, condition in enumerate(conditions):
             probe = probes[condition]
             label = f"{condition} (gender can leak)" if condition in LEMMATISED_CONTEXTS else condition
-            centre, colour = x - 0.4 + width * (place + 0.5), _CONDITION_COLOURS[condition]
+            centre, colour = x - 0.4 + width * (place + 0.5), CONDITION_COLOURS[condition]
             legend[label] = axes.bar(
                 centre, probe["accuracy"], width, yerr=probe["accuracy_sd"], color=colour, error_kw={"linewidth": 1}
             )
@@ -43,7 +47,7 @@ def overview_figure(gender: Json) -> Figure:
     axes.set_xticks(range(len(gender)), [language["name"] for language in gender.values()], parse_math=False)
     axes.set(xlim=(-0.6, len(gender) - 0.4), ylim=(0, 1.02), ylabel="test accuracy (mean and s.d. over splits)")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    figure.legend(legend.values(), legend, loc="outside lower center", ncols=5, frameon=False, fontsize=9)
+    figure.legend(legend.values(), legend, loc="outside lower center", ncols=6, frameon=False, fontsize=9)
     return figure
 
 
@@ -55,15 +59,12 @@ def accuracy_figure(language: Json) -> Figure:
     if note := data_note(language):
         return notice_figure(title, note)
     figure, (axes,) = new_figure(title, size=(max(8, len(results)), 4))
-    for lemmatised, colour, label in (
-        (False, BLUE, "contexts agree"),
-        (True, ORANGE, "contexts lemmatised (gender can leak)"),
+    for conditions, colour, label in (
+        (("forms", "nouns"), BLUE, "contexts agree"),
+        (LEMMATISED_CONTEXTS, ORANGE, "contexts lemmatised (gender can leak)"),
+        ((NEUTRAL,), GREEN, "leaks repaired"),
     ):
-        shown = {
-            x: result["probe"]
-            for x, result in enumerate(results)
-            if (result["condition"] in LEMMATISED_CONTEXTS) == lemmatised
-        }
+        shown = {x: result["probe"] for x, result in enumerate(results) if result["condition"] in conditions}
         if shown:
             heights, spreads = ([probe[key] for probe in shown.values()] for key in ("accuracy", "accuracy_sd"))
             bars = axes.bar(list(shown), heights, 0.6, yerr=spreads, color=colour, label=label, capsize=3)
@@ -73,31 +74,7 @@ def accuracy_figure(language: Json) -> Figure:
     axes.set_xticks(range(len(results)), [f"{result['condition']}\nwindow {result['window']}" for result in results])
     axes.set(ylim=(0, 1.08), ylabel="test accuracy (mean and s.d. over splits)")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    figure.legend(loc="outside lower center", ncols=3, frameon=False)
-    return figure
-
-
-def sweep_figure(title: str, configurations: Sequence[Json], majority: float) -> Figure:
-    """Test accuracy by depth, a group per width and a line per nonlinearity."""
-    widths, nonlinearities, depths = (
-        list(dict.fromkeys(each["params"][key] for each in configurations))
-        for key in ("width", "nonlinearity", "depth")
-    )
-    accuracy = {tuple(each["params"].values()): each["metrics"]["accuracy"] for each in configurations}
-    # A report draws one of these per embedding, so it is kept cheap: one pair of axes, and fixed margins.
-    figure, (axes,) = new_figure(title, size=(8, 3.4), layout=None)
-    figure.subplots_adjust(left=0.115, right=0.99, bottom=0.24, top=0.83)
-    places = np.arange(len(widths) * (len(depths) + 1)).reshape(len(widths), -1)[:, :-1]
-    for row, width in zip(places, widths, strict=True):
-        for nonlinearity, colour, marker in zip(nonlinearities, COLOURS, "os^", strict=False):
-            values = [accuracy[depth, width, nonlinearity] for depth in depths]
-            axes.plot(row, values, color=colour, marker=marker, label=nonlinearity if width == widths[0] else None)
-        axes.text(row.mean(), 1.03, f"width {width}", ha="center", transform=axes.get_xaxis_transform())
-    axes.axhline(majority, color=GREY, linestyle="--", linewidth=1, label="majority class")
-    axes.set_xticks(places.ravel(), [str(depth) for depth in depths] * len(widths))
-    axes.set(xlabel="depth", ylabel="test accuracy")
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    figure.legend(loc="lower center", ncols=4, frameon=False)
+    figure.legend(loc="outside lower center", ncols=4, frameon=False, fontsize=9)
     return figure
 
 

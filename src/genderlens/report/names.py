@@ -29,4 +29,8 @@ def run_name(about: Json) -> str:
 def setting_of(language: str, condition: str, *, animates: bool = False) -> str:
     """The words that open a verdict."""
     nouns = ", over all nouns including animates" if animates else ""
-    return f"In {language} {_CONDITIONS[condition]} ({condition}){nouns}"
+    return f"{in_language(language)} {_CONDITIONS[condition]} ({condition}){nouns}"
+
+
+def in_language(name: str) -> str:
+    return f"In the {name}" if name.endswith(" language") else f"In {name}"

@@ -16,6 +16,9 @@ from genderlens.report.gender_figures import accuracy_figure, overview_figure, s
 from genderlens.report.names import run_name
 from genderlens.report.summary import SUMMARY_FORMAT, data_note, headline
 from genderlens.report.tables import bias_tables, dropped_table, gender_tables
+from genderlens.report.leaks import audit_sentence, leak_tables
+from genderlens.report.transfer import transfer_figure, transfer_sentence, transfer_table
+from genderlens.report.verdicts import all_verdicts, verdict_figure, verdict_tables
 from genderlens.storage import Json, write_csv
 
 _SWEEP = "sweep-{condition}-w{window}"
@@ -24,7 +27,12 @@ _SWEEP = "sweep-{condition}-w{window}"
 def write_report(folder: Path, summary: Json) -> None:
     """Write report.html, summary.json, figures/ and tables/."""
     gender, bias = summary["gender"], summary["bias"]
+    transfer = summary.get("transfer", {})
+    judged = {code: language for code, language in gender.items() if "verdicts" in language}
     tables = [
+        *(verdict_tables(judged) if judged else ()),
+        *(leak_tables(judged) if judged else ()),
+        *([transfer_table(transfer, gender)] if transfer else ()),
         *(gender_tables(gender) if gender else ()),
         *(comparison_tables(gender) if gender else ()),
         *(bias_tables(bias) if bias else ()),
@@ -35,6 +43,9 @@ def write_report(folder: Path, summary: Json) -> None:
     images = {code: _save(_language_figures(language), folder, code) for code, language in gender.items()}
     several_windows = any("windows" in result for language in gender.values() for result in headline(language))
     overview = [("2", overview_figure(gender))] if several_windows or len(gender) > 1 else []
+    findings = [("transfer", transfer_figure(transfer, gender))] if transfer else []
+    if judged:
+        findings.append(("verdicts", verdict_figure(judged, margin=summary["settings"]["gender.verdict.margin"])))
     source = Path(__file__).with_suffix(".jinja").read_text("utf-8")
     page = (
         Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
@@ -42,6 +53,10 @@ def write_report(folder: Path, summary: Json) -> None:
         .render(
             **summary,
             tables={table.name: table for table in tables},
+            verdicts={code: all_verdicts(language) for code, language in judged.items()},
+            audits={code: audit_sentence(language["name"], language["audit"]) for code, language in judged.items()},
+            transfer_sentences=[transfer_sentence(transfer, condition) for condition in transfer],
+            finding_images=_save(findings, folder, "figure"),
             several_windows=several_windows,
             published_accuracy=published.ACCURACY,
             overview_images=_save(overview, folder, "figure"),

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from genderlens.morphology.leaks.settings import NEUTRAL
 from genderlens.morphology.settings import LEMMATISED_CONTEXTS
 from genderlens.report.rules import QUALIFYING_UNSEEN_ACCURACY, qualification, shortfall_note
 from genderlens.storage import Format, Json
@@ -26,7 +27,7 @@ def gender_warnings(*languages: Json) -> Iterator[str]:
     """The cautions of these languages, with those that several share said once."""
     for language in languages:
         if language["synthetic"]:
-            yield _synthetic_warning(language["planted_preference"])
+            yield _synthetic_warning(language["planted_preference"], leak=language.get("planted_leak"))
         if note := data_note(language):
             yield f"{language['name']} has {note}. Its results are not shown, and summary.json has the raw numbers."
     shown = [language for language in languages if not data_note(language)]
@@ -38,7 +39,14 @@ def gender_warnings(*languages: Json) -> Iterator[str]:
             f"{shown[0]['name'] if len(shown) == 1 else 'All languages'}: leaks {inflate} the scores of "
             f"{' and '.join(lemmatised)}. Where a lemmatiser gives the masculine and feminine forms of a word two "
             "lemmas, agreement survives. So a score above the majority class there is no evidence that gender shapes "
-            "word choice."
+            f"word choice. {'Compare' if NEUTRAL in conditions else 'To repair them, add to gender.conditions'} "
+            f"{NEUTRAL}, which merges such lemmas."
+        )
+    repaired = ((language, language.get("verdicts", {}).get(NEUTRAL, {})) for language in shown)
+    if names := [each["name"] for each, verdict in repaired if verdict.get("verdict") == "effect"]:
+        yield (
+            f"{', '.join(names)}: an effect in {NEUTRAL} may be meaning that goes with gender, or agreement that the "
+            "repair missed. Read the report's list of tokens that still lean to one gender before drawing a conclusion."
         )
     rules = ((language["name"], qualification(language["tagger"])) for language in languages)
     if failed := [f"{name} ({rule})" for name, rule in rules if rule and not rule.passed]:
@@ -59,12 +67,13 @@ def _imbalance_warning(language: Json) -> str | None:
     )
 
 
-def _synthetic_warning(planted: float | None) -> str:
+def _synthetic_warning(planted: float | None, *, leak: float | None) -> str:
     truth = (
         f"adjectives are chosen for their noun's gender {planted:.0%} of the time"
         if planted
         else "lemmas carry no gender"
     )
+    truth += f"{', and there is' if planted else ' but for'} a planted leak" if leak else ""
     return f"The gender results are synthetic, and say nothing of any real language. In the generated one, {truth}."
 
 

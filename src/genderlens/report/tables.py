@@ -152,7 +152,8 @@ def gender_tables(gender: Json) -> Iterator[Table]:
             for split in result["splits"]
         ],
         dict.fromkeys(("dev_accuracy", "accuracy", "majority"), ".1%")
-        | dict.fromkeys(("split", "depth", "width", "epoch"), "d"),
+        | dict.fromkeys(("split", "depth", "width", "epoch"), "d")
+        | {"learning_rate": "g"},
     )
     yield Table(
         "evaluation-nouns",

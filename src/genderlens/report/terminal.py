@@ -4,6 +4,9 @@ import textwrap
 
 from genderlens.report.comparisons import headline_results
 from genderlens.report.tables import NOTE, Table, bias_results
+from genderlens.report.leaks import audit_sentence
+from genderlens.report.transfer import transfer_sentence
+from genderlens.report.verdicts import all_verdicts
 from genderlens.storage import Json
 
 _WIDTH = 100
@@ -17,6 +20,18 @@ def format_summary(summary: Json) -> str:
         )
         title = textwrap.fill(f"Grammatical gender: {names}", _WIDTH, subsequent_indent="  ")
         parts.append(f"{title}\n{_format_table(headline_results(gender))}")
+        # Sentences are not wrapped, so that each can be copied or searched for whole.
+        transfer = summary.get("transfer", {})
+        for heading, sentences in {
+            "Leaks": [audit_sentence(each["name"], each["audit"]) for each in gender.values() if "audit" in each],
+            "Verdicts": [
+                f"{verdict['verdict']:<12}  {verdict['sentence']}"
+                for language in gender.values()
+                for verdict in all_verdicts(language)
+            ],
+            "Meaning or grammar?": [transfer_sentence(transfer, condition) for condition in transfer],
+        }.items():
+            parts.append("\n  ".join([heading, *sentences]) if sentences else "")
     if bias := summary["bias"]:
         metrics = bias["metrics"]
         parts.append(

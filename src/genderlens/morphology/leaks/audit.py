@@ -58,7 +58,7 @@ def audit_leaks(
             kinds[_kind(token, lemma, uses, written)] += uses.words.total()
 
     leanings = dict(zip(contexts.columns, contexts.leanings().tolist(), strict=True))
-    strong = [token for token in paradigms if abs(leanings[token]) > norm.isf(0.025 / len(paradigms))]
+    strong = [token for token in paradigms if abs(leanings.get(token, 0)) > norm.isf(0.025 / len(paradigms))]
     suspects = sorted(strong, key=lambda token: (-abs(leanings[token]), token))[:_SUSPECTS]
 
     listed = leaking[: settings.listed]
@@ -99,8 +99,11 @@ def audit_leaks(
 
 def _rows(token: str, paradigms: Mapping[str, Mapping[str, Uses]]) -> list[tuple[int, int]]:
     """Each lemma's masculine and feminine neighbours. A contraction is compared with the words that it holds."""
-    parts = dict.fromkeys([token, *token.split(" ")])
-    return [(uses.masculine, uses.feminine) for part in parts for uses in paradigms.get(part, {}).values()]
+    rows = [(uses.masculine, uses.feminine) for uses in paradigms[token].values()]
+    if " " in token:
+        parts = [uses for part in set(token.split(" ")) for uses in paradigms.get(part, {}).values()]
+        rows.append((sum(uses.masculine for uses in parts), sum(uses.feminine for uses in parts)))
+    return rows
 
 
 def _skew(rows: list[tuple[int, int]]) -> float:

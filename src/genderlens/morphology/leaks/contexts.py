@@ -41,7 +41,8 @@ class Contexts:
             readings, codes = repair.readings(shard)
             nouns = np.array([rows.get(token, -1) if is_noun(word.tag) else -1 for word, token in readings])[codes]
             places, others = map(np.concatenate, zip(*neighbours(shard), strict=True))
-            contexts, beside = codes[places][nouns[others] >= 0], nouns[others][nouns[others] >= 0]
+            places, others = places[nouns[others] >= 0], others[nouns[others] >= 0]
+            contexts, beside = codes[places], nouns[others]
             feminine = self.feminine[beside]
             tallies = (
                 np.bincount(each, minlength=len(readings)) for each in (codes, contexts[~feminine], contexts[feminine])
@@ -52,9 +53,14 @@ class Contexts:
                     uses.words[word] += int(count)
                     uses.masculine += int(by_masculine)
                     uses.feminine += int(by_feminine)
-            columns = np.array([self.columns.setdefault(token, len(self.columns)) for _, token in readings])
+            # Of a contraction, only the part on the noun's side touches it.
+            first, last = (
+                np.array([self.columns.setdefault(token.split(" ")[end], len(self.columns)) for _, token in readings])
+                for end in (0, -1)
+            )
+            columns = np.where(others < places, first[contexts], last[contexts])
             self.beside.resize(shape := (len(rows), len(self.columns)))
-            self.beside += sparse.csr_array((np.ones(len(beside)), (beside, columns[contexts])), shape)
+            self.beside += sparse.csr_array((np.ones(len(beside)), (beside, columns)), shape)
 
     def leanings(self) -> Array:
         """(tokens,) standard scores, positive for feminine. Nouns are the unit, so no one phrase decides them."""

@@ -41,6 +41,7 @@ def run(context: Context) -> Outcome:
     summary = {
         "warnings": [*gender_warnings(*gender.values()), *(bias_warnings(bias) if bias else ())],
         "gender": gender,
+        "transfer": {record.arguments["condition"]: results.details(record) for record in results.all("transfer")},
         "bias": bias,
         "credits": context.arguments["credits"],
         "settings": dict(
@@ -62,12 +63,16 @@ def _language(results: _Results, code: str, name: str) -> Json:
     extraction, annotation, lexicon = (results.one(step, language=code) for step in ("extract", "annotate", "lexicon"))
     generator = next((record for record in results.all("generate") if record.outputs.keys() & extraction.inputs), None)
     scored = [record for step in ("tagger", "score") for record in results.all(step, language=code)]
-    each = [_experiments(results, probe) for probe in results.all("probe", language=code)]
+    probes = [probe for probe in results.all("probe", language=code) if "repeat" not in probe.arguments]
+    each = [_experiments(results, probe) for probe in probes]
+    audit = results.one("audit", language=code)
+    verdicts = [each for each in results.details(results.one("verdict"))["verdicts"] if each["language"] == code]
     chosen = [{**record.arguments, **results.details(record)} for record in results.all("window", language=code)]
     return {
         "name": name,
         "synthetic": generator is not None,
         "planted_preference": generator and generator.params["gender.synthetic.preference"],
+        "planted_leak": generator and generator.params["gender.synthetic.leak"],
         "too_little_data": shortfalls(annotation.metrics["tokens"], lexicon.metrics, synthetic=generator is not None),
         "corpus": {"name": extraction.arguments["corpus"], **extraction.metrics, **annotation.metrics},
         "annotator": annotation.arguments.get("annotator", "builtin"),
@@ -78,6 +83,9 @@ def _language(results: _Results, code: str, name: str) -> Json:
             for result in chosen or each
         },
         "results": each,
+        "audit": {"metrics": audit.metrics, **results.details(audit)},
+        "verdicts": {each["condition"]: each for each in verdicts if not each["includes_animates"]},
+        "cross_validation": {each["condition"]: each for each in verdicts if each["includes_animates"]},
         "evaluation_nouns": [asdict(noun) for noun in Lexicon.load(results.files[lexicon.stage]).evaluation],
     }
 

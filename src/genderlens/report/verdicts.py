@@ -1,0 +1,103 @@
+"""The verdicts and their controls, as tables and a figure."""
+
+from collections.abc import Iterator
+
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import PercentFormatter
+
+from genderlens.report.drawing import GREY, new_figure
+from genderlens.report.gender_figures import CONDITION_COLOURS
+from genderlens.report.rules import TOO_LITTLE_DATA
+from genderlens.report.summary import data_note
+from genderlens.report.tables import Table, withhold
+from genderlens.storage import Json
+
+_MARKERS = {"effect": ("o", True), "no_effect": ("s", True), "inconclusive": ("o", False)}
+# Each column's key and format.
+_CONTROLS = {
+    "MLP": ("balanced_accuracy", ".1%"),
+    "linear probe": ("linear_accuracy", ".1%"),
+    "shuffled labels": ("shuffled_accuracy", ".1%"),
+    "frequency only": ("frequency_accuracy", ".1%"),
+    "description length (bits)": ("description_bits", ",.0f"),
+    "compression": ("compression", ".2f"),
+    "collapsed configurations": ("collapsed_configurations", "d"),
+    "of": ("configurations", "d"),
+    "planted effects found": ("planted_found", ".0%"),
+}
+
+
+def all_verdicts(language: Json) -> list[Json]:
+    """Those over the evaluation nouns, then any from cross-validation. An older summary has none."""
+    return [verdict for key in ("verdicts", "cross_validation") for verdict in language.get(key, {}).values()]
+
+
+def verdict_tables(gender: Json) -> Iterator[Table]:
+    yield _verdict_table(gender, "verdicts", "The statistics over nouns behind each verdict")
+    yield _verdict_table(gender, "cross_validation", "Cross-validation over the whole lexicon, which includes animates")
+    rows = [
+        withhold(
+            {"language": language["name"], "condition": condition}
+            | {column: verdict[key] for column, (key, _) in _CONTROLS.items()},
+            language,
+            _CONTROLS,
+        )
+        for language in gender.values()
+        for condition, verdict in language.get("verdicts", {}).items()
+    ]
+    yield Table("controls", "Controls", rows, {column: spec for column, (_, spec) in _CONTROLS.items()})
+
+
+def _verdict_table(gender: Json, key: str, title: str) -> Table:
+    formats = (
+        dict.fromkeys(("balanced accuracy", "low", "high", "s.d. over seeds"), ".1%")
+        | dict.fromkeys(("p", "Holm p"), ".4f")
+        | {"smallest effect": ".1%"}
+    )
+    rows = []
+    for language in gender.values():
+        for condition, verdict in language.get(key, {}).items():
+            figures = (
+                verdict["balanced_accuracy"],
+                *verdict["interval"],
+                *map(verdict.get, ("seed_sd", "p_value", "corrected_p_value", "smallest_effect")),
+            )
+            row = {"language": language["name"], "condition": condition, "verdict": verdict["verdict"]}
+            row |= {"nouns": verdict["nouns"], **dict(zip(formats, figures, strict=True))}
+            rows.append(withhold(row, language, formats))
+    return Table(key.replace("_", "-"), title, rows, {"nouns": ","} | formats)
+
+
+def verdict_figure(gender: Json, *, margin: float) -> Figure:
+    size = (max(8, 1.15 * len(gender)), 4.8)
+    figure, (axes,) = new_figure("Can an inanimate noun's gender be predicted from its contexts?", size=size)
+    band = axes.axhspan(0.5, 0.5 + margin, color=GREY, alpha=0.15, linewidth=0, label="within the margin of chance")
+    axes.axhline(0.5, color="black", linewidth=1)
+    drawn = {}
+    for x, language in enumerate(gender.values()):
+        if data_note(language):
+            axes.text(x, 0.75, TOO_LITTLE_DATA.replace(" data", "\ndata"), ha="center", va="center", weight="bold")
+            continue
+        conditions = [condition for condition in CONDITION_COLOURS if condition in language["verdicts"]]
+        for place, condition in enumerate(conditions):
+            verdict, colour = language["verdicts"][condition], CONDITION_COLOURS[condition]
+            centre = x + 0.7 * ((place + 0.5) / len(conditions) - 0.5)
+            axes.vlines(centre, *verdict["interval"], color=colour, linewidth=1.8)
+            axes.add_line(_marker(verdict["verdict"], colour, [centre], [verdict["balanced_accuracy"]]))
+            drawn[condition] = Line2D([], [], color=colour, linewidth=3, label=condition)
+    for x in range(1, len(gender)):
+        axes.axvline(x - 0.5, color=GREY, alpha=0.25, linewidth=0.8)
+    axes.set_xticks(range(len(gender)), [language["name"] for language in gender.values()], parse_math=False)
+    axes.set(xlim=(-0.5, len(gender) - 0.5), ylabel="balanced accuracy, with its interval over nouns")
+    axes.set_ylim(min(0.4, axes.get_ylim()[0]), 1.02)
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    handles = [*drawn.values(), *(_marker(name, "black", [], []) for name in _MARKERS), band]
+    figure.legend(handles=handles, loc="outside lower center", ncols=5, frameon=False, fontsize=9)
+    return figure
+
+
+def _marker(verdict: str, colour: str, x: list[float], y: list[float]) -> Line2D:
+    shape, filled = _MARKERS[verdict]
+    face = colour if filled else "white"
+    return Line2D(x, y, color=colour, marker=shape, markerfacecolor=face, linestyle="", zorder=3, label=verdict)

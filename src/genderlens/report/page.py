@@ -13,10 +13,10 @@ from genderlens.report.bias_figures import bias_figures
 from genderlens.report.comparisons import comparison_tables
 from genderlens.report.drawing import notice_figure
 from genderlens.report.gender_figures import accuracy_figure, overview_figure, scores_figure, sweep_figure
+from genderlens.report.leaks import audit_sentence, leak_tables
 from genderlens.report.names import run_name
 from genderlens.report.summary import SUMMARY_FORMAT, data_note, headline
 from genderlens.report.tables import bias_tables, dropped_table, gender_tables
-from genderlens.report.leaks import audit_sentence, leak_tables
 from genderlens.report.transfer import transfer_figure, transfer_sentence, transfer_table
 from genderlens.report.verdicts import all_verdicts, verdict_figure, verdict_tables
 from genderlens.storage import Json, write_csv

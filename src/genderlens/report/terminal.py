@@ -3,8 +3,8 @@
 import textwrap
 
 from genderlens.report.comparisons import headline_results
-from genderlens.report.tables import NOTE, Table, bias_results
 from genderlens.report.leaks import audit_sentence
+from genderlens.report.tables import NOTE, Table, bias_results
 from genderlens.report.transfer import transfer_sentence
 from genderlens.report.verdicts import all_verdicts
 from genderlens.storage import Json

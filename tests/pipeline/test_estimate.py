@@ -34,7 +34,7 @@ def test_the_time_follows_the_cores_the_windows_and_the_annotator(workspace):
     words = load_catalogue().datasets["wikipedia-fr"].approximate.words
     french = {"cores": 1, "gender.corpora": {"fr": "wikipedia-fr"}, "gender.skipgram.epochs": 100}
     narrow = cost(workspace, "paper", french | {"gender.windows": [2], "gender.annotator": "stanza"})
-    assert days(narrow, "embeddings") == round(4 * 100 * 1.2 * words / estimate.SKIPGRAM_TOKENS_PER_SECOND / 86400)
+    assert days(narrow, "embeddings") == round(5 * 100 * 1.2 * words / estimate.SKIPGRAM_TOKENS_PER_SECOND / 86400)
     assert days(narrow, "annotation") == pytest.approx(1.2 * words / estimate.STANZA_TOKENS_PER_SECOND / 86400, abs=1)
     wide = cost(workspace, "paper", french | {"gender.windows": [5], "cores": 2})
     assert days(wide, "embeddings") == days(narrow, "embeddings")

@@ -102,6 +102,24 @@ def test_several_windows_add_a_choice_among_them(stages):
     assert choice.path("details.json") in graph["report"].inputs["details"]
 
 
+def test_further_seeds_are_embedded_and_probed_for_the_evidence(stages):
+    once, twice = stages(), stages(seeds=2, windows=[5, 2])
+    assert twice["embed-es-neutral-w2"] == once["embed-es-neutral-w2"]
+    assert {stage.step for stage in twice.values() if "repeat" in stage.arguments} == {"embed", "probe"}
+    inputs = twice["evidence-es"].inputs
+    assert inputs["vectors-forms"] == [f"artifacts/embed-es-forms-{end}/vectors.bin" for end in ("w2", "w2-r1")]
+    assert inputs["predictions-forms"] == [
+        f"artifacts/probe-es-forms-{end}/predictions.npz" for end in ("w2", "w5", "w2-r1", "w5-r1")
+    ]
+
+
+def test_only_neutral_reads_the_repair_and_only_several_languages_are_compared(stages):
+    graph = stages()
+    assert [name for name, stage in graph.items() if "repair" in stage.inputs] == ["audit-es", "embed-es-neutral-w2"]
+    assert not [name for name in graph if name.startswith("transfer")]
+    assert [name for name in stages("multilingual") if name.startswith("transfer")] == ["transfer-forms", "transfer-neutral"]
+
+
 def test_multilingual_needs_only_the_mirror(stages):
     graph = stages("multilingual")
     assert [name for name in graph if name.startswith("lexicon-")] == [
@@ -161,6 +179,7 @@ def test_a_tenth_language_needs_only_a_catalogue_entry(tmp_path, write):
     write("data/xx.tsv", "Language_ID\tConcept_ID\tWord_Form\n" + "".join(forms))
     write("data/concepts.tsv", "concept\nAbsent::N\n" + "".join(f"{word}::N\n" for word in listed))
     write("data/overrides/xx.tsv", "word\tgender\nşabo\tm\n")
+    write("data/nouns/xx.tsv", "word\tgender\nmubo\tm\nunseena\tf\n")
     write("data/catalogue.yaml", TENTH_LANGUAGE)
     new_workspace(tmp_path, {"gender.corpora": {"xx": "xx-bank"}, "gender.lexicon.more_than": 5})
     workspace = Workspace(tmp_path)
@@ -170,8 +189,10 @@ def test_a_tenth_language_needs_only_a_catalogue_entry(tmp_path, write):
         execute(workspace, graph[f"{step}-xx"], params, threads=1, progress=silent)
 
     lexicon = Lexicon.load(tmp_path / graph["lexicon-xx"].path("lexicon.json"))
-    assert {noun.word for noun in lexicon.evaluation} == {word.replace("ş", "ș") for word in listed}
-    assert {noun.word for noun in lexicon.training} == set(nouns) - set(listed)
+    assert {noun.word for noun in lexicon.evaluation} == {word.replace("ş", "ș") for word in [*listed, "mubo"]}
+    assert {noun.word for noun in lexicon.training} == set(nouns) - {*listed, "mubo"}
+    assert "unseena" in lexicon.left_out
     metrics = plain(read_yaml(tmp_path / graph["lexicon-xx"].path(METRICS)))
-    assert (metrics["concepts"], metrics["concepts_covered"], metrics["labelled_by_override"]) == (21, 20, 1)
+    assert (metrics["concepts"], metrics["concepts_covered"], metrics["labelled_by_override"]) == (21, 20, 2)
+    assert metrics["own_nouns"] == 1
     assert graph["report"].arguments["languages"] == {"xx": "Tenth"}

@@ -94,7 +94,7 @@ def test_too_little_data_takes_the_place_of_the_numbers(summary, table):
 
 def test_each_hebrew_word_is_isolated(page):
     assert re.search(r"<bdi>[א-ת]+</bdi> \([mf]\)", page)
-    assert not re.search("[א-ת]", re.sub("<bdi>[א-ת]+</bdi>", "", page))
+    assert not re.search("[א-ת]", re.sub('(<bdi>|dir="auto">)[א-ת]+<', "", page))
 
 
 def test_mlflow_runs_carry_the_choice_table_1_and_both_rules(study):
@@ -122,7 +122,12 @@ def test_with_one_window_its_result_is_the_headline_and_older_summaries_still_sh
     spanish = summary["gender"]["es"]
     assert spanish["headline"]["forms"].items() <= spanish["results"][0].items()
     figures = {path.name for path in (tmp_path / "results" / "figures").iterdir()}
-    assert figures == {"es-accuracy.png", "es-dimension.png", "es-sweep-forms-w5.png"}
+    assert figures == {"es-accuracy.png", "es-dimension.png", "es-sweep-forms-w5.png", "figure-verdicts.png"}
+
+    for key in ("audit", "verdicts", "cross_validation", "planted_leak"):
+        del spanish[key]
+    del summary["transfer"]
+    write_report(tmp_path / "results", summary)
     assert "es/forms/w5" in (printed := format_summary(summary))
 
     for key in ("headline", "too_little_data", "annotator"):

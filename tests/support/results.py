@@ -1,5 +1,7 @@
 """The files that the stages of a gender study leave, made from generated numbers and with no training."""
 
+from dataclasses import asdict
+import json
 from itertools import product
 
 import numpy as np
@@ -8,11 +10,13 @@ from genderlens.morphology.lexicon import Lexicon, Noun
 from genderlens.morphology.settings import CONDITIONS
 from genderlens.pipeline.records import DETAILS_FORMAT, Record
 from genderlens.pipeline.stage import Context
-from genderlens.pipeline.stages import report, window
+from genderlens.pipeline.stages import report, verdict, window
 from genderlens.pipeline.stages._experiments import PREDICTIONS_FORMAT, accuracy_curve, ranked_nouns
+from genderlens.probing.evidence import Evidence
 from genderlens.probing.settings import SplitSettings
 from genderlens.probing.splits import make_splits, save_splits
 from genderlens.probing.statistics import dimension_metrics, majority_accuracies, mean_scores, probe_metrics
+from genderlens.probing.verdict_settings import VerdictSettings
 from genderlens.probing.windows import Candidate
 from genderlens.progress import silent
 from genderlens.report.summary import SUMMARY_FORMAT
@@ -61,7 +65,7 @@ def candidate(predictions, feminine, dev, generator, *, signal=1.0):
 class GeneratedStudy:
     """Bulgarian has too little data, Hebrew fails the 80% rule, and every annotator is in use.
 
-    The window and report stages are the real ones.
+    The window, verdict and report stages are the real ones.
     """
 
     def __init__(self, root, codes=tuple(NAMES), conditions=CONDITIONS, windows=(2, 5, 10)):
@@ -75,6 +79,9 @@ class GeneratedStudy:
                 slugs = [self._embedding(code, condition, size, nouns, dev) for size in windows]
                 if len(windows) > 1:
                     self._window({"language": code, "condition": condition, "windows": list(windows)}, slugs)
+            self._audit(code, nouns)
+            self._evidence(code, conditions, len(nouns))
+        self._verdict()
 
     def report(self):
         """Write results/, and return the summary."""
@@ -90,10 +97,11 @@ class GeneratedStudy:
     def _path(self, stage, name):
         return self.root / "artifacts" / stage / name
 
-    def _record(self, stage, arguments, metrics, *after, curve=({"epoch": 1, "loss": 1.0},), step=None):
+    def _record(self, stage, arguments, metrics, *after, curve=({"epoch": 1, "loss": 1.0},), step=None, params=None):
         inputs = {f"artifacts/{earlier}/output": "0" for earlier in after if earlier in self.records}
-        record = Record(stage, step or stage.partition("-")[0], arguments, {}, inputs, {}, metrics, list(curve), {})
+        record = Record(stage, step or stage.partition("-")[0], arguments, params or {}, inputs, {}, metrics, list(curve), {})
         record.save(self._path(stage, "record.json"))
+        self._path(stage, "metrics.json").write_text(json.dumps(metrics))
         self.records[stage] = record
 
     def _language(self, code):
@@ -160,6 +168,46 @@ class GeneratedStudy:
         for step, content in details.items():
             DETAILS_FORMAT.write(self._path(f"{step}-{slug}", "details.json"), content)
         return slug
+
+    def _audit(self, code, nouns):
+        words = [noun.word for noun in nouns[:2]]
+        uses = [
+            {"count": 90, "forms": {word: 90}, "masculine": 40 * side, "feminine": 40 - 40 * side, "examples": [word]}
+            for side, word in enumerate(words)
+        ]
+        lemmas = [{"lemma": word, "kind": kind, **own} for word, kind, own in zip(words, (None, "participle"), uses, strict=True)]
+        details = {
+            "kinds": {"participle": 90},
+            "leaks": [{"token": words[0], "skew": 110.0, "lemmas": lemmas}],
+            "suspects": [{"token": words[0], "leaning": 5.0, **uses[0]}],
+        }
+        metrics = {"leaking_paradigms": 1, "leaking_share": 0.0125, "changed_share": 0.02, "suspects": 1}
+        self._record(f"audit-{code}", {"language": code, "name": NAMES[code]}, metrics, f"lexicon-{code}")
+        DETAILS_FORMAT.write(self._path(f"audit-{code}", "details.json"), details)
+
+    def _evidence(self, code, conditions, nouns):
+        """Lemmata give an effect, repaired ones none, and in Slovak even the forms fail."""
+        controls = dict.fromkeys(("frequency_accuracy", "linear_accuracy", "shuffled_accuracy"), 0.5)
+        controls |= {"description_bits": 900.0, "compression": 1.1, "configurations": 45, "collapsed_configurations": 7}
+        results = {}
+        for condition in conditions:
+            score, p_value = (0.5, 0.6) if condition == "neutral" or code == "sk" else (0.8, 0.0002)
+            interval = (score - 0.04, score + 0.04)
+            found = asdict(Evidence(nouns, score, [score], interval, score + 0.03, p_value, 0.02, False, 0.9, 0.01))
+            results[condition] = {"sweep": found, "cross_validation": found | {"nouns": 1800}, "controls": controls}
+        DETAILS_FORMAT.write(self._path(f"evidence-{code}", "details.json"), {"conditions": results})
+
+    def _verdict(self):
+        files = {
+            "evidence": ("evidence", "details.json"),
+            "annotations": ("annotate", "metrics.json"),
+            "lexicon_metrics": ("lexicon", "metrics.json"),
+        }
+        inputs = {role: [self._path(f"{step}-{code}", name) for code in self.codes] for role, (step, name) in files.items()}
+        about = {"languages": {code: NAMES[code] for code in self.codes}, "synthetic": []}
+        params = {"gender.verdict": VerdictSettings()}
+        outcome = verdict.run(Context(inputs, params, about, self._path("verdict", ""), self.root, 1, silent))
+        self._record("verdict", about, outcome.metrics, params={"gender.verdict.margin": 0.05})
 
     def _window(self, about, slugs):
         stage, lexicon = "window-{language}-{condition}".format(**about), f"lexicon-{about['language']}"

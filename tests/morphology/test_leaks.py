@@ -42,7 +42,9 @@ TREEBANK = [
 
 def repaired(corpus, *, treebank=TREEBANK, nouns=GENDERS, overrides=None):
     shards = [Shard.from_sentences(corpus)]
-    repair = derive_repair(lambda: shards, treebank, RepairSettings(), nouns=nouns, overrides=overrides or {}, min_count=5)
+    repair = derive_repair(
+        lambda: shards, treebank, RepairSettings(), nouns=nouns, overrides=overrides or {}, min_count=5
+    )
     return repair, shards, list(repair.sentences(shards))
 
 
@@ -104,7 +106,9 @@ def test_the_nouns_genders_have_no_say_in_the_repair(genders):
 def test_nouns_that_look_like_one_paradigm_stay_apart():
     nouns = {"puerto": "m", "puerta": "f", "bonita": "f"}
     corpus = [Sentence([word("la", "el", "DET", "f"), noun(*each)]) for each in nouns.items()] * 6
-    neutral = repaired([*corpus, *phrases("ADJ", "bonito", "bonita"), *phrases("ADJ", "bonito", "x")], nouns=[*nouns])[2]
+    neutral = repaired([*corpus, *phrases("ADJ", "bonito", "bonita"), *phrases("ADJ", "bonito", "x")], nouns=[*nouns])[
+        2
+    ]
     assert [sentence[1] for sentence in neutral[:18]] == [*nouns] * 6
     assert {sentence[1] for sentence in neutral[18:58]} == {"bonito"}
 

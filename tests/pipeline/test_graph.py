@@ -117,7 +117,10 @@ def test_only_neutral_reads_the_repair_and_only_several_languages_are_compared(s
     graph = stages()
     assert [name for name, stage in graph.items() if "repair" in stage.inputs] == ["audit-es", "embed-es-neutral-w2"]
     assert not [name for name in graph if name.startswith("transfer")]
-    assert [name for name in stages("multilingual") if name.startswith("transfer")] == ["transfer-forms", "transfer-neutral"]
+    assert [name for name in stages("multilingual") if name.startswith("transfer")] == [
+        "transfer-forms",
+        "transfer-neutral",
+    ]
 
 
 def test_multilingual_needs_only_the_mirror(stages):

@@ -54,7 +54,9 @@ def test_a_resample_repeats_each_splits_choice(seed, balanced):
         chooses, tests = (np.repeat(np.arange(24), copies * side) for side in (half, ~half))
         best = max(models, key=lambda model, rows=chooses: plain_score(model[rows], labels[rows], balanced))
         expected.append(float(plain_score(best[tests], labels[tests], balanced)))
-    found = selected_scores(distinct_models(np.tile(models, (2, 1))), labels[None], copies[None], dev, balanced=balanced)
+    found = selected_scores(
+        distinct_models(np.tile(models, (2, 1))), labels[None], copies[None], dev, balanced=balanced
+    )
     assert found[0] == pytest.approx(np.mean(expected))
 
 

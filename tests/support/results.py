@@ -1,7 +1,7 @@
 """The files that the stages of a gender study leave, made from generated numbers and with no training."""
 
-from dataclasses import asdict
 import json
+from dataclasses import asdict
 from itertools import product
 
 import numpy as np
@@ -99,7 +99,9 @@ class GeneratedStudy:
 
     def _record(self, stage, arguments, metrics, *after, curve=({"epoch": 1, "loss": 1.0},), step=None, params=None):
         inputs = {f"artifacts/{earlier}/output": "0" for earlier in after if earlier in self.records}
-        record = Record(stage, step or stage.partition("-")[0], arguments, params or {}, inputs, {}, metrics, list(curve), {})
+        record = Record(
+            stage, step or stage.partition("-")[0], arguments, params or {}, inputs, {}, metrics, list(curve), {}
+        )
         record.save(self._path(stage, "record.json"))
         self._path(stage, "metrics.json").write_text(json.dumps(metrics))
         self.records[stage] = record
@@ -175,7 +177,10 @@ class GeneratedStudy:
             {"count": 90, "forms": {word: 90}, "masculine": 40 * side, "feminine": 40 - 40 * side, "examples": [word]}
             for side, word in enumerate(words)
         ]
-        lemmas = [{"lemma": word, "kind": kind, **own} for word, kind, own in zip(words, (None, "participle"), uses, strict=True)]
+        lemmas = [
+            {"lemma": word, "kind": kind, **own}
+            for word, kind, own in zip(words, (None, "participle"), uses, strict=True)
+        ]
         details = {
             "kinds": {"participle": 90},
             "leaks": [{"token": words[0], "skew": 110.0, "lemmas": lemmas}],
@@ -203,7 +208,9 @@ class GeneratedStudy:
             "annotations": ("annotate", "metrics.json"),
             "lexicon_metrics": ("lexicon", "metrics.json"),
         }
-        inputs = {role: [self._path(f"{step}-{code}", name) for code in self.codes] for role, (step, name) in files.items()}
+        inputs = {
+            role: [self._path(f"{step}-{code}", name) for code in self.codes] for role, (step, name) in files.items()
+        }
         about = {"languages": {code: NAMES[code] for code in self.codes}, "synthetic": []}
         params = {"gender.verdict": VerdictSettings()}
         outcome = verdict.run(Context(inputs, params, about, self._path("verdict", ""), self.root, 1, silent))

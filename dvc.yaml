@@ -159,6 +159,7 @@ stages:
       - artifacts/fetch-northeuralex/files
       - data/concepts.tsv
       - data/overrides/es.tsv
+      - data/nouns/es.tsv
     params:
       - gender.lexicon
       - gender.skipgram.min_count
@@ -180,6 +181,39 @@ stages:
       - artifacts/splits-es/record.json
     metrics:
       - artifacts/splits-es/metrics.json
+  repair-es:
+    desc: Find the forms that differ only in agreement, which the condition neutral merges
+    cmd: genderlens stage repair-es
+    deps:
+      - artifacts/check/repair-es.json
+      - artifacts/annotate-es/shards
+      - artifacts/lexicon-es/lexicon.json
+      - artifacts/fetch-ud-es-ancora-dev/files
+      - artifacts/fetch-ud-es-ancora-test/files
+      - data/merges/es.tsv
+    params:
+      - gender.repair
+      - gender.skipgram.min_count
+    outs:
+      - artifacts/repair-es/repair.json
+      - artifacts/repair-es/record.json
+    metrics:
+      - artifacts/repair-es/metrics.json
+  audit-es:
+    desc: List the lemmas that still carry agreement
+    cmd: genderlens stage audit-es
+    deps:
+      - artifacts/check/audit-es.json
+      - artifacts/annotate-es/shards
+      - artifacts/lexicon-es/lexicon.json
+      - artifacts/repair-es/repair.json
+    params:
+      - gender.audit
+    outs:
+      - artifacts/audit-es/details.json
+      - artifacts/audit-es/record.json
+    metrics:
+      - artifacts/audit-es/metrics.json
   embed-es-forms-w2:
     desc: Train skip-gram on one condition
     cmd: genderlens stage embed-es-forms-w2
@@ -236,6 +270,21 @@ stages:
       - artifacts/embed-es-not-nouns-w2/record.json
     metrics:
       - artifacts/embed-es-not-nouns-w2/metrics.json
+  embed-es-neutral-w2:
+    desc: Train skip-gram on one condition
+    cmd: genderlens stage embed-es-neutral-w2
+    deps:
+      - artifacts/check/embed-es-neutral-w2.json
+      - artifacts/annotate-es/shards
+      - artifacts/repair-es/repair.json
+    params:
+      - gender.skipgram
+    outs:
+      - artifacts/embed-es-neutral-w2/vectors.bin
+      - artifacts/embed-es-neutral-w2/curve.csv
+      - artifacts/embed-es-neutral-w2/record.json
+    metrics:
+      - artifacts/embed-es-neutral-w2/metrics.json
   probe-es-forms-w2:
     desc: Sweep the MLP on each dev half, and score it on the test half
     cmd: genderlens stage probe-es-forms-w2
@@ -304,6 +353,23 @@ stages:
       - artifacts/probe-es-not-nouns-w2/record.json
     metrics:
       - artifacts/probe-es-not-nouns-w2/metrics.json
+  probe-es-neutral-w2:
+    desc: Sweep the MLP on each dev half, and score it on the test half
+    cmd: genderlens stage probe-es-neutral-w2
+    deps:
+      - artifacts/check/probe-es-neutral-w2.json
+      - artifacts/embed-es-neutral-w2/vectors.bin
+      - artifacts/lexicon-es/lexicon.json
+      - artifacts/splits-es/splits.json
+    params:
+      - gender.probe
+    outs:
+      - artifacts/probe-es-neutral-w2/details.json
+      - artifacts/probe-es-neutral-w2/predictions.npz
+      - artifacts/probe-es-neutral-w2/curve.csv
+      - artifacts/probe-es-neutral-w2/record.json
+    metrics:
+      - artifacts/probe-es-neutral-w2/metrics.json
   dimension-es-forms-w2:
     desc: Fit the ultradense gender dimension
     cmd: genderlens stage dimension-es-forms-w2
@@ -368,6 +434,62 @@ stages:
       - artifacts/dimension-es-not-nouns-w2/record.json
     metrics:
       - artifacts/dimension-es-not-nouns-w2/metrics.json
+  dimension-es-neutral-w2:
+    desc: Fit the ultradense gender dimension
+    cmd: genderlens stage dimension-es-neutral-w2
+    deps:
+      - artifacts/check/dimension-es-neutral-w2.json
+      - artifacts/embed-es-neutral-w2/vectors.bin
+      - artifacts/lexicon-es/lexicon.json
+      - artifacts/splits-es/splits.json
+    params:
+      - gender.dimension
+    outs:
+      - artifacts/dimension-es-neutral-w2/details.json
+      - artifacts/dimension-es-neutral-w2/curve.csv
+      - artifacts/dimension-es-neutral-w2/record.json
+    metrics:
+      - artifacts/dimension-es-neutral-w2/metrics.json
+  evidence-es:
+    desc: Test each condition over nouns, and run the controls
+    cmd: genderlens stage evidence-es
+    deps:
+      - artifacts/check/evidence-es.json
+      - artifacts/lexicon-es/lexicon.json
+      - artifacts/splits-es/splits.json
+      - artifacts/embed-es-forms-w2/vectors.bin
+      - artifacts/probe-es-forms-w2/predictions.npz
+      - artifacts/embed-es-lemmata-w2/vectors.bin
+      - artifacts/probe-es-lemmata-w2/predictions.npz
+      - artifacts/embed-es-nouns-w2/vectors.bin
+      - artifacts/probe-es-nouns-w2/predictions.npz
+      - artifacts/embed-es-not-nouns-w2/vectors.bin
+      - artifacts/probe-es-not-nouns-w2/predictions.npz
+      - artifacts/embed-es-neutral-w2/vectors.bin
+      - artifacts/probe-es-neutral-w2/predictions.npz
+    params:
+      - gender.verdict
+      - gender.probe
+    outs:
+      - artifacts/evidence-es/details.json
+      - artifacts/evidence-es/record.json
+    metrics:
+      - artifacts/evidence-es/metrics.json
+  verdict:
+    desc: Correct for the number of languages and conditions, and give each its verdict
+    cmd: genderlens stage verdict
+    deps:
+      - artifacts/check/verdict.json
+      - artifacts/evidence-es/details.json
+      - artifacts/annotate-es/metrics.json
+      - artifacts/lexicon-es/metrics.json
+    params:
+      - gender.verdict
+    outs:
+      - artifacts/verdict/details.json
+      - artifacts/verdict/record.json
+    metrics:
+      - artifacts/verdict/metrics.json
   report:
     desc: Gather the summary, the figures, the tables and the HTML report
     cmd: genderlens stage report
@@ -381,27 +503,39 @@ stages:
       - artifacts/annotate-es/record.json
       - artifacts/lexicon-es/record.json
       - artifacts/splits-es/record.json
+      - artifacts/repair-es/record.json
+      - artifacts/audit-es/record.json
       - artifacts/embed-es-forms-w2/record.json
       - artifacts/embed-es-lemmata-w2/record.json
       - artifacts/embed-es-nouns-w2/record.json
       - artifacts/embed-es-not-nouns-w2/record.json
+      - artifacts/embed-es-neutral-w2/record.json
       - artifacts/probe-es-forms-w2/record.json
       - artifacts/probe-es-lemmata-w2/record.json
       - artifacts/probe-es-nouns-w2/record.json
       - artifacts/probe-es-not-nouns-w2/record.json
+      - artifacts/probe-es-neutral-w2/record.json
       - artifacts/dimension-es-forms-w2/record.json
       - artifacts/dimension-es-lemmata-w2/record.json
       - artifacts/dimension-es-nouns-w2/record.json
       - artifacts/dimension-es-not-nouns-w2/record.json
+      - artifacts/dimension-es-neutral-w2/record.json
+      - artifacts/evidence-es/record.json
+      - artifacts/verdict/record.json
       - artifacts/bias-un-debates/details.json
+      - artifacts/audit-es/details.json
       - artifacts/probe-es-forms-w2/details.json
       - artifacts/probe-es-lemmata-w2/details.json
       - artifacts/probe-es-nouns-w2/details.json
       - artifacts/probe-es-not-nouns-w2/details.json
+      - artifacts/probe-es-neutral-w2/details.json
       - artifacts/dimension-es-forms-w2/details.json
       - artifacts/dimension-es-lemmata-w2/details.json
       - artifacts/dimension-es-nouns-w2/details.json
       - artifacts/dimension-es-not-nouns-w2/details.json
+      - artifacts/dimension-es-neutral-w2/details.json
+      - artifacts/evidence-es/details.json
+      - artifacts/verdict/details.json
       - artifacts/lexicon-es/lexicon.json
     outs:
       - results/report.html
@@ -452,6 +586,11 @@ plots:
       x: epoch
       y:
         artifacts/embed-es-not-nouns-w2/curve.csv: loss
+  - embed-es-neutral-w2:
+      template: linear
+      x: epoch
+      y:
+        artifacts/embed-es-neutral-w2/curve.csv: loss
   - probe-es-forms-w2:
       template: linear
       x: split
@@ -472,6 +611,11 @@ plots:
       x: split
       y:
         artifacts/probe-es-not-nouns-w2/curve.csv: accuracy
+  - probe-es-neutral-w2:
+      template: linear
+      x: split
+      y:
+        artifacts/probe-es-neutral-w2/curve.csv: accuracy
   - dimension-es-forms-w2:
       template: linear
       x: step
@@ -492,3 +636,8 @@ plots:
       x: step
       y:
         artifacts/dimension-es-not-nouns-w2/curve.csv: objective
+  - dimension-es-neutral-w2:
+      template: linear
+      x: step
+      y:
+        artifacts/dimension-es-neutral-w2/curve.csv: objective

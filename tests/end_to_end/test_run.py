@@ -25,16 +25,19 @@ from support.study import (
 def test_a_run_prints_its_table_and_writes_the_results(finished):
     assert "synthetic/forms/w2" in finished.output.stdout
     assert f"Report: {finished.root / 'results' / 'report.html'}" in finished.output.stdout
-    for warning in ("are synthetic", "inflate the scores of lemmata", "'edukation' does not occur"):
+    for warning in ("are synthetic", "a planted leak", "paradigms still carry agreement", "'edukation' does not occur"):
         assert warning in " ".join(finished.output.stdout.split())
     results = summary(finished.root)
-    forms, lemmata = results["gender"]["synthetic"]["results"]
-    assert forms["probe"]["margin"] > 0.3 > 0.1 > lemmata["probe"]["margin"]
+    forms, neutral = results["gender"]["synthetic"]["results"]
+    assert forms["probe"]["margin"] > 0.3 > 0.1 > neutral["probe"]["margin"]
+    verdicts = results["gender"]["synthetic"]["verdicts"]
+    assert [verdict["verdict"] for verdict in verdicts.values()] == ["effect", "inconclusive"]
+    assert all(verdict["sentence"] in finished.output.stdout for verdict in verdicts.values())
     assert len(forms["splits"]) == 10
     assert results["bias"]["years"] == list(range(1940, 2020, 10))
     assert len(results["bias"]["words"]["race"]["bias"]) == 8
     figures = list((finished.root / "results" / "figures").iterdir())
-    assert (finished.root / "results" / "report.html").read_text("utf-8").count("<img") == len(figures) == 8
+    assert (finished.root / "results" / "report.html").read_text("utf-8").count("<img") == len(figures) == 9
 
 
 def test_optuna_holds_a_study_for_each_split(finished):
@@ -50,7 +53,7 @@ def test_dvc_shows_metrics_and_plots(finished, tmp_path):
     assert len(plots["data"]["smooth-sotu"][0]["content"]["data"]["values"]) == 10
 
 
-def test_a_second_run_does_nothing_and_a_probe_setting_reruns_only_probes_and_report(copy):
+def test_a_second_run_does_nothing_and_a_probe_setting_reruns_only_probes_and_what_follows(copy):
     def written():
         return {path: path.stat().st_mtime_ns for path in copy.glob("artifacts/*/record.json")}
 
@@ -59,11 +62,11 @@ def test_a_second_run_does_nothing_and_a_probe_setting_reruns_only_probes_and_re
     assert (len(mlflow_runs(copy)), written()) == (runs, before)
 
     changed = call(copy, "genderlens", "run", "--set", "gender.probe.epochs=13")
-    probes = {"probe-synthetic-forms-w2", "probe-synthetic-lemmata-w2"}
+    probes = {"probe-synthetic-forms-w2", "probe-synthetic-neutral-w2", "evidence-synthetic"}
     assert "params.yaml: gender.probe.epochs: 12 -> 13" in changed.stderr
-    assert computed(changed) == probes | {"report"}
-    assert {path.parent.name for path, time in written().items() if time != before[path]} == probes
-    assert len(mlflow_runs(copy)) == runs + 2 * (1 + 4)
+    assert computed(changed) == probes | {"verdict", "report"}
+    assert {path.parent.name for path, time in written().items() if time != before[path]} == probes | {"verdict"}
+    assert len(mlflow_runs(copy)) == runs + 2 * (1 + 4 + 2)
 
 
 def test_plain_dvc_repro_gives_the_same_outputs_and_runs(finished, tmp_path):
@@ -92,7 +95,7 @@ def test_plain_dvc_repro_stops_at_a_bad_setting_or_a_drifted_graph(copy):
     settings = (copy / "params.yaml").read_text()
     for old, new, message in (
         ("epochs: 12", "epochs: 0", "gender.probe.epochs cannot be 0"),
-        ("[forms, lemmata]", "[forms]", "Run `genderlens fetch`"),
+        ("[forms, neutral]", "[forms]", "Run `genderlens fetch`"),
     ):
         (copy / "params.yaml").write_text(settings.replace(old, new))
         assert message in call(copy, "dvc", "repro", status=255).stderr
@@ -116,7 +119,7 @@ def test_a_downloaded_corpus_with_a_bad_line_fails_with_one_message(copy, server
         copy, "genderlens", "run", "--set", "bias.corpus=speeches", "--set", "gender.dimension.top=3", status=2
     )
     assert failed.stderr.count("speeches.csv, line 3: 'later' is not a year") == 1
-    assert computed(failed) == {"fetch-speeches", "dimension-synthetic-forms-w2", "dimension-synthetic-lemmata-w2"}
+    assert computed(failed) == {"fetch-speeches", "dimension-synthetic-forms-w2", "dimension-synthetic-neutral-w2"}
 
 
 def test_ctrl_c_leaves_no_process_and_the_next_run_recovers(copy, tmp_path):

@@ -4,7 +4,7 @@ import pytest
 
 from genderlens.pipeline.tracking import Publisher
 from genderlens.pipeline.workspace import Workspace
-from support.study import call, mlflow_client, mlflow_runs, output_hashes
+from support.study import call, mlflow_client, mlflow_runs, output_hashes, summary
 
 PROBE = "probe-synthetic-forms-w2"
 
@@ -14,12 +14,12 @@ def top_level(finished):
     return {
         (run.data.tags["kind"], run.info.run_name): run
         for run in mlflow_runs(finished.root)
-        if "mlflow.parentRunId" not in run.data.tags
+        if "mlflow.parentRunId" not in run.data.tags and run.data.tags["kind"] != "verdict"
     }
 
 
 def test_every_result_is_a_named_run(top_level):
-    kinds, names = ("embedding", "classifier", "gender-dimension"), ("synthetic/forms/w2", "synthetic/lemmata/w2")
+    kinds, names = ("embedding", "classifier", "gender-dimension"), ("synthetic/forms/w2", "synthetic/neutral/w2")
     assert set(top_level) == {(kind, name) for kind in kinds for name in names} | {("dynamic-bias", "sotu/1940-2010")}
 
 
@@ -45,6 +45,18 @@ def test_runs_hold_settings_curves_figures_the_commit_and_dvcs_hashes(finished, 
         inputs = {tag.removeprefix("dvc.input."): md5 for tag, md5 in run.data.tags.items() if "input.artifacts" in tag}
         assert inputs
         assert inputs.items() <= hashes.items()
+
+
+def test_each_verdict_and_the_audit_is_a_run_with_its_sentence(finished):
+    runs = {run.info.run_name: run.data for run in mlflow_runs(finished.root) if run.data.tags.get("kind") == "verdict"}
+    language = summary(finished.root)["gender"]["synthetic"]
+    for key, name in (("verdicts", "verdict"), ("cross_validation", "cross-validation")):
+        for condition, verdict in language[key].items():
+            run = runs.pop(f"synthetic/{condition}/{name}")
+            assert (run.tags["verdict"], run.tags["mlflow.note.content"]) == (verdict["verdict"], verdict["sentence"])
+            assert run.metrics["balanced_accuracy"] == verdict["balanced_accuracy"]
+    assert list(runs) == ["synthetic/audit"]
+    assert runs["synthetic/audit"].tags["mlflow.note.content"] in finished.output.stdout
 
 
 def test_each_configuration_is_a_child_run(finished, top_level):

@@ -172,7 +172,7 @@ def test_a_tenth_language_needs_only_a_catalogue_entry(tmp_path, write):
     nouns = {
         f"{stem}{letter}{ending}": gender
         for stem in ("şa", "mu")
-        for letter in "bcdfghjklm"
+        for letter in "bcdfghjklmn"
         for ending, gender in (("o", "Masc"), ("a", "Fem"))
     }
     listed = [word for word in nouns if word.startswith("ş")]
@@ -196,6 +196,6 @@ def test_a_tenth_language_needs_only_a_catalogue_entry(tmp_path, write):
     assert {noun.word for noun in lexicon.training} == set(nouns) - {*listed, "mubo"}
     assert "unseena" in lexicon.left_out
     metrics = plain(read_yaml(tmp_path / graph["lexicon-xx"].path(METRICS)))
-    assert (metrics["concepts"], metrics["concepts_covered"], metrics["labelled_by_override"]) == (21, 20, 2)
+    assert (metrics["concepts"], metrics["concepts_covered"], metrics["labelled_by_override"]) == (23, 22, 2)
     assert metrics["own_nouns"] == 1
     assert graph["report"].arguments["languages"] == {"xx": "Tenth"}

@@ -15,12 +15,13 @@ from genderlens.pipeline.yamlfile import format_yaml, plain, read_yaml
 
 SMALL = {
     "cores": 2,
-    "gender.conditions": ["forms", "lemmata"],
-    "gender.synthetic": {"sentences": 12000, "extra_nouns": 200},
+    "gender.conditions": ["forms", "neutral"],
+    "gender.synthetic": {"sentences": 12000, "extra_nouns": 200, "leak": 0.25},
     "gender.lexicon.more_than": 10,
     "gender.skipgram.dimensions": 24,
     "gender.probe": {"depths": [1, 2], "widths": [16], "nonlinearities": ["tanh", "relu"], "epochs": 12},
     "gender.dimension.steps": 200,
+    "gender.verdict": {"permutations": 199, "cross_validation": True},
     "bias.words": ["race", "education", "edukation"],
     "bias.counts": {"first_year": 1940, "last_year": 2019, "vocabulary": 150},
     "bias.smoothing": {"dimensions": 8, "warm_up_steps": 40, "steps": 20},

@@ -1,6 +1,7 @@
 """Writes the report: one HTML file that needs no other, with its figures and tables also beside it."""
 
 import base64
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -22,6 +23,7 @@ from genderlens.report.verdicts import all_verdicts, verdict_figure, verdict_tab
 from genderlens.storage import Json, write_csv
 
 _SWEEP = "sweep-{condition}-w{window}"
+_RIGHT_TO_LEFT = re.compile("([\u0590-\u08ff]+)")
 
 
 def write_report(folder: Path, summary: Json) -> None:
@@ -54,7 +56,10 @@ def write_report(folder: Path, summary: Json) -> None:
             **summary,
             tables={table.name: table for table in tables},
             verdicts={code: all_verdicts(language) for code, language in judged.items()},
-            audits={code: audit_sentence(language["name"], language["audit"]) for code, language in judged.items()},
+            audits={
+                code: _RIGHT_TO_LEFT.split(audit_sentence(language["name"], language["audit"]))
+                for code, language in judged.items()
+            },
             transfer_sentences=[transfer_sentence(transfer, condition) for condition in transfer],
             finding_images=_save(findings, folder, "figure"),
             several_windows=several_windows,

@@ -33,7 +33,8 @@ def test_a_deployment_runs_on_a_real_server_and_worker_and_both_uis_show_it(copy
             tasks = ask("task_runs", flow_runs={"id": {"any_": [flow_run]}})
             return {task["name"] for task in tasks if task["state_type"] == "COMPLETED"}
 
-        wait_until(lambda: completed_tasks() == {"check", "probe-synthetic-forms-w2", "report"}, "a task per stage", 60)
+        stages = {"check", "probe-synthetic-forms-w2", "evidence-synthetic", "verdict", "report"}
+        wait_until(lambda: completed_tasks() == stages, "a task per stage", 60)
 
         command = ("genderlens", "ui", "--prefect-port", port, "--mlflow-port", mlflow_port)
         with in_background(copy, *command, log=tmp_path / "ui.log", ready="Prefect: ") as ui:
@@ -46,6 +47,5 @@ def test_a_deployment_runs_on_a_real_server_and_worker_and_both_uis_show_it(copy
     assert (serve.returncode, ui.returncode) == (0, 0)
     assert [child for child in children if child.is_running() and child.status() != psutil.STATUS_ZOMBIE] == []
     assert summary(copy)["settings"]["gender.probe.epochs"] == 11
-    assert [run.info.run_name for run in mlflow_runs(copy) if run.data.params.get("gender.probe.epochs") == "11"] == [
-        "synthetic/forms/w2"
-    ]
+    rerun = [run.info.run_name for run in mlflow_runs(copy) if run.data.params.get("gender.probe.epochs") == "11"]
+    assert sorted(rerun) == [f"synthetic/forms/{name}" for name in ("cross-validation", "verdict", "w2")]

@@ -6,7 +6,7 @@ import pytest
 from genderlens.probing.controls import frequency_accuracy, online_code_lengths, run_controls
 from genderlens.probing.evidence import Evidence, cross_validated_evidence, sweep_evidence
 from genderlens.probing.linear import LinearProbe
-from genderlens.probing.positive_control import class_distance
+from genderlens.probing.positive_control import Statistic, class_distance
 from genderlens.probing.settings import ProbeSettings, SplitSettings
 from genderlens.probing.splits import make_splits
 from genderlens.probing.verdict import doubted, judge, sentence
@@ -125,3 +125,15 @@ def test_the_frequency_baseline_finds_only_a_difference_in_frequency():
     feminine, counts = generator.random(600) < 0.5, generator.integers(50, 500, 600)
     assert frequency_accuracy(counts, feminine, seed=0) == pytest.approx(0.5, abs=0.06)
     assert frequency_accuracy(counts * (1 + 30 * feminine), feminine, seed=0) > 0.95
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_controls_statistic_equals_moving_the_vectors_and_leaving_each_noun_out(seed):
+    generator = np.random.default_rng(seed)
+    white, shift = generator.normal(size=(60, 4)), generator.normal(size=4)
+    feminine, scored = generator.random((2, 60)) < 0.4
+    signs = feminine - feminine.mean()
+    for planted, moved in ((None, white), (shift, white + np.outer(signs, shift))):
+        places = [moved[noun] @ (np.delete(signs, noun) @ np.delete(moved, noun, 0)) for noun in np.flatnonzero(scored)]
+        expected = np.corrcoef(places, feminine[scored])[0, 1]
+        assert Statistic(white, scored).of(feminine, planted) == pytest.approx(expected)

@@ -36,22 +36,35 @@ def positive_control(vectors: Array, feminine: Array, scored: Array, settings: V
     if not white.size:
         return PositiveControl(0.0, 1.0)
     distance = class_distance(0.5 + settings.margin)
+    statistic = Statistic(white, scored)
     null, planted = np.empty((2, _PLANTINGS))
     for trial in range(_PLANTINGS):
         labels = np.empty_like(feminine)
         for part in (scored, ~scored):
             labels[part] = generator.permutation(feminine[part])
         direction = generator.normal(size=white.shape[1])
-        shift = np.outer(labels - labels.mean(), distance * direction / np.linalg.norm(direction))
-        null[trial], planted[trial] = (_strength(each, labels, scored) for each in (white, white + shift))
+        null[trial] = statistic.of(labels)
+        planted[trial] = statistic.of(labels, shift=distance * direction / np.linalg.norm(direction))
     found = (planted > np.quantile(null, 1 - settings.alpha)).mean()
-    return PositiveControl(float(found), p_value(-_strength(white, feminine, scored), -planted))
+    return PositiveControl(float(found), p_value(-statistic.of(feminine), -planted))
 
 
-def _strength(white: Array, feminine: Array, scored: Array) -> float:
+class Statistic:
     """The correlation of the scored nouns' genders with their places on a direction fitted to all other nouns."""
-    signs = feminine - feminine.mean()
-    rows, own = white[scored], signs[scored]
-    places = rows @ (signs @ white) - own * np.einsum("nd,nd->n", rows, rows)
-    places -= places.mean()
-    return float(places @ own / (np.linalg.norm(places) * np.linalg.norm(own - own.mean()) or 1))
+
+    def __init__(self, white: Array, scored: Array) -> None:
+        self._white, self._scored, self._rows = white, scored, white[scored]
+        self._squares = np.einsum("nd,nd->n", self._rows, self._rows)
+
+    def of(self, feminine: Array, shift: Array | None = None) -> float:
+        """`shift` moves the genders that far apart. It is added to the products, so no vector is copied."""
+        signs = feminine - feminine.mean()
+        own, direction = signs[self._scored], signs @ self._white
+        if shift is None:
+            places = self._rows @ direction - own * self._squares
+        else:
+            direction += (signs @ signs) * shift
+            squares = self._squares + 2 * own * (self._rows @ shift) + own**2 * (shift @ shift)
+            places = self._rows @ direction + own * (shift @ direction - squares)
+        places -= places.mean()
+        return float(places @ own / (np.linalg.norm(places) * np.linalg.norm(own - own.mean()) or 1))

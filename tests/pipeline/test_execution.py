@@ -34,7 +34,7 @@ def test_a_stage_fails_if_what_it_uses_changes_while_it_runs(tmp_path, changed):
 @pytest.mark.parametrize(
     ("file", "addition", "stale"),
     [
-        ("probing/mlp.py", "X = 1", {"probe"}),
+        ("probing/mlp.py", "X = 1", {"probe", "evidence"}),
         ("probing/mlp.py", "# a comment", set()),
         ("diachronic/chain.py", "X = 1", {"smooth"}),
         ("morphology/tagger/scoring.py", "X = 1", {"tagger", "annotate"}),

@@ -63,9 +63,15 @@ def keys_of(strings: Strings, values: Array) -> Array:
 
 
 @njit(cache=True)
+def _wrapped_product(first: int, second: int) -> int:
+    """In unsigned arithmetic: the compiler assumes that a signed product never overflows."""
+    return np.int64(np.uint64(first) * np.uint64(second))  # type: ignore[return-value]
+
+
+@njit(cache=True)
 def mix(state: int, value: int) -> int:
     """Add a value to a 64-bit hash. It is wide enough to stand for what was hashed."""
-    return (state ^ value) * _PRIME
+    return _wrapped_product(state ^ value, _PRIME)
 
 
 @njit(cache=True)
@@ -87,7 +93,7 @@ def _hash_each(strings: Strings) -> Array:
 @njit(cache=True)
 def slot_of(table: Array, key: int) -> int:
     """The row of a hash table that holds the key, or else the free row where it belongs."""
-    slot = ((key * 0x2545F4914F6CDD1D) >> 32) & (len(table) - 1)
+    slot = (_wrapped_product(key, 0x2545F4914F6CDD1D) >> 32) & (len(table) - 1)
     while table[slot, 1] and table[slot, 0] != key:
         slot = (slot + 1) & (len(table) - 1)
     return slot

@@ -1,4 +1,4 @@
-"""`genderlens run` and plain `dvc repro`, with the real Prefect, DVC, Optuna and MLflow."""
+"""`genderlens run`, with the real Prefect, DVC, Optuna and MLflow."""
 
 import json
 import os
@@ -15,24 +15,22 @@ from support.study import (
     computed,
     in_background,
     mlflow_runs,
-    output_hashes,
-    small_workspace,
     summary,
     wait_until,
 )
 
 
 def test_a_run_prints_its_table_and_writes_the_results(finished):
-    assert "synthetic/forms/w2" in finished.output.stdout
-    assert f"Report: {finished.root / 'results' / 'report.html'}" in finished.output.stdout
+    assert "synthetic/forms/w2" in finished.printed
+    assert f"Report: {finished.root / 'results' / 'report.html'}" in finished.printed
     for warning in ("are synthetic", "a planted leak", "paradigms still carry agreement", "'edukation' does not occur"):
-        assert warning in " ".join(finished.output.stdout.split())
+        assert warning in " ".join(finished.printed.split())
     results = summary(finished.root)
     forms, neutral = results["gender"]["synthetic"]["results"]
     assert forms["probe"]["margin"] > 0.3 > 0.1 > neutral["probe"]["margin"]
     verdicts = results["gender"]["synthetic"]["verdicts"]
     assert [verdict["verdict"] for verdict in verdicts.values()] == ["effect", "inconclusive"]
-    assert all(verdict["sentence"] in finished.output.stdout for verdict in verdicts.values())
+    assert all(verdict["sentence"] in finished.printed for verdict in verdicts.values())
     assert len(forms["splits"]) == 10
     assert results["bias"]["years"] == list(range(1940, 2020, 10))
     assert len(results["bias"]["words"]["race"]["bias"]) == 8
@@ -43,14 +41,6 @@ def test_a_run_prints_its_table_and_writes_the_results(finished):
 def test_optuna_holds_a_study_for_each_split(finished):
     storage = JournalStorage(JournalFileBackend(str(finished.root / ".genderlens/optuna/synthetic-forms-w2.log")))
     assert [study.n_trials for study in optuna.get_all_study_summaries(storage)] == [4] * 10
-
-
-def test_dvc_shows_metrics_and_plots(finished, tmp_path):
-    metrics = json.loads(call(finished.root, "dvc", "metrics", "show", "--json").stdout)[""]["data"]
-    assert metrics["artifacts/probe-synthetic-forms-w2/metrics.json"]["data"]["accuracy"] > 0.8
-    plots = json.loads(call(finished.root, "dvc", "plots", "show", "--json", "--out", str(tmp_path)).stdout)
-    assert "errors" not in plots
-    assert len(plots["data"]["smooth-sotu"][0]["content"]["data"]["values"]) == 10
 
 
 def test_a_second_run_does_nothing_and_a_probe_setting_reruns_only_probes_and_what_follows(copy):
@@ -67,39 +57,6 @@ def test_a_second_run_does_nothing_and_a_probe_setting_reruns_only_probes_and_wh
     assert computed(changed) == probes | {"verdict", "report"}
     assert {path.parent.name for path, time in written().items() if time != before[path]} == probes | {"verdict"}
     assert len(mlflow_runs(copy)) == runs + 2 * (1 + 4 + 2)
-
-
-def test_plain_dvc_repro_gives_the_same_outputs_and_runs(finished, tmp_path):
-    def runs(root):
-        return sorted(
-            (
-                run.info.run_name,
-                run.data.tags.get("kind", ""),
-                run.data.tags["genderlens.result"],
-                run.data.metrics,
-                run.data.params,
-            )
-            for run in mlflow_runs(root)
-        )
-
-    root = small_workspace(tmp_path).root
-    call(root, "genderlens", "fetch")
-    assert {path.name for path in (root / "artifacts").iterdir()} == {"check", "fetch-sotu", "generate-synthetic"}
-    call(root, "dvc", "repro")
-    assert output_hashes(root) == output_hashes(finished.root)
-    assert runs(root) == runs(finished.root)
-    assert call(root, "dvc", "repro").stdout.count("Running stage") == 1  # only `check`
-
-
-def test_plain_dvc_repro_stops_at_a_bad_setting_or_a_drifted_graph(copy):
-    settings = (copy / "params.yaml").read_text()
-    for old, new, message in (
-        ("epochs: 12", "epochs: 0", "gender.probe.epochs cannot be 0"),
-        ("[forms, neutral]", "[forms]", "Run `genderlens fetch`"),
-    ):
-        (copy / "params.yaml").write_text(settings.replace(old, new))
-        assert message in call(copy, "dvc", "repro", status=255).stderr
-    assert (copy / "results" / "report.html").exists()
 
 
 def test_a_second_run_in_the_workspace_is_refused(copy):

@@ -56,7 +56,7 @@ def test_each_verdict_and_the_audit_is_a_run_with_its_sentence(finished):
             assert (run.tags["verdict"], run.tags["mlflow.note.content"]) == (verdict["verdict"], verdict["sentence"])
             assert run.metrics["balanced_accuracy"] == verdict["balanced_accuracy"]
     assert list(runs) == ["synthetic/audit"]
-    assert runs["synthetic/audit"].tags["mlflow.note.content"] in finished.output.stdout
+    assert runs["synthetic/audit"].tags["mlflow.note.content"] in finished.printed
 
 
 def test_each_configuration_is_a_child_run(finished, top_level):

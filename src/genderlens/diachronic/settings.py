@@ -1,31 +1,48 @@
 """Settings of the bias study. They import nothing heavy, so they can be checked at once."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import AfterValidator, Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from genderlens.diachronic.words import one_word
-from genderlens.settings import Seed, Settings
+from genderlens.settings import Choices, Seed, Settings
 
 QueryWord = Annotated[str, AfterValidator(one_word)]
+Method = Literal["smoothing", "filtering", "point"]
+Contender = Literal[Method, "independent", "warm_start", "static"]
+Estimator = Literal["principal_component", "mean_difference"]
 
 
 class CountSettings(Settings):
     first_year: int = 1970
     last_year: int = 2018
     period_years: PositiveInt = 1
+    period_months: PositiveInt | None = None
+    """Takes the place of `period_years`, for a corpus whose dates have months."""
+    period_starts: Choices[int] | None = None
+    """Takes the place of both: the years after `first_year` in which a new period begins."""
     vocabulary: int = Field(default=2000, ge=20)
     """The most frequent words. Pair words and query words are kept besides."""
     window: PositiveInt = 4
+    date_column: str | None = None
+    """In a table whose columns have none of the usual names."""
+    text_column: str | None = None
 
     @model_validator(mode="after")
     def _spans_two_periods(self) -> Self:
-        if self.last_year - self.first_year < self.period_years:
-            raise ValueError("first_year to last_year must span at least two periods of period_years")
+        if self.period_starts:
+            if self.period_months:
+                raise ValueError("period_starts and period_months exclude each other, so set one to null")
+            if not all(self.first_year <= year <= self.last_year for year in self.period_starts):
+                raise ValueError("period_starts must lie between first_year and last_year")
+        elif 12 * (self.last_year - self.first_year + 1) <= (self.period_months or 12 * self.period_years):
+            length = "period_months" if self.period_months else "period_years"
+            raise ValueError(f"first_year to last_year must span at least two periods of {length}")
         return self
 
 
 class SmoothingSettings(Settings):
+    method: Method = "smoothing"
     dimensions: int = Field(default=48, ge=2)
     diffusion: PositiveFloat = 0.001
     """D: the prior variance of a coordinate's change in one year."""
@@ -33,10 +50,27 @@ class SmoothingSettings(Settings):
     negative_ratio: PositiveFloat = 1.0
     """eta: negative counts per positive count."""
     warm_up_steps: NonNegativeInt = 300
-    """Steps of each of the two cheaper fits on merged periods that the full fit starts from."""
-    steps: PositiveInt = 160
-    learning_rate: float = Field(default=0.03, gt=0, le=0.3)
+    """The most steps of each of the two cheaper fits on merged periods that the full fit starts from."""
+    steps: PositiveInt = 1000
+    """The most steps. A fit that has converged stops sooner."""
+    tolerance: float = Field(default=2e-5, ge=0)
+    """Ten steps that gain less than this, in nats per count, have made no progress."""
+    learning_rate: float = Field(default=0.15, gt=0, le=0.3)
+    symmetry_breaking: bool = True
+    negative_samples: int = Field(default=192, ge=16)
+    """On the CPU: how many contexts stand for a word's negative counts in one step, on average."""
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    checkpoint_seconds: float = Field(default=300, ge=0)
     seed: Seed = 0
+
+
+class BaselineSettings(Settings):
+    methods: list[Contender] = list(get_args(Contender))
+    """Fitted without some periods, and scored on those. An empty list leaves the comparison out."""
+    held_out: float = Field(default=0.1, gt=0, le=0.4)
+    vocabulary: int | None = Field(default=500, ge=20)
+    """The comparison's model is at most this large. None is the size of the main fit."""
+    dimensions: int | None = Field(default=16, ge=2)
 
 
 class TrajectorySettings(Settings):
@@ -44,6 +78,29 @@ class TrajectorySettings(Settings):
     """A pair enters the direction only if both words are this frequent: a rare word's vector is mostly prior."""
     min_ranked_count: PositiveInt = 500
     """Rarer words are not ranked or listed as neighbours, and are flagged when asked for."""
+    min_listed_count: PositiveInt = 50
+    """Rarer occupations and WEAT words are left out of their measures."""
     neighbours: PositiveInt = 10
     neighbour_years: PositiveInt = 10
     top: PositiveInt = 10
+    direction: Estimator = "principal_component"
+    band_level: float = Field(default=0.9, gt=0, lt=1)
+    band_scale: PositiveFloat = 1.5
+    """Widens the posterior's bands, which are too narrow as they come."""
+    draws: int = Field(default=200, ge=20)
+    """From the posterior, for the bands."""
+    seed: Seed = 0
+
+
+class NullSettings(Settings):
+    window_start: int = 1963
+    """The years in which change is said to be faster. Choose them before looking at the trajectories."""
+    window_end: int = 1980
+    replicates: int = Field(default=999, ge=19)
+    seed: Seed = 0
+
+    @model_validator(mode="after")
+    def _window_runs_forward(self) -> Self:
+        if self.window_end <= self.window_start:
+            raise ValueError("window_end must come after window_start")
+        return self

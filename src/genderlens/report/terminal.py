@@ -33,17 +33,22 @@ def format_summary(summary: Json) -> str:
         }.items():
             parts.append("\n  ".join([heading, *sentences]) if sentences else "")
     if bias := summary["bias"]:
-        metrics = bias["metrics"]
-        parts.append(
-            f"Bias over time: {bias['name']} ({bias['corpus']['tokens']:,} tokens); positive is female\n"
-            f"{_format_table(bias_results(bias))}\n"
-            f"  The gender directions of {bias['years'][0]} and {bias['years'][-1]} have a cosine of "
-            f"{metrics['first_to_last_similarity']:.2f}; it changes fastest in {metrics['fastest_year']}."
-        )
+        parts.append(format_bias(bias))
     parts.append(
         "\n".join(textwrap.fill(f"Warning: {text}", _WIDTH, subsequent_indent="  ") for text in summary["warnings"])
     )
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def format_bias(bias: Json) -> str:
+    """The results of one corpus, without its warnings."""
+    metrics = bias["metrics"]
+    return (
+        f"Bias over time: {bias['name']} ({bias['corpus']['tokens']:,} tokens); positive is female\n"
+        f"{_format_table(bias_results(bias))}\n"
+        f"  The gender directions of {bias['years'][0]} and {bias['years'][-1]} have a cosine of "
+        f"{metrics['first_to_last_similarity']:.2f}; it changes fastest in {metrics['fastest_year']}."
+    )
 
 
 def _format_table(table: Table) -> str:

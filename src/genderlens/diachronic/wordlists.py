@@ -1,0 +1,108 @@
+"""The word lists of the further measures: occupations with their census shares, and association tests."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from genderlens.corpus.files import read_lines
+from genderlens.corpus.tables import read_table
+from genderlens.diachronic.words import one_word
+from genderlens.errors import InputError
+
+Occupations = Mapping[str, Mapping[int, float]]
+"""Each occupation's female share, by census year."""
+
+_SHARE = re.compile(r"(\d+[.,]?\d*(?:e-?\d+)?|[.,]\d+) ?(%?)", re.IGNORECASE)
+# Caliskan et al.'s tests 6 to 8. The first has first names there, which few corpora hold often enough.
+_CALISKAN = {
+    "career/family": ("career", "family", "male_terms", "female_terms"),
+    "maths/arts": ("math", "arts", "male_terms", "female_terms"),
+    "science/arts": ("science", "arts_2", "male_terms_2", "female_terms_2"),
+}
+_SHAPE = 'Write {"NAME": {"x": [...], "y": [...], "a": [...], "b": [...]}}, with a list of words for each letter.'
+
+
+class AssociationTest(NamedTuple):
+    """Asks whether the targets `x` lie nearer to the attributes `a`, against `b`, than the targets `y` do."""
+
+    name: str
+    x: tuple[str, ...]
+    y: tuple[str, ...]
+    a: tuple[str, ...]
+    b: tuple[str, ...]
+
+    @property
+    def sets(self) -> tuple[tuple[str, ...], ...]:
+        return self.x, self.y, self.a, self.b
+
+
+def read_occupations(path: Path) -> dict[str, dict[int, float]]:
+    """Read a table of year, occupation and female share. A row with an empty share is skipped."""
+    occupations: dict[str, dict[int, float]] = {}
+    for line, (year, name, text) in read_table(path, ("census year", "occupation", "female")):
+        if not text:
+            continue
+        try:
+            word, when, share = one_word(name), _year(year), _share(text)
+        except ValueError as error:
+            raise InputError(f"{error}. Mend the row, or remove it.", file=path, line=line) from error
+        if occupations.setdefault(word, {}).setdefault(when, share) != share:
+            raise InputError(f"{word!r} has two shares for {when}. Keep one.", file=path, line=line)
+    if not occupations:
+        raise InputError("lists no occupation. Add rows such as 1970, nurse and 0.97.", file=path)
+    return occupations
+
+
+def read_associations(path: Path) -> list[AssociationTest]:
+    """Read tests from JSON: a user's own by name, or the gender tests from the named sets of Caliskan et al."""
+    try:
+        content = json.loads("".join(read_lines(path)))
+    except json.JSONDecodeError as error:
+        raise InputError(f"this is not JSON ({error.msg}). {_SHAPE}", file=path, line=error.lineno) from error
+    except RecursionError as error:
+        raise InputError(f"is nested too deeply. {_SHAPE}", file=path) from error
+    found: dict[str, list[Any]] = {}
+    if isinstance(content, dict):
+        found = {
+            name: [content[key] for key in keys] for name, keys in _CALISKAN.items() if content.keys() >= set(keys)
+        }
+        for name, test in content.items():
+            if isinstance(test, dict):
+                found[name] = list(map({key.lower(): words for key, words in test.items()}.get, "xyab"))
+    if not found:
+        raise InputError(f"holds no association test. {_SHAPE}", file=path)
+    try:
+        return [_test(name, sets) for name, sets in found.items()]
+    except ValueError as error:
+        raise InputError(f"{error}. {_SHAPE}", file=path) from error
+
+
+def listed_words(occupations: Occupations | None, tests: Iterable[AssociationTest]) -> set[str]:
+    """The words that the vocabulary has to keep for these measures."""
+    return {*(occupations or ()), *chain.from_iterable(words for test in tests for words in test.sets)}
+
+
+def _test(name: str, sets: list[Any]) -> AssociationTest:
+    for letter, words in zip("xyab", sets, strict=True):
+        if not (words and isinstance(words, list) and all(isinstance(word, str) for word in words)):
+            raise ValueError(f"the test {name!r} has no list of words {letter!r}")
+    x, y, a, b = (tuple(dict.fromkeys(map(one_word, words))) for words in sets)
+    if shared := sorted({*x} & {*y} | {*a} & {*b}):
+        raise ValueError(f"the test {name!r} has {shared[0]!r} on both sides")
+    return AssociationTest(name, x, y, a, b)
+
+
+def _year(text: str) -> int:
+    if not (match := re.fullmatch(r"([0-9]{3,4})(?:[.,]0+)?", text)):
+        raise ValueError(f"{text[:40]!r} is not a year such as 1970")
+    return int(match[1])
+
+
+def _share(text: str) -> float:
+    match = _SHARE.fullmatch(text)
+    if not match or (share := float(match[1].replace(",", ".")) / (100 if match[2] else 1)) > 1:
+        raise ValueError(f"{text[:40]!r} is not a share such as 0.25 or 25%")
+    return share

@@ -1,0 +1,103 @@
+"""Bands around the trajectories, from draws of the posterior.
+
+A draw's cosines lie nearer to zero than those of the posterior mean, so the draws' percentiles can miss the estimate.
+A band is therefore centred on the estimate, and the draws give only its width.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtri
+
+from genderlens.diachronic.direction import gender_directions
+from genderlens.diachronic.model import DynamicModel
+from genderlens.diachronic.pairs import Pair
+from genderlens.diachronic.settings import TrajectorySettings
+from genderlens.storage import Array
+
+_BATCH_CELLS = 1 << 22  # of the pairs' drawn differences, held at once
+
+
+@dataclass(frozen=True)
+class Bands:
+    """The first axis is low, then high."""
+
+    bias: Array
+    """(2, periods, words) cosine with the latest direction."""
+    own_bias: Array
+    """(2, periods, words) cosine with each period's own direction."""
+    similarity: Array
+    """(2, periods, words) cosine with the word's own latest vector."""
+    direction_similarity: Array
+    """(2, periods) cosine of the direction with the latest."""
+    direction_derivative: Array
+    """(2, periods) that cosine's change per year."""
+
+
+def posterior_bands(
+    model: DynamicModel, settings: TrajectorySettings, *, pairs: Sequence[Pair], rows: Sequence[int]
+) -> Bands:
+    """Pointwise bands at `settings.band_level`, for the direction of the usable `pairs` and the words in `rows`."""
+    reach = settings.band_scale * float(ndtri((1 + settings.band_level) / 2))
+    directions = _directions(model, settings, pairs)
+    bands = np.empty((3, 2, len(model.years), len(rows)))
+    for column, row in enumerate(rows):
+        (drawn,) = _draws(model, settings, row, batch=settings.draws)
+        word = np.concatenate([model.vectors[None, :, row], drawn])
+        word /= np.linalg.norm(word, axis=-1, keepdims=True)
+        bands[0, ..., column] = _bias_band(_dot(word, directions[:, -1:]), reach)
+        bands[1, ..., column] = _bias_band(_dot(word, directions), reach)
+        bands[2, ..., column] = _similarity_band(word, reach)
+    slopes = np.gradient(_dot(directions, directions[:, -1:]), model.years, axis=1)
+    return Bands(
+        bias=bands[0],
+        own_bias=bands[1],
+        similarity=bands[2],
+        direction_similarity=_similarity_band(directions, reach),
+        direction_derivative=_around(slopes[0], reach * slopes[1:].std(axis=0)),
+    )
+
+
+def _draws(model: DynamicModel, settings: TrajectorySettings, row: int, *, batch: int) -> Iterator[Array]:
+    """(batch, periods, dimensions) draws. Each word has its own stream, so the others do not alter its band."""
+    generator = np.random.default_rng([settings.seed, row])
+    for start in range(0, settings.draws, batch):
+        yield model.draw([row], min(batch, settings.draws - start), generator)[:, :, 0]
+
+
+def _directions(model: DynamicModel, settings: TrajectorySettings, pairs: Sequence[Pair]) -> Array:
+    """(1 + draws, periods, dimensions): the estimate, then the draws with its sign."""
+    male, female = ([model.words.index(word) for word in side] for side in zip(*pairs, strict=True))
+    differences = model.vectors[:, female] - model.vectors[:, male]
+    estimate, _ = gender_directions(differences, settings.direction)
+    batch = max(1, _BATCH_CELLS // differences.size)
+    sides = ([_draws(model, settings, row, batch=batch) for row in side] for side in (male, female))
+    streams = [(she - he for he, she in zip(*pair, strict=True)) for pair in zip(*sides, strict=True)]
+    parts = [estimate[None]]
+    for each in zip(*streams, strict=True):
+        drawn, _ = gender_directions(np.stack(each, axis=2), settings.direction)
+        parts.append(np.where(_dot(drawn, estimate)[..., None] < 0, -drawn, drawn))
+    return np.concatenate(parts)
+
+
+def _bias_band(cosines: Array, reach: float) -> Array:
+    """From (1 + draws, periods) cosines. Fisher's z keeps the band within [-1, 1]."""
+    z = np.arctanh(cosines.clip(-1 + 1e-12, 1 - 1e-12))
+    return np.tanh(_around(z[0], reach * z[1:].std(axis=0)))
+
+
+def _similarity_band(unit: Array, reach: float) -> Array:
+    """From (1 + draws, periods, dimensions) unit vectors, on the scale of their angle with the latest."""
+    angles = 2 * np.arcsin((np.linalg.norm(unit - unit[:, -1:], axis=-1).astype(np.float64) / 2).clip(max=1))
+    spread = np.sqrt(np.square(angles[1:] - angles[0]).mean(axis=0))
+    return np.cos(_around(angles[0], reach * spread).clip(0, np.pi))[::-1]
+
+
+def _around(centre: Array, half_width: Array) -> Array:
+    return np.stack([centre - half_width, centre + half_width])
+
+
+def _dot(first: Array, second: Array) -> Array:
+    product: Array = np.einsum("...d,...d->...", first, second, dtype=np.float64)
+    return product

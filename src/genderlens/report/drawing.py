@@ -24,13 +24,14 @@ def new_figure(
     title: str,
     *,
     columns: int = 1,
+    rows: int = 1,
     size: tuple[float, float] = (8, 4),
     share_y: bool = False,
     layout: Literal["constrained"] | None = "constrained",
 ) -> tuple[Figure, list[Axes]]:
     figure = Figure(figsize=size, dpi=130, layout=layout)
     figure.suptitle(title, parse_math=False)
-    panels = list(figure.subplots(1, columns, squeeze=False, sharey=share_y)[0])
+    panels = list(figure.subplots(rows, columns, squeeze=False, sharey=share_y).flat)
     for axes in panels:
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(axis="y", alpha=0.25)

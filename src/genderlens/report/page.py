@@ -6,18 +6,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from matplotlib.figure import Figure
 
 from genderlens.report import published
-from genderlens.report.bias_figures import bias_figures
+from genderlens.report.bias_page import bias_sections, section_figures
 from genderlens.report.comparisons import comparison_tables
 from genderlens.report.drawing import notice_figure
 from genderlens.report.gender_figures import accuracy_figure, overview_figure, scores_figure, sweep_figure
 from genderlens.report.leaks import audit_sentence, leak_tables
 from genderlens.report.names import run_name
 from genderlens.report.summary import SUMMARY_FORMAT, data_note, headline
-from genderlens.report.tables import bias_tables, dropped_table, gender_tables
+from genderlens.report.tables import dropped_table, gender_tables
 from genderlens.report.transfer import transfer_figure, transfer_sentence, transfer_table
 from genderlens.report.verdicts import all_verdicts, verdict_figure, verdict_tables
 from genderlens.storage import Json, write_csv
@@ -28,7 +28,7 @@ _RIGHT_TO_LEFT = re.compile("([\u0590-\u08ff]+)")
 
 def write_report(folder: Path, summary: Json) -> None:
     """Write report.html, summary.json, figures/ and tables/."""
-    gender, bias = summary["gender"], summary["bias"]
+    gender, sections = summary["gender"], bias_sections(summary)
     transfer = summary.get("transfer", {})
     judged = {code: language for code, language in gender.items() if "verdicts" in language}
     tables = [
@@ -37,7 +37,7 @@ def write_report(folder: Path, summary: Json) -> None:
         *([transfer_table(transfer, gender)] if transfer else ()),
         *(gender_tables(gender) if gender else ()),
         *(comparison_tables(gender) if gender else ()),
-        *(bias_tables(bias) if bias else ()),
+        *(table for section in sections for table in section.tables()),
         dropped_table(summary["dropped"]),
     ]
     for table in tables:
@@ -48,10 +48,10 @@ def write_report(folder: Path, summary: Json) -> None:
     findings = [("transfer", transfer_figure(transfer, gender))] if transfer else []
     if judged:
         findings.append(("verdicts", verdict_figure(judged, margin=summary["settings"]["gender.verdict.margin"])))
-    source = Path(__file__).with_suffix(".jinja").read_text("utf-8")
+    loader = FileSystemLoader(Path(__file__).parent)
     page = (
-        Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-        .from_string(source)
+        Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+        .get_template("page.jinja")
         .render(
             **summary,
             tables={table.name: table for table in tables},
@@ -67,7 +67,8 @@ def write_report(folder: Path, summary: Json) -> None:
             overview_images=_save(overview, folder, "figure"),
             gender_images=images,
             sweeps={code: _shown_sweeps(language) for code, language in gender.items()},
-            bias_images=_save(bias_figures(bias["name"], bias).items(), folder, "bias") if bias else {},
+            bias_sections=sections,
+            bias_images=_save(section_figures(sections), folder, "bias"),
         )
     )
     (folder / "report.html").write_text(page, "utf-8")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from genderlens.morphology.leaks.settings import NEUTRAL
 from genderlens.morphology.settings import LEMMATISED_CONTEXTS
+from genderlens.report.bias_sentences import bias_warnings as bias_warnings
 from genderlens.report.rules import QUALIFYING_UNSEEN_ACCURACY, qualification, shortfall_note
 from genderlens.storage import Format, Json
 
@@ -75,19 +76,3 @@ def _synthetic_warning(planted: float | None, *, leak: float | None) -> str:
     )
     truth += f"{', and there is' if planted else ' but for'} a planted leak" if leak else ""
     return f"The gender results are synthetic, and say nothing of any real language. In the generated one, {truth}."
-
-
-def bias_warnings(bias: Json) -> Iterator[str]:
-    used = [pair for pair in bias["pairs"] if pair["used"]]
-    male, female = (sum(pair[f"{side}_count"] for pair in used) for side in ("male", "female"))
-    yield (
-        f"{bias['name']}: the trajectories have no test against chance. The direction rests on {len(used)} of "
-        f"{len(bias['pairs'])} pairs ({male:,} male and {female:,} female tokens) and explains "
-        f"{bias['metrics']['explained_variance']:.0%} of their variance, so its turns may be noise."
-    )
-    for word, trajectory in bias["words"].items():
-        if not trajectory["count"]:
-            near = ", ".join(trajectory["near_matches"]) or "none"
-            yield f"{bias['name']}: {word!r} does not occur, and has no trajectory (near matches: {near})."
-        elif trajectory["rare"]:
-            yield f"{bias['name']}: {word!r} occurs only {trajectory['count']} times, too few to rely on."

@@ -1,13 +1,15 @@
-"""The tables of both papers, made from the summary. Cells stay numbers until they are shown."""
+"""The tables of both papers, made from the summary. Those of the bias study are defined in a module of their own."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Any, Self
+from collections.abc import Iterable, Iterator
+from typing import Self
 
 from genderlens.report import published
+from genderlens.report.bias_tables import bias_results as bias_results
+from genderlens.report.bias_tables import bias_tables as bias_tables
 from genderlens.report.names import ANNOTATORS, run_name
 from genderlens.report.rules import QUALIFYING_UNSEEN_ACCURACY, qualification
 from genderlens.report.summary import data_note
+from genderlens.report.table import Table as Table
 from genderlens.storage import Json
 
 NOTE = "note"
@@ -32,26 +34,6 @@ class NounList(str):
         text = cls(", ".join(f"{noun['word']} ({noun['gender']})" for noun in nouns))
         text.nouns = nouns
         return text
-
-
-@dataclass(frozen=True)
-class Table:
-    name: str
-    title: str
-    rows: list[Json]
-    formats: Mapping[str, str] = field(default_factory=dict)
-    """A format specification for each column of numbers."""
-
-    @property
-    def columns(self) -> list[str]:
-        return list(self.rows[0]) if self.rows else []
-
-    @property
-    def filled_columns(self) -> list[str]:
-        return [column for column in self.columns if any(row[column] not in (None, "") for row in self.rows)]
-
-    def show(self, column: str, value: Any) -> str:
-        return "" if value is None else format(value, self.formats.get(column, ""))
 
 
 def withhold(row: Json, language: Json, columns: Iterable[str]) -> Json:
@@ -164,54 +146,6 @@ def gender_tables(gender: Json) -> Iterator[Table]:
             for noun in language["evaluation_nouns"]
         ],
         {"count": ","},
-    )
-
-
-def bias_results(bias: Json) -> Table:
-    first, last = (f"bias {bias['years'][end]}" for end in (0, -1))
-    rows = [
-        {
-            "word": word,
-            "count": found["count"],
-            first: found["bias"][0] if found["count"] else None,
-            last: found["bias"][-1] if found["count"] else None,
-            "neighbours then": ", ".join(found["neighbours"][0]["words"][:2]) if found["count"] else None,
-            "neighbours now": ", ".join(found["neighbours"][-1]["words"][:2]) if found["count"] else None,
-        }
-        for word, found in bias["words"].items()
-    ]
-    title = "Cosine with the latest gender direction; positive is female"
-    return Table("bias-results", title, rows, {"count": ",", first: "+.2f", last: "+.2f"})
-
-
-def bias_tables(bias: Json) -> Iterator[Table]:
-    yield bias_results(bias)
-    for key, title in (
-        ("most_female", "The most female words over all periods"),
-        ("most_male", "The most male words over all periods"),
-        ("most_shifted", "The most shifted words, from the first period to the last"),
-    ):
-        rows = [{column: word[column] for column in ("word", "count", "mean", "shift")} for word in bias[key]]
-        yield Table(key.replace("_", "-"), title, rows, {"count": ",", "mean": "+.2f", "shift": "+.2f"})
-    yield Table(
-        "neighbours",
-        "Nearest neighbours over time",
-        [
-            {"word": word, "year": period["year"], "neighbours": ", ".join(period["words"])}
-            for word, found in bias["words"].items()
-            for period in found["neighbours"]
-        ],
-    )
-    yield Table("pairs", "The gender pairs and their counts", bias["pairs"], {"male_count": ",", "female_count": ","})
-    direction = bias["direction"]
-    yield Table(
-        "direction",
-        "The gender direction in each period",
-        [
-            {"year": year, **{key: values[t] for key, values in direction.items()}}
-            for t, year in enumerate(bias["years"])
-        ],
-        dict.fromkeys(direction, ".3f"),
     )
 
 

@@ -2,9 +2,17 @@
 
 import textwrap
 
+from genderlens.report.bias_sentences import (
+    association_sentences,
+    baseline_sentences,
+    direction_sentences,
+    occupation_sentences,
+)
+from genderlens.report.bias_tables import bias_results, word_changes
+from genderlens.report.bias_terms import all_corpora, poles
 from genderlens.report.comparisons import headline_results
 from genderlens.report.leaks import audit_sentence
-from genderlens.report.tables import NOTE, Table, bias_results
+from genderlens.report.tables import NOTE, Table
 from genderlens.report.transfer import transfer_sentence
 from genderlens.report.verdicts import all_verdicts
 from genderlens.storage import Json
@@ -32,8 +40,7 @@ def format_summary(summary: Json) -> str:
             "Meaning or grammar?": [transfer_sentence(transfer, condition) for condition in transfer],
         }.items():
             parts.append("\n  ".join([heading, *sentences]) if sentences else "")
-    if bias := summary["bias"]:
-        parts.append(format_bias(bias))
+    parts += map(format_bias, all_corpora(summary))
     parts.append(
         "\n".join(textwrap.fill(f"Warning: {text}", _WIDTH, subsequent_indent="  ") for text in summary["warnings"])
     )
@@ -41,14 +48,14 @@ def format_summary(summary: Json) -> str:
 
 
 def format_bias(bias: Json) -> str:
-    """The results of one corpus, without its warnings."""
-    metrics = bias["metrics"]
-    return (
-        f"Bias over time: {bias['name']} ({bias['corpus']['tokens']:,} tokens); positive is female\n"
-        f"{_format_table(bias_results(bias))}\n"
-        f"  The gender directions of {bias['years'][0]} and {bias['years'][-1]} have a cosine of "
-        f"{metrics['first_to_last_similarity']:.2f}; it changes fastest in {metrics['fastest_year']}."
-    )
+    """The results of one corpus, without its warnings. Sentences are not wrapped."""
+    lines = [
+        f"Bias over time: {bias['name']} ({bias['corpus']['tokens']:,} tokens); positive is {poles(bias)[1]}",
+        *(_format_table(table) for table in (bias_results(bias), word_changes(bias)) if table.rows),
+    ]
+    for sentences in (direction_sentences, occupation_sentences, association_sentences, baseline_sentences):
+        lines += [f"  {sentence}" for sentence in sentences(bias)]
+    return "\n".join(lines)
 
 
 def _format_table(table: Table) -> str:

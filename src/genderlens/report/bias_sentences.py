@@ -101,7 +101,7 @@ def _direction_cautions(bias: Json) -> Iterator[str]:
             f" In {len(unsteady)} of {len(bias['years'])} periods ({when}), the first component is far from the pairs' "
             "mean difference."
         )
-    if not bias.get("nulls"):
+    if not (bias.get("nulls") and bias["nulls"]["direction"]["changed"]):
         yield (
             f"the trajectories have no test against chance. The direction {basis}, so its turns may be noise."
             + "".join(faults)

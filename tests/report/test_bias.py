@@ -1,0 +1,112 @@
+"""A result made by hand: first with the keys of the first release alone, then with those that call for a warning."""
+
+import pytest
+from matplotlib.collections import PolyCollection
+
+from genderlens.report.bias_figures import bias_figures
+from genderlens.report.bias_terms import period_name
+from genderlens.report.page import write_report
+from genderlens.report.summary import bias_warnings
+from genderlens.report.tables import bias_results, bias_tables
+from genderlens.report.terminal import format_summary
+
+TESTED = {"direction": {"changed": {"p_value": 0.5}}}
+
+
+@pytest.fixture
+def bias():
+    neighbours = [{"year": year, "words": ["arms"]} for year in (1970, 1990)]
+    curves = {"bias": [-0.1, 0.0, 0.2], "bias_own_direction": [0.0, 0.1, 0.2], "similarity": [0.5, 0.8, 1.0]}
+    leaders = [{"word": "arms", "count": 900, "mean": 0.1, "shift": 0.3, "bias": curves["bias"]}]
+    return {
+        "name": "Debates",
+        "corpus": {"name": "debates", "tokens": 5000, "periods": 3, "vocabulary": 20},
+        "metrics": {"first_to_last_similarity": 0.6, "fastest_year": 1970, "explained_variance": 0.8, "elbo": -1.0},
+        "years": [1970, 1980, 1990],
+        "direction": {
+            "similarity": [0.6, 0.9, 1.0],
+            "derivative": [0.03, 0.02, 0.01],
+            "explained_variance": [0.8] * 3,
+            "pair_agreement": [1.0] * 3,
+        },
+        "pairs": [
+            {"male": f"m{n}", "female": f"f{n}", "male_count": 90, "female_count": 60, "used": True} for n in "abcd"
+        ],
+        "words": {
+            "race": {"count": 700, "rare": False, **curves, "neighbours": neighbours},
+            "rase": {
+                "count": 0,
+                "rare": True,
+                "near_matches": ["race"],
+                **{key: [] for key in (*curves, "neighbours")},
+            },
+        },
+        **dict.fromkeys(("most_female", "most_male", "most_shifted"), leaders),
+    }
+
+
+def test_a_summary_of_the_first_release_still_renders(bias, tmp_path):
+    summary = {"warnings": list(bias_warnings(bias)), "gender": {}, "bias": bias, "credits": [], "settings": {}}
+    write_report(tmp_path, summary | {"dropped": {}})
+    page = (tmp_path / "report.html").read_text("utf-8")
+    for text in (page, format_summary(summary)):
+        assert "directions of 1970 and 1990 have a cosine of 0.60; it changes fastest in 1970" in text
+        assert "no test against chance" in text
+    assert " band " not in page
+    assert (tmp_path / "tables" / "bias-results.csv").read_text().splitlines()[1:] == [
+        "race,700,-0.1,0.2,arms,arms",
+        "rase,0,,,,",
+    ]
+
+
+def test_a_sound_result_is_warned_only_of_its_missing_word(bias):
+    (warning,) = bias_warnings(bias | {"nulls": TESTED, "converged": True})
+    assert warning == "Debates: 'rase' does not occur, and has no trajectory (near matches: race)."
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda bias: bias.update(converged=False), "before it converged"),
+        (lambda bias: bias.update(nulls={"direction": {"changed": None}}), "no test against chance"),
+        (lambda bias: bias.update(unsteady_years=[1970, 1980]), "In 2 of 3 periods (1970–1980)"),
+        (lambda bias: bias["direction"].update(explained_variance=[0.3] * 3), "weak, so other pairs"),
+        (lambda bias: bias["pairs"][0].update(used=False), "rests on 3 of 4 pairs (270 male and 180 female tokens)"),
+        (lambda bias: bias["pairs"][1].update(cosine_without=0.5), "Leaving out mb/fb turns it by up to 60 degrees"),
+        (lambda bias: bias["words"]["race"].update(rare=True), "'race' occurs only 700 times"),
+        (lambda bias: bias["words"]["race"].update(patchy=True, frequencies=[0, 0, 700]), "absent from 2 of 3"),
+    ],
+)
+def test_each_weakness_adds_a_warning(bias, spoil, message):
+    bias["nulls"] = TESTED
+    spoil(bias)
+    added, _ = sorted(bias_warnings(bias), key=lambda warning: "rase" in warning)
+    assert message in added
+
+
+def test_the_poles_name_the_axis_everywhere(bias):
+    bias["poles"] = ["poor", r"$\rich$"]
+    assert bias_results(bias).title == r"Cosine with the latest poor–$\rich$ direction; positive is $\rich$"
+    tables = [table for table in bias_tables(bias) if table.rows]
+    labels = [text for figure in bias_figures("Debates", bias).values() for text in figure.texts]
+    assert not any(label.get_parse_math() for label in labels)
+    said = [*bias_warnings(bias), *(label.get_text() for label in labels)]
+    said += [text for table in tables for text in (table.title, *table.columns)]
+    assert [text for text in said if "male" in text or "gender" in text] == []
+
+
+def test_figures_draw_the_bands_and_shade_the_chosen_window(bias):
+    bias["direction"] |= {"similarity_low": [0.4, 0.8, 1.0], "similarity_high": [0.7, 0.95, 1.0]}
+    axes = bias_figures("Debates", bias | {"window": [1975, 1985], "band_level": 0.8})["direction"].axes[0]
+    (band,), (window,) = axes.findobj(PolyCollection), axes.patches
+    assert {0.4, 0.7, 0.8, 0.95} <= set(band.get_paths()[0].vertices[:, 1])
+    assert (window.get_x(), window.get_width()) == (1975, 10)
+    assert [text.get_text() for text in axes.figure.legends[0].texts] == ["80% band", "1975–1985"]
+
+
+def test_every_month_has_its_name():
+    assert [period_name(1999 + month / 12) for month in range(13)] == [
+        "1999",
+        *(f"1999-{month:02}" for month in range(2, 13)),
+        "2000",
+    ]

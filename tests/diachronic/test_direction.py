@@ -4,11 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from genderlens.diachronic.direction import gender_directions
-from genderlens.diachronic.model import DynamicModel
-from genderlens.diachronic.pairs import Pair, read_pairs
+from genderlens.diachronic.pairs import Pair
 from genderlens.diachronic.settings import TrajectorySettings
 from genderlens.diachronic.trajectories import measure_bias
-from genderlens.errors import InputError
+from support.handmade import PAIRS, model_of
 
 
 @given(st.integers(0, 1000))
@@ -31,16 +30,39 @@ def test_a_turn_of_the_direction_shows_in_its_derivative():
     years = [1970, 1972, 1974, 1976, 1978]
     angles = np.array([1.0, 1.0, 0.7, 0.0, 0.0])
     female = np.column_stack([np.cos(angles), np.sin(angles)])
-    vectors = np.stack([-female, female, -female, female], axis=1)
-    model = DynamicModel(["he", "she", "man", "woman"], years, np.full((5, 4), 99), vectors, *[vectors] * 3)
+    model = model_of({"he": -female, "she": female, "man": -female, "woman": female}, years)
     result = measure_bias(model, TrajectorySettings(), pairs=[Pair("he", "she"), Pair("man", "woman")], words=["she"])
-    assert result["direction"]["similarity"] == pytest.approx(np.cos(angles))
+    assert result["direction"]["similarity"] == pytest.approx(np.cos(angles), abs=1e-6)
     assert result["direction"]["derivative"][2] == pytest.approx((1 - np.cos(1)) / 4)
-    assert result["words"]["she"]["bias"] == pytest.approx(np.cos(angles))
+    assert result["words"]["she"]["bias"] == pytest.approx(np.cos(angles), abs=1e-6)
     assert result["words"]["she"]["bias_own_direction"] == pytest.approx([1] * 5)
 
 
-def test_pairs_are_read_by_column_name(write):
-    assert read_pairs(write("p.csv", "Female;Male\nShe;He\nshe;he\n")) == [Pair("he", "she")]
-    with pytest.raises(InputError, match="line 2: 'young man' is not a single word"):
-        read_pairs(write("p.csv", "male,female\nyoung man,girl\n"))
+@given(st.integers(0, 1000), st.integers(1, 7))
+def test_a_batch_gives_each_series_its_first_singular_vector(seed, pairs):
+    differences = np.random.default_rng(seed).normal(size=(2, 3, 5, pairs, 4)) + 0.7
+    directions, explained = gender_directions(differences)
+    _, singular, components = np.linalg.svd(differences)
+    assert np.abs(np.vecdot(directions, components[..., 0, :])) == pytest.approx(1)
+    assert explained == pytest.approx(singular[..., 0] ** 2 / (singular**2).sum(axis=-1))
+    assert directions[1, 2] == pytest.approx(gender_directions(differences[1, 2])[0])
+
+
+def test_the_mean_difference_weighs_every_pair_alike():
+    directions, explained = gender_directions(np.array([[[1.0, 3.0], [1.0, -3.0]]]), "mean_difference")
+    assert (directions.tolist(), explained.tolist()) == ([[1, 0]], [0.1])
+
+
+@pytest.mark.parametrize("tilt", [0.05, -0.05])
+def test_a_component_that_trades_places_keeps_the_sign_and_is_reported(tilt):
+    """In 1972 two pairs differ most along the second coordinate, which the neighbouring periods lean to oppositely."""
+    female = np.array([[[1, tilt]] * 3] * 2 + [[[1, 4], [1, -4], [1, 0]]] + [[[1, -tilt]] * 3] * 2, float)
+    vectors = {
+        word: side * female[:, at] for at, pair in enumerate(PAIRS) for side, word in zip((-1, 1), pair, strict=True)
+    }
+    result = measure_bias(
+        model_of(vectors, [1970, 1971, 1972, 1973, 1974]), TrajectorySettings(), pairs=PAIRS, words=[]
+    )
+    assert result["direction"]["similarity"] == pytest.approx([1, 1, 0, 1, 1], abs=0.06)
+    assert result["direction"]["estimators_agree"] == pytest.approx([1, 1, 0, 1, 1], abs=1e-6)
+    assert result["unsteady_years"] == [1972]

@@ -9,6 +9,9 @@ from genderlens.diachronic.settings import TrajectorySettings
 from genderlens.diachronic.words import one_word
 from genderlens.errors import InputError
 
+GENDER_POLES = ("male", "female")
+ENGLISH_PAIRS = Path(__file__).parents[1] / "pipeline" / "seed" / "pairs.tsv"
+
 _MIN_PAIRS = 2
 
 

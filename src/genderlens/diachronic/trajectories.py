@@ -1,107 +1,117 @@
-"""The measures of Li, Bamler & Mandt, read off a fitted model. Positive bias is female."""
+"""Every measure of bias that is read off a fitted model. Positive is female, or the pairs' second pole."""
 
-from collections.abc import Sequence
-from difflib import get_close_matches
+from collections.abc import Collection, Sequence
+from itertools import chain
 
 import numpy as np
 
-from genderlens.diachronic.direction import gender_directions
+from genderlens.diachronic.associations import correlate_occupations, measure_association
+from genderlens.diachronic.axis import CURVES, Axis
+from genderlens.diachronic.bands import posterior_bands
 from genderlens.diachronic.model import DynamicModel
-from genderlens.diachronic.pairs import Pair
+from genderlens.diachronic.pairs import GENDER_POLES, Pair
 from genderlens.diachronic.settings import TrajectorySettings
-from genderlens.errors import InputError
+from genderlens.diachronic.space import Space, nearest
+from genderlens.diachronic.wordlists import AssociationTest, Occupations
 from genderlens.storage import Array, Json
 
-_MIN_PAIRS = 2
+_PATCHY = 1 / 3  # a word that is absent from a larger share of the periods is flagged
+_END = 0.1  # the share of the periods that counts as either end
+_AT_END = 0.2  # a ranked word has there this much of what an even spread of `min_ranked_count` would give
 
 
 def measure_bias(
-    model: DynamicModel, settings: TrajectorySettings, *, pairs: Sequence[Pair], words: Sequence[str]
+    model: DynamicModel,
+    settings: TrajectorySettings,
+    *,
+    pairs: Sequence[Pair],
+    words: Sequence[str],
+    occupations: Occupations | None = None,
+    tests: Sequence[AssociationTest] = (),
+    poles: tuple[str, str] = GENDER_POLES,
+    isolated: Collection[str] = (),
 ) -> Json:
-    """The direction over time, the trajectories of `words`, and the most biased and most shifted words.
+    """The direction over time, the trajectories of `words`, the leading words, and the measures of the word lists.
 
-    A word that the corpus lacks keeps its key, with a count of 0, near matches and empty trajectories.
+    A word without a vector keeps its key, with a `reason`, near matches and empty trajectories. `isolated` names
+    the words that the counts show never to stand beside another.
     """
-    rows = {word: row for row, word in enumerate(model.words)}
-    totals = model.frequencies.sum(axis=0)
-    counts = dict(zip(model.words, totals.tolist(), strict=True))
-    used = _usable_pairs(pairs, counts, settings)
-    male, female = ([rows[word] for word in side] for side in zip(*used, strict=True))
-    differences = model.vectors[:, female] - model.vectors[:, male]
-    directions, explained = gender_directions(differences)
-    similarity = directions @ directions[-1]
+    space = Space(model, isolated=isolated)
+    axis = Axis(space, pairs, settings)
+    pool = space.frequent(settings.min_ranked_count)
+    leaders = _leaders(space, axis, pool, pairs, settings)
+    measured = [word for word in dict.fromkeys(chain(words, *leaders.values())) if word in space.rows]
+    bands = posterior_bands(model, settings, pairs=axis.pairs, rows=[space.rows[word] for word in measured])
+    curves = {word: axis.trajectory(word, bands, column) for column, word in enumerate(measured)}
 
-    unit = model.vectors / np.linalg.norm(model.vectors, axis=2, keepdims=True)
-    bias = unit @ directions[-1]
-    frequent = np.flatnonzero(totals >= settings.min_ranked_count)
-    ranked = np.setdiff1d(frequent, [rows[word] for pair in pairs for word in pair if word in rows])
+    def asked(word: str) -> Json:
+        count = space.counts.get(word, 0)
+        about = {"count": count, "rare": count < settings.min_ranked_count, "reason": space.why_missing(word)}
+        if word not in curves:
+            about |= {"near_matches": space.near_matches(word), "shift_year": None, "patchy": False}
+            return about | {key: [] for key in (*CURVES, "neighbours")}
+        return about | {
+            "patchy": bool(np.mean(curves[word]["frequencies"] == 0) > _PATCHY),
+            "shift_year": model.years[np.abs(np.diff(curves[word]["bias"])).argmax() + 1],
+            **{key: values.tolist() for key, values in curves[word].items()},
+            "neighbours": _neighbours(model, space.rows[word], pool, settings),
+        }
 
-    def leaders(scores: Array) -> list[Json]:
-        best = ranked[np.argsort(-scores[ranked], kind="stable")[: settings.top]]
-        return [
-            {
-                "word": model.words[row],
-                "count": int(totals[row]),
-                "mean": float(bias[:, row].mean()),
-                "shift": float(bias[-1, row] - bias[0, row]),
-                "bias": bias[:, row].tolist(),
-            }
-            for row in best
-        ]
-
-    def trajectory(word: str) -> Json:
-        if word not in rows:
-            empty: Json = {key: [] for key in ("bias", "bias_own_direction", "similarity", "neighbours")}
-            return {"count": 0, "rare": True, "near_matches": get_close_matches(word, model.words), **empty}
-        row = rows[word]
+    def leader(word: str) -> Json:
+        bias = curves[word]["bias"]
         return {
-            "count": counts[word],
-            "rare": counts[word] < settings.min_ranked_count,
-            "bias": bias[:, row].tolist(),
-            "bias_own_direction": (unit[:, row] * directions).sum(axis=1).tolist(),
-            "similarity": (unit[:, row] @ unit[-1, row]).tolist(),
-            "neighbours": _neighbours(model, unit, row, frequent[frequent != row], settings),
+            "word": word,
+            "count": space.counts[word],
+            "mean": float(bias.mean()),
+            "shift": float(bias[-1] - bias[0]),
+            **{key: curves[word][key].tolist() for key in ("bias", "low", "high")},
         }
 
     return {
         "years": model.years,
-        "direction": {
-            "similarity": similarity.tolist(),
-            "derivative": np.gradient(similarity, model.years).tolist(),
-            "explained_variance": explained.tolist(),
-            "pair_agreement": (np.einsum("tpd,td->tp", differences, directions) > 0).mean(axis=1).tolist(),
-        },
-        "pairs": [
-            {
-                **pair._asdict(),
-                **{f"{side}_count": counts.get(word, 0) for side, word in pair._asdict().items()},
-                "used": pair in used,
-            }
-            for pair in pairs
-        ],
-        "words": {word: trajectory(word) for word in words},
-        "most_female": leaders(bias.mean(axis=0)),
-        "most_male": leaders(-bias.mean(axis=0)),
-        "most_shifted": leaders(np.abs(bias[-1] - bias[0])),
+        "poles": list(poles),
+        "band_level": settings.band_level,
+        "converged": model.fit.get("converged"),
+        "direction": axis.curves(bands),
+        "unsteady_years": axis.unsteady_years(),
+        "pairs": [axis.describe(pair) for pair in pairs],
+        "words": {word: asked(word) for word in words},
+        **{key: [leader(word) for word in best] for key, best in leaders.items()},
+        "occupations": (
+            correlate_occupations(space, occupations, settings, pairs=axis.pairs, directions=axis.directions)
+            if occupations
+            else None
+        ),
+        "weat": [measure_association(space, test, settings) for test in tests],
     }
 
 
-def _usable_pairs(pairs: Sequence[Pair], counts: dict[str, int], settings: TrajectorySettings) -> list[Pair]:
-    used = [pair for pair in pairs if all(counts.get(word, 0) >= settings.min_pair_count for word in pair)]
-    if len(used) < _MIN_PAIRS:
-        raise InputError(
-            f"{len(used)} of the {len(pairs)} gender pairs have both words {settings.min_pair_count} times in the "
-            f"corpus, and a direction needs {_MIN_PAIRS}. Add pairs in the corpus's language to data/pairs.tsv, or "
-            "lower bias.trajectories.min_pair_count."
-        )
-    return used
+def _leaders(
+    space: Space, axis: Axis, pool: Array, pairs: Sequence[Pair], settings: TrajectorySettings
+) -> dict[str, list[str]]:
+    """Only words in use at both ends are ranked: elsewhere a vector is the prior's guess, and moves for that reason."""
+    frequencies = space.model.frequencies
+    end = max(1, round(_END * len(frequencies)))
+    least = _AT_END * settings.min_ranked_count * end / len(frequencies)
+    in_use = np.minimum(frequencies[:end].sum(axis=0), frequencies[-end:].sum(axis=0)) >= least
+    ranked = np.setdiff1d(pool[in_use[pool]], [space.rows[word] for word in chain(*pairs) if word in space.rows])
+    bias = space.cosines(axis.directions[-1])[:, ranked]
+    scores = {
+        "most_female": bias.mean(axis=0),
+        "most_male": -bias.mean(axis=0),
+        "most_shifted": abs(bias[-1] - bias[0]),
+    }
+    return {
+        key: [space.model.words[row] for row in ranked[np.argsort(-score, kind="stable")[: settings.top]]]
+        for key, score in scores.items()
+    }
 
 
-def _neighbours(model: DynamicModel, unit: Array, row: int, pool: Array, settings: TrajectorySettings) -> list[Json]:
+def _neighbours(model: DynamicModel, row: int, pool: Array, settings: TrajectorySettings) -> list[Json]:
     """The nearest words of `pool` at intervals from the first period, and in the last."""
     listed: list[Json] = []
     for period, year in enumerate(model.years):
-        if not listed or year >= listed[-1]["year"] + settings.neighbour_years or year == model.years[-1]:
-            nearest = pool[np.argsort(-(unit[period, pool] @ unit[period, row]), kind="stable")]
-            listed.append({"year": year, "words": [model.words[other] for other in nearest[: settings.neighbours]]})
+        if not listed or round(year - listed[-1]["year"], 6) >= settings.neighbour_years or year == model.years[-1]:
+            found = nearest(model.vectors[period], row, pool, settings.neighbours)
+            listed.append({"year": year, "words": [model.words[other] for other, _ in found]})
     return listed

@@ -1,0 +1,42 @@
+"""Settings that suit a corpus of any size, for those who give none. The defaults suit some 20 million tokens."""
+
+from collections.abc import Collection, Mapping
+
+from genderlens.diachronic.settings import CountSettings, SmoothingSettings, TrajectorySettings
+from genderlens.storage import Json
+
+_ROUND_YEARS = (1, 2, 5, 10, 20, 25, 50, 100)
+_MOST_PERIODS = 100
+_DIMENSIONS = ((3_000_000, 48), (1_000_000, 32), (300_000, 24), (30_000, 16), (0, 8))
+"""By the least number of tokens."""
+
+
+def counting_sizes(tokens: Mapping[int, int], months: Collection[float] = ()) -> Json:
+    """Values for `CountSettings`, from the tokens of each year, and the months with text if dates have them."""
+    first, last = min(tokens), max(tokens)
+    length = next(
+        (years for years in _ROUND_YEARS if len({year // years for year in tokens}) <= _MOST_PERIODS), _ROUND_YEARS[-1]
+    )
+    sizes = {"first_year": first - first % length, "last_year": last}
+    sizes |= {"period_months": 1} if first == last and len(months) > 1 else {"period_years": length}
+    return sizes | {"vocabulary": _between(200, sum(tokens.values()) // 100, CountSettings().vocabulary)}
+
+
+def fitting_sizes(tokens: int, span: float) -> Json:
+    """Values for `SmoothingSettings`. `span` is the years from the first period to the last."""
+    return {"dimensions": next(dimensions for least, dimensions in _DIMENSIONS if tokens >= least)}
+
+
+def measuring_sizes(tokens: int, span: float) -> Json:
+    """Values for `TrajectorySettings`, from the occurrences of a model's words, and its span in years."""
+    default = TrajectorySettings()
+    return {
+        "min_pair_count": _between(5, tokens // 40_000, default.min_pair_count),
+        "min_listed_count": _between(5, tokens // 40_000, default.min_listed_count),
+        "min_ranked_count": _between(20, tokens // 10_000, default.min_ranked_count),
+        "neighbour_years": next((years for years in _ROUND_YEARS if span <= 6 * years), _ROUND_YEARS[-1]),
+    }
+
+
+def _between(least: int, value: int, most: int) -> int:
+    return max(least, min(value, most))

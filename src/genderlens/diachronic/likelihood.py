@@ -6,8 +6,10 @@ from scipy import sparse
 from torch import Tensor
 from torch.nn.functional import logsigmoid, softplus
 
-_CONTEXT_EXPONENT = 0.75
+from genderlens.diachronic.negatives import negative_factors
+
 _BLOCK_CELLS = 1 << 18  # a block of scores this size stays in the processor's cache
+_DEVICE_BLOCK_CELLS = 1 << 25  # and one this size keeps a GPU busy
 
 
 class Likelihood:
@@ -16,22 +18,26 @@ class Likelihood:
     n+ is sparse and n- has rank one, n-_ij = a_i b_j, so neither is ever made dense.
     """
 
-    def __init__(self, positive: sparse.csr_array, *, negative_ratio: float, dtype: torch.dtype = torch.float32):
+    def __init__(
+        self,
+        positive: sparse.csr_array,
+        *,
+        negative_ratio: float,
+        dtype: torch.dtype = torch.float32,
+        device: str = "cpu",
+    ) -> None:
         size = positive.shape[0]
-        marginal = positive.astype(np.float64).sum(axis=1)
-        a = negative_ratio * marginal
-        b = marginal**_CONTEXT_EXPONENT
-        b /= b.sum() or 1
-        self.total = float(marginal.sum() + a.sum())
+        a, b = negative_factors(positive, negative_ratio)
+        self.total = float(a.sum() * (1 + 1 / negative_ratio))
         """sum(n+ + n-)."""
-        self._a = torch.tensor(a[:, None], dtype=dtype)
-        self._b = torch.tensor(b[:, None], dtype=dtype)
+        self._a = torch.tensor(a[:, None], dtype=dtype, device=device)
+        self._b = torch.tensor(b[:, None], dtype=dtype, device=device)
         self._blocks: list[tuple[slice, Tensor, Tensor]] = []
-        height = max(1, _BLOCK_CELLS // size)
+        height = max(1, (_BLOCK_CELLS if device == "cpu" else _DEVICE_BLOCK_CELLS) // size)
         for start in range(0, size, height):
             block = positive[start : start + height].tocoo()
-            cells = torch.tensor(block.row.astype(np.int64) * size + block.col)
-            ratios = torch.tensor(block.data / (a[start + block.row] * b[block.col]), dtype=dtype)
+            cells = torch.tensor(block.row.astype(np.int64) * size + block.col, device=device)
+            ratios = torch.tensor(block.data / (a[start + block.row] * b[block.col]), dtype=dtype, device=device)
             self._blocks.append((slice(start, start + height), cells, ratios))
 
     def value(self, vectors: Tensor) -> float:
@@ -63,3 +69,19 @@ class Likelihood:
         gradient[0] *= -self._a
         gradient[1] *= -self._b
         return gradient
+
+    def curvature(self, vectors: Tensor) -> Tensor:
+        """Minus the diagonal of the Hessian of `value`: a cell weighs a_i b_j s (1 - s) (1 + n+_ij / n-_ij)."""
+        u, v = vectors
+        weighted_u, weighted_v = u.square() * self._a, v.square() * self._b
+        curvature = torch.zeros_like(vectors)
+        for rows, cells, ratios in self._blocks:
+            weights = (u[rows] @ v.T).sigmoid_()
+            weights *= 1 - weights
+            flat = weights.view(-1)
+            flat.scatter_add_(0, cells, flat.index_select(0, cells).mul_(ratios))
+            torch.mm(weights, weighted_v, out=curvature[0, rows])
+            curvature[1].addmm_(weights.T, weighted_u[rows])
+        curvature[0] *= self._a
+        curvature[1] *= self._b
+        return curvature

@@ -1,0 +1,95 @@
+"""Takes steps until a fit has converged."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from genderlens.diachronic.inference.engine import Engine
+from genderlens.diachronic.settings import SmoothingSettings
+from genderlens.errors import InputError
+from genderlens.storage import Array
+
+ROUND = 10
+"""Steps between two looks at the objective."""
+
+_PLATEAUS = 4
+_SETTLING_STEPS = 20  # after a random start the rate rises, while curvature and axes are renewed at every step
+_CURVATURE_STEPS = 4
+_CURVATURE_BLEND = 0.5
+
+Curve = list[dict[str, float]]
+
+
+@dataclass
+class Ascent:
+    """How far one of a fit's ascents has come. With the engine's state, it is all that resuming needs."""
+
+    part: int
+    """Its place among them."""
+    step: int = 0
+    plateaus: int = 0
+    converged: bool = False
+    curve: Curve = field(default_factory=list)
+
+
+class Fit(NamedTuple):
+    mean: Array
+    """(periods, 2, words, dimensions), with U then V."""
+    nu: Array
+    omega: Array
+    """As in `DynamicModel`."""
+    curve: Curve
+    converged: bool
+
+
+def random_vectors(words: int, settings: SmoothingSettings) -> Array:
+    """(1, 2, words, dimensions) to start from."""
+    return 0.1 * np.random.default_rng(settings.seed).standard_normal((1, 2, words, settings.dimensions), np.float32)
+
+
+def ascend(
+    engine: Engine, ascent: Ascent, settings: SmoothingSettings, *, steps: int, random_start: bool = False
+) -> Iterator[None]:
+    """Yield after each step, having updated `ascent`.
+
+    A round that gains less than the tolerance is a plateau, and halves the rate, which lets the steps' noise die
+    down. The fit has converged at the fourth plateau, or the first after it that loses no more than the tolerance.
+    The objective is always estimated with the same random numbers, so that its changes are not noise.
+    """
+
+    def generator(step: int) -> np.random.Generator:
+        return np.random.default_rng([settings.seed, ascent.part, step])
+
+    if ascent.step == 0:
+        engine.measure_curvature(generator(0))
+    while ascent.step < steps and not ascent.converged:
+        step = ascent.step + 1
+        rate = settings.learning_rate / 2**ascent.plateaus
+        # A fit that is about to be cut off lets its noise die down too.
+        rate *= min(1, (steps - step + 1) / min(2 * ROUND, steps / 2))
+        blend = _CURVATURE_BLEND if step % _CURVATURE_STEPS == 0 else 0
+        if random_start and step <= _SETTLING_STEPS:
+            rate, blend = rate * step / _SETTLING_STEPS, 1
+        engine.step(rate, blend, generator(step))
+        ends_round = step % ROUND == 0 or step == steps
+        if len(engine.mean) > 1:
+            if settings.symmetry_breaking and ends_round:
+                engine.break_symmetry()
+        elif random_start and (ends_round or step <= _SETTLING_STEPS):
+            engine.find_axes()
+        ascent.step = step
+        if ends_round:
+            _judge(ascent, engine.objective(generator(0)) / (engine.total or 1), settings.tolerance)
+        yield
+
+
+def _judge(ascent: Ascent, objective: float, tolerance: float) -> None:
+    if not math.isfinite(objective):
+        raise InputError(f"the fit diverged at step {ascent.step}. Lower bias.smoothing.learning_rate.")
+    if ascent.curve and ascent.step % ROUND == 0 and (gain := objective - ascent.curve[-1]["elbo"]) < tolerance:
+        ascent.plateaus += 1
+        ascent.converged = ascent.plateaus >= _PLATEAUS and gain > -tolerance
+    ascent.curve.append({"step": ascent.step, "elbo": objective})

@@ -1,0 +1,49 @@
+"""What an interrupted fit resumes from."""
+
+import hashlib
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from genderlens.diachronic.counts import Counts
+from genderlens.diachronic.settings import SmoothingSettings
+from genderlens.storage import Array, Format, Json
+
+_FORMAT = Format("fit-checkpoint", 1)
+
+Snapshot = tuple[Json, dict[str, Array]]
+
+
+class Checkpoints:
+    """One file, named after the counts and the settings so that no other fit resumes from it. No folder, no file."""
+
+    def __init__(self, folder: Path | None, counts: Counts, settings: SmoothingSettings) -> None:
+        self._path = folder and folder / f"fit-{_key(counts, settings)}.npz"
+        self._seconds = settings.checkpoint_seconds
+        self._saved = time.monotonic()
+
+    def load(self) -> Snapshot | None:
+        return _FORMAT.read_arrays(self._path) if self._path and self._path.exists() else None
+
+    def offer(self, snapshot: Callable[[], Snapshot]) -> None:
+        """Save it, if the last one is old enough."""
+        if self._path and time.monotonic() - self._saved >= self._seconds:
+            header, arrays = snapshot()
+            _FORMAT.write_arrays(self._path, header, **arrays)
+            self._saved = time.monotonic()
+
+    def clear(self) -> None:
+        """Remove the file, and any that a killed process left half written."""
+        if self._path:
+            for path in self._path.parent.glob(f"*{self._path.name}*"):
+                path.unlink()
+
+
+def _key(counts: Counts, settings: SmoothingSettings) -> str:
+    digest = hashlib.sha256(f"{settings.model_dump(exclude={'checkpoint_seconds'})}{counts.years}".encode())
+    for period in counts.positive:
+        for part in (period.indptr, period.indices, period.data):
+            digest.update(np.ascontiguousarray(part))
+    return digest.hexdigest()[:16]

@@ -1,0 +1,88 @@
+"""The engine for the CPU: compiled, threaded, and with a sample of the negative counts."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import product
+
+import numpy as np
+
+from genderlens.diachronic.inference import cells, chains
+from genderlens.diachronic.inference.engine import Engine, Rule
+from genderlens.diachronic.inference.problem import Problem
+from genderlens.diachronic.inference.sampled import SampledLikelihood
+from genderlens.storage import Array
+
+_NOISE = 1 << 18
+
+
+class CpuEngine(Engine):
+    """Random numbers are drawn before work is shared out, so the number of threads does not change the result."""
+
+    def __init__(self, problem: Problem, mean: Array, *, negative_ratio: float, samples: int, threads: int) -> None:
+        super().__init__(problem, mean, negative_ratio=negative_ratio)
+        self._periods = [
+            SampledLikelihood(positive, negative_ratio=negative_ratio, samples=samples) for positive in problem.positive
+        ]
+        self._prior = problem.coupling.astype(np.float32), np.float32(problem.precision)
+        self._threads = threads
+        self._pool = ThreadPoolExecutor(threads)
+        self._blocks = -(-self.mean[0].size // chains.BLOCK)
+
+    def to_numpy(self, array: Array) -> Array:
+        return array
+
+    def _to_device(self, array: Array) -> Array:
+        return np.ascontiguousarray(array, np.float32)
+
+    def _zeros(self, shape: tuple[int, ...]) -> Array:
+        return np.zeros(shape, np.float32)
+
+    def _draw(self, generator: np.random.Generator) -> None:
+        # Fresh normal numbers for every coordinate would take longer than all the rest of this pass. Blocks read one
+        # table from random places instead, so two coordinates share a number once in 2^18 times.
+        size = min(_NOISE, 16 * self.mean.size)
+        noise = generator.standard_normal(size + chains.BLOCK, np.float32)
+        offsets = generator.integers(size, size=(self._blocks, len(self.mean)))
+        mean, curvature, sample = _flat(self.mean, self.curvature, self._sample)
+        self._over_blocks(lambda blocks: chains.draw(mean, curvature, self._prior, noise, offsets, blocks, sample))
+
+    def _likelihood_derivatives(self, vectors: Array, generator: np.random.Generator, *, curvature: bool) -> None:
+        self._over_cells(vectors, generator, cells.CURVATURE if curvature else cells.GRADIENT)
+
+    def _log_likelihood(self, vectors: Array, generator: np.random.Generator) -> float:
+        return self._over_cells(vectors, generator, cells.VALUE)
+
+    def _advance(self, rule: Rule) -> None:
+        state, found = _flat(self.mean, self.velocity, self.curvature), _flat(self._sample, self._gradient, self._fresh)
+        numbers = tuple(map(np.float32, rule))
+        self._over_blocks(lambda blocks: chains.advance(state, found, self._prior, numbers, blocks))
+
+    def _divergence(self) -> float:
+        mean, curvature = _flat(self.mean, self.curvature)
+        sums, variational = np.zeros(self._blocks), self.problem.variational
+        self._over_blocks(lambda blocks: chains.divergence(mean, curvature, self._prior, variational, blocks, sums))
+        return float(sums.sum())
+
+    def _over_cells(self, vectors: Array, generator: np.random.Generator, wanted: int) -> float:
+        uniform = [generator.random(period.slots) for period in self._periods]
+        values = [np.zeros(period.chunks) for period in self._periods]
+        sides = 1 if wanted == cells.VALUE else 2
+        shares = -(-self._threads // (sides * len(self._periods)))
+
+        def work(task: tuple[int, ...]) -> None:
+            t, side, share = task
+            results = values[t], self._gradient[t, side], self._fresh[t, side]
+            self._periods[t].accumulate(vectors[t], side, uniform[t], results, wanted, slice(share, None, shares))
+
+        self._run(work, list(product(range(len(self._periods)), range(sides), range(shares))))
+        return float(sum(each.sum() for each in values))
+
+    def _over_blocks(self, work: Callable[[Array], None]) -> None:
+        self._run(work, np.array_split(np.arange(self._blocks), self._threads))
+
+    def _run(self, work: Callable[..., None], tasks: list[tuple[int, ...]] | list[Array]) -> None:
+        list((self._pool.map if self._threads > 1 else map)(work, tasks))
+
+
+def _flat(*arrays: Array) -> tuple[Array, ...]:
+    return tuple(array.reshape(len(array), -1) for array in arrays)

@@ -1,0 +1,74 @@
+"""The engine for a GPU, in torch. It sums the negative counts exactly, and also runs on the CPU, slowly."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from genderlens.diachronic.chain import solve, solve_transposed
+from genderlens.diachronic.inference.engine import Engine, Rule
+from genderlens.diachronic.inference.problem import Problem
+from genderlens.diachronic.likelihood import Likelihood
+from genderlens.storage import Array
+
+
+class TorchEngine(Engine):
+    def __init__(self, problem: Problem, mean: Array, *, negative_ratio: float, device: str) -> None:
+        self._device = device
+        super().__init__(problem, mean, negative_ratio=negative_ratio)
+        self._periods = [Likelihood(each, negative_ratio=negative_ratio, device=device) for each in problem.positive]
+        self._coupling = self._to_device(problem.coupling).view(-1, 1, 1, 1)
+
+    def to_numpy(self, array: Tensor) -> Array:
+        return array.cpu().numpy()
+
+    def _to_device(self, array: Array) -> Tensor:
+        return torch.from_numpy(np.ascontiguousarray(array, np.float32)).to(self._device)
+
+    def _zeros(self, shape: tuple[int, ...]) -> Tensor:
+        return torch.zeros(shape, dtype=torch.float32, device=self._device)
+
+    def _factor(self, curvature: Tensor) -> tuple[Tensor, Tensor]:
+        """As `Problem.factor`."""
+        nu = curvature + self.problem.precision
+        for t in range(1, len(nu)):
+            nu[t] += self._coupling[t - 1] * nu[t - 1] / (nu[t - 1] + self._coupling[t - 1])
+        nu.add_(self._coupling).sqrt_()
+        return nu, -self._coupling[:-1] / nu[:-1]
+
+    def _draw(self, generator: np.random.Generator) -> None:
+        self._sample.normal_(generator=torch.Generator(self._device).manual_seed(int(generator.integers(2**62))))
+        torch.add(self.mean, solve(*self._factor(self.curvature), self._sample), out=self._sample)
+
+    def _likelihood_derivatives(self, vectors: Tensor, generator: np.random.Generator, *, curvature: bool) -> None:
+        for t, period in enumerate(self._periods):
+            self._gradient[t] = period.gradient(vectors[t])
+            if curvature:
+                self._fresh[t] = period.curvature(vectors[t])
+
+    def _log_likelihood(self, vectors: Tensor, generator: np.random.Generator) -> float:
+        return sum(map(Likelihood.value, self._periods, vectors))
+
+    def _advance(self, rule: Rule) -> None:
+        rate, momentum, longest, blend = rule
+        gradient = self._gradient.addcmul_(self.curvature, self._sample - self.mean)
+        gradient.sub_(self.mean, alpha=self.problem.precision)
+        tension = self.mean.diff(dim=0).mul_(self._coupling[:-1])
+        gradient[:-1] += tension
+        gradient[1:] -= tension
+        if blend:
+            self.curvature.lerp_(self._fresh, blend)
+        factor = self._factor(self.curvature)
+        direction = solve(*factor, solve_transposed(*factor, gradient))
+        self.mean += self.velocity.mul_(momentum).add_(direction.clamp_(-longest, longest), alpha=rate)
+
+    def _divergence(self) -> float:
+        total = self.mean.square().mul_(self.problem.precision)
+        total[:-1].addcmul_(self.mean.diff(dim=0).square_(), self._coupling[:-1])
+        if self.problem.variational:
+            nu, omega = self._factor(self.curvature)
+            total.add_((nu / self._factor(torch.zeros_like(self._coupling))[0]).log_(), alpha=2)
+            variance = nu.pow(-2)
+            for t in reversed(range(len(omega))):
+                variance[t] += (omega[t] / nu[t]).square_() * variance[t + 1]
+            total.addcmul_(self.curvature, variance, value=-1)
+        return float(total.sum(dtype=torch.float64)) / 2

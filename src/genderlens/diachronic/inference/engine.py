@@ -1,0 +1,123 @@
+"""The state of a fit and its steps, whatever the device."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+import numpy as np
+
+from genderlens.diachronic.inference.problem import Problem
+from genderlens.diachronic.inference.symmetry import aligning_rotations, principal_axes
+from genderlens.diachronic.negatives import negative_factors
+from genderlens.storage import Array
+
+MOMENTUM = 0.85
+LONGEST_STEP = 0.5
+"""Of one coordinate, before the rate. Far from the optimum the curvature is a poor guide."""
+STATE = ("mean", "velocity", "curvature")
+
+Rule = tuple[float, float, float, float]
+"""Rate, momentum, longest step, and the share of the curvature to renew."""
+
+
+class Engine(ABC):
+    """Per word and dimension, q = N(mean, (Pi + diag(curvature))^-1) over time.
+
+    This is the paper's family, with B'B = Pi + diag(curvature): the best tridiagonal precision has this form, where
+    the curvature is the likelihood's expected one (Opper & Archambeau 2009). So B needs no gradient steps, and the
+    mean can take natural ones (Khan & Lin 2017). Arrays are (periods, 2, words, dimensions), with U then V.
+    """
+
+    def __init__(self, problem: Problem, mean: Array, *, negative_ratio: float) -> None:
+        self.problem = problem
+        self.mean = self._to_device(mean)
+        self.velocity, self.curvature, self._gradient, self._fresh = (self._zeros(mean.shape) for _ in range(4))
+        self._sample = self._zeros(mean.shape) if problem.variational else self.mean
+        self._anchor = problem.anchor and [self._to_device(part) for part in problem.anchor]
+        self._weights = sum(negative_factors(period, 1)[0] for period in problem.positive)
+        self.total = float(np.sum(self._weights) * (1 + negative_ratio))
+        """sum(n+ + n-) of all periods."""
+
+    def measure_curvature(self, generator: np.random.Generator) -> None:
+        """Take the curvature at the mean: where a fit starts, and for a mode, Laplace's approximation."""
+        self._differentiate(self.mean, generator, curvature=True)
+        self.curvature[...] = self._fresh
+
+    def step(self, rate: float, blend: float, generator: np.random.Generator) -> None:
+        """Move the mean, with momentum, along (B'B)^-1 (G + curvature (draw - mean) - Pi mean).
+
+        G is the likelihood's gradient at a draw from q. The second term has expectation zero, and cancels most of the
+        draw's noise. A share `blend` of the curvature is first replaced by that at the draw.
+        """
+        if self.problem.variational:
+            self._draw(generator)
+        self._differentiate(self._sample, generator, curvature=blend > 0)
+        self._advance((rate, MOMENTUM, LONGEST_STEP, blend))
+
+    def objective(self, generator: np.random.Generator) -> float:
+        """The evidence lower bound at one draw, or for a mode the log posterior up to a constant."""
+        if self.problem.variational:
+            self._draw(generator)
+        value = self._log_likelihood(self._sample, generator) - self._divergence()
+        if self._anchor:
+            centre, precision = self._anchor
+            value -= float((precision * (self._sample - centre) ** 2).sum()) / 2
+        return value
+
+    def break_symmetry(self) -> None:
+        """Turn each period to where the prior is highest. The likelihood of the means does not change."""
+        stacked = self.mean.reshape(len(self.mean), -1, self.mean.shape[-1])
+        products = [self.to_numpy(stacked[t].T @ stacked[t + 1]) for t in range(len(stacked) - 1)]
+        self._rotate(aligning_rotations(np.stack(products)))
+
+    def find_axes(self) -> None:
+        """Turn all periods alike, so that dimensions are least correlated and the curvature describes them well."""
+        middle = self.to_numpy(self.mean[len(self.mean) // 2])
+        self._rotate(np.stack([principal_axes(middle, np.asarray(self._weights))] * len(self.mean)))
+
+    def _rotate(self, rotations: Array) -> None:
+        for t, rotation in enumerate(self._to_device(rotations)):
+            self.mean[t], self.velocity[t] = self.mean[t] @ rotation, self.velocity[t] @ rotation
+            if abs(float(rotation.diagonal().min()) - 1) > 0.01:
+                self.curvature[t] = self.curvature[t] @ (rotation * rotation)
+
+    def _differentiate(self, vectors: Any, generator: np.random.Generator, *, curvature: bool) -> None:
+        if not self._anchor:
+            self._likelihood_derivatives(vectors, generator, curvature=curvature)
+            return
+        centre, precision = self._anchor
+        self._gradient[...] = self._fresh[...] = 0  # the likelihood leaves out the words that a period lacks
+        self._likelihood_derivatives(vectors, generator, curvature=curvature)
+        self._gradient += precision * (centre - vectors)
+        self._fresh += precision
+
+    def restore(self, state: dict[str, Array]) -> None:
+        for name in STATE:
+            getattr(self, name)[...] = self._to_device(state[name])
+
+    @abstractmethod
+    def to_numpy(self, array: Any) -> Array: ...
+
+    @abstractmethod
+    def _to_device(self, array: Array) -> Any:
+        """As contiguous float32. It may share the argument's memory."""
+
+    @abstractmethod
+    def _zeros(self, shape: tuple[int, ...]) -> Any: ...
+
+    @abstractmethod
+    def _draw(self, generator: np.random.Generator) -> None:
+        """Fill `_sample` from q."""
+
+    @abstractmethod
+    def _likelihood_derivatives(self, vectors: Any, generator: np.random.Generator, *, curvature: bool) -> None:
+        """Fill `_gradient`, and perhaps `_fresh`."""
+
+    @abstractmethod
+    def _advance(self, rule: Rule) -> None: ...
+
+    @abstractmethod
+    def _log_likelihood(self, vectors: Any, generator: np.random.Generator) -> float: ...
+
+    @abstractmethod
+    def _divergence(self) -> float:
+        """KL(q || prior), or for a mode mean' Pi mean / 2."""

@@ -1,0 +1,98 @@
+"""Sixteen floats as one value in compiled code, which LLVM maps to whatever vector registers the processor has.
+
+Loops over a hundred dimensions are too short for the compiler's own vectoriser, whose set-up and remainder then
+take most of the time. Nothing here checks bounds: arrays are flat float32, and `at + LANES` is within them.
+"""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic, models, register_model
+
+LANES = 16
+_VECTOR = ir.VectorType(ir.FloatType(), LANES)
+_INDEX = ir.IntType(32)
+_FAST = ("fast",)
+
+
+class _Lanes(types.Type):
+    def __init__(self) -> None:
+        super().__init__(name="Lanes")
+
+
+@register_model(_Lanes)
+class _Model(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: _Lanes) -> None:
+        super().__init__(manager, kind, _VECTOR)
+
+
+_LANES = _Lanes()
+
+
+def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+    return builder.bitcast(builder.gep(data, [arguments[1]]), _VECTOR.as_pointer())
+
+
+@intrinsic
+def load(_: Any, array: Any, at: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(_address(context, builder, signature, arguments), align=4, typ=_VECTOR)
+
+    return _LANES(array, types.intp), emit
+
+
+@intrinsic
+def store(_: Any, array: Any, at: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        builder.store(arguments[2], _address(context, builder, signature, arguments), align=4)
+
+    return types.void(array, types.intp, _LANES), emit
+
+
+@intrinsic
+def repeat(_: Any, number: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        first = builder.insert_element(_VECTOR(ir.Undefined), arguments[0], _INDEX(0))
+        return builder.shuffle_vector(first, first, ir.VectorType(_INDEX, LANES)([0] * LANES))
+
+    return _LANES(types.float32), emit
+
+
+@intrinsic
+def times(_: Any, left: Any, right: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.fmul(*arguments, flags=_FAST)
+
+    return _LANES(_LANES, _LANES), emit
+
+
+@intrinsic
+def add_product(_: Any, start: Any, left: Any, right: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.fadd(arguments[0], builder.fmul(*arguments[1:], flags=_FAST), flags=_FAST)
+
+    return _LANES(_LANES, _LANES, _LANES), emit
+
+
+@intrinsic
+def store_sums(_: Any, array: Any, at: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
+    """Store the sum of each of four values' lanes. Summing them together takes a third of the shuffles."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        def add_halves(left: Any, right: Any, run: int, size: int) -> Any:
+            low = [n // run * 2 * run + n % run for n in range(size)]
+            halves = (
+                builder.shuffle_vector(left, right, ir.VectorType(_INDEX, size)([n + shift for n in low]))
+                for shift in (0, run)
+            )
+            return builder.fadd(*halves, flags=_FAST)
+
+        sums = add_halves(add_halves(*arguments[2:4], 8, 16), add_halves(*arguments[4:6], 8, 16), 4, 16)
+        sums = add_halves(sums, sums, 2, 8)
+        sums = add_halves(sums, sums, 1, 4)
+        address = builder.bitcast(_address(context, builder, signature, arguments), sums.type.as_pointer())
+        builder.store(sums, address, align=4)
+
+    return types.void(array, types.intp, _LANES, _LANES, _LANES, _LANES), emit

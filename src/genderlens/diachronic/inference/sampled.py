@@ -1,0 +1,103 @@
+"""One period's likelihood on the CPU: n+ exactly, and n- from a sample of each word's contexts."""
+
+import numpy as np
+from scipy import sparse
+
+from genderlens.diachronic.inference.cells import CHUNK, VALUE, sum_chunks
+from genderlens.diachronic.inference.lanes import LANES
+from genderlens.diachronic.negatives import negative_factors
+from genderlens.storage import Array
+
+_FEWEST_SAMPLES = 16
+_SAMPLES_PER_NON_ZERO = 2  # which cost less than the non-zero itself
+
+
+class SampledLikelihood:
+    """Unbiased estimates of the log-likelihood, its gradient and its curvature.
+
+    Words are sorted by count and taken in chunks. A chunk's sample grows as the root of its count, which gives the
+    least noise for the work. Contexts heavy enough to be drawn for certain are summed exactly, and the others are
+    drawn one from each stratum of equal weight. A word has at least `samples` on average, and more where n+ is
+    dense. With as many as there are words, all is exact.
+    """
+
+    def __init__(self, positive: sparse.csr_array, *, negative_ratio: float, samples: int) -> None:
+        a, b = negative_factors(positive, negative_ratio)
+        self._positive = (
+            positive.indptr.astype(np.int64),
+            positive.indices.astype(np.int32, copy=False),
+            positive.data.astype(np.float32, copy=False),
+        )
+        self._words = np.argsort(-a, kind="stable")[: np.count_nonzero(a)].astype(np.int32)
+        a, b = a[self._words], b[self._words]
+        self._edges = np.concatenate([[0], np.cumsum(b)])
+        samples = max(samples, _SAMPLES_PER_NON_ZERO * positive.nnz // max(1, len(a)))
+        strata = [self._strata(b, size) for size in _sample_sizes(a, samples)]
+        self.chunks = len(strata)
+        self._starts = np.cumsum([0, *(each.shape[1] for each in strata)])
+        self._lows, self._widths, weights = np.hstack([np.empty((3, 0)), *strata])
+        self._rows = (a.astype(np.float32), (b * a.sum()).astype(np.float32))
+        self._weights = weights.astype(np.float32)
+        # For V's gradient the sample stands for words: it was drawn for b, and they weigh a.
+        self._reweighting = (a / (b * a.sum())).astype(np.float32)
+
+    def _strata(self, b: Array, size: int) -> Array:
+        """(3, size): where each stratum starts on the cumulated b, how wide it is, and its weight."""
+        left = self._edges[-1] - self._edges[:size]
+        light = b[:size] * (size - np.arange(size)) < left
+        exact = int(light.argmax()) if size < len(b) and light.any() else size
+        strata = np.stack([self._edges[:size] + b[:size] / 2, np.zeros(size), b[:size]])
+        if drawn := size - exact:
+            strata[1:, exact:] = left[exact] / drawn
+            strata[0, exact:] = self._edges[exact] + np.arange(drawn) * left[exact] / drawn
+        return strata
+
+    def accumulate(
+        self,
+        vectors: Array,
+        side: int,
+        uniform: Array,
+        results: tuple[Array, Array, Array],
+        wanted: int,
+        share: slice = slice(None),
+    ) -> None:
+        """Fill `results` for a share of the chunks of U (side 0) or V. See `sum_chunks`.
+
+        `vectors` is (2, words, dimensions). `uniform` has `slots` numbers in [0, 1), which choose the sample.
+        """
+        drawn = np.searchsorted(self._edges[1:-1], self._lows + self._widths * uniform, side="right")
+        weights = self._weights * self._reweighting[drawn] if side else self._weights
+        sum_chunks(
+            self._positive,
+            (self._words, self._rows[side]),
+            (self._starts, self._words[drawn], weights),
+            np.arange(*share.indices(self.chunks)),
+            vectors[side],
+            vectors[1 - side],
+            results,
+            wanted,
+            (0,) * -(-vectors.shape[2] // LANES),
+        )
+
+    @property
+    def slots(self) -> int:
+        return len(self._lows)
+
+    def value(self, vectors: Array, generator: np.random.Generator) -> float:
+        values = np.zeros(self.chunks)
+        self.accumulate(vectors, 0, generator.random(self.slots), (values, vectors[0], vectors[0]), VALUE)
+        return float(values.sum())
+
+
+def _sample_sizes(a: Array, samples: int) -> list[int]:
+    """For each chunk, in proportion to the root of its count, between a floor and all words, `samples` on average."""
+    if not len(a):
+        return []
+    roots = np.sqrt([chunk.mean() for chunk in np.split(a, range(CHUNK, len(a), CHUNK))])
+    low, high = 0.0, len(a) / roots[-1] + 1
+    for _ in range(30):
+        middle = (low + high) / 2
+        too_many = np.clip(middle * roots, _FEWEST_SAMPLES, len(a)).mean() > samples
+        low, high = (low, middle) if too_many else (middle, high)
+    sizes: list[int] = np.minimum(np.ceil(high * roots / _FEWEST_SAMPLES) * _FEWEST_SAMPLES, len(a)).astype(int).tolist()
+    return sizes

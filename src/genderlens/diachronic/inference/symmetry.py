@@ -1,0 +1,32 @@
+"""The rotations that the likelihood ignores: those of one period's U and V together."""
+
+import numpy as np
+
+from genderlens.storage import Array
+
+
+def procrustes(product: Array) -> Array:
+    """The orthogonal R that brings X R nearest to Y, from X'Y. Leading axes are kept."""
+    left, _, right = np.linalg.svd(product.astype(np.float64))
+    rotation: Array = left @ right
+    return rotation
+
+
+def aligning_rotations(products: Array) -> Array:
+    """The R_t that minimise sum_t w_t |X_t R_t - X_(t+1) R_(t+1)|^2, from the (periods - 1, d, d) X_t'X_(t+1).
+
+    This is the problem of Bamler & Mandt (2018), who take gradient steps on its expansion. On a chain each term
+    depends on its own R_t R_(t+1)' alone, so Procrustes solves it exactly for any weights. The middle period stays.
+    """
+    rotations = [np.eye(products.shape[-1])]
+    for relative in procrustes(products):
+        rotations.append(relative.T @ rotations[-1])
+    aligned: Array = np.stack(rotations) @ rotations[len(rotations) // 2].T
+    return aligned
+
+
+def principal_axes(vectors: Array, weights: Array) -> Array:
+    """The eigenvectors of the weighted second moment of (2, words, dimensions) vectors, largest first."""
+    scaled = (vectors * np.sqrt(weights, dtype=np.float32)[:, None]).reshape(-1, vectors.shape[-1])
+    axes: Array = np.linalg.eigh((scaled.T @ scaled).astype(np.float64)).eigenvectors[:, ::-1]
+    return axes

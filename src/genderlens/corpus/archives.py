@@ -22,6 +22,8 @@ _ROOTED = re.compile(r"/|[A-Za-z]:")
 _NUMBER = re.compile(r"([0-9]{1,30})")
 _LINKS = "links in archives"
 _LONGEST_LINK = 4096
+_ZIP_WRAP = 1 << 32
+_ZIP_MEMBER = b"PK\x03\x04"
 
 
 def folder_entries(folder: Path, within: PurePosixPath | None = None) -> Iterator[Entry]:
@@ -50,6 +52,7 @@ def tar_entries(path: Path, dropped: Counter[str]) -> Iterator[Entry]:
 
 def zip_entries(path: Path, dropped: Counter[str]) -> Iterator[Entry]:
     with zipfile.ZipFile(path) as archive:
+        _mend_offsets(archive, path)
         named = [(_inside(entry.filename, path), entry) for entry in archive.infolist()]
         for name, entry in sorted(named, key=lambda pair: list(map(_natural, pair[0].parts))):
             is_link = stat.S_ISLNK(entry.external_attr >> 16)
@@ -66,6 +69,26 @@ def zip_entries(path: Path, dropped: Counter[str]) -> Iterator[Entry]:
                     dropped[_LINKS] += 1
                 else:
                     yield name, f"{path}:{name}", content
+
+
+def _mend_offsets(archive: zipfile.ZipFile, path: Path) -> None:
+    """Some programs write offsets of 32 bits into a larger file, which leaves them wrong by multiples of 2^32."""
+    size, entries = path.stat().st_size, archive.infolist()
+    if size <= _ZIP_WRAP and all(0 <= entry.header_offset < size for entry in entries):
+        return
+    with path.open("rb") as stream:
+        for entry in entries:
+            for offset in (entry.header_offset, *range(entry.header_offset % _ZIP_WRAP, size, _ZIP_WRAP)):
+                stream.seek(min(max(offset, 0), size))
+                if stream.read(len(_ZIP_MEMBER)) == _ZIP_MEMBER:  # zipfile then checks the member's name
+                    entry.header_offset = offset
+                    break
+    # Recent releases of Python refuse overlapping members, by ends that they took from the wrong offsets.
+    end = archive.start_dir
+    for entry in sorted(entries, key=lambda entry: entry.header_offset, reverse=True):
+        if hasattr(entry, "_end_offset"):
+            entry._end_offset = end
+        end = entry.header_offset
 
 
 def _inside(text: str, archive: Path) -> PurePosixPath:

@@ -1,41 +1,58 @@
-"""Dated corpora: texts with the year that they belong to."""
+"""Dated corpora: tells their kinds apart, and reads those of running text."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
+from enum import Enum, auto
+from itertools import islice
 from pathlib import Path
 
+from genderlens.corpus.congress import is_congress, read_congress
+from genderlens.corpus.dated_files import read_dated_files
+from genderlens.corpus.dated_tables import Reading, read_dated_table
+from genderlens.corpus.dates import Date
 from genderlens.corpus.files import is_collection, members
-from genderlens.corpus.tables import read_table
+from genderlens.corpus.nested import unzipped_members
+from genderlens.corpus.ngrams import ngram_length
 from genderlens.corpus.text import normalise
 from genderlens.errors import InputError
 
-_UN_SPEECH = re.compile(r"[A-Z]{2,3}_\d{1,3}_(\d{4})\.txt", re.IGNORECASE)
+_FILES_LOOKED_AT = 30
 
 
-def read_dated(path: Path, dropped: Counter[str]) -> Iterator[tuple[int, str]]:
-    """Yield (year, text) from a table of `year` and `text`, or a folder or archive of UN General Debates."""
-    return _read_un_debates(path, dropped) if is_collection(path) else _read_dated_table(path)
+class Kind(Enum):
+    TABLE = auto()
+    FILES = auto()
+    CONGRESS = auto()
+    NGRAMS = auto()
 
 
-def _read_un_debates(path: Path, dropped: Counter[str]) -> Iterator[tuple[int, str]]:
-    found = False
-    for member in members(path):
-        if match := _UN_SPEECH.fullmatch(member.path.name):
-            found = True
-            yield int(match[1]), normalise("".join(member.lines()))
-        else:
-            dropped["files that are not speeches"] += 1
-    if not found:
-        raise InputError(
-            "holds no speech named like ALB_25_1970.txt. Give the UN General Debate Corpus, or a table with the "
-            "columns year and text.",
-            file=path,
-        )
+def recognise_dated(path: Path) -> Kind:
+    """By the content of its first files."""
+    for member in islice(unzipped_members(path), _FILES_LOOKED_AT):
+        if is_congress(member):
+            return Kind.CONGRESS
+        if ngram_length(member):
+            return Kind.NGRAMS
+    return Kind.FILES if is_collection(path) else Kind.TABLE
 
 
-def _read_dated_table(path: Path) -> Iterator[tuple[int, str]]:
-    for line, (year, text) in read_table(path, ("year", "text")):
-        if not (match := re.fullmatch(r"([0-9]{3,4})(?:\.0)?", year)):
-            raise InputError(f"{year[:40]!r} is not a year. Write it in full, as in 1987.", file=path, line=line)
-        yield int(match[1]), text
+def read_dated(
+    path: Path, dropped: Counter[str], *, date_column: str | None = None, text_column: str | None = None
+) -> Iterator[tuple[int, str]]:
+    """Yield (year, text) from a table, a folder or archive of dated files or tables, or the Congressional Record."""
+    for date, text in read_dated_texts(path, Reading(date_column, text_column), dropped):
+        yield date.year, normalise(text)
+
+
+def read_dated_texts(path: Path, reading: Reading, dropped: Counter[str]) -> Iterator[tuple[Date, str]]:
+    """As `read_dated`, with the month where it is known, and without normalising the text."""
+    match recognise_dated(path):
+        case Kind.TABLE:
+            for member in members(path):
+                yield from read_dated_table(member, reading, dropped)
+        case Kind.FILES:
+            yield from read_dated_files(path, reading, dropped)
+        case Kind.CONGRESS:
+            yield from read_congress(path, dropped)
+        case Kind.NGRAMS:
+            raise InputError("these are n-grams, not running text. Count them with count_corpus.", file=path)

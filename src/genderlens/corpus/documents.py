@@ -1,12 +1,11 @@
 """Running text, or ready annotation, from any supported corpus file, folder or archive."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 from genderlens.corpus.conllu import Sentence, parse_conllu
-from genderlens.corpus.files import Member, is_collection, members
+from genderlens.corpus.files import ABOUT_THE_CORPUS, Member, is_collection, members
 from genderlens.corpus.formats import Format, recognise
 from genderlens.corpus.plain import cut_between_words, read_plain
 from genderlens.corpus.tei import read_tei
@@ -16,7 +15,6 @@ from genderlens.corpus.wikipedia.dump import read_dump
 from genderlens.errors import InputError
 
 _TEXT = {Format.PLAIN, Format.TEI, Format.MEDIAWIKI, Format.CIRRUS, Format.CONLLU}
-_ABOUT_THE_CORPUS = re.compile(r"(?:readme|licen[cs]e|copying)(?:\..*)?|(?:.*-)?(?:md5|sha[0-9]+)sums", re.IGNORECASE)
 
 
 def read_documents(path: Path, dropped: Counter[str], *, include: str = "*") -> Iterator[Iterator[str]]:
@@ -80,4 +78,4 @@ def _corpus_files(
 
 def _included(member: Member, include: str) -> bool:
     names = (member.path, member.path.with_name(member.path.name + member.compression))
-    return any(name.match(include) for name in names) and not _ABOUT_THE_CORPUS.fullmatch(member.path.stem)
+    return any(name.match(include) for name in names) and not ABOUT_THE_CORPUS.fullmatch(member.path.stem)

@@ -20,6 +20,9 @@ from typing import Any
 from genderlens.corpus.archives import Entry, folder_entries, tar_entries, zip_entries
 from genderlens.errors import InputError
 
+ABOUT_THE_CORPUS = re.compile(r"(?:readme|licen[cs]e|copying)(?:\..*)?|(?:.*-)?(?:md5|sha[0-9]+)sums", re.IGNORECASE)
+"""The names of files that lie beside a corpus and are no part of it."""
+
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _TAR = (".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 _NOT_TEXT = re.compile("[\x00\udc80-\udcff]")
@@ -69,6 +72,13 @@ class Member:
         with _undamaged(self.label):
             while chunk := self.stream.read(_CHUNK_BYTES):
                 yield chunk
+
+    def blocks(self, size: int) -> Iterator[bytes]:
+        """Undecoded whole lines, about `size` bytes at a time. Each block ends in a line feed."""
+        with _undamaged(self.label):
+            while block := self.stream.read(size):
+                block += self.stream.readline(_LONGEST_LINE)
+                yield block if block.endswith(b"\n") else block + b"\n"
 
     def _text(self) -> io.TextIOWrapper:
         return io.TextIOWrapper(self.stream, self._encoding(), errors="surrogateescape")

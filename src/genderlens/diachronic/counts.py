@@ -1,18 +1,21 @@
 """Weighted co-occurrence counts per period: n+ of Bamler & Mandt (2017)."""
 
-from array import array
-from collections import Counter, defaultdict
+import heapq
+import math
+from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Self
 
 import numpy as np
 from scipy import sparse
 
+from genderlens.diachronic.cooccurrence import count_blocks
+from genderlens.diachronic.periods import Periods
 from genderlens.diachronic.settings import CountSettings
-from genderlens.diachronic.words import split_words
+from genderlens.diachronic.tokens import GAP, TokenStore
 from genderlens.errors import InputError
 from genderlens.progress import Progress, silent
 from genderlens.storage import Array, Format
@@ -23,8 +26,9 @@ _FORMAT = Format("counts", 1)
 @dataclass(frozen=True)
 class Counts:
     words: list[str]
-    years: list[int]
-    """The first year of each period that has text."""
+    """The most frequent first."""
+    years: list[float]
+    """When each period that has text starts: year + (month - 1) / 12. A whole year is an int."""
     frequencies: Array
     """(periods, words) occurrences."""
     tokens: list[int]
@@ -33,71 +37,106 @@ class Counts:
     """Per period, the symmetric (words, words) matrix n+."""
 
     def save(self, path: Path) -> None:
-        upper = sparse.vstack([sparse.triu(matrix) for matrix in self.positive], format="csr")
-        _FORMAT.write_arrays(
-            path,
-            {"words": self.words, "years": self.years, "tokens": self.tokens},
-            frequencies=self.frequencies,
-            data=upper.data,
-            indices=upper.indices.astype(np.int32),
-            indptr=upper.indptr,
-        )
+        """The upper triangles are stored one below the other, as a single CSR matrix with offsets of 64 bits."""
+        lengths = [np.bincount(_rows(matrix)[_is_upper(matrix)], minlength=len(self.words)) for matrix in self.positive]
+        indptr = np.cumsum(np.concatenate([[0], *lengths]), dtype=np.int64)
+        data, indices = np.empty(indptr[-1], np.float32), np.empty(indptr[-1], np.int32)
+        ends = indptr[:: len(self.words)]
+        for matrix, start, end in zip(self.positive, ends, ends[1:], strict=False):
+            upper = _is_upper(matrix)
+            data[start:end], indices[start:end] = matrix.data[upper], matrix.indices[upper]
+        header = {"words": self.words, "years": self.years, "tokens": self.tokens}
+        _FORMAT.write_arrays(path, header, frequencies=self.frequencies, data=data, indices=indices, indptr=indptr)
 
     @classmethod
     def load(cls, path: Path) -> Self:
         header, arrays = _FORMAT.read_arrays(path)
         periods, size = arrays["frequencies"].shape
-        stacked = sparse.csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), (periods * size, size))
-        uppers = (stacked[period * size : (period + 1) * size] for period in range(periods))
-        positive = [(upper + sparse.triu(upper, 1).T).tocsr() for upper in uppers]
+        positive = [
+            unfold(arrays["data"], arrays["indices"], arrays["indptr"][period * size : (period + 1) * size + 1])
+            for period in range(periods)
+        ]
         return cls(**header, frequencies=arrays["frequencies"], positive=positive)
 
 
+def _rows(matrix: sparse.csr_array) -> Array:
+    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+
+
+def _is_upper(matrix: sparse.csr_array) -> Array:
+    upper: Array = _rows(matrix) <= matrix.indices
+    return upper
+
+
+def unfold(data: Array, indices: Array, offsets: Array) -> sparse.csr_array:
+    """The symmetric matrix whose upper triangle has its rows at `offsets` in the stored arrays."""
+    stored, size = slice(offsets[0], offsets[-1]), len(offsets) - 1
+    parts = data[stored].astype(np.float32), indices[stored].astype(np.int32), (offsets - offsets[0]).astype(np.int32)
+    upper = sparse.csr_array(parts, (size, size))
+    upper.sort_indices()
+    upper.data[_rows(upper) == upper.indices] /= 2
+    return upper + upper.T
+
+
 def count_periods(
-    documents: Iterable[tuple[int, str]],
+    documents: Iterable[tuple[float, str]],
     settings: CountSettings,
     *,
     keep: Collection[str],
     dropped: Counter[str],
     progress: Progress = silent,
+    scratch: Path | None = None,
 ) -> Counts:
     """Count (year, text) documents. The words in `keep` join the vocabulary if they occur at all.
 
-    Words outside the vocabulary keep their places, and no pair spans two documents.
+    Words outside the vocabulary keep their places, and no pair spans two documents. A month is a fraction of the
+    year. The text waits on disk at four bytes a word, in the folder `scratch` or else among the temporary files.
     """
-    ids: defaultdict[str, int] = defaultdict(count().__next__)
-    gap = [ids[""]] * settings.window
-    periods: defaultdict[int, array[int]] = defaultdict(lambda: array("i"))
-    for year, text in documents:
-        if not settings.first_year <= year <= settings.last_year:
-            dropped["documents outside the years"] += 1
-        elif words := split_words(text):
-            start = year - (year - settings.first_year) % settings.period_years
-            periods[start].extend([*map(ids.__getitem__, words), *gap])
-            progress(len(periods), 1 + (settings.last_year - settings.first_year) // settings.period_years)
-        else:
-            dropped["documents without words"] += 1
-    years = sorted(periods)
-    if len(years) < 2:
-        raise InputError(
-            f"the corpus has text in {len(years)} period(s) from {settings.first_year} to {settings.last_year}, and "
-            "change needs two. Widen bias.counts.first_year and last_year, or shorten period_years."
-        )
+    periods, years = Periods(settings), set()
+    with TemporaryDirectory(dir=scratch) as folder:
+        store = TokenStore(Path(folder), gap=settings.window)
+        for time, text in documents:
+            if (period := periods.index(time)) < 0:
+                dropped["documents outside the years"] += 1
+            elif store.add(period, text):
+                progress(len(store.periods), 2 * len(periods.starts))
+            else:
+                dropped["documents without words"] += 1
+                continue
+            years.add(math.floor(time))
+        filled = sorted(store.periods)
+        periods.require_two(len(filled), years)
 
-    streams = [np.asarray(periods[year]) for year in years]
-    totals = np.sum([np.bincount(stream, minlength=len(ids)) for stream in streams], axis=0).tolist()
-    ranked = sorted((word for word in ids if word), key=lambda word: (-totals[ids[word]], word))
-    vocabulary = [word for rank, word in enumerate(ranked) if rank < settings.vocabulary or word in keep]
-    rows = np.full(len(ids), -1, np.int32)
-    rows[[ids[word] for word in vocabulary]] = np.arange(len(vocabulary))
-    size = len(vocabulary)
-    counts = Counts(
-        words=vocabulary,
-        years=years,
-        frequencies=np.stack([np.bincount(rows[stream] + 1, minlength=size + 1)[1:] for stream in streams]),
-        tokens=[int(np.count_nonzero(stream != ids[""])) for stream in streams],
-        positive=[cooccurrences(rows[stream], size=size, window=settings.window) for stream in streams],
-    )
+        words = _vocabulary(store, settings.vocabulary, keep)
+        size = len(words)
+        rows = np.full(len(store.ids), -1, np.int32)
+        rows[[store.ids[word] for word in words]] = np.arange(size)
+        counts = Counts(words, [periods.starts[at] for at in filled], np.zeros((len(filled), size), np.int64), [], [])
+        for frequencies, period in zip(counts.frequencies, filled, strict=True):
+            counts.tokens.append(0)
+            for block in store.blocks(period):
+                frequencies += np.bincount(rows[block] + 1, minlength=size + 1)[1:]
+                counts.tokens[-1] += int(np.count_nonzero(block != GAP))
+            blocks = (rows[block] for block in store.blocks(period))
+            counts.positive.append(count_blocks(blocks, size=size, window=settings.window))
+            progress(len(filled) + len(counts.positive), 2 * len(filled))
+    return require_pairs(counts)
+
+
+def _vocabulary(store: TokenStore, size: int, keep: Collection[str]) -> list[str]:
+    totals = np.zeros(len(store.ids), np.int64)
+    for period in store.periods:
+        for block in store.blocks(period):
+            totals += np.bincount(block, minlength=len(totals))
+
+    def rank(word: str) -> tuple[int, str]:
+        return -int(totals[store.ids[word]]), word
+
+    frequent = heapq.nsmallest(size, filter(None, store.ids), key=rank)
+    return sorted({*frequent, *(word for word in keep if word and word in store.ids)}, key=rank)
+
+
+def require_pairs(counts: Counts) -> Counts:
     if not any(matrix.nnz for matrix in counts.positive):
         raise InputError("no two words of the vocabulary occur together. Give running text, not single words.")
     return counts
@@ -105,10 +144,4 @@ def count_periods(
 
 def cooccurrences(rows: Array, *, size: int, window: int) -> sparse.csr_array:
     """A pair with k words between adds 1 - k / window, both ways. A negative row is no word."""
-    forward = sparse.csr_array((size, size), dtype=np.float32)
-    for between in range(window):
-        left, right = rows[: -between - 1], rows[between + 1 :]
-        both = (left >= 0) & (right >= 0)
-        weights = np.full(np.count_nonzero(both), 1 - between / window, np.float32)
-        forward += sparse.csr_array((weights, (left[both], right[both])), (size, size))
-    return (forward + forward.T).tocsr()
+    return count_blocks([rows], size=size, window=window)

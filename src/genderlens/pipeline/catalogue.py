@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from importlib.metadata import version
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
-from urllib.parse import urlsplit
 
 import yaml  # type: ignore[import-untyped]
 from pydantic import AfterValidator, Field, NonNegativeInt, model_validator
@@ -13,11 +12,11 @@ from pydantic import AfterValidator, Field, NonNegativeInt, model_validator
 from genderlens.errors import InputError
 from genderlens.morphology.conventions import NounConventions
 from genderlens.morphology.spelling import Spelling
+from genderlens.pipeline.sources import Download, Mirrored, Sharded
 from genderlens.pipeline.yamlfile import line_of, read_yaml, validate
 from genderlens.settings import Choices, Settings, Slug
 
-Content = Literal["text", "annotated", "treebank", "wordlist", "dated"]
-Checksum = Annotated[str, Field(pattern=r"^(md5:[0-9a-f]{32}|(sha256|content):[0-9a-f]{64})$")]
+Content = Literal["text", "annotated", "treebank", "wordlist", "dated", "occupations", "associations"]
 
 _HUGE_MEGABYTES = 200
 
@@ -26,23 +25,6 @@ def _no_template(path: str) -> str:
     if "${" in path:
         raise ValueError("DVC would read ${ as a template, so rename the file")
     return path
-
-
-class Mirrored(Settings):
-    path: str
-    """Relative to GENDERLENS_MIRROR."""
-    checksum: Checksum | None = None
-
-
-class Download(Settings):
-    url: str = Field(pattern=r"^https?://")
-    filename: str | None = Field(default=None, pattern=r"^[^./\\][^/\\]*$")
-    """Needed when the address does not end in a name whose suffix tells the format."""
-    checksum: Checksum | None = None
-
-    @property
-    def name(self) -> str:
-        return self.filename or PurePosixPath(urlsplit(self.url).path).name.lstrip(".") or "download"
 
 
 class Size(Settings):
@@ -61,13 +43,14 @@ class Dataset(Settings):
     approximate: Size = Size()
     mirror: Mirrored | None = None
     download: Download | None = None
+    shards: Sharded | None = None
     path: Annotated[str, AfterValidator(_no_template)] | None = None
     """A file or folder of the user's own, relative to the workspace."""
     builtin: Literal["sotu", "synthetic"] | None = None
 
     @property
     def is_public(self) -> bool:
-        return bool(self.mirror or self.download)
+        return bool(self.mirror or self.download or self.shards)
 
     @property
     def is_huge(self) -> bool:
@@ -77,13 +60,16 @@ class Dataset(Settings):
     @property
     def origin(self) -> dict[str, Any]:
         """All that decides what is fetched. Texts that come in a package change with its release."""
-        origin = self.model_dump(include={"holds", "include", "mirror", "download", "builtin"})
+        keys = {"holds", "include", "mirror", "download", "builtin"}
+        origin = self.model_dump(include=keys | {"shards"} if self.shards else keys)
         return {"dataset": origin, "release": version("sotu") if self.builtin == "sotu" else None}
 
     @model_validator(mode="after")
     def _has_one_origin(self) -> Self:
         if self.is_public + bool(self.path) + bool(self.builtin) != 1:
             raise ValueError("a dataset has either a path, or a download and perhaps a mirror")
+        if self.shards and (self.mirror or self.download or self.holds != ["dated"]):
+            raise ValueError("a dataset with shards holds only `dated`, and has no other download or mirror")
         return self
 
 
@@ -134,19 +120,20 @@ class Catalogue(Settings):
             annotated = [name for name in names if name in self.datasets and self.is_annotated(name)]
             for name in names:
                 if name not in annotated:
-                    yield from self._unsuitable(key, name, "text")
+                    yield from self.unsuitable(key, name, "text")
             if 0 < len(annotated) < len(names):
                 yield key, f"mixes plain text with {annotated[0]}, which is annotated. List datasets of one kind."
-        yield from self._unsuitable("bias.corpus", dated_corpus, "dated")
+        yield from self.unsuitable("bias.corpus", dated_corpus, "dated")
 
     def bad_languages(self) -> Iterator[tuple[str, str]]:
         for code, language in self.languages.items():
-            yield from self._unsuitable(f"languages.{code}.wordlist", language.wordlist, "wordlist")
+            yield from self.unsuitable(f"languages.{code}.wordlist", language.wordlist, "wordlist")
             for part in ("train", "test", "full_train", "full_test", "gold"):
                 for name in getattr(language, part):
-                    yield from self._unsuitable(f"languages.{code}.{part}", name, "treebank")
+                    yield from self.unsuitable(f"languages.{code}.{part}", name, "treebank")
 
-    def _unsuitable(self, key: str, name: str, content: Content) -> Iterator[tuple[str, str]]:
+    def unsuitable(self, key: str, name: str, content: Content) -> Iterator[tuple[str, str]]:
+        """Yield the setting `key` and what is wrong with it, unless the dataset `name` holds `content`."""
         suitable = [known for known, dataset in self.datasets.items() if content in dataset.holds]
         if name not in suitable:
             yield (

@@ -20,6 +20,7 @@ datasets:
     holds: [dated]
     licence: CC0
     credit: Baturo, Dasandi & Mikhaylov 2017; Jankin, Baturo & Dasandi; doi:10.7910/DVN/0TJX8Y
+    approximate: {megabytes: 39, words: 32_000_000}
     mirror:
       path: ungdc/UNGDC_1946-2024.tar.xz
       checksum: sha256:6a865bc30c8c0dcf3f684fb818f0331f663d2e19eccb50135729f874da54d546
@@ -27,6 +28,60 @@ datasets:
       url: https://dataverse.harvard.edu/api/access/datafile/11095259
       filename: UNGDC_1946-2024.tar.gz
       checksum: md5:9154040616d65a3f612deae24bee447a
+
+  congressional-record:
+    title: Congressional Record
+    holds: [dated]
+    licence: ODC-BY 1.0
+    credit: Gentzkow, Shapiro & Taddy 2018, Congressional Record for the 43rd-114th Congresses
+    approximate: {megabytes: 8000, words: 2_000_000_000}
+    download:
+      # The bound edition: Congresses 43 to 111, from 1873 to January 2011. No checksum is known.
+      url: https://stacks.stanford.edu/file/druid:md374tz9962/hein-bound.zip
+
+  google-books:
+    title: Google Books
+    holds: [dated]
+    licence: CC BY 3.0
+    credit: Google Books Ngram, English, July 2012; Michel et al. 2011; Lin et al. 2012
+    approximate: {megabytes: 220_000, words: 470_000_000_000}
+    shards:
+      url: https://storage.googleapis.com/books/ngrams/books/
+      mirror: ngrams/20120701
+      # The ten shards named after a part of speech hold only tagged lines, and are not fetched.
+      fivegrams:
+        - googlebooks-eng-all-5gram-20120701-{0..9}.gz
+        - googlebooks-eng-all-5gram-20120701-{a..z}_.gz
+        - googlebooks-eng-all-5gram-20120701-{a..z}{a..z}.gz
+        - googlebooks-eng-all-5gram-20120701-{other,punctuation}.gz
+      unigrams:
+        - googlebooks-eng-all-1gram-20120701-{a..z}.gz
+        - googlebooks-eng-all-1gram-20120701-other.gz
+      without: [googlebooks-eng-all-5gram-20120701-qk.gz]
+
+  garg-occupations:
+    title: Women's share of US occupations
+    holds: [occupations]
+    licence: not stated; its authors ask for citation
+    credit: Garg, Schiebinger, Jurafsky & Zou 2018, from the US census
+    mirror:
+      path: wordlists/garg2018/occupation_percentages_gender_occ1950.csv
+      checksum: &occupations sha256:cc861c6bf7f0c0e3a86fe5641a64b08a6becc89bd35eebf2619aa43f62a1d5cd
+    download:
+      url: https://raw.githubusercontent.com/nikhgarg/EmbeddingDynamicStereotypes/b4382df6c937/data/occupation_percentages_gender_occ1950.csv
+      checksum: *occupations
+
+  weat:
+    title: Word sets of the Word Embedding Association Test
+    holds: [associations]
+    licence: MIT
+    credit: Caliskan, Bryson & Narayanan 2017, as the WEFE team packages them
+    mirror:
+      path: wordlists/weat/WEAT.json
+      checksum: &weat sha256:1a4a448a1825b29c67a7ebb7733343084b015f5b8ed720b2d9e193840a3d49a1
+    download:
+      url: https://raw.githubusercontent.com/dccuchile/wefe/1998132a3e80/wefe/datasets/data/WEAT.json
+      checksum: *weat
 
   sotu:
     title: State of the Union

@@ -9,9 +9,10 @@ from pathlib import Path
 from filelock import FileLock
 
 from genderlens.errors import InputError, UnavailableError
-from genderlens.pipeline.catalogue import Dataset, Download, Mirrored
+from genderlens.pipeline.catalogue import Dataset
 from genderlens.pipeline.checksums import checksum
 from genderlens.pipeline.download import download, why_unreachable
+from genderlens.pipeline.sources import Download, Mirrored, Sharded
 from genderlens.progress import Progress, silent
 from genderlens.storage import atomic
 
@@ -57,15 +58,33 @@ def link_or_copy(source: Path, destination: Path) -> None:
 
 def why_unavailable(dataset: Dataset, store: Path) -> str | None:
     """None if `obtain` has somewhere to get the dataset from."""
+    if dataset.shards:
+        absent = _absent_shard(dataset.shards)
+        return why_unreachable(dataset.shards.url + absent) if absent else None
     if _in_mirror(dataset) or any(_place(source, store).exists() for source in _sources(dataset)):
         return None
     return why_unreachable(dataset.download.url) if dataset.download else "it has no download address"
 
 
 def describe_missing(dataset: Dataset, reason: str) -> str:
+    mirror = os.environ.get(MIRROR_VARIABLE) or f"${MIRROR_VARIABLE}"
+    if shards := dataset.shards:
+        address = shards.url + (_absent_shard(shards) or "")
+        return f"{dataset.title} at {address}: {reason}. Put it and the other shards in {mirror}/{shards.mirror}"
     address = f" at {dataset.download.url}" if dataset.download else ""
-    place = f"{os.environ.get(MIRROR_VARIABLE) or '$' + MIRROR_VARIABLE}/{_mirror_path(_sources(dataset)[-1])}"
-    return f"{dataset.title}{address}: {reason}. Put the file at {place}"
+    return f"{dataset.title}{address}: {reason}. Put the file at {mirror}/{_mirror_path(_sources(dataset)[-1])}"
+
+
+def mirrored_shard(shards: Sharded, name: str) -> Path | None:
+    mirror = os.environ.get(MIRROR_VARIABLE)
+    return path if mirror and (path := Path(mirror, shards.mirror, name)).is_file() else None
+
+
+def _absent_shard(shards: Sharded) -> str | None:
+    """The first that would have to be downloaded."""
+    return next(
+        (name for name in shards.names(shards.unigrams + shards.fivegrams) if not mirrored_shard(shards, name)), None
+    )
 
 
 def _sources(dataset: Dataset) -> list[Mirrored | Download]:

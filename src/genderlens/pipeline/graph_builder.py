@@ -4,6 +4,7 @@ from genderlens.errors import InputError
 from genderlens.pipeline.catalogue import Catalogue
 from genderlens.pipeline.dvcfile import UncachedStage
 from genderlens.pipeline.stage import FETCHED, Stage
+from genderlens.storage import Json
 
 CONCEPTS = "data/concepts.tsv"
 PAIRS = "data/pairs.tsv"
@@ -29,7 +30,7 @@ class GraphBuilder:
         self.stages: dict[str, Stage] = {}
         """Each after its inputs. Ready stages start in this order, so the long dynamic fit comes early."""
         self.datasets: dict[str, Stage | None] = {}
-        """The datasets in use, each with the stage that provides it unless it is the user's own."""
+        """The datasets in use, each with the stage that provides it unless it is the user's own or sharded."""
 
     def add(self, stage: Stage) -> Stage:
         if self.stages.setdefault(stage.name, stage) != stage:
@@ -38,6 +39,13 @@ class GraphBuilder:
                 file="data/catalogue.yaml",
             )
         return stage
+
+    def dated(self, name: str) -> tuple[dict[str, list[str]], Json]:
+        """The inputs and arguments by which the stage `count` reaches a dated corpus. It fetches shards itself."""
+        if shards := self.catalogue.datasets[name].shards:
+            self.datasets[name] = None
+            return {}, {"shards": shards.model_dump()}
+        return {"corpus": [self.dataset(name, "corpus")]}, {}
 
     def dataset(self, name: str, role: str) -> str:
         """Add the stage that provides a dataset, and return the path to depend on."""

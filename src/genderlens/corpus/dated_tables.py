@@ -1,0 +1,89 @@
+"""Tables with a column of dates and a column of texts."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from genderlens.corpus.dates import Date, parse_date
+from genderlens.corpus.files import Member
+from genderlens.corpus.records import read_records
+from genderlens.corpus.tables import Columns, column_name
+from genderlens.errors import InputError
+
+_DATES = ("year", "date", "datetime", "timestamp", "published", "publication_date", "pub_date", "created_at")
+_TEXTS = ("text", "full_text", "content", "body", "speech", "transcript")
+_MONTH = "month"
+_REMEDY = " If they have other names, give those as date_column and text_column."
+NO_MONTH = "Write dates as in 1987-03-04, or count by years."
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What is asked of a dated corpus."""
+
+    date_column: str | None = None
+    text_column: str | None = None
+    months: bool = False
+    """Whether a date without a certain month is refused."""
+
+    @property
+    def dates(self) -> tuple[str, ...]:
+        return (column_name(self.date_column),) if self.date_column else _DATES
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return (column_name(self.text_column),) if self.text_column else _TEXTS
+
+    def columns(self, *, dated: bool = False) -> Columns:
+        """A file that is `dated` by its name needs no column of dates."""
+        if dated:
+            return Columns([self.texts], [*self.dates, _MONTH], _REMEDY)
+        return Columns([self.dates, self.texts], [_MONTH], _REMEDY)
+
+
+def read_dated_table(
+    member: Member, reading: Reading, dropped: Counter[str], *, named: Date | None = None
+) -> Iterator[tuple[Date, str]]:
+    """Where several columns would do, the first of the usual names is read. `named` dates a table that has none."""
+    dates, texts = reading.dates, reading.texts
+    for place, cells in read_records(member, reading.columns(dated=bool(named)), dropped):
+        given = [cells[name] for name in dates if name in cells]
+        try:
+            date = _date(given, cells.get(_MONTH), months=reading.months) if given or not named else named
+            if reading.months and not date.month:
+                shown = repr(str(given[-1])[:40]) if given else "the file's name"
+                raise ValueError(f"{shown} leaves the month open, and the periods are months. {NO_MONTH}")
+            text = _text(next(cells[name] for name in texts if name in cells))
+        except ValueError as error:
+            raise InputError(str(error), file=place) from error
+        yield date, text
+
+
+def _date(given: list[Any], month: Any, *, months: bool) -> Date:
+    """The first cell decides the year. A fuller date beside it, or a column of months, adds the month."""
+    date = parse_date(given[0] if given else None)
+    if date.month:
+        return date
+    by_month = [f"{date.year}-{str(month).removesuffix('.0')}"] if month else []
+    for cell in (*given[1:], *by_month):
+        try:
+            fuller = parse_date(cell)
+        except ValueError:
+            continue
+        if fuller.month and (months or fuller.year == date.year):
+            return fuller
+    return date
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, bytes):
+        try:
+            return cell.decode()
+        except UnicodeDecodeError as error:
+            raise ValueError("the text is not UTF-8. Save it as UTF-8.") from error
+    if isinstance(cell, list) and all(isinstance(part, str) for part in cell):
+        return " ".join(cell)
+    if isinstance(cell, list | dict):
+        raise ValueError("the text is a nested structure. Give it as a string, or as a list of strings.")
+    return "" if cell is None or cell != cell else str(cell)  # a data frame writes an empty cell as NaN

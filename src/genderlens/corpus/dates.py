@@ -1,0 +1,136 @@
+"""Dates as people write them, in a cell or in a file's name. Nothing is guessed."""
+
+import datetime
+import re
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from dateutil import parser
+
+from genderlens.corpus.text import normalise
+
+_YEAR = re.compile(r"([0-9]{3,4})(?:[.,]0+)?")
+_COMPACT = re.compile(r"([0-9]{8})(?:[.,]0+)?")
+_FULL_YEAR = re.compile(r"(?<![0-9])[0-9]{4}(?![0-9])")
+_ZONE = re.compile(r"(:[0-9]{2}(?:\.[0-9]+)?) ?[+-][0-9]{4}")
+_YEAR_AND_MONTH = re.compile(r"([0-9]{4})[-/](0?[1-9]|1[0-2])|(0?[1-9]|1[0-2])[-/.]([0-9]{4})")
+_FOREIGN = re.compile(r"(?:[12]?[0-9]|0[1-9]|3[01])\.? (?:de )?([^\W\d]{3,}\.?) (?:de )?([0-9]{4})")
+_LONGEST_DATE = 80
+_IN_FULL = "Write it in full, as in 1987 or 1987-03-04."
+
+_A_YEAR = r"(?:1[0-9]|20)[0-9]{2}"
+_NAMED_YEAR = re.compile(rf"(?<![0-9]){_A_YEAR}(?![0-9])")
+_MONTH_NAME = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_NAMED_DATES = [
+    re.compile(rf"(?<![0-9])(?:{pattern})(?![0-9])", re.IGNORECASE)
+    for pattern in (
+        rf"{_A_YEAR}-[0-9]{{1,2}}-[0-9]{{1,2}}",
+        rf"[0-9]{{1,2}}-(?:[0-9]{{1,2}}|{_MONTH_NAME})-{_A_YEAR}",
+        rf"{_A_YEAR}[01][0-9][0-3][0-9]",
+        rf"{_A_YEAR}-[01][0-9]",
+        rf"(?<![a-z]){_MONTH_NAME}-(?:[0-9]{{1,2}}-)?{_A_YEAR}|{_A_YEAR}-{_MONTH_NAME}",
+    )
+]
+_SHORT_DATE = re.compile(r"(?<![0-9])[0-9]{1,2}-[0-9]{1,2}-[0-9]{2}(?![0-9])")
+_SEPARATORS = re.compile(r"[-_., ]+")
+
+
+class Date(NamedTuple):
+    year: int
+    month: int | None = None
+    """None if it is not given, or could be the day, as in 03/04/1987."""
+
+    @property
+    def time(self) -> float:
+        """In years, at the start of the month."""
+        return self.year + (self.month - 1) / 12 if self.month and self.month > 1 else self.year
+
+
+def parse_date(value: object) -> Date:
+    """Read a cell. The ValueError names the cause and the remedy."""
+    if isinstance(value, datetime.date):
+        return Date(value.year, value.month)
+    return _parse_text("" if value is None else normalise(str(value)))
+
+
+@lru_cache(maxsize=1 << 14)
+def _parse_text(text: str) -> Date:
+    if not text:
+        raise ValueError(f"the date is missing. {_IN_FULL}")
+    if year := _YEAR.fullmatch(text):
+        return Date(int(year[1]))
+    if both := _YEAR_AND_MONTH.fullmatch(text):
+        return Date(int(both[1] or both[4]), int(both[2] or both[3]))
+    with suppress(ValueError):
+        moment = datetime.datetime.fromisoformat(compact[1] if (compact := _COMPACT.fullmatch(text)) else text)
+        return Date(moment.year, moment.month)
+    shown = repr(text[:40])
+    years = _FULL_YEAR.findall(_ZONE.sub(r"\1", text))
+    if not years:
+        raise ValueError(f"{shown} is not a year, nor a date with a year of four digits. {_IN_FULL}")
+    if len(years) > 1:
+        raise ValueError(f"{shown} names more than one year. Give a single date, as in 1987 or 1987-03-04.")
+    if len(text) <= _LONGEST_DATE and (date := _either_order(text, years[0])):
+        return date
+    if (foreign := _FOREIGN.fullmatch(text)) and not parser.parserinfo().month(foreign[1].rstrip(".")):
+        return Date(int(foreign[2]))
+    raise ValueError(f"{shown} is no date of the calendar. {_IN_FULL}")
+
+
+def _either_order(text: str, year: str) -> Date | None:
+    """dateutil fills in and guesses, so it is asked twice, and only what both answers share is believed."""
+    year_first = text.startswith(year)
+    try:
+        first = parser.parse(text, default=datetime.datetime(1, 1, 1), ignoretz=True)
+        second = parser.parse(text, default=datetime.datetime(2, 12, 1), ignoretz=True, dayfirst=not year_first)
+    except (ValueError, ArithmeticError):
+        return None
+    if not first.year == second.year == int(year) or re.fullmatch(r"[0-9]{4}[-/][0-9]+", text):  # 2015-16
+        return None
+    return Date(first.year, first.month if first.month == second.month else None)
+
+
+def date_of_path(path: PurePosixPath) -> Date | None:
+    """The date in a file's name, or else in that of the nearest dated folder. Raises ValueError if it is unclear."""
+    own, folder = _dates_in(path.name), _folder_date(path.parts[:-1])
+    if not own:
+        if not folder and (short := _SHORT_DATE.search(_SEPARATORS.sub("-", path.name))):
+            raise ValueError(f"the date {short[0]} in its name has a year of two digits. {_IN_FULL}")
+        return folder
+    if len(own) == 1 and own[0].month:
+        return own[0]
+    if folder and folder.year in (date.year for date in own):
+        return folder
+    # A folder such as export-2024 dates nothing, and one such as 1980 may hold a decade.
+    named_by_year = folder and str(folder.year) in path.parts and folder.year != own[0].year // 10 * 10
+    if len(own) > 1 or named_by_year:
+        years = sorted({date.year for date in (*own, *([folder] if folder and named_by_year else []))})
+        raise ValueError(f"its path names the years {' and '.join(map(str, years))}. Rename it so that one is left.")
+    return own[0]
+
+
+def _folder_date(folders: tuple[str, ...]) -> Date | None:
+    for depth in reversed(range(len(folders))):
+        if len(dates := _dates_in(folders[depth])) == 1:
+            if folders[depth] == str(dates[0].year) and depth + 1 < len(folders):
+                with suppress(ValueError):
+                    if (date := _parse_text(f"{folders[depth]}-{folders[depth + 1]}")).year == dates[0].year:
+                        return date
+            return dates[0]
+    return None
+
+
+def _dates_in(name: str) -> list[Date]:
+    """One full date, or else each number that could be a year."""
+    name = _SEPARATORS.sub("-", name)
+    for pattern in _NAMED_DATES:
+        dates = set()
+        for found in pattern.findall(name):
+            with suppress(ValueError):
+                dates.add(_parse_text(found))
+        if dates:
+            years = sorted({date.year for date in dates})
+            return list(dates) if len(dates) == 1 else [Date(year) for year in years]
+    return [Date(int(year)) for year in dict.fromkeys(_NAMED_YEAR.findall(name))]

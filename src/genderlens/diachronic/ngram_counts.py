@@ -1,0 +1,145 @@
+"""Co-occurrence counts from 5-grams, a shard at a time."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from genderlens.corpus.ngrams import Ngrams
+from genderlens.diachronic.cooccurrence import both_ways, pair_keys, upper_triangle
+from genderlens.diachronic.counts import Counts, require_pairs
+from genderlens.diachronic.periods import Periods
+from genderlens.diachronic.settings import CountSettings
+from genderlens.diachronic.tallies import KeyTally, WordTally
+from genderlens.diachronic.words import split_words
+from genderlens.errors import InputError
+from genderlens.progress import Progress, silent
+from genderlens.storage import Array
+
+PLACES = 5
+_OTHER_WORD, _NO_WORD = -1, -2
+_YEARS = 10_000
+
+Shard = tuple[str, Callable[[Counter[str]], Iterator[Ngrams]]]
+"""A name, and how to read it while counting what is dropped. One that is finished is not read again."""
+
+
+@dataclass(frozen=True)
+class Shards:
+    identity: str
+    """Changes when the files do."""
+    unigrams: int
+    fivegrams: int
+    """How many shards there are of each."""
+    of_length: Callable[[int], Iterable[Shard]]
+
+
+def count_ngrams(
+    shards: Shards,
+    settings: CountSettings,
+    *,
+    keep: Collection[str],
+    dropped: Counter[str],
+    scratch: Path,
+    progress: Progress = silent,
+) -> Counts:
+    """Count the ten pairs of every 5-gram. The 1-grams choose the vocabulary, or else a first pass does.
+
+    Each finished shard is kept in `scratch`, which the caller deletes. A word stands in five 5-grams each time that it
+    occurs, so frequencies and tokens are fifths, rounded up.
+    """
+    periods = Periods(settings)
+    if periods.needs_months:
+        raise InputError("n-grams are dated by year. Set bias.counts.period_months to null, and use period_years.")
+    period_of = np.array([periods.index(year) for year in range(_YEARS)])
+    key = json.dumps([shards.identity, settings.model_dump(), sorted(keep)])
+    folder = scratch / f"ngrams-{hashlib.sha256(key.encode()).hexdigest()[:16]}"
+    folder.mkdir(parents=True, exist_ok=True)
+    first_pass = shards.unigrams or shards.fivegrams
+
+    with closing(WordTally(folder / "words.sqlite")) as totals:
+        for done, (name, read) in enumerate(shards.of_length(1 if shards.unigrams else PLACES), 1):
+            if name not in totals.finished:
+                totals.add_shard(name, (_word_totals(ngrams, period_of) for ngrams in read(Counter())))
+            progress(done, first_pass + shards.fivegrams)
+        words = sorted({*totals.most_frequent(settings.vocabulary), *keep})
+
+    rows = {word: row for row, word in enumerate(words)}
+    tally = KeyTally(folder / "pairs", keys=len(words) ** 2 + len(words) + 1)
+    for done, (name, read) in enumerate(shards.of_length(PLACES), first_pass + 1):
+        if name not in tally.finished:
+            for ngrams in read(tally.dropped):
+                _add(tally, ngrams, rows, period_of, settings.window)
+            tally.finish_shard(name)
+        progress(done, first_pass + shards.fivegrams)
+    dropped.update(tally.dropped)
+    periods.require_two(len(tally.periods()), tally.years)
+    return require_pairs(_gather(tally, words, periods, settings.window))
+
+
+@lru_cache(maxsize=1 << 18)
+def word_of(token: str) -> str | None:
+    """The word that a token counts towards: `Mr.` and `women's` have one, and `well-known` has the empty one.
+
+    None stands for numbers, punctuation and the marks _START_ and _END_.
+    """
+    if not token[:1].isalpha() or not (words := split_words(token)):
+        return None
+    return words[0] if words[1:] in ([], ["s"]) else ""
+
+
+def _word_totals(ngrams: Ngrams, period_of: Array) -> Counter[str]:
+    matches = np.bincount(ngrams.owners, ngrams.matches * (period_of[ngrams.years] >= 0), len(ngrams.tokens))
+    totals: Counter[str] = Counter()
+    for tokens, total in zip(ngrams.tokens, matches.tolist(), strict=True):
+        for word in filter(None, map(word_of, tokens)):
+            totals[word] += int(total)
+    return totals
+
+
+def _add(tally: KeyTally, ngrams: Ngrams, rows: Mapping[str, int], period_of: Array, window: int) -> None:
+    """The keys of the pairs come first, then one for each word, and a last one for the words outside the vocabulary."""
+    size = len(rows)
+    tally.years.update(np.unique(ngrams.years).tolist())
+    inside = (period_of[ngrams.years] >= 0) & (ngrams.matches > 0)
+    if outside := int(np.count_nonzero(period_of[ngrams.years] < 0)):
+        tally.dropped["counts of n-grams outside the years"] += outside
+    words = (word_of(token) for tokens in ngrams.tokens for token in tokens)
+    table = np.array([_NO_WORD if word is None else rows.get(word, _OTHER_WORD) for word in words], np.int64)
+    places = table.reshape(-1, PLACES).T[:, ngrams.owners[inside]]
+    periods, matches = period_of[ngrams.years[inside]], ngrams.matches[inside]
+    for left, right in combinations(range(PLACES), 2):
+        if (weight := window - (right - left - 1)) > 0:
+            both = (places[left] >= 0) & (places[right] >= 0)
+            tally.add(periods[both], pair_keys(places[left, both], places[right, both], size), weight * matches[both])
+    for place in places:
+        word = place != _NO_WORD
+        tally.add(periods[word], size**2 + np.where(place == _OTHER_WORD, size, place)[word], matches[word])
+
+
+def _gather(tally: KeyTally, words: list[str], periods: Periods, window: int) -> Counts:
+    size, filled = len(words), tally.periods()
+    places = np.zeros((len(filled), size + 1), np.int64)
+    positive: list[sparse.csr_array] = []
+    for row, period in zip(places, filled, strict=True):
+        keys, weights = tally.sums(period)
+        pairs = np.searchsorted(keys, size**2)
+        row[keys[pairs:] - size**2] = weights[pairs:]
+        positive.append(both_ways(upper_triangle((keys[:pairs], weights[:pairs]), size), window=window))
+    frequencies = -(-places[:, :size] // PLACES)
+    totals = frequencies.sum(axis=0)
+    order = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)].astype(np.int32)
+    for period, matrix in enumerate(positive):
+        positive[period] = matrix[order][:, order]
+        positive[period].sort_indices()
+    tokens = (-(-places.sum(axis=1) // PLACES)).tolist()
+    years = [periods.starts[period] for period in filled]
+    return Counts([words[row] for row in order], years, np.ascontiguousarray(frequencies[:, order]), tokens, positive)

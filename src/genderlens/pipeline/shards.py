@@ -1,0 +1,45 @@
+"""Gets the shards of a dataset one at a time, so that they never all lie on disk."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from genderlens.corpus.files import members
+from genderlens.corpus.ngrams import Ngrams, read_ngrams
+from genderlens.diachronic.ngram_counts import Shard, Shards
+from genderlens.errors import InputError
+from genderlens.pipeline.datasets import mirrored_shard
+from genderlens.pipeline.download import download
+from genderlens.pipeline.sources import Sharded
+
+
+def fetched_shards(source: Sharded, folder: Path) -> Shards:
+    """Each is read in the mirror, or else downloaded to `folder`, read and deleted."""
+    unigrams, fivegrams = source.names(source.unigrams), source.names(source.fivegrams)
+
+    def of_length(length: int) -> list[Shard]:
+        names = unigrams if length == 1 else fivegrams
+        return [(name, partial(_fetch_and_read, source, name, folder, length)) for name in names]
+
+    return Shards(source.model_dump_json(), len(unigrams), len(fivegrams), of_length)
+
+
+def _fetch_and_read(source: Sharded, name: str, folder: Path, length: int, dropped: Counter[str]) -> Iterator[Ngrams]:
+    if mirrored := mirrored_shard(source, name):
+        yield from _read(mirrored, length, dropped)
+        return
+    if not (path := folder / name).exists():
+        download(source.url + name, partial_file := folder / "partial" / name, checked=False)
+        partial_file.replace(path)
+    try:
+        yield from _read(path, length, dropped)
+    except InputError as error:
+        path.unlink()
+        raise InputError(f"{error} The download of {source.url}{name} was discarded, so run again.") from error
+    path.unlink()
+
+
+def _read(path: Path, length: int, dropped: Counter[str]) -> Iterator[Ngrams]:
+    for member in members(path):
+        yield from read_ngrams(member, length, dropped)

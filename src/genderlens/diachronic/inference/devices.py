@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from ctypes import CDLL
 from functools import cache, partial
 
-from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+from threadpoolctl import threadpool_limits
 
 from genderlens.diachronic.inference.cpu import CpuEngine
 from genderlens.diachronic.inference.engine import Engine

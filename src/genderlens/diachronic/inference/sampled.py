@@ -99,5 +99,7 @@ def _sample_sizes(a: Array, samples: int) -> list[int]:
         middle = (low + high) / 2
         too_many = np.clip(middle * roots, _FEWEST_SAMPLES, len(a)).mean() > samples
         low, high = (low, middle) if too_many else (middle, high)
-    sizes: list[int] = np.minimum(np.ceil(high * roots / _FEWEST_SAMPLES) * _FEWEST_SAMPLES, len(a)).astype(int).tolist()
+    sizes: list[int] = (
+        np.minimum(np.ceil(high * roots / _FEWEST_SAMPLES) * _FEWEST_SAMPLES, len(a)).astype(int).tolist()
+    )
     return sizes

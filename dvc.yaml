@@ -18,6 +18,26 @@ stages:
       - artifacts/fetch-un-debates/record.json
     metrics:
       - artifacts/fetch-un-debates/metrics.json
+  fetch-garg-occupations:
+    desc: Get and verify a public dataset
+    cmd: genderlens stage fetch-garg-occupations
+    deps:
+      - artifacts/check/fetch-garg-occupations.json
+    outs:
+      - artifacts/fetch-garg-occupations/files
+      - artifacts/fetch-garg-occupations/record.json
+    metrics:
+      - artifacts/fetch-garg-occupations/metrics.json
+  fetch-weat:
+    desc: Get and verify a public dataset
+    cmd: genderlens stage fetch-weat
+    deps:
+      - artifacts/check/fetch-weat.json
+    outs:
+      - artifacts/fetch-weat/files
+      - artifacts/fetch-weat/record.json
+    metrics:
+      - artifacts/fetch-weat/metrics.json
   count-un-debates:
     desc: Choose the vocabulary and count co-occurrences per period
     cmd: genderlens stage count-un-debates
@@ -25,9 +45,13 @@ stages:
       - artifacts/check/count-un-debates.json
       - artifacts/fetch-un-debates/files
       - data/pairs.tsv
+      - artifacts/fetch-garg-occupations/files
+      - artifacts/fetch-weat/files
     params:
       - bias.counts
       - bias.words
+      - bias.occupations
+      - bias.associations
     outs:
       - artifacts/count-un-debates/counts.npz
       - artifacts/count-un-debates/curve.csv
@@ -35,13 +59,25 @@ stages:
     metrics:
       - artifacts/count-un-debates/metrics.json
   smooth-un-debates:
-    desc: Fit dynamic word embeddings by variational skip-gram smoothing
+    desc: Fit the dynamic word embeddings
     cmd: genderlens stage smooth-un-debates
     deps:
       - artifacts/check/smooth-un-debates.json
       - artifacts/count-un-debates/counts.npz
     params:
-      - bias.smoothing
+      - bias.smoothing.method
+      - bias.smoothing.dimensions
+      - bias.smoothing.diffusion
+      - bias.smoothing.prior_variance
+      - bias.smoothing.negative_ratio
+      - bias.smoothing.warm_up_steps
+      - bias.smoothing.steps
+      - bias.smoothing.tolerance
+      - bias.smoothing.learning_rate
+      - bias.smoothing.symmetry_breaking
+      - bias.smoothing.negative_samples
+      - bias.smoothing.device
+      - bias.smoothing.seed
     outs:
       - artifacts/smooth-un-debates/model.npz
       - artifacts/smooth-un-debates/curve.csv
@@ -50,16 +86,50 @@ stages:
       - artifacts/smooth-un-debates/metrics.json
     meta:
       threaded: true
+  baselines-un-debates:
+    desc: Compare methods of fitting by their likelihood on held-out periods
+    cmd: genderlens stage baselines-un-debates
+    deps:
+      - artifacts/check/baselines-un-debates.json
+      - artifacts/count-un-debates/counts.npz
+    params:
+      - bias.baselines
+      - bias.smoothing.dimensions
+      - bias.smoothing.diffusion
+      - bias.smoothing.prior_variance
+      - bias.smoothing.negative_ratio
+      - bias.smoothing.warm_up_steps
+      - bias.smoothing.steps
+      - bias.smoothing.tolerance
+      - bias.smoothing.learning_rate
+      - bias.smoothing.symmetry_breaking
+      - bias.smoothing.negative_samples
+      - bias.smoothing.device
+      - bias.smoothing.seed
+    outs:
+      - artifacts/baselines-un-debates/details.json
+      - artifacts/baselines-un-debates/record.json
+    metrics:
+      - artifacts/baselines-un-debates/metrics.json
+    meta:
+      threaded: true
   bias-un-debates:
-    desc: Find the gender direction of each period, and follow words along it
+    desc: Follow the gender direction and the words along it, and test their change against chance
     cmd: genderlens stage bias-un-debates
     deps:
       - artifacts/check/bias-un-debates.json
+      - artifacts/count-un-debates/counts.npz
       - artifacts/smooth-un-debates/model.npz
+      - artifacts/baselines-un-debates/details.json
       - data/pairs.tsv
+      - artifacts/fetch-garg-occupations/files
+      - artifacts/fetch-weat/files
     params:
       - bias.words
+      - bias.occupations
+      - bias.associations
       - bias.trajectories
+      - bias.nulls
     outs:
       - artifacts/bias-un-debates/details.json
       - artifacts/bias-un-debates/curve.csv
@@ -497,6 +567,7 @@ stages:
       - artifacts/check/report.json
       - artifacts/count-un-debates/record.json
       - artifacts/smooth-un-debates/record.json
+      - artifacts/baselines-un-debates/record.json
       - artifacts/bias-un-debates/record.json
       - artifacts/extract-es/record.json
       - artifacts/tagger-es/record.json
@@ -522,6 +593,7 @@ stages:
       - artifacts/dimension-es-neutral-w2/record.json
       - artifacts/evidence-es/record.json
       - artifacts/verdict/record.json
+      - artifacts/baselines-un-debates/details.json
       - artifacts/bias-un-debates/details.json
       - artifacts/audit-es/details.json
       - artifacts/probe-es-forms-w2/details.json

@@ -82,24 +82,53 @@ gender:
 bias:
   corpus: un-debates
   words: [race, leader, soldiers, family, education, poverty]
+  occupations: garg-occupations
+  associations: weat
   counts:
     first_year: 1970
     last_year: 2018
     period_years: 1
+    period_months: null
+    period_starts: null
     vocabulary: 2000
     window: 4
+    date_column: null
+    text_column: null
   smoothing:
+    method: smoothing       # or filtering, or point
     dimensions: 48
     diffusion: 0.001
     prior_variance: 1.0
     negative_ratio: 1.0
     warm_up_steps: 300
-    steps: 160
-    learning_rate: 0.03
+    steps: 1000             # at most: a fit stops once it has converged
+    tolerance: 0.00002
+    learning_rate: 0.15
+    symmetry_breaking: true
+    negative_samples: 192
+    device: auto
+    checkpoint_seconds: 300
     seed: 0
+  baselines:
+    methods: [smoothing, filtering, point, independent, warm_start, static]
+    held_out: 0.1
+    vocabulary: 500
+    dimensions: 16
   trajectories:
     min_pair_count: 50
     min_ranked_count: 500
+    min_listed_count: 50
     neighbours: 10
     neighbour_years: 10
     top: 10
+    direction: principal_component # or mean_difference
+    band_level: 0.9
+    band_scale: 1.5
+    draws: 200
+    seed: 0
+  nulls:
+    window_start: 1963      # choose the window before looking at the trajectories
+    window_end: 1980
+    replicates: 999
+    seed: 0
+  others: {}                # further corpora, each with the keys in which it differs

@@ -49,6 +49,16 @@ def edit(workspace, *assignments, profile=None):
         ("bias.corpus=a; touch b", r"bias\.corpus cannot be 'a; touch b'"),
         ("bias.words=[ice cream]", r"bias\.words .*not a single word"),
         ("bias.counts.first_year=2030", r"bias\.counts .*first_year to last_year"),
+        ("bias.occupations=weat", r"bias\.occupations cannot be 'weat': it is no occupations dataset"),
+        ("bias.associations=sotu", r"bias\.associations cannot be 'sotu'"),
+        ("bias.nulls.window_end=1900", r"bias\.nulls .*window_end must come after"),
+        ("bias.others={weat: {}}", r"bias\.others\.weat cannot be 'weat': it is no dated dataset"),
+        ("bias.others={un-debates: {}}", r"bias\.others\.un-debates is also the main corpus"),
+        ("bias.others={a;b: {}}", r"bias\.others\.a;b cannot be 'a;b': it must match"),
+        ("bias.others.sotu.count.window=2", r"bias\.others\.sotu\.count is not a known key\. Did you mean counts"),
+        ("bias.others.sotu.counts.windo=2", r"bias\.others\.sotu\.counts\.windo is not a known key\. Did you mean"),
+        ("bias.others.sotu.smoothing.steps=0", r"bias\.others\.sotu\.smoothing\.steps cannot be 0"),
+        ("bias.others.sotu.counts.last_year=1900", r"bias\.others\.sotu\.counts .*first_year to last_year"),
         ("profile=embedded", "--profile"),
         ("cores", "is not KEY=VALUE"),
     ],
@@ -64,6 +74,10 @@ def test_a_bad_setting_is_refused_by_its_key(workspace, assignment, message):
         ("gender:\n  probe:\n    epochs: -1\n", r"params\.yaml, line 3: gender\.probe\.epochs cannot be -1"),
         ("cores: 1\nbais: {}\n", "line 2: bais is not a known key"),
         ("cores: 1\ncores: 2\n", "line 2: this is not valid YAML .*duplicate key"),
+        (
+            "bias:\n  others:\n    sotu:\n      nulls: {replicates: 1}\n",
+            r"line 4: bias\.others\.sotu\.nulls\.replicates",
+        ),
         ("version: 2\n", "line 1: version cannot be 2"),
         ("", "holds no"),
     ],
@@ -98,7 +112,10 @@ def test_a_profile_touches_only_its_own_keys(workspace):
     edit(workspace, "gender.probe.epochs=9").save()
     before = (workspace.root / "params.yaml").read_text()
     changes = edit(workspace, profile="embedded").save()
-    assert {change.partition(":")[0] for change in changes} == set(PROFILES["embedded"]) == set(PROFILES["quick"])
+    assert PROFILES["embedded"].keys() == PROFILES["quick"].keys()
+    assert {change.partition(":")[0] for change in changes} == {
+        key for key, value in PROFILES["embedded"].items() if value != PROFILES["quick"][key]
+    }
     edit(workspace, profile="quick").save()
     assert (workspace.root / "params.yaml").read_text().replace(
         "{es: eltec-es}", "\n    es: eltec-es"
@@ -113,9 +130,10 @@ def test_a_small_profile_leaves_ones_own_windows_and_word_limit(workspace, profi
 
 
 def test_leaving_a_profile_undoes_it_except_for_ones_own_edits(workspace):
+    quick = edit(workspace).validated()
     edit(workspace, profile="paper").save()
     assert edit(workspace).validated().gender.windows == [2, 5, 10]
-    assert edit(workspace, profile="quick").validated() == Params()
+    assert edit(workspace, profile="quick").validated() == quick
     assert edit(workspace, profile="multilingual").validated().gender.skipgram.bit_exact
     edit(workspace, "gender.windows=[3]").save()
     gender = edit(workspace, profile="quick").validated().gender
@@ -129,8 +147,36 @@ def test_the_settings_of_the_first_release_still_hold(write, tmp_path):
     assert 'gender.annotator: (absent) -> "builtin"' in file.save()
 
 
-def test_the_defaults_are_the_quick_profile():
-    assert {key: Params().at(key) for key in PROFILES["quick"]} == PROFILES["quick"]
+@pytest.mark.parametrize("profile", PROFILES)
+def test_each_profile_applies_to_the_settings_of_the_first_release(write, tmp_path, profile):
+    write("params.yaml", (Path(__file__).parent / "released_params.yaml").read_bytes())
+    assert edit(Workspace(tmp_path)).validated().bias.word_lists == {}
+    edit(Workspace(tmp_path), "bias.nulls.seed=3", profile=profile).save()
+    file = Workspace(tmp_path).params_file()
+    assert {key: file.get(key) for key in PROFILES[profile]} == PROFILES[profile]
+    assert file.validated().bias.nulls.seed == 3
+
+
+def test_a_further_corpus_takes_the_main_settings_except_for_its_own(workspace):
+    assignments = ("bias.others.sotu.counts.period_years=20", "bias.counts.window=2")
+    bias = edit(workspace, *assignments, profile="multilingual").validated().bias
+    counts = bias.of("sotu").counts
+    assert (counts.period_years, counts.vocabulary, counts.window) == (20, 2000, 2)
+    assert bias.of("un-debates").counts == bias.counts
+    assert edit(workspace, profile="multilingual").validated().bias.of("sotu").counts.period_years == 5
+
+
+def test_a_further_corpus_keeps_its_own_periods_and_columns(workspace):
+    assignments = ("bias.counts.period_months=6", "bias.counts.date_column=when", "bias.others.google-books={}")
+    bias = edit(workspace, *assignments, profile="multilingual").validated().bias
+    own, inherited = (bias.of(corpus).counts for corpus in bias.others)
+    assert (own.period_years, own.period_months, inherited.period_months) == (5, None, 6)
+    assert own.date_column is inherited.date_column is None
+
+
+def test_the_defaults_are_the_quick_profile_without_its_word_lists():
+    differing = {key for key, value in PROFILES["quick"].items() if Params().at(key) != value}
+    assert differing == {"bias.occupations", "bias.associations"}
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,14 @@ def test_a_threaded_stage_gets_every_core_only_when_alone():
     assert started({"smooth", "tag"}) == [("smooth", 4), ("tag", 1)]
 
 
+def test_threaded_stages_with_no_other_work_take_turns_with_every_core():
+    parents = {"smooth": set(), "baselines": set(), "bias": {"smooth", "baselines"}}
+    schedule = Schedule(parents, stale=parents, threaded={"smooth", "baselines"}, cores=2)
+    assert list(schedule.start()) == [("smooth", 2)]
+    schedule.finish("smooth")
+    assert list(schedule.start()) == [("baselines", 2)]
+
+
 def test_a_failure_cancels_only_what_depends_on_it():
     schedule = Schedule(PARENTS, stale=PARENTS, threaded=(), cores=2)
     assert list(schedule.start()) == [("count", 1), ("tag", 1)]

@@ -25,17 +25,19 @@ SMALL = {
     "bias.words": ["race", "education", "edukation"],
     "bias.counts": {"first_year": 1940, "last_year": 2019, "vocabulary": 150},
     "bias.smoothing": {"dimensions": 8, "warm_up_steps": 40, "steps": 20},
+    "bias.baselines": {"methods": ["smoothing", "independent", "warm_start"], "vocabulary": 40, "dimensions": 4},
+    "bias.nulls": {"window_start": 1960, "replicates": 39},
 }
 
 
 def new_workspace(root, *edits):
-    """A workspace with the default settings, whatever runs have done to the checkout's own, then `edits`."""
+    """A workspace with the quick profile, whatever runs have done to the checkout's own, then `edits`."""
     root.mkdir(parents=True, exist_ok=True)
     (root / "params.yaml").write_text(format_yaml(Params().model_dump(exclude={"fallback"})))
     workspace = Workspace(root)
     workspace.lay_out()
     file = workspace.params_file()
-    for edit in edits:
+    for edit in (PROFILES["quick"], *edits):
         file.update(edit)
     file.save()
     return workspace

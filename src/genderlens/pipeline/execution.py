@@ -88,6 +88,8 @@ def execute(workspace: Workspace, stage: Stage, params: Params, *, threads: int,
     inputs = _hash_inputs(root, stage)
     settings = {key: params.at(key) for key in stage.params}
     used = _flatten(settings)
+    if stage.corpus:
+        settings |= {f"bias.{group}": getattr(params.bias.of(stage.corpus), group) for group in stage.groups}
     key = hashlib.sha256(json.dumps([fingerprint(stage), used, inputs], sort_keys=True).encode()).hexdigest()[:16]
     checkpoints = workspace.state / CHECKPOINTS / stage.name
     for other in checkpoints.glob("*"):
@@ -109,7 +111,7 @@ def execute(workspace: Workspace, stage: Stage, params: Params, *, threads: int,
         now = workspace.params_file().validated()
         before, after = (
             used | inputs,
-            _flatten({key: now.at(key) for key in stage.params}) | _hash_inputs(root, stage),
+            _flatten({key: _still(now, key) for key in stage.params}) | _hash_inputs(root, stage),
         )
         if changed := [key for key in before if before[key] != after[key]]:
             _remove(checkpoints)
@@ -129,6 +131,13 @@ def execute(workspace: Workspace, stage: Stage, params: Params, *, threads: int,
         _remove(checkpoints)
     finally:
         _remove(scratch)
+
+
+def _still(params: Params, key: str) -> object:
+    try:
+        return params.at(key)
+    except KeyError:  # an override that was removed
+        return ...
 
 
 def _hash_inputs(root: Path, stage: Stage) -> dict[str, str]:

@@ -17,7 +17,7 @@ class Graph(GraphBuilder):
     def __init__(self, params: Params, catalogue: Catalogue) -> None:
         super().__init__(catalogue)
         if "bias" in params.studies:
-            add_bias_study(self, params.bias.corpus)
+            add_bias_study(self, params.bias)
         languages = params.gender.corpora if "gender" in params.studies else {}
         for code in languages:
             add_language(self, params.gender, code)

@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +12,7 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.error import YAMLError
 
 from genderlens.errors import InputError
+from genderlens.pipeline.bias_settings import BiasSettings
 from genderlens.pipeline.catalogue import Catalogue
 from genderlens.pipeline.settings import Params
 from genderlens.pipeline.yamlfile import format_yaml, line_of, plain, read_yaml, validate, write_if_changed
@@ -47,6 +50,9 @@ class ParamsFile:
         value = _find(self._document, key)
         return None if value is _ABSENT else plain(value)
 
+    def has(self, key: str) -> bool:
+        return _find(self._document, key) is not _ABSENT
+
     def update(self, values: Mapping[str, Any]) -> None:
         """Set dotted keys. A mapping given for a group of settings changes only the keys that it names."""
         for key, value in values.items():
@@ -68,18 +74,35 @@ class ParamsFile:
 
     def validated(self) -> Params:
         params = validate(Params, self._document, self._refuse)
-        for key, problem in self._catalogue.bad_references(params.gender.corpora, params.bias.corpus):
+        bias = params.bias
+        references = self._catalogue.bad_references(params.gender.corpora, bias.corpus)
+        for key, problem in chain(references, self._bad_bias_references(bias)):
             raise self._refuse(key, problem)
+        for corpus in bias.others:
+            validate(BiasSettings, bias.merged(corpus), partial(self._refuse_override, corpus))
         return params
 
     def save(self) -> list[str]:
         """Write the edits, and the default of any key that the file lacks. Returns a line per change."""
         settings = self.validated().model_dump(exclude={"fallback"})
-        self.update({key: value for key, value in _leaves(settings) if _find(self._document, key) is _ABSENT})
+        self.update({key: value for key, value in _leaves(settings) if not self.has(key)})
         if plain(self._document) != self._stored:
             write_if_changed(self._path, format_yaml(self._document))
         changes = [(key, _find(self._stored, key), self.get(key)) for key in self._edited if key != "fallback"]
         return [f"{key}: {_show(old)} -> {_show(new)}" for key, old, new in changes if old != new]
+
+    def _bad_bias_references(self, bias: BiasSettings) -> Iterator[tuple[str, str]]:
+        if bias.occupations:
+            yield from self._catalogue.unsuitable("bias.occupations", bias.occupations, "occupations")
+        if bias.associations:
+            yield from self._catalogue.unsuitable("bias.associations", bias.associations, "associations")
+        for corpus in bias.others:
+            yield from self._catalogue.unsuitable(f"bias.others.{corpus}", corpus, "dated")
+        if bias.corpus in bias.others:
+            yield f"bias.others.{bias.corpus}", "is also the main corpus. Remove it, or change bias.corpus."
+
+    def _refuse_override(self, corpus: str, key: str, problem: str) -> InputError:
+        return self._refuse(f"bias.others.{corpus}.{key}", problem)
 
     def _refuse(self, key: str, problem: str) -> InputError:
         if any(f"{key}.".startswith(f"{edit}.") or edit.startswith(f"{key}.") for edit in self._edited):
@@ -115,11 +138,11 @@ def _find(document: Any, key: str) -> Any:
 
 
 def _inline(value: Any) -> Any:
-    """Lists and short mappings are written on one line, which keeps the comment beside them."""
+    """A copy. Lists and short, flat mappings are written on one line, which keeps the comment beside them."""
     if not isinstance(value, list | dict):
         return value
-    node = CommentedSeq(value) if isinstance(value, list) else CommentedMap(value)
-    if isinstance(value, list) or len(value) < 4:
+    node = CommentedSeq(value) if isinstance(value, list) else CommentedMap({k: _inline(v) for k, v in value.items()})
+    if isinstance(value, list) or (len(value) < 4 and not any(isinstance(item, dict) for item in value.values())):
         node.fa.set_flow_style()
     return node
 

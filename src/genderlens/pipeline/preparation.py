@@ -8,6 +8,7 @@ from threading import Semaphore
 from typing import Any
 
 from genderlens.diachronic.pairs import read_pairs
+from genderlens.diachronic.wordlists import read_associations, read_occupations
 from genderlens.errors import InputError, UnavailableError
 from genderlens.morphology.leaks.overrides import read_merges
 from genderlens.morphology.own_lexicon import read_gendered_words
@@ -19,15 +20,16 @@ from genderlens.pipeline.datasets import describe_missing, why_unavailable
 from genderlens.pipeline.dvcfile import format_dvcfile
 from genderlens.pipeline.estimate import describe_cost
 from genderlens.pipeline.graph import CONCEPTS, PAIRS, Graph, overrides_path
+from genderlens.pipeline.graph_bias import COUNTS
 from genderlens.pipeline.graph_builder import merges_path, own_nouns_path
 from genderlens.pipeline.params import ParamsFile
-from genderlens.pipeline.profiles import PROFILES, Profile
+from genderlens.pipeline.profiles import FORMER_VALUES, PROFILES, Profile
 from genderlens.pipeline.settings import Params, Study
 from genderlens.pipeline.stage import FETCHED
 from genderlens.pipeline.workspace import Workspace
 from genderlens.pipeline.yamlfile import write_if_changed
 
-_DATASET_KEYS = ("gender.corpora", "bias.corpus")
+_DATASET_KEYS = ("gender.corpora", "bias.corpus", "bias.others")
 _WIKIMEDIA_CONNECTIONS = 2
 _LANGUAGE_TABLES = (
     (overrides_path, "word\tgender\n", read_overrides),
@@ -74,12 +76,7 @@ def prepare(workspace: Workspace, request: Request) -> Params:
     for line in describe_cost(params, graph, workspace.root):
         say(line)
     if missing := _missing_datasets(workspace, graph):
-        listing = "".join(f"\n  - {line}" for line in missing)
-        if request.profile or any(params.at(key) != PROFILES["quick"][key] for key in _DATASET_KEYS):
-            raise UnavailableError(f"some data is out of reach:{listing}\n`--profile embedded` needs no download.")
-        say(f"The data of the quick profile is out of reach:{listing}")
-        say("Running the embedded profile instead. The next run tries quick again.")
-        _stand_in(file, request, quick=params, stored=workspace.params_file())
+        _do_without(missing, file, request, stored=workspace.params_file())
         params = file.validated()
         graph = Graph(params, catalogue)
     _check_own_inputs(workspace, params)
@@ -92,33 +89,58 @@ def prepare(workspace: Workspace, request: Request) -> Params:
     return params
 
 
+def _do_without(missing: Mapping[str, str], file: ParamsFile, request: Request, *, stored: ParamsFile) -> None:
+    """For this run only, leave out word lists or put `embedded` in the place of `quick`. Refuse anything else."""
+    params = file.validated()
+    listing = "".join(f"\n  - {line}" for line in missing.values())
+    lists = {f"bias.{role}": name for role, name in params.bias.word_lists.items() if name in missing}
+    only_lists = missing.keys() == set(lists.values())
+    asked_for = any(params.at(key) != PROFILES["quick"][key] for key in _DATASET_KEYS)
+    if request.profile or (lists.keys() & request.overrides if only_lists else asked_for):
+        raise UnavailableError(f"some data is out of reach:{listing}\n`--profile embedded` needs no download.")
+    if only_lists:
+        say(f"Word lists are out of reach:{listing}")
+        say("Running without their measures. The next run tries them again.")
+        file.update({"fallback": lists})
+    else:
+        say(f"The data of the quick profile is out of reach:{listing}")
+        say("Running the embedded profile instead. The next run tries quick again.")
+        _stand_in(file, request, quick=params, stored=stored)
+    file.update({key: None for key in lists if file.get(key) in missing})
+
+
 def _untouched(file: ParamsFile, profile: Any) -> list[str]:
-    """The keys that still have the profile's values. The others are the user's own choices."""
+    """The keys that still have the profile's values, or none yet. The others are the user's own choices."""
     values = next((values for name, values in PROFILES.items() if name == profile), {})
-    return [key for key, value in values.items() if file.get(key) == value]
+    former = FORMER_VALUES.get(profile, {}) if values else {}
+    return [
+        key for key, value in values.items() if not file.has(key) or file.get(key) in (value, former.get(key, value))
+    ]
 
 
 def _stand_in(file: ParamsFile, request: Request, *, quick: Params, stored: ParamsFile) -> None:
     """Apply `embedded`, and note what it replaces. What the user sets while it stands in is left alone."""
     embedded = PROFILES["embedded"]
-    file.update(
-        {key: embedded[key] for key in (_untouched(stored, "embedded") if stored.get("fallback") else embedded)}
-    )
+    stands_in = "bias.corpus" in (stored.get("fallback") or {})
+    file.update({key: embedded[key] for key in (_untouched(stored, "embedded") if stands_in else embedded)})
     file.update(request.overrides)
     file.update({key: embedded[key] for key in _DATASET_KEYS})
     file.update({"fallback": {key: quick.at(key) for key in embedded if file.get(key) != quick.at(key)}})
 
 
-def _missing_datasets(workspace: Workspace, graph: Graph) -> list[str]:
-    wanted = []
+def _missing_datasets(workspace: Workspace, graph: Graph) -> dict[str, str]:
+    """What to say of each dataset that is out of reach, by its name."""
+    wanted = {}
     for name, stage in graph.datasets.items():
         dataset = graph.catalogue.datasets[name]
         if dataset.path and not (workspace.root / dataset.path).exists():
             raise InputError(
                 f"the dataset {name} is not there. Mend its path in data/catalogue.yaml.", file=dataset.path
             )
-        if dataset.is_public and stage and not (workspace.root / stage.path(FETCHED)).exists():
-            wanted.append(dataset)
+        if dataset.is_public:
+            held = stage.path(FETCHED) if stage else graph.stages[f"count-{name}"].path(COUNTS)  # shards are not kept
+            if not (workspace.root / held).exists():
+                wanted[name] = dataset
     connections = Semaphore(_WIKIMEDIA_CONNECTIONS)
 
     def ask(dataset: Dataset) -> str | None:
@@ -126,14 +148,17 @@ def _missing_datasets(workspace: Workspace, graph: Graph) -> list[str]:
             return why_unavailable(dataset, workspace.state / "downloads")
 
     with ThreadPoolExecutor(max(1, len(wanted))) as pool:
-        reasons = pool.map(ask, wanted)
-        return [describe_missing(dataset, reason) for dataset, reason in zip(wanted, reasons, strict=True) if reason]
+        reasons = zip(wanted, pool.map(ask, wanted.values()), strict=True)
+        return {name: describe_missing(wanted[name], reason) for name, reason in reasons if reason}
 
 
 def _check_own_inputs(workspace: Workspace, params: Params) -> None:
     """Read the small inputs now, so that a slip in one shows before the long stages and not after."""
     if "bias" in params.studies:
         read_pairs(workspace.root / PAIRS)
+        for role, name in params.bias.word_lists.items():
+            if own := workspace.catalogue().datasets[name].path:
+                (read_occupations if role == "occupations" else read_associations)(workspace.root / own)
     if "gender" in params.studies:
         read_concepts(workspace.root / CONCEPTS)
         models = params.gender.stanza.models

@@ -1,11 +1,14 @@
 """What an MLflow run holds, made from a stage's record and the records before it."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from genderlens.pipeline.bias_settings import main_key
 from genderlens.pipeline.records import DETAILS_FORMAT, Record
 from genderlens.pipeline.stage import ARTIFACTS, DETAILS, RECORD
+from genderlens.report.bias_sentences import direction_sentences
 from genderlens.report.names import run_name
 from genderlens.report.rules import qualification, shortfall_note, shortfalls
 from genderlens.storage import Json
@@ -45,7 +48,7 @@ def describe_run(root: Path, record: Record) -> Run:
         about |= {"window": "chosen", "windows": record.arguments["windows"]}
     by_step = {earlier.step: earlier.metrics for earlier in lineage}
     lemmatiser = by_step.get("tagger") or by_step.get("score", {})
-    fits = [earlier for earlier in lineage if earlier is record or earlier.step == "smooth"]
+    fits = [earlier for earlier in lineage if earlier is record or earlier.step in ("smooth", "baselines")]
     tags = {f"dvc.input.{path}": digest for path, digest in record.inputs.items()}
     tags["dvc.stage"] = record.stage
     if "generate" in by_step:
@@ -58,15 +61,17 @@ def describe_run(root: Path, record: Record) -> Run:
         note = shortfall_note(shortfalls(tokens, lexicon, synthetic="generate" in by_step))
     caution = {"caution": note, "mlflow.note.content": note} if note else {}
     if record.step == "bias":
-        name = f"{about['corpus']}/{details['years'][0]}-{details['years'][-1]}"
+        name = f"{about['corpus']}/{int(details['years'][0])}-{int(details['years'][-1])}"
+        if "nulls" in details:
+            tags["mlflow.note.content"] = " ".join(direction_sentences(details))
     else:
         name = run_name(about)
     return Run(
         name,
-        params=about | {key: value for earlier in lineage for key, value in earlier.params.items()},
+        params=about | {main_key(key): value for earlier in lineage for key, value in earlier.params.items()},
         metrics={key: value for fit in fits for key, value in fit.metrics.items()}
         | {f"lemmatiser_{key}": value for key, value in lemmatiser.items()},
-        curves={key: points for fit in fits for key, points in _curves(fit).items()},
+        curves={key: points for fit in fits for key, points in stepped_curves(fit.curve).items()},
         tags=tags | caution,
         children=[_child(name, about, configuration, caution) for configuration in details.get("configurations", [])],
         files=[path for path in (folder / RECORD, folder / DETAILS) if path.exists()],
@@ -90,9 +95,14 @@ def lineage_of(root: Path, record: Record) -> list[Record]:
     return list(reversed(found.values()))
 
 
-def _curves(record: Record) -> dict[str, list[tuple[int, float]]]:
-    axis, *columns = record.curve[0]
-    return {f"{column}_by_{axis}": [(int(row[axis]), row[column]) for row in record.curve] for column in columns}
+def stepped_curves(rows: Sequence[Mapping[str, float]]) -> dict[str, list[tuple[int, float]]]:
+    """Each column by the first. MLflow's steps are whole, so periods that start within a year are numbered."""
+    if not rows:
+        return {}
+    axis, *columns = rows[0]
+    if any(row[axis] % 1 for row in rows):
+        return stepped_curves([{"period": number, **row} for number, row in enumerate(rows, 1)])
+    return {f"{column}_by_{axis}": [(int(row[axis]), row[column]) for row in rows] for column in columns}
 
 
 def _child(parent: str, about: Json, configuration: Json, tags: dict[str, str]) -> Run:
@@ -119,4 +129,5 @@ def _figures(name: str, fits: list[Record], details: Json, note: str | None) -> 
             "scores": gender_figures.scores_figure({name: details["scores"]}),
             "objective": curve_figure(name, record.curve),
         }
-    return bias_figures.bias_figures(name, details) | {"elbo": curve_figure(name, fits[0].curve)}
+    (smooth,) = (fit for fit in fits if fit.step == "smooth")
+    return bias_figures.bias_figures(name, details) | {"elbo": curve_figure(name, smooth.curve)}

@@ -24,8 +24,8 @@ class Schedule:
             free = self._cores - sum(self.running.values())
             unfinished = {*self.waiting, *self.running} - {stage}
             if free and unfinished.isdisjoint(self._ancestors[stage]):
-                # A threaded stage leaves half the budget to any work that does not have to wait for it.
-                alone = all(stage in self._ancestors[other] for other in unfinished)
+                # A threaded stage leaves half the budget to work that need not wait for it and could not use it all.
+                alone = all(stage in self._ancestors[other] or other in self._threaded for other in unfinished)
                 share = self._cores if alone else max(1, self._cores // 2)
                 self.waiting.remove(stage)
                 self.running[stage] = min(free, share) if stage in self._threaded else 1

@@ -6,11 +6,11 @@ from typing import Annotated, Literal, get_args
 from pydantic import BeforeValidator, Field, JsonValue, PositiveInt, TypeAdapter, ValidationInfo, field_validator
 
 from genderlens.corpus.settings import SyntheticSettings
-from genderlens.diachronic.settings import CountSettings, QueryWord, SmoothingSettings, TrajectorySettings
 from genderlens.embeddings.settings import SkipGramSettings
 from genderlens.morphology.annotators.settings import StanzaSettings
 from genderlens.morphology.leaks.settings import ALL_CONDITIONS, AnyCondition, AuditSettings, RepairSettings
 from genderlens.morphology.settings import LexiconSettings, TaggerSettings
+from genderlens.pipeline.bias_settings import BiasSettings
 from genderlens.pipeline.profiles import Profile
 from genderlens.probing.settings import DimensionSettings, ProbeSettings, SplitSettings, TransferSettings
 from genderlens.probing.verdict_settings import VerdictSettings
@@ -64,14 +64,6 @@ class GenderSettings(Settings):
         return verdict
 
 
-class BiasSettings(Settings):
-    corpus: Slug = "un-debates"
-    words: Choices[QueryWord] = ["race", "leader", "soldiers", "family", "education", "poverty"]
-    counts: CountSettings = CountSettings()
-    smoothing: SmoothingSettings = SmoothingSettings()
-    trajectories: TrajectorySettings = TrajectorySettings()
-
-
 class Params(Settings):
     version: Literal[1] = 1
     profile: Profile = "quick"
@@ -87,5 +79,5 @@ class Params(Settings):
         """The value at a dotted key."""
         value: object = self
         for part in key.split("."):
-            value = getattr(value, part)
+            value = value[part] if isinstance(value, dict) else getattr(value, part)
         return value

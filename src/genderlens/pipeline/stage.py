@@ -33,6 +33,9 @@ class Stage:
     """The x and y columns of its curve."""
     threaded: bool = False
     """Whether it gains from more than one core."""
+    corpus: str | None = None
+    groups: Sequence[str] = ()
+    """Groups of `bias` that the function gets whole, as they hold for `corpus`. `params` has their keys that matter."""
 
     @property
     def folder(self) -> str:
@@ -77,7 +80,7 @@ class Context:
 class Outcome:
     metrics: Mapping[str, float]
     curve: Sequence[Mapping[str, float]] = ()
-    """Rows whose first column is a whole number: the step, epoch, split or year."""
+    """Rows whose first column is the step, epoch, split or year."""
     dropped: Mapping[str, int] = field(default_factory=dict)
     """What the stage left out, by reason."""
 

@@ -1,14 +1,16 @@
 """Gathers the stages' records into the summary, and writes the report."""
 
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 
 from genderlens.morphology.lexicon import Lexicon
 from genderlens.pipeline.records import DETAILS_FORMAT, Record
 from genderlens.pipeline.stage import Context, Outcome
+from genderlens.report.bias_sentences import bias_warnings
 from genderlens.report.page import write_report
 from genderlens.report.rules import shortfalls
-from genderlens.report.summary import bias_warnings, gender_warnings
+from genderlens.report.summary import gender_warnings
 from genderlens.storage import Json
 
 _METRICS = (("probe", "accuracy"), ("dimension", "rho"), ("window", "accuracy"), ("window", "rho"), ("smooth", "elbo"))
@@ -17,6 +19,7 @@ _METRICS = (("probe", "accuracy"), ("dimension", "rho"), ("window", "accuracy"),
 class _Results:
     def __init__(self, context: Context) -> None:
         self.records = [Record.load(path) for path in context.inputs["records"]]
+        self.named = {record.stage: record for record in self.records}
         self.files: dict[str, Path] = {
             path.parent.name: path for role in ("details", "lexicons") for path in context.inputs[role]
         }
@@ -37,12 +40,13 @@ class _Results:
 def run(context: Context) -> Outcome:
     results = _Results(context)
     gender = {code: _language(results, code, name) for code, name in context.arguments["languages"].items()}
-    bias = _bias(results) if results.all("bias") else None
+    corpora = [_bias(results, record) for record in results.all("bias")]
     summary = {
-        "warnings": [*gender_warnings(*gender.values()), *(bias_warnings(bias) if bias else ())],
+        "warnings": [*gender_warnings(*gender.values()), *chain(*map(bias_warnings, corpora))],
         "gender": gender,
         "transfer": {record.arguments["condition"]: results.details(record) for record in results.all("transfer")},
-        "bias": bias,
+        "bias": corpora[0] if corpora else None,
+        "bias_others": {bias["corpus"]["name"]: bias for bias in corpora[1:]},
         "credits": context.arguments["credits"],
         "settings": dict(
             sorted({key: value for record in results.records for key, value in record.params.items()}.items())
@@ -103,11 +107,12 @@ def _experiments(results: _Results, probe: Record) -> Json:
     }
 
 
-def _bias(results: _Results) -> Json:
-    record = results.one("bias")
+def _bias(results: _Results, record: Record) -> Json:
+    corpus = record.arguments["corpus"]
+    count, smooth = (results.named[f"{step}-{corpus}"] for step in ("count", "smooth"))
     return {
         "name": record.arguments["title"],
-        "corpus": {"name": record.arguments["corpus"], **results.one("count").metrics},
-        "metrics": {**record.metrics, **results.one("smooth").metrics},
+        "corpus": {"name": corpus, **count.metrics},
+        "metrics": {**record.metrics, **smooth.metrics},
         **results.details(record),
     }

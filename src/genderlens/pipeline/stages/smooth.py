@@ -7,7 +7,13 @@ from genderlens.pipeline.stage import Context, Outcome
 
 def run(context: Context) -> Outcome:
     counts = Counts.load(context.input("counts"))
-    settings = context.params["bias.smoothing"]
-    model, curve = fit_smoothing(counts, settings, threads=context.threads, progress=context.progress)
+    model, curve = fit_smoothing(
+        counts,
+        context.params["bias.smoothing"],
+        threads=context.threads,
+        progress=context.progress,
+        checkpoints=context.checkpoints,
+    )
     model.save(context.output / "model.npz")
-    return Outcome({"elbo": curve[-1]["elbo"]}, curve)
+    metrics = {"elbo": curve[-1]["elbo"], "steps": model.fit["steps"], "converged": int(model.fit["converged"])}
+    return Outcome(metrics, curve)

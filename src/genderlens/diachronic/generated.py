@@ -14,7 +14,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import softmax
 
-from genderlens.diachronic.counts import Counts
+from genderlens.diachronic.counts import Counts, cooccurrences
 from genderlens.diachronic.pairs import Pair
 from genderlens.storage import Array
 
@@ -75,10 +75,28 @@ class Language:
     def documents(self, generator: np.random.Generator) -> Iterator[tuple[int, str]]:
         """Yield (year, sentence)."""
         words = np.array(self.words, object)
-        for year, joint in zip(self.years, self.joint, strict=True):
-            for topic, count in zip(joint.T, generator.multinomial(self.sentences, joint.sum(axis=0)), strict=True):
-                for sentence in generator.choice(words, (count, _SENTENCE), p=topic / topic.sum()).tolist():
-                    yield year, " ".join(sentence)
+        for year, sentences in zip(self.years, self._sample(generator), strict=True):
+            yield from ((year, " ".join(sentence)) for sentence in words[sentences].tolist())
+
+    def counts(self, generator: np.random.Generator, *, window: int = 4) -> Counts:
+        """The counts of what `documents` yields from the same generator, without writing the text."""
+        periods, size = list(self._sample(generator)), len(self.words)
+        apart = (np.pad(sentences, ((0, 0), (0, window)), constant_values=-1).ravel() for sentences in periods)
+        return Counts(
+            words=self.words,
+            years=list(self.years),
+            frequencies=np.stack([np.bincount(sentences.ravel(), minlength=size) for sentences in periods]),
+            tokens=[sentences.size for sentences in periods],
+            positive=[cooccurrences(rows, size=size, window=window) for rows in apart],
+        )
+
+    def _sample(self, generator: np.random.Generator) -> Iterator[Array]:
+        """For each period, the (sentences, tokens) rows of its words."""
+        for joint in self.joint:
+            edges, topics = joint.T.cumsum(), joint.sum(axis=0)
+            chosen = generator.choice(_TOPICS, (self.sentences, 1), p=topics)
+            places = topics.cumsum()[chosen] - topics[chosen] * generator.random((self.sentences, _SENTENCE))
+            yield (np.searchsorted(edges, places) % len(self.words)).astype(np.int32)
 
     def expected_counts(self, *, window: int = 4, times: float = 1) -> Counts:
         """The mean of the counts of `documents`, or of `times` as much text."""

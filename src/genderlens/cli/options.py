@@ -1,7 +1,7 @@
 """The settings of a command that needs no workspace: the defaults, changed by `--set` for one call."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, TypeVar
 
 from genderlens.errors import InputError
 from genderlens.pipeline.params import parse_assignments
@@ -9,9 +9,17 @@ from genderlens.pipeline.yamlfile import validate
 from genderlens.settings import Settings
 from genderlens.storage import Json
 
+Group = TypeVar("Group", bound=Settings)
+
 
 def chosen_settings(assignments: Iterable[str], groups: Mapping[str, type[Settings]]) -> dict[str, Any]:
     """The settings of each group, by the dotted key that it has in params.yaml."""
+    given = given_values(assignments, groups)
+    return {group: validated(group, model, given[group]) for group, model in groups.items()}
+
+
+def given_values(assignments: Iterable[str], groups: Collection[str]) -> dict[str, Json]:
+    """What `--set` gives for each group, not yet checked."""
     given: dict[str, Json] = {group: {} for group in groups}
     for key, value in parse_assignments(assignments).items():
         group, _, name = key.rpartition(".")
@@ -22,12 +30,12 @@ def chosen_settings(assignments: Iterable[str], groups: Mapping[str, type[Settin
         else:
             known = ", ".join(f"{group}.*" for group in groups)
             raise InputError(f"{key} is not a setting of this command. Its settings are {known}.")
-    return {group: _validated(group, model, given[group]) for group, model in groups.items()}
+    return given
 
 
 def flattened(settings: Mapping[str, Settings]) -> Json:
     return {f"{group}.{key}": value for group, each in settings.items() for key, value in each.model_dump().items()}
 
 
-def _validated(group: str, model: type[Settings], values: Json) -> Settings:
+def validated(group: str, model: type[Group], values: Json) -> Group:
     return validate(model, values, lambda key, problem: InputError(f"{group}.{key} {problem}"))

@@ -78,14 +78,7 @@ def build_parser() -> ArgumentParser:
             metavar="LEXICON",
             help="the nouns to test on: a table with the columns word and gender (m or f)",
         )
-        command.add_argument("--json", action="store_true", help="print the result as one JSON object")
-        command.add_argument(
-            "--set",
-            action="append",
-            default=[],
-            metavar="KEY=VALUE",
-            help=f"change a setting for this call alone, as in {example}; may be repeated",
-        )
+        _add_json_and_set(command, example)
     probe.add_argument(
         "--cross-validate",
         action="append_const",
@@ -101,6 +94,8 @@ def build_parser() -> ArgumentParser:
         help="take the exact solution in place of the paper's Algorithm 1",
     )
 
+    _add_bias(_command(commands, "bias", "bias:bias", "trace words along the gender direction of any dated corpus"))
+
     stanza = commands.add_parser("stanza", help="get Stanza's pretrained models")
     actions = stanza.add_subparsers(title="commands", metavar="COMMAND", required=True)
     download = _command(actions, "download", "stanza_models:download", "download the models of one language")
@@ -111,6 +106,42 @@ def build_parser() -> ArgumentParser:
     stage = _command(commands, "stage", "stage:stage", "run one stage of dvc.yaml (DVC calls this)")
     stage.add_argument("name", metavar="STAGE")
     return parser
+
+
+def _add_bias(bias: ArgumentParser) -> None:
+    bias.add_argument(
+        "corpus",
+        metavar="CORPUS",
+        help="a table with the columns year and text, a folder or archive of dated files, "
+        "`sotu` for the State of the Union addresses, or a saved model.npz",
+    )
+    bias.add_argument("--words", action="append", required=True, metavar="A,B", help="the words to trace")
+    for option, what in {
+        "--pairs": "word pairs under a header that names the two poles (default: data/pairs.tsv, or English pairs)",
+        "--occupations": "a table of year, occupation and female share, to correlate with the occupations' bias",
+        "--weat": "word embedding association tests, as JSON",
+    }.items():
+        bias.add_argument(option, type=Path, metavar="FILE", help=what)
+    bias.add_argument("--method", choices=["smoothing", "filtering", "point"], help="default: smoothing")
+    bias.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FOLDER",
+        help="keep the model, figures, tables and JSON here; a second call resumes or reuses the fit",
+    )
+    _add_json_and_set(bias, "bias.counts.period_years=5")
+
+
+def _add_json_and_set(command: ArgumentParser, example: str) -> None:
+    command.add_argument("--json", action="store_true", help="print the result as one JSON object")
+    command.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help=f"change a setting for this call alone, as in {example}; may be repeated",
+    )
 
 
 def _command(commands: Any, name: str, handler: str, summary: str) -> ArgumentParser:

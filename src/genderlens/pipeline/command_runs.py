@@ -2,8 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from genderlens.pipeline.checksums import checksum
 from genderlens.pipeline.console import say
@@ -12,21 +13,37 @@ from genderlens.pipeline.tracking import Publisher
 from genderlens.pipeline.workspace import Workspace
 from genderlens.storage import Json
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
-def log_result(workspace: Workspace, kind: str, result: Json, *, name: str, inputs: Mapping[str, Path]) -> None:
+
+def log_result(
+    workspace: Workspace,
+    kind: str,
+    result: Json,
+    *,
+    name: str,
+    inputs: Mapping[str, Path],
+    curves: Mapping[str, list[tuple[int, float]]] | None = None,
+    figures: Callable[[], dict[str, "Figure"]] = dict,
+) -> None:
     """One run for each distinct result. `result` is what the command prints as JSON, with `settings` and `sentence`."""
     # A pipe cannot be read a second time.
     hashes = {f"input.{role}": checksum(path, "sha256") for role, path in inputs.items() if path.is_file()}
     metrics = _metrics(result)
     identity = {"settings": result["settings"], "inputs": hashes, "metrics": metrics}
+    identity |= {"curves": curves} if curves else {}
     digest = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:32]
     tags = hashes | {"mlflow.note.content": result["sentence"]}
     for prefix, judged in (("", result), ("cross_validation_", result.get("cross_validation", {}))):
         if "verdict" in judged:
             tags |= {f"{prefix}verdict": judged["verdict"], f"{prefix}verdict_sentence": judged["sentence"]}
     params = result["settings"] | {role: _printable(str(path)) for role, path in inputs.items()}
-    run = Run(_printable(name), params, metrics, curves={}, tags=tags)
-    if cause := Publisher(workspace).publish_runs(kind, digest, lambda: [run]):
+
+    def describe() -> list[Run]:
+        return [Run(_printable(name), params, metrics, dict(curves or {}), tags, figures=figures())]
+
+    if cause := Publisher(workspace).publish_runs(kind, digest, describe):
         say(f"Warning: MLflow did not take this result ({cause}). Run the command again to log it.")
 
 

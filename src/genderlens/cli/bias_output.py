@@ -1,0 +1,66 @@
+"""What `genderlens bias` leaves behind: the files of -o, and an MLflow run. Matplotlib loads only for these."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from genderlens.diachronic.embeddings import RESULT_FILE, RESULT_FORMAT
+from genderlens.errors import InputError
+from genderlens.pipeline.bias_metrics import direction_curve
+from genderlens.pipeline.console import say
+from genderlens.pipeline.workspace import Workspace
+from genderlens.report.bias_sentences import direction_sentences
+from genderlens.report.bias_tables import bias_tables
+from genderlens.storage import Json, write_csv
+
+
+def prepare_folder(folder: Path, *, corpus: Path) -> None:
+    if corpus.is_dir() and folder.resolve().is_relative_to(corpus.resolve()):
+        raise InputError(
+            "lies in the corpus, whose next reading would take it in. Give -o another folder.", file=folder
+        )
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot be made a folder ({error.strerror}). Give -o another.", file=folder) from error
+
+
+def keep_result(folder: Path, result: Json) -> None:
+    """The figures and tables of an earlier call go, lest they be taken for this one's. Other files stay."""
+    from genderlens.report.bias_figures import bias_figures
+
+    earlier = RESULT_FORMAT.read(folder / RESULT_FILE).get("files", []) if (folder / RESULT_FILE).exists() else []
+    tables = {f"tables/{table.name}.csv": table.rows for table in bias_tables(result) if table.rows}
+    figures = {f"figures/{name}.png": figure for name, figure in bias_figures(result["name"], result).items()}
+    for path in (*folder.glob("tables/*.csv"), *folder.glob("figures/*.png")):
+        if path.relative_to(folder).as_posix() in earlier:
+            path.unlink()
+    RESULT_FORMAT.write(folder / RESULT_FILE, result | {"files": [*figures, *tables]})
+    for name, rows in tables.items():
+        write_csv(folder / name, rows)
+    (folder / "figures").mkdir(exist_ok=True)
+    for name, figure in figures.items():
+        figure.savefig(folder / name, metadata={"Software": None})
+    say(f"Wrote {RESULT_FILE}, figures/ and tables/ in {folder}")
+
+
+def log_run(workspace: Workspace, result: Json, inputs: Mapping[str, Path]) -> None:
+    from genderlens.pipeline.command_runs import log_result
+    from genderlens.pipeline.runs import stepped_curves
+    from genderlens.report.bias_figures import bias_figures
+
+    name = f"{result['name']}/{int(result['years'][0])}-{int(result['years'][-1])}"
+    logged = {
+        **result["metrics"],
+        "tokens": result["corpus"]["tokens"],
+        "settings": result["settings"] | {"bias.words": list(result["words"])},
+        "sentence": " ".join(direction_sentences(result)),
+    }
+    log_result(
+        workspace,
+        "dynamic-bias",
+        logged,
+        name=name,
+        inputs=inputs,
+        curves=stepped_curves(direction_curve(result)),
+        figures=lambda: bias_figures(name, result),
+    )

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from tempfile import TemporaryFile
 
-from genderlens.diachronic.embeddings import RESULT_FILE, RESULT_FORMAT
+from genderlens.diachronic.embeddings import MODEL_FILE, RESULT_FILE, RESULT_FORMAT
+from genderlens.diachronic.model import DynamicModel
 from genderlens.errors import InputError
 from genderlens.pipeline.bias_metrics import direction_curve
 from genderlens.pipeline.console import say
@@ -18,13 +20,20 @@ def prepare_folder(folder: Path, *, corpus: Path) -> None:
         raise InputError(
             "lies in the corpus, whose next reading would take it in. Give -o another folder.", file=folder
         )
+    if (folder / RESULT_FILE).exists():
+        RESULT_FORMAT.read(folder / RESULT_FILE)
+    elif (folder / MODEL_FILE).exists() and not (folder / MODEL_FILE).samefile(corpus):
+        raise InputError(f"holds a {MODEL_FILE} that this command did not write. Give -o another folder.", file=folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=folder).close()
     except OSError as error:
-        raise InputError(f"cannot be made a folder ({error.strerror}). Give -o another.", file=folder) from error
+        raise InputError(
+            f"cannot be written to as a folder ({error.strerror}). Give -o another.", file=folder
+        ) from error
 
 
-def keep_result(folder: Path, result: Json) -> None:
+def keep_result(folder: Path, result: Json, model: DynamicModel, *, corpus: Path) -> None:
     """The figures and tables of an earlier call go, lest they be taken for this one's. Other files stay."""
     from genderlens.report.bias_figures import bias_figures
 
@@ -35,12 +44,14 @@ def keep_result(folder: Path, result: Json) -> None:
         if path.relative_to(folder).as_posix() in earlier:
             path.unlink()
     RESULT_FORMAT.write(folder / RESULT_FILE, result | {"files": [*figures, *tables]})
+    if (folder / MODEL_FILE).resolve() != corpus.resolve():
+        model.save(folder / MODEL_FILE)
     for name, rows in tables.items():
         write_csv(folder / name, rows)
     (folder / "figures").mkdir(exist_ok=True)
     for name, figure in figures.items():
         figure.savefig(folder / name, metadata={"Software": None})
-    say(f"Wrote {RESULT_FILE}, figures/ and tables/ in {folder}")
+    say(f"Wrote {RESULT_FILE}, {MODEL_FILE}, figures/ and tables/ in {folder}")
 
 
 def log_run(workspace: Workspace, result: Json, inputs: Mapping[str, Path]) -> None:
@@ -49,10 +60,12 @@ def log_run(workspace: Workspace, result: Json, inputs: Mapping[str, Path]) -> N
     from genderlens.report.bias_figures import bias_figures
 
     name = f"{result['name']}/{int(result['years'][0])}-{int(result['years'][-1])}"
+    pairs = " ".join(f"{pair['male']}/{pair['female']}" for pair in result["pairs"] if pair["used"])
     logged = {
         **result["metrics"],
         "tokens": result["corpus"]["tokens"],
-        "settings": result["settings"] | {"bias.words": list(result["words"])},
+        "settings": result["settings"]
+        | {"corpus": result["name"], "bias.words": list(result["words"]), "pairs": pairs},
         "sentence": " ".join(direction_sentences(result)),
     }
     log_result(
@@ -61,6 +74,7 @@ def log_run(workspace: Workspace, result: Json, inputs: Mapping[str, Path]) -> N
         logged,
         name=name,
         inputs=inputs,
+        checksums={"corpus": result["corpus"]["checksum"]},
         curves=stepped_curves(direction_curve(result)),
         figures=lambda: bias_figures(name, result),
     )

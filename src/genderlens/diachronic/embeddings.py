@@ -14,7 +14,7 @@ from genderlens.diachronic.axis import Axis
 from genderlens.diachronic.bands import posterior_bands
 from genderlens.diachronic.direction import unit
 from genderlens.diachronic.model import DynamicModel
-from genderlens.diachronic.pairs import ENGLISH_PAIRS, GENDER_POLES, Pair, read_pairs, read_poles
+from genderlens.diachronic.pairs import ENGLISH_PAIRS, GENDER_POLES, Pair, read_pair_table
 from genderlens.diachronic.settings import TrajectorySettings
 from genderlens.diachronic.sizes import measuring_sizes
 from genderlens.diachronic.space import Space, nearest, require_words
@@ -52,7 +52,7 @@ class DynamicEmbeddings:
         poles: tuple[str, str] = GENDER_POLES,
     ) -> None:
         self.model, self.settings, self.poles = model, settings, poles
-        self._pairs = list(dict.fromkeys(Pair(*map(_spelt, pair)) for pair in pairs))
+        self.listed_pairs = list(dict.fromkeys(Pair(*map(_spelt, pair)) for pair in pairs))
         self._space = Space(model)
 
     @property
@@ -124,7 +124,7 @@ class DynamicEmbeddings:
     @cached_property
     def _axis(self) -> Axis:
         """Made on first use, so that a model in a language without pairs still gives vectors."""
-        return Axis(self._space, self._pairs, self.settings)
+        return Axis(self._space, self.listed_pairs, self.settings)
 
     def _row(self, word: str) -> int:
         require_words([spelt := _spelt(word)], self._space.rows)
@@ -170,8 +170,8 @@ def load_model(
         own = artifacts.parent / "data" / "pairs.tsv"
         pairs = own if artifacts.name == "artifacts" and own.is_file() else ENGLISH_PAIRS
     if isinstance(pairs, str | PathLike):
-        table = Path(pairs).expanduser()
-        return DynamicEmbeddings(model, pairs=read_pairs(table), settings=settings, poles=read_poles(table))
+        table = read_pair_table(Path(pairs).expanduser())
+        return DynamicEmbeddings(model, pairs=table.pairs, settings=settings, poles=table.poles)
     return DynamicEmbeddings(model, pairs=pairs, settings=settings, poles=("negative", "positive"))
 
 

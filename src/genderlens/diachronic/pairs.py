@@ -1,10 +1,13 @@
-"""The word pairs that define the gender direction."""
+"""The word pairs that define the gender direction, or that of another axis."""
 
+import csv
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from genderlens.corpus.tables import read_table
+from genderlens.corpus.files import read_lines
+from genderlens.corpus.tables import HEADER_SEARCH_LINES, Columns, MissingColumnsError, column_name, parse_table
 from genderlens.diachronic.settings import TrajectorySettings
 from genderlens.diachronic.words import one_word
 from genderlens.errors import InputError
@@ -13,6 +16,12 @@ GENDER_POLES = ("male", "female")
 ENGLISH_PAIRS = Path(__file__).parents[1] / "pipeline" / "seed" / "pairs.tsv"
 
 _MIN_PAIRS = 2
+_GENDER_COLUMNS = (("male", "masculine", "masc", "m"), ("female", "feminine", "fem", "f"))
+_POLE = re.compile(r"[^\W\d]\S*")
+_HEADER = (
+    "Start with the columns male and female, or with one word for each of two other poles, separated by a tab, a "
+    "comma or a semicolon."
+)
 
 
 class Pair(NamedTuple):
@@ -20,12 +29,29 @@ class Pair(NamedTuple):
     female: str
 
 
-def read_pairs(path: Path) -> list[Pair]:
-    """Read a table with the columns `male` and `female`. A repeated pair counts once."""
+class PairTable(NamedTuple):
+    pairs: list[Pair]
+    poles: tuple[str, str]
+    """The names of the negative and the positive side."""
+
+
+def read_pair_table(path: Path) -> PairTable:
+    """Read a table with the columns `male` and `female`, or with two columns that name the poles of another axis.
+
+    There, the first column takes the place of `male`. A repeated pair counts once.
+    """
+    lines, file = list(read_lines(path)), str(path)
+    try:
+        poles, rows = GENDER_POLES, list(parse_table(iter(lines), Columns(_GENDER_COLUMNS), file=file))
+        columns: Sequence[Sequence[str]] = _GENDER_COLUMNS
+    except MissingColumnsError:
+        poles = _own_poles(lines, file)
+        columns = [[pole] for pole in poles]
+        rows = list(parse_table(iter(lines), Columns(columns), file=file))
     pairs = []
-    for line, cells in read_table(path, Pair._fields):
+    for line, cells in rows:
         try:
-            pair = Pair(*map(one_word, cells))
+            pair = Pair(*(one_word(next(cells[name] for name in names if name in cells)) for names in columns))
         except ValueError as error:
             raise InputError(f"{error}. Give one in each column.", file=path, line=line) from error
         if pair.male == pair.female:
@@ -33,12 +59,31 @@ def read_pairs(path: Path) -> list[Pair]:
         pairs.append(pair)
     if not pairs:
         raise InputError("lists no pair. Add rows such as he and she.", file=path)
-    return list(dict.fromkeys(pairs))
+    return PairTable(list(dict.fromkeys(pairs)), poles)
+
+
+def read_pairs(path: Path) -> list[Pair]:
+    return read_pair_table(path).pairs
 
 
 def read_poles(path: Path) -> tuple[str, str]:
-    """The names of the negative and the positive pole."""
-    return "male", "female"
+    return read_pair_table(path).poles
+
+
+def _own_poles(lines: list[str], file: str) -> tuple[str, str]:
+    """The first row of two names. Where it may be a pair, or the row above may be the header, nothing is guessed."""
+    above: list[str] = []
+    for number, line in enumerate(lines[:HEADER_SEARCH_LINES], 1):
+        row = next(csv.reader([line], delimiter=max("\t,;", key=line.count), skipinitialspace=True))
+        names = [name for name in map(column_name, row) if name]
+        if len(names) == 2 and all(map(_POLE.fullmatch, names)):
+            if len(above) == 2:
+                raise InputError(f"is no header. {_HEADER}", file=file, line=number - 1)
+            if names[0] == names[1] or {*names} in ({*pair} for pair in read_pairs(ENGLISH_PAIRS)):
+                raise InputError(f"{'/'.join(names)} is a pair, not a header. {_HEADER}", file=file, line=number)
+            return names[0], names[1]
+        above = names
+    raise MissingColumnsError(f"no header names the columns male, female. {_HEADER}", file=file, line=1)
 
 
 def usable_pairs(pairs: Sequence[Pair], counts: Mapping[str, int], settings: TrajectorySettings) -> list[Pair]:

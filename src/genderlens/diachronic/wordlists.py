@@ -8,13 +8,18 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from genderlens.corpus.files import read_lines
-from genderlens.corpus.tables import read_table
+from genderlens.corpus.tables import Columns, parse_table
 from genderlens.diachronic.words import one_word
 from genderlens.errors import InputError
 
 Occupations = Mapping[str, Mapping[int, float]]
 """Each occupation's female share, by census year."""
 
+_OCCUPATION_COLUMNS = (
+    ("year", "census year", "census_year"),
+    ("occupation", "word"),
+    ("share", "female", "female share", "female_share"),
+)
 _SHARE = re.compile(r"(\d+[.,]?\d*(?:e-?\d+)?|[.,]\d+) ?(%?)", re.IGNORECASE)
 # Caliskan et al.'s tests 6 to 8. The first has first names there, which few corpora hold often enough.
 _CALISKAN = {
@@ -42,7 +47,8 @@ class AssociationTest(NamedTuple):
 def read_occupations(path: Path) -> dict[str, dict[int, float]]:
     """Read a table of year, occupation and female share. A row with an empty share is skipped."""
     occupations: dict[str, dict[int, float]] = {}
-    for line, (year, name, text) in read_table(path, ("census year", "occupation", "female")):
+    for line, cells in parse_table(read_lines(path), Columns(_OCCUPATION_COLUMNS), file=str(path)):
+        year, name, text = (next(cells[name] for name in names if name in cells) for names in _OCCUPATION_COLUMNS)
         if not text:
             continue
         try:

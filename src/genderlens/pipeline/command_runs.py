@@ -24,12 +24,17 @@ def log_result(
     *,
     name: str,
     inputs: Mapping[str, Path],
+    checksums: Mapping[str, str] | None = None,
     curves: Mapping[str, list[tuple[int, float]]] | None = None,
     figures: Callable[[], dict[str, "Figure"]] = dict,
 ) -> None:
-    """One run for each distinct result. `result` is what the command prints as JSON, with `settings` and `sentence`."""
+    """One run for each distinct result. `result` is what the command prints as JSON, with `settings` and `sentence`.
+
+    `checksums` are those of further inputs, which the command has read already.
+    """
     # A pipe cannot be read a second time.
     hashes = {f"input.{role}": checksum(path, "sha256") for role, path in inputs.items() if path.is_file()}
+    hashes |= {f"input.{role}": digest for role, digest in (checksums or {}).items()}
     metrics = _metrics(result)
     identity = {"settings": result["settings"], "inputs": hashes, "metrics": metrics}
     identity |= {"curves": curves} if curves else {}

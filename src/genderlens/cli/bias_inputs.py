@@ -1,0 +1,64 @@
+"""What the arguments of `genderlens bias` name: a user's own path, or else a dataset of the catalogue."""
+
+import re
+import shutil
+from pathlib import Path
+
+from genderlens.corpus.sotu import export_sotu
+from genderlens.errors import InputError
+from genderlens.pipeline.catalogue import Content, Dataset
+from genderlens.pipeline.console import progress_bar
+from genderlens.pipeline.datasets import obtain
+from genderlens.pipeline.workspace import Workspace
+
+
+class Inputs:
+    def __init__(self, workspace: Workspace, *, downloads: Path, scratch: Path) -> None:
+        self._workspace, self._downloads, self._scratch = workspace, downloads, scratch
+
+    def locate(self, argument: str, content: Content) -> tuple[str, Path]:
+        """A name to show, and a file or folder that can be read more than once."""
+        path = Path(argument).expanduser()
+        if path.is_fifo():
+            (self._scratch / content).mkdir()
+            with path.open("rb") as pipe, (path := self._scratch / content / path.name).open("wb") as copy:
+                shutil.copyfileobj(pipe, copy)
+        if argument and path.exists():
+            return shown_name(path), path
+        name, dataset = self._dataset(argument, content)
+        if dataset.path:
+            return name, self._workspace.root / Path(dataset.path).expanduser()
+        if dataset.builtin == "sotu":
+            export_sotu(path := self._scratch / "sotu.csv")
+            return name, path
+        if dataset.shards:
+            raise InputError(
+                f"{dataset.title} is about {dataset.approximate.megabytes / 1000:,.0f} GB. Stream it with "
+                f"`genderlens run --study bias --set bias.corpus={name}`, or give a folder of its 5-gram files."
+            )
+        with progress_bar(f"fetch {name}") as progress:
+            return name, obtain(dataset, self._downloads, huge=dataset.is_huge, progress=progress)
+
+    def _dataset(self, argument: str, content: Content) -> tuple[str, Dataset]:
+        """By its name, its title or the first word of its name, in any letter case."""
+        suitable = {name: each for name, each in self._workspace.catalogue().datasets.items() if content in each.holds}
+        asked = _slug(argument)
+        for spelling in (
+            lambda name: _slug(name),
+            lambda name: _slug(suitable[name].title),
+            lambda name: _slug(name).partition("-")[0],
+        ):
+            if len(found := [name for name in suitable if spelling(name) == asked]) == 1:
+                return found[0], suitable[found[0]]
+        raise InputError(
+            f"no such file or folder. Check the path, or name one of {', '.join(suitable)}.", file=argument
+        )
+
+
+def shown_name(path: Path) -> str:
+    """A file's name need not be UTF-8, and the result's text must."""
+    return (path.name or path.resolve().name).encode(errors="replace").decode()
+
+
+def _slug(text: str) -> str:
+    return re.sub("[ _]+", "-", text.lower())

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from genderlens.diachronic.settings import CountSettings, SmoothingSettings, TrajectorySettings
+from genderlens.diachronic.settings import CountSettings, TrajectorySettings
 from genderlens.storage import Json
 
 _ROUND_YEARS = (1, 2, 5, 10, 20, 25, 50, 100)

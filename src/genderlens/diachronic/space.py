@@ -8,6 +8,7 @@ import numpy as np
 from genderlens.diachronic.counts import Counts
 from genderlens.diachronic.direction import unit
 from genderlens.diachronic.model import DynamicModel
+from genderlens.errors import InputError
 from genderlens.storage import Array
 
 _NO_LENGTH = 1e-6

@@ -14,11 +14,12 @@ from genderlens.errors import InputError
 
 _FILE = re.compile(r"(speeches|descr)_([0-9]{3})\.txt", re.IGNORECASE)
 _HEADER = re.compile(r"(?:speakerid\|)?speech_id\|")
+_PHRASES = re.compile(r"by(?:party|speaker)_2gram_[0-9]{3}\.txt")
 _BLOCK_BYTES = 1 << 20
 
 
 def is_congress(member: Member) -> bool:
-    return bool(_HEADER.match(member.head()))
+    return bool(_HEADER.match(member.head()) or _PHRASES.fullmatch(member.path.name))
 
 
 class _Dates:
@@ -49,7 +50,7 @@ class _Dates:
 
 
 def read_congress(path: Path, dropped: Counter[str]) -> Iterator[tuple[Date, str]]:
-    """Yield the speeches of a folder or archive. Of a Congress that is there in both editions, the bound one is read."""
+    """Yield the speeches of a folder or archive. Where a Congress is in both editions, the bound one is read."""
     dates: dict[tuple[int, str], _Dates] = {}
     editions: dict[int, list[str]] = {}
     for kind, congress, edition, member in _files(path):

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from genderlens.corpus.congress import is_congress, read_congress
-from genderlens.corpus.dated_files import read_dated_files
+from genderlens.corpus.dated_files import is_debate, read_dated_files, read_debates
 from genderlens.corpus.dated_tables import Reading, read_dated_table
 from genderlens.corpus.dates import Date
 from genderlens.corpus.files import is_collection, members
@@ -22,6 +22,7 @@ _FILES_LOOKED_AT = 30
 class Kind(Enum):
     TABLE = auto()
     FILES = auto()
+    DEBATES = auto()
     CONGRESS = auto()
     NGRAMS = auto()
 
@@ -29,6 +30,8 @@ class Kind(Enum):
 def recognise_dated(path: Path) -> Kind:
     """By the content of its first files."""
     for member in islice(unzipped_members(path), _FILES_LOOKED_AT):
+        if is_debate(member):
+            return Kind.DEBATES
         if is_congress(member):
             return Kind.CONGRESS
         if ngram_length(member):
@@ -52,6 +55,8 @@ def read_dated_texts(path: Path, reading: Reading, dropped: Counter[str]) -> Ite
                 yield from read_dated_table(member, reading, dropped)
         case Kind.FILES:
             yield from read_dated_files(path, reading, dropped)
+        case Kind.DEBATES:
+            yield from read_debates(path, reading, dropped)
         case Kind.CONGRESS:
             yield from read_congress(path, dropped)
         case Kind.NGRAMS:

@@ -9,14 +9,32 @@ from pathlib import Path
 from genderlens.corpus.dated_tables import NO_MONTH, Reading, read_dated_table
 from genderlens.corpus.dates import Date, date_of_path
 from genderlens.corpus.files import ABOUT_THE_CORPUS, Member, members
+from genderlens.corpus.nested import unzipped_members
 from genderlens.corpus.tables import MissingColumnsError, column_name
 from genderlens.errors import InputError
 
 _UN_SPEECH = re.compile(r"[A-Z]{2,3}_\d{1,3}_(\d{4})\.txt", re.IGNORECASE)
+_UN_SESSION = re.compile(r"Session \d{1,3} - \d{4}")
+_NUMBER = re.compile(r"(?<![0-9])[0-9]{3,4}(?![0-9])")
+_FIRST_YEAR, _LONGEST_STEP = 1000, 100
 _TABLES = (".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", ".parquet", ".pq", ".xlsx", ".xlsm", ".xls")
 _TEXT = re.compile(r"|\.(?:txt|text|md|[0-9]+)")
 _OFFICE_LOCK = "~$"
 _OTHER, _UNDATED, _NO_COLUMNS = "files that are not text", "files without a date", "tables without the columns"
+
+
+def is_debate(member: Member) -> bool:
+    """Whether it is a speech of the UN General Debates, in the folder of its session."""
+    return bool(_UN_SPEECH.fullmatch(member.path.name) and _UN_SESSION.fullmatch(member.path.parent.name))
+
+
+def read_debates(path: Path, reading: Reading, dropped: Counter[str]) -> Iterator[tuple[Date, str]]:
+    """Only the speeches: notes and tables lie beside them."""
+    for member in unzipped_members(path):
+        if speech := _UN_SPEECH.fullmatch(member.path.name):
+            yield _document(member, Date(int(speech[1])), reading)
+        else:
+            dropped["files that are not speeches"] += 1
 
 
 def read_dated_files(path: Path, reading: Reading, dropped: Counter[str]) -> Iterator[tuple[Date, str]]:
@@ -24,6 +42,7 @@ def read_dated_files(path: Path, reading: Reading, dropped: Counter[str]) -> Ite
     skipped: Counter[str] = Counter()
     first_problem = None
     files, speeches = 0, False
+    series: dict[tuple[str, str], tuple[int, Date | None]] = {}
     for member in members(path, dropped):
         name, suffix = member.path.name, member.path.suffix.lower()
         if speech := _UN_SPEECH.fullmatch(name):
@@ -39,7 +58,7 @@ def read_dated_files(path: Path, reading: Reading, dropped: Counter[str]) -> Ite
                 skipped[_NO_COLUMNS] += 1
                 first_problem = first_problem or error
                 continue
-        elif date := _date(member):
+        elif date := _date(member, series):
             yield _document(member, date, reading)
         else:
             skipped[_UNDATED] += 1
@@ -71,11 +90,22 @@ def _starts_with_header(member: Member, reading: Reading) -> bool:
     return bool(reading.columns().find(names, file=member.label, line=1))
 
 
-def _date(member: Member) -> Date | None:
+def _date(member: Member, series: dict[tuple[str, str], tuple[int, Date | None]]) -> Date | None:
+    """Numbered files that run on from 999 are not of the year 1000. `series` has the last number and date of each."""
+    name = str(member.path)
+    numbers = {(name[: found.start()], name[found.end() :]): int(found[0]) for found in _NUMBER.finditer(name)}
+    for around, number in numbers.items():
+        if around in series and number >= _FIRST_YEAR and 0 < number - series[around][0] <= _LONGEST_STEP:
+            series[around] = number, series[around][1]
+            return series[around][1]
     try:
-        return date_of_path(member.path)
+        date = date_of_path(member.path)
     except ValueError as error:
         raise InputError(str(error), file=member.label) from error
+    for around, number in numbers.items():
+        if _FIRST_YEAR - _LONGEST_STEP <= number < _FIRST_YEAR:
+            series[around] = number, date
+    return date
 
 
 def _clear_date(member: Member) -> Date | None:

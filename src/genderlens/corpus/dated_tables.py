@@ -11,8 +11,16 @@ from genderlens.corpus.records import read_records
 from genderlens.corpus.tables import Columns, column_name
 from genderlens.errors import InputError
 
-_DATES = ("year", "date", "datetime", "timestamp", "published", "publication_date", "pub_date", "created_at")
-_TEXTS = ("text", "full_text", "content", "body", "speech", "transcript")
+
+def _spellings(names: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name.replace("_", gap) for name in names.split() for gap in ("_", " ", "-", "")))
+
+
+_DATES = _spellings(
+    "year date date_time timestamp published published_at publication_date publication_year publish_date pub_date "
+    "date_published created_at"
+)
+_TEXTS = _spellings("text full_text content body speech transcript")
 _MONTH = "month"
 _REMEDY = " If they have other names, give those as date_column and text_column."
 NO_MONTH = "Write dates as in 1987-03-04, or count by years."

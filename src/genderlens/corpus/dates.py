@@ -17,6 +17,9 @@ _FULL_YEAR = re.compile(r"(?<![0-9])[0-9]{4}(?![0-9])")
 _ZONE = re.compile(r"(:[0-9]{2}(?:\.[0-9]+)?) ?[+-][0-9]{4}")
 _YEAR_AND_MONTH = re.compile(r"([0-9]{4})[-/](0?[1-9]|1[0-2])|(0?[1-9]|1[0-2])[-/.]([0-9]{4})")
 _FOREIGN = re.compile(r"(?:[12]?[0-9]|0[1-9]|3[01])\.? (?:de )?([^\W\d]{3,}\.?) (?:de )?([0-9]{4})")
+_YEAR_FIRST = re.compile(r"([0-9]{4})(?:年(?: ?(0?[1-9]|1[0-2])月(?: ?[0-9]{1,2}日)?)?|-(?:00|(0[1-9]|1[0-2]))-00)")
+_QUARTER = re.compile(r"([0-9]{4})[- ]?Q([1-4])|Q([1-4])[- ]([0-9]{4})")
+_COUNT_OF_TIME = re.compile(r"-?(?:[0-9]{5}|[0-9]{9,})(?:[.,][0-9]+)?")
 _LONGEST_DATE = 80
 _IN_FULL = "Write it in full, as in 1987 or 1987-03-04."
 
@@ -63,10 +66,19 @@ def _parse_text(text: str) -> Date:
         return Date(int(year[1]))
     if both := _YEAR_AND_MONTH.fullmatch(text):
         return Date(int(both[1] or both[4]), int(both[2] or both[3]))
+    if (partial := _YEAR_FIRST.fullmatch(text)) and int(partial[1]):
+        return Date(int(partial[1]), int(partial[2] or partial[3] or 0) or None)
+    if quarter := _QUARTER.fullmatch(text):
+        return Date(int(quarter[1] or quarter[4]), 3 * int(quarter[2] or quarter[3]) - 2)
     with suppress(ValueError):
         moment = datetime.datetime.fromisoformat(compact[1] if (compact := _COMPACT.fullmatch(text)) else text)
         return Date(moment.year, moment.month)
     shown = repr(text[:40])
+    if _COUNT_OF_TIME.fullmatch(text):
+        raise ValueError(
+            f"{shown} is not a year. It may count days or seconds, but does not say from when. Save dates as in "
+            "1987-03-04: format the column as dates, or in pandas use date_format='iso'."
+        )
     years = _FULL_YEAR.findall(_ZONE.sub(r"\1", text))
     if not years:
         raise ValueError(f"{shown} is not a year, nor a date with a year of four digits. {_IN_FULL}")

@@ -57,7 +57,9 @@ def count_corpus(
         shutil.rmtree(tokens, ignore_errors=True)  # a killed run leaves its text behind
         tokens.mkdir(parents=True)
         stack.callback(tokens.rmdir)
-        return count_periods(documents, settings, keep=keep, dropped=dropped, progress=progress, scratch=tokens)
+        return count_periods(
+            documents, settings, keep=keep, dropped=dropped, progress=progress, scratch=tokens, source=path
+        )
 
 
 def survey_corpus(path: Path, *, date_column: str | None = None, text_column: str | None = None) -> Survey:
@@ -108,7 +110,7 @@ def _local_shards(path: Path, dropped: Counter[str]) -> Shards:
 
     files = sorted(file for file in (path, *path.rglob("*")) if file.is_file() and _holds_shard(file, lengths))
     identity = repr([(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files])
-    return Shards(identity, found[1], found[PLACES], of_length)
+    return Shards(str(path), identity, found[1], found[PLACES], of_length)
 
 
 def _holds_shard(file: Path, labels: Collection[str]) -> bool:

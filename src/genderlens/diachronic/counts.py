@@ -86,11 +86,13 @@ def count_periods(
     dropped: Counter[str],
     progress: Progress = silent,
     scratch: Path | None = None,
+    source: Path | None = None,
 ) -> Counts:
     """Count (year, text) documents. The words in `keep` join the vocabulary if they occur at all.
 
     Words outside the vocabulary keep their places, and no pair spans two documents. A month is a fraction of the
     year. The text waits on disk at four bytes a word, in the folder `scratch` or else among the temporary files.
+    Messages name the corpus as `source`.
     """
     periods, years = Periods(settings), set()
     with TemporaryDirectory(dir=scratch) as folder:
@@ -105,7 +107,7 @@ def count_periods(
                 continue
             years.add(math.floor(time))
         filled = sorted(store.periods)
-        periods.require_two(len(filled), years)
+        periods.require_two(len(filled), years, source)
 
         words = _vocabulary(store, settings.vocabulary, keep)
         size = len(words)
@@ -120,7 +122,7 @@ def count_periods(
             blocks = (rows[block] for block in store.blocks(period))
             counts.positive.append(count_blocks(blocks, size=size, window=settings.window))
             progress(len(filled) + len(counts.positive), 2 * len(filled))
-    return require_pairs(counts)
+    return require_pairs(counts, source)
 
 
 def _vocabulary(store: TokenStore, size: int, keep: Collection[str]) -> list[str]:
@@ -136,9 +138,10 @@ def _vocabulary(store: TokenStore, size: int, keep: Collection[str]) -> list[str
     return sorted({*frequent, *(word for word in keep if word and word in store.ids)}, key=rank)
 
 
-def require_pairs(counts: Counts) -> Counts:
+def require_pairs(counts: Counts, source: str | Path | None) -> Counts:
     if not any(matrix.nnz for matrix in counts.positive):
-        raise InputError("no two words of the vocabulary occur together. Give running text, not single words.")
+        message = "no two words of the vocabulary occur together. Give running text, not single words."
+        raise InputError(message, file=source)
     return counts
 
 

@@ -34,6 +34,8 @@ Shard = tuple[str, Callable[[Counter[str]], Iterator[Ngrams]]]
 
 @dataclass(frozen=True)
 class Shards:
+    label: str
+    """How messages name them."""
     identity: str
     """Changes when the files do."""
     unigrams: int
@@ -58,7 +60,8 @@ def count_ngrams(
     """
     periods = Periods(settings)
     if periods.needs_months:
-        raise InputError("n-grams are dated by year. Set bias.counts.period_months to null, and use period_years.")
+        message = "n-grams are dated by year. Set bias.counts.period_months to null, and use period_years."
+        raise InputError(message, file=shards.label)
     period_of = np.array([periods.index(year) for year in range(_YEARS)])
     key = json.dumps([shards.identity, settings.model_dump(), sorted(keep)])
     folder = scratch / f"ngrams-{hashlib.sha256(key.encode()).hexdigest()[:16]}"
@@ -81,8 +84,8 @@ def count_ngrams(
             tally.finish_shard(name)
         progress(done, first_pass + shards.fivegrams)
     dropped.update(tally.dropped)
-    periods.require_two(len(tally.periods()), tally.years)
-    return require_pairs(_gather(tally, words, periods, settings.window))
+    periods.require_two(len(tally.periods()), tally.years, shards.label)
+    return require_pairs(_gather(tally, words, periods, settings.window), shards.label)
 
 
 @lru_cache(maxsize=1 << 18)

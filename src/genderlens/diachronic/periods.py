@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_right
 from collections.abc import Collection
+from pathlib import Path
 
 from genderlens.corpus.dates import Date
 from genderlens.diachronic.settings import CountSettings
@@ -29,7 +30,7 @@ class Periods:
         month = math.floor(12 * time + 1e-6)
         return bisect_right(self._months, month) - 1 if month < self._end else -1
 
-    def require_two(self, filled: int, years: Collection[int]) -> None:
+    def require_two(self, filled: int, years: Collection[int], source: str | Path | None) -> None:
         """Refuse a corpus that fills fewer than two periods. It has text in `years`."""
         if filled >= 2:
             return
@@ -47,7 +48,8 @@ class Periods:
                 "shorten the periods."
             )
         raise InputError(
-            f"the corpus has text in {filled} period(s) from {first} to {last}, and change needs two. {remedy}"
+            f"the corpus has text in {filled} period(s) from {first} to {last}, and change needs two. {remedy}",
+            file=source,
         )
 
 

@@ -22,7 +22,7 @@ def fetched_shards(source: Sharded, folder: Path) -> Shards:
         names = unigrams if length == 1 else fivegrams
         return [(name, partial(_fetch_and_read, source, name, folder, length)) for name in names]
 
-    return Shards(source.model_dump_json(), len(unigrams), len(fivegrams), of_length)
+    return Shards(source.url, source.model_dump_json(), len(unigrams), len(fivegrams), of_length)
 
 
 def _fetch_and_read(source: Sharded, name: str, folder: Path, length: int, dropped: Counter[str]) -> Iterator[Ngrams]:

@@ -3,10 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from genderlens.errors import InputError
+
 if TYPE_CHECKING:
     from genderlens.diachronic.embeddings import DynamicEmbeddings, Trajectory, load_model
 
-__all__ = ["DynamicEmbeddings", "Trajectory", "load_model"]
+__all__ = ["DynamicEmbeddings", "InputError", "Trajectory", "load_model"]
 
 
 def __getattr__(name: str) -> Any:

@@ -34,7 +34,7 @@ def fit_corpus(
             absent = {*keep}.difference(counts.words)
             if not (kept := shelf.find(keep, absent=absent)):
                 check(counts)
-                sizes = fitting_sizes(sum(counts.tokens), counts.years[-1] - counts.years[0])
+                sizes = fitting_sizes(sum(counts.tokens), counts.years)
                 settings = validated(SMOOTHING, SmoothingSettings, sizes | given[SMOOTHING])
                 _announce("Fitting", counts, about, settings)
                 shelf.add(fit := Fit(counts, _fit(counts, settings, shelf.work), about), absent=absent)

@@ -1,14 +1,16 @@
 """Settings that suit a corpus of any size, for those who give none. The defaults suit some 20 million tokens."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
-from genderlens.diachronic.settings import CountSettings, TrajectorySettings
+from genderlens.diachronic.settings import CountSettings, SmoothingSettings, TrajectorySettings
 from genderlens.storage import Json
 
 _ROUND_YEARS = (1, 2, 5, 10, 20, 25, 50, 100)
 _MOST_PERIODS = 100
 _DIMENSIONS = ((3_000_000, 48), (1_000_000, 32), (300_000, 24), (30_000, 16), (0, 8))
 """By the least number of tokens."""
+_STEP_TOKENS = 400  # the paper's variance of 0.001, times the 400,000 tokens of a year of UN debates
+_WIDEST_STEP, _WIDEST_DRIFT = 0.05, 0.5  # variances: from one period to the next, and from the first to the last
 
 
 def counting_sizes(tokens: Mapping[int, int], months: Collection[float] = ()) -> Json:
@@ -22,9 +24,18 @@ def counting_sizes(tokens: Mapping[int, int], months: Collection[float] = ()) ->
     return sizes | {"vocabulary": _between(200, sum(tokens.values()) // 100, CountSettings().vocabulary)}
 
 
-def fitting_sizes(tokens: int, span: float) -> Json:
-    """Values for `SmoothingSettings`. `span` is the years from the first period to the last."""
-    return {"dimensions": next(dimensions for least, dimensions in _DIMENSIONS if tokens >= least)}
+def fitting_sizes(tokens: int, years: Sequence[float]) -> Json:
+    """Values for `SmoothingSettings`, from the corpus's length and its periods' starts.
+
+    Under the default diffusion, periods with little text cannot pull a word from its neighbours in time, and even a
+    reversal comes out flat. So a step's variance grows as the text in a period shrinks, up to a limit.
+    """
+    steps = len(years) - 1
+    variance = min(_STEP_TOKENS * len(years) / tokens, _WIDEST_STEP, _WIDEST_DRIFT / steps)
+    return {
+        "dimensions": next(dimensions for least, dimensions in _DIMENSIONS if tokens >= least),
+        "diffusion": max(SmoothingSettings().diffusion, float(f"{variance * steps / (years[-1] - years[0]):.1g}")),
+    }
 
 
 def measuring_sizes(tokens: int, span: float) -> Json:

@@ -44,4 +44,4 @@ def test_dvc_shows_metrics_and_plots(finished, tmp_path):
     assert metrics["artifacts/probe-synthetic-forms-w2/metrics.json"]["data"]["accuracy"] > 0.8
     plots = json.loads(call(finished.root, "dvc", "plots", "show", "--json", "--out", str(tmp_path)).stdout)
     assert "errors" not in plots
-    assert len(plots["data"]["smooth-sotu"][0]["content"]["data"]["values"]) == 10
+    assert len(plots["data"]["smooth-sotu"][0]["content"]["data"]["values"]) == 2

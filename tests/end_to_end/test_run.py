@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import signal
 
 import optuna
@@ -35,7 +34,7 @@ def test_a_run_prints_its_table_and_writes_the_results(finished):
     assert results["bias"]["years"] == list(range(1940, 2020, 10))
     assert len(results["bias"]["words"]["race"]["bias"]) == 8
     figures = list((finished.root / "results" / "figures").iterdir())
-    assert (finished.root / "results" / "report.html").read_text("utf-8").count("<img") == len(figures) == 9
+    assert (finished.root / "results" / "report.html").read_text("utf-8").count("<img") == len(figures) == 12
 
 
 def test_optuna_holds_a_study_for_each_split(finished):
@@ -81,15 +80,20 @@ def test_a_downloaded_corpus_with_a_bad_line_fails_with_one_message(copy, server
 
 def test_ctrl_c_leaves_no_process_and_the_next_run_recovers(copy, tmp_path):
     log = tmp_path / "run.log"
-    shutil.rmtree(copy / ".genderlens" / "scratch")
-    command = ("genderlens", "run", "--study", "bias", "--set", "bias.smoothing.steps=1000000")
+    endless = "bias.smoothing={steps: 1000000, tolerance: 0, checkpoint_seconds: 0}"
+    command = ("genderlens", "run", "--study", "bias", "--set", endless)
+
+    def checkpoints():
+        return list(copy.glob(".genderlens/checkpoints/smooth-sotu/*/fit-*.npz"))
+
     with in_background(copy, *command, log=log, ready="stages to bring up to date") as process:
-        wait_until((copy / ".genderlens" / "scratch" / "smooth-sotu").exists, "the fit to start")
+        wait_until(checkpoints, "the fit to start")
         children = psutil.Process(process.pid).children(recursive=True)
         os.killpg(process.pid, signal.SIGINT)
         assert process.wait(120) == 1
     assert [child for child in children if child.is_running() and child.status() != psutil.STATUS_ZOMBIE] == []
     assert "Traceback" not in log.read_text()
-    again = call(copy, "genderlens", "run", "--study", "bias", "--set", "bias.smoothing.steps=20")
+    assert checkpoints()
+    again = call(copy, "genderlens", "run", "--study", "bias", "--set", "bias.smoothing={steps: 20, tolerance: 0.001}")
     assert computed(again) == {"report"}
     assert summary(copy)["gender"] == {}

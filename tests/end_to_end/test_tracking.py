@@ -30,7 +30,7 @@ def test_runs_hold_settings_curves_figures_the_commit_and_dvcs_hashes(finished, 
         "embedding": ("gender.skipgram.dimensions", "24", "loss_by_epoch", 5),
         "classifier": ("gender.probe.epochs", "12", "accuracy_by_split", 10),
         "gender-dimension": ("gender.dimension.steps", "200", "objective_by_step", 50),
-        "dynamic-bias": ("bias.smoothing.dimensions", "8", "elbo_by_step", 10),
+        "dynamic-bias": ("bias.smoothing.dimensions", "8", "elbo_by_step", 2),
     }
     for (kind, _), run in top_level.items():
         key, value, curve, points = expected[kind]
@@ -45,6 +45,16 @@ def test_runs_hold_settings_curves_figures_the_commit_and_dvcs_hashes(finished, 
         inputs = {tag.removeprefix("dvc.input."): md5 for tag, md5 in run.data.tags.items() if "input.artifacts" in tag}
         assert inputs
         assert inputs.items() <= hashes.items()
+
+
+def test_the_bias_run_holds_the_baselines_the_convergence_and_the_nulls(finished, top_level):
+    run, bias = top_level["dynamic-bias", "sotu/1940-2010"].data, summary(finished.root)["bias"]
+    for method in ("smoothing", "independent", "warm_start"):
+        assert run.metrics[f"held_out_{method}"] == bias["baselines"]["likelihood"][method]
+    for name, test in bias["nulls"]["direction"].items():
+        assert run.metrics[f"p_{name}"] == test["p_value"]
+    assert (run.metrics["converged"], run.metrics["steps"]) == (0, 20)
+    assert "against constant drift" in run.tags["mlflow.note.content"]
 
 
 def test_each_verdict_and_the_audit_is_a_run_with_its_sentence(finished):

@@ -36,7 +36,11 @@ def test_a_stage_fails_if_what_it_uses_changes_while_it_runs(tmp_path, changed):
     [
         ("probing/mlp.py", "X = 1", {"probe", "evidence"}),
         ("probing/mlp.py", "# a comment", set()),
-        ("diachronic/chain.py", "X = 1", {"smooth"}),
+        ("diachronic/inference/cpu.py", "X = 1", {"smooth", "baselines"}),
+        ("diachronic/baselines.py", "X = 1", {"baselines"}),
+        ("diachronic/nulls.py", "X = 1", {"bias"}),
+        ("diachronic/ngram_counts.py", "X = 1", {"count"}),
+        ("report/bias_page.jinja", "<hr>", {"report"}),
         ("morphology/tagger/scoring.py", "X = 1", {"tagger", "annotate"}),
         ("morphology/tagger/crf.py", "X = 1", {"tagger"}),
         ("report/page.jinja", "<hr>", {"report"}),

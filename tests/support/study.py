@@ -24,7 +24,7 @@ SMALL = {
     "gender.verdict": {"permutations": 199, "cross_validation": True},
     "bias.words": ["race", "education", "edukation"],
     "bias.counts": {"first_year": 1940, "last_year": 2019, "vocabulary": 150},
-    "bias.smoothing": {"dimensions": 8, "warm_up_steps": 40, "steps": 20},
+    "bias.smoothing": {"dimensions": 8, "warm_up_steps": 40, "steps": 20, "tolerance": 0.001},
     "bias.baselines": {"methods": ["smoothing", "independent", "warm_start"], "vocabulary": 40, "dimensions": 4},
     "bias.nulls": {"window_start": 1960, "replicates": 39},
 }

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
-from genderlens.diachronic.direction import gender_directions
+from genderlens.diachronic.direction import gender_directions, unit
 from genderlens.diachronic.model import DynamicModel
 from genderlens.diachronic.pairs import Pair
 from genderlens.diachronic.settings import TrajectorySettings
@@ -49,13 +49,16 @@ def posterior_bands(
         bands[0, ..., column] = _bias_band(_dot(word, directions[:, -1:]), reach)
         bands[1, ..., column] = _bias_band(_dot(word, directions), reach)
         bands[2, ..., column] = _similarity_band(word, reach)
-    slopes = np.gradient(_dot(directions, directions[:, -1:]), model.years, axis=1)
+    # The prior moves each pair on its own, so their errors average out in the draws. A turn of the direction moves all
+    # pairs together, and then they do not.
+    together = unit(directions[0] + np.sqrt(len(pairs)) * (directions - directions[0]))
+    slopes = np.gradient(_dot(together, together[:, -1:]), model.years, axis=1)
     return Bands(
         bias=bands[0],
         own_bias=bands[1],
         similarity=bands[2],
-        direction_similarity=_similarity_band(directions, reach),
-        direction_derivative=_around(slopes[0], reach * slopes[1:].std(axis=0)),
+        direction_similarity=_similarity_band(together, reach),
+        direction_derivative=_around(slopes[0], reach * _spread(slopes)),
     )
 
 
@@ -87,11 +90,16 @@ def _bias_band(cosines: Array, reach: float) -> Array:
     return np.tanh(_around(z[0], reach * z[1:].std(axis=0)))
 
 
-def _similarity_band(unit: Array, reach: float) -> Array:
+def _similarity_band(units: Array, reach: float) -> Array:
     """From (1 + draws, periods, dimensions) unit vectors, on the scale of their angle with the latest."""
-    angles = 2 * np.arcsin((np.linalg.norm(unit - unit[:, -1:], axis=-1).astype(np.float64) / 2).clip(max=1))
-    spread = np.sqrt(np.square(angles[1:] - angles[0]).mean(axis=0))
-    return np.cos(_around(angles[0], reach * spread).clip(0, np.pi))[::-1]
+    angles = 2 * np.arcsin((np.linalg.norm(units - units[:, -1:], axis=-1).astype(np.float64) / 2).clip(max=1))
+    return np.cos(_around(angles[0], reach * _spread(angles)).clip(0, np.pi))[::-1]
+
+
+def _spread(values: Array) -> Array:
+    """Of the draws about the estimate, not about their own mean: smoothing hides change, and the draws put it back."""
+    spread: Array = np.sqrt(np.square(values[1:] - values[0]).mean(axis=0))
+    return spread
 
 
 def _around(centre: Array, half_width: Array) -> Array:

@@ -21,7 +21,9 @@ from genderlens.storage import Array
 PAIRS = [Pair("he", "she"), Pair("man", "woman"), Pair("father", "mother"), Pair("son", "daughter")]
 PLANTED = "clerk"
 _PAIR_SHARES = (0.02, 0.01, 0.005, 0.005)  # of all tokens, for each of the two words
-_LATENT, _TOPICS, _SENTENCE = 5, 60, 8
+_TOPICS_PER_DIMENSION = 12
+_SPREAD = 1.8  # the mean square length of a latent vector
+_SENTENCE = 8
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class Scenario:
     """With Zipf frequencies, besides the pairs and `PLANTED`."""
     tokens: int = 8000
     """Per period."""
+    dimensions: int = 5
+    """Of the latent vectors."""
     early_female: float = 0.1
     """The female words' frequency in the first period, relative to the last, in which it is the male words'."""
     step_at: int | None = None
@@ -44,8 +48,8 @@ class Scenario:
     window: tuple[int, int] = (0, 4)
     window_turn: float = 0.0
     """Further degrees per period, from the window's first period to its last."""
-    walk: float = 0.0
-    """Degrees per period of a random walk of the axis. Each word walks as far on its own."""
+    diffusion: float = 0.0
+    """The yearly variance of a random walk in each coordinate of each word and of the axis, as in the model's prior."""
     bursts: float = 0.0
     """The scale of heavy-tailed jumps that last one period, in each word's vector and in its log frequency."""
 
@@ -64,11 +68,12 @@ class Language:
         names = ("w" + "".join(letters) for letters in product(ascii_lowercase, repeat=3))
         words = [*(word for pair in PAIRS for word in pair), PLANTED, *islice(names, scenario.words)]
         latent, shares = _latent(scenario, generator), _shares(scenario)
-        shared, own = generator.standard_t(4, (scenario.periods, 1, _LATENT)), generator.standard_t(4, latent.shape)
-        latent += scenario.bursts * own
+        shared = generator.standard_t(4, latent[:, :1].shape)
+        latent += scenario.bursts * generator.standard_t(4, latent.shape)
         latent[:, 1 : 2 * len(PAIRS) : 2] += scenario.bursts * shared  # one event moves all the female words
         shares *= np.exp(scenario.bursts * generator.standard_t(4, shares.shape).clip(-5, 5))
-        joint = shares[..., None] * softmax(latent @ generator.normal(size=(_LATENT, _TOPICS)), axis=2)
+        topics = generator.normal(size=(scenario.dimensions, _TOPICS_PER_DIMENSION * scenario.dimensions))
+        joint = shares[..., None] * softmax(latent @ topics, axis=2)
         years = list(range(first_year, first_year + scenario.periods))
         return cls(words, years, scenario.tokens // _SENTENCE, joint / joint.sum(axis=(1, 2), keepdims=True))
 
@@ -94,7 +99,7 @@ class Language:
         """For each period, the (sentences, tokens) rows of its words."""
         for joint in self.joint:
             edges, topics = joint.T.cumsum(), joint.sum(axis=0)
-            chosen = generator.choice(_TOPICS, (self.sentences, 1), p=topics)
+            chosen = generator.choice(len(topics), (self.sentences, 1), p=topics)
             places = topics.cumsum()[chosen] - topics[chosen] * generator.random((self.sentences, _SENTENCE))
             yield (np.searchsorted(edges, places) % len(self.words)).astype(np.int32)
 
@@ -118,16 +123,16 @@ def _latent(scenario: Scenario, generator: np.random.Generator) -> Array:
     size = gendered + 1 + scenario.words
     first, last = scenario.window
     angles = np.radians(scenario.turn * periods + scenario.window_turn * (periods.clip(first, last) - first))
-    axes = np.zeros((scenario.periods, _LATENT))
+    axes = np.zeros((scenario.periods, scenario.dimensions))
     axes[:, 0], axes[:, 1] = np.cos(angles), np.sin(angles)
-    steps = generator.normal(size=(scenario.periods, 1 + size, _LATENT)) * np.radians(scenario.walk) / 2
-    wander = np.eye(_LATENT)[0]
+    steps = generator.normal(size=(scenario.periods, 1 + size, scenario.dimensions)) * np.sqrt(scenario.diffusion)
+    wander = start = axes[0].copy()
     for axis, step in zip(axes, steps[:, 0], strict=True):
         wander = (wander + step) / np.linalg.norm(wander + step)
-        axis += wander - np.eye(_LATENT)[0]
+        axis += wander - start
     axes /= np.linalg.norm(axes, axis=1, keepdims=True)
 
-    base = 0.6 * generator.normal(size=(size, _LATENT))
+    base = np.sqrt(_SPREAD / scenario.dimensions) * generator.normal(size=(size, scenario.dimensions))
     base[1:gendered:2] = base[0:gendered:2] = base[0:gendered:2] / 2
     base[gendered, 0] = 0
     latent: Array = base + steps[:, 1:].cumsum(axis=0)

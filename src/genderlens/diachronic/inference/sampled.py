@@ -1,5 +1,7 @@
 """One period's likelihood on the CPU: n+ exactly, and n- from a sample of each word's contexts."""
 
+import math
+
 import numpy as np
 from scipy import sparse
 
@@ -99,7 +101,4 @@ def _sample_sizes(a: Array, samples: int) -> list[int]:
         middle = (low + high) / 2
         too_many = np.clip(middle * roots, _FEWEST_SAMPLES, len(a)).mean() > samples
         low, high = (low, middle) if too_many else (middle, high)
-    sizes: list[int] = (
-        np.minimum(np.ceil(high * roots / _FEWEST_SAMPLES) * _FEWEST_SAMPLES, len(a)).astype(int).tolist()
-    )
-    return sizes
+    return [min(math.ceil(high * root / _FEWEST_SAMPLES) * _FEWEST_SAMPLES, len(a)) for root in roots]

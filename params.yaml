@@ -103,7 +103,7 @@ bias:
     warm_up_steps: 300
     steps: 1000             # at most: a fit stops once it has converged
     tolerance: 0.00002
-    learning_rate: 0.15
+    learning_rate: 0.05
     symmetry_breaking: true
     negative_samples: 192
     device: auto

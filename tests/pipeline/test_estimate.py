@@ -6,6 +6,7 @@ import pytest
 from genderlens.errors import UnavailableError
 from genderlens.pipeline import estimate
 from genderlens.pipeline.catalogue import load_catalogue
+from genderlens.pipeline.estimate_bias import nonzero_counts
 from genderlens.pipeline.graph import Graph
 from genderlens.pipeline.preparation import Request, edited_params, prepare
 from genderlens.pipeline.yamlfile import format_yaml
@@ -39,6 +40,26 @@ def test_the_time_follows_the_cores_the_windows_and_the_annotator(workspace):
     wide = cost(workspace, "paper", french | {"gender.windows": [5], "cores": 2})
     assert days(wide, "embeddings") == days(narrow, "embeddings")
     assert "on 2 cores" in wide
+
+
+def test_the_bias_study_alone_states_its_cost_and_keeps_no_shards(workspace):
+    def said(dimensions):
+        overrides = {"studies": ["bias"], "cores": 1, "bias.corpus": "google-books", "bias.baselines.methods": []}
+        return cost(workspace, "quick", overrides | {"bias.smoothing.dimensions": dimensions})
+
+    def number(after, text):
+        return int(re.search(rf"{after} (\d+) ", text)[1])
+
+    narrow, wide = said(400), said(800)
+    assert number("Download: about", narrow) == 220 > 4 * number("Disk: about", narrow)
+    assert "counting 20 hours" in narrow
+    assert number("dynamic fits", wide) == pytest.approx(2 * number("dynamic fits", narrow), abs=1)
+    assert "embeddings" not in narrow
+
+
+def test_non_zero_counts_grow_with_the_text_until_every_pair_has_occurred():
+    assert nonzero_counts(1e12, vocabulary=100, window=4) == pytest.approx(100**2)
+    assert nonzero_counts(1000, vocabulary=50_000, window=4) < 8 * 1000
 
 
 @pytest.mark.parametrize("too_large", [False, True])

@@ -55,7 +55,7 @@ class SmoothingSettings(Settings):
     """The most steps. A fit that has converged stops sooner."""
     tolerance: float = Field(default=2e-5, ge=0)
     """Ten steps that gain less than this, in nats per count, have made no progress."""
-    learning_rate: PositiveFloat = 0.15
+    learning_rate: PositiveFloat = 0.05
     symmetry_breaking: bool = True
     negative_samples: int = Field(default=192, ge=16)
     """On the CPU: how many contexts stand for a word's negative counts in one step, on average."""

@@ -10,6 +10,7 @@ from genderlens.diachronic.inference.filtering import fit_filtering
 from genderlens.diachronic.inference.joint import fit_jointly
 from genderlens.diachronic.model import DynamicModel
 from genderlens.diachronic.settings import SmoothingSettings
+from genderlens.diachronic.space import isolated_words
 from genderlens.progress import Progress, silent
 
 
@@ -32,6 +33,7 @@ def fit_smoothing(
         fit = method(counts, settings, choose_engine(settings, threads=threads), saved, progress)
     saved.clear()
     record = {"converged": fit.converged, "steps": fit.curve[-1]["step"], "settings": settings.model_dump(mode="json")}
+    record["isolated"] = sorted(isolated_words(counts))
     vectors, contexts = fit.mean[:, 0], fit.mean[:, 1]
     model = DynamicModel(counts.words, counts.years, counts.frequencies, vectors, contexts, fit.nu, fit.omega, record)
     return model, fit.curve

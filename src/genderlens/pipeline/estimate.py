@@ -2,11 +2,12 @@
 
 import math
 import shutil
-from collections import Counter
+from collections import defaultdict
 from pathlib import Path
 
 from genderlens.pipeline.catalogue import Catalogue, dataset_names
 from genderlens.pipeline.environment import core_budget
+from genderlens.pipeline.estimate_bias import bias_cost
 from genderlens.pipeline.graph import Graph
 from genderlens.pipeline.settings import GenderSettings, Params
 from genderlens.pipeline.stage import ARTIFACTS
@@ -32,28 +33,45 @@ _VOCABULARY_PER_ROOT = 40
 def describe_cost(params: Params, graph: Graph, root: Path) -> list[str]:
     """Lines for the user, or none if the run is a small one."""
     datasets = [graph.catalogue.datasets[name] for name in graph.datasets]
-    if "gender" not in params.studies or not (params.profile == "paper" or any(each.is_huge for each in datasets)):
+    if not (params.profile == "paper" or any(each.is_huge for each in datasets)):
         return []
     cores = core_budget(params.cores)
     download = 1e6 * sum(dataset.approximate.megabytes for dataset in datasets if dataset.is_public)
-    words = {code: _words(params.gender, graph.catalogue, code) for code in params.gender.corpora}
-    disk = download + _disk_bytes(params.gender, list(words.values()), cores)
-    seconds: Counter[str] = Counter()
-    for code, count in words.items():
-        seconds.update(_core_seconds(params.gender, graph.catalogue, code, count))
-    steps = ", ".join(f"{step} {_duration(time / cores)}" for step, time in seconds.items())
+    disk = download - 1e6 * sum(dataset.approximate.megabytes for dataset in datasets if dataset.shards)
+    seconds: defaultdict[str, float] = defaultdict(float)
+    words, memory, remedies = 0, [], []
+    if "gender" in params.studies:
+        by_language = {code: _words(params.gender, graph.catalogue, code) for code in params.gender.corpora}
+        words += sum(by_language.values())
+        disk += _disk_bytes(params.gender, list(by_language.values()), cores)
+        for code, count in by_language.items():
+            for step, time in _core_seconds(params.gender, graph.catalogue, code, count).items():
+                seconds[step] += time / cores
+        remedies.append("lower gender.max_words, or list fewer languages in gender.corpora")
+    if "bias" in params.studies:
+        dated = {name: graph.catalogue.datasets[name] for name in (params.bias.corpus, *params.bias.others)}
+        costs = [bias_cost(params.bias.of(name), dataset) for name, dataset in dated.items()]
+        words += sum(dataset.approximate.words for dataset in dated.values())
+        disk += sum(cost.disk for cost in costs)
+        counting = [cost.counting for cost in costs]
+        seconds["counting"] = max(*counting, sum(counting) / cores)  # a corpus is counted on one core
+        seconds["dynamic fits"] = sum(cost.fitting for cost in costs) / cores
+        memory.append(f"  Memory: up to {_gigabytes(max(cost.memory for cost in costs))} for a dated corpus's counts")
+        remedies.append("lower bias.counts.vocabulary, or list fewer corpora in bias.others")
+    steps = ", ".join(f"{step} {_duration(time)}" for step, time in seconds.items())
     lines = [
-        f"Profile {params.profile}: the whole gender study, estimated from approximate sizes.",
-        f"  Download: about {_gigabytes(download)}, for {sum(words.values()) / 1e6:,.0f} million words",
+        f"Profile {params.profile}: the whole {' and '.join(params.studies)} study, estimated from approximate sizes.",
+        f"  Download: about {_gigabytes(download)}, for {words / 1e6:,.0f} million words",
         f"  Disk: about {_gigabytes(disk)}",
-        f"  Time: about {_duration(sum(seconds.values()) / cores)} on {cores} core{'s' * (cores > 1)}, "
+        f"  Time: about {_duration(sum(seconds.values()))} on {cores} core{'s' * (cores > 1)}, "
         f"besides the download ({steps})",
+        *memory,
     ]
     to_come = disk - sum(path.stat().st_size for path in (root / ARTIFACTS).rglob("*") if path.is_file())
     if (free := shutil.disk_usage(root).free) < to_come:
         lines.append(
             f"Warning: only {_gigabytes(free)} of disk is free, and about {_gigabytes(to_come)} is still to be "
-            "written. Make room, or lower gender.max_words, or list fewer languages in gender.corpora."
+            f"written. Make room, or {', or '.join(remedies)}."
         )
     return lines
 

@@ -16,6 +16,7 @@ ROUND = 10
 """Steps between two looks at the objective."""
 
 _PLATEAUS = 4
+_FASTER = 3  # the multiple of the rate after a random start, which has further to go
 _SETTLING_STEPS = 20  # after a random start the rate rises, while curvature and axes are renewed at every step
 _CURVATURE_STEPS = 4
 _CURVATURE_BLEND = 0.5
@@ -56,7 +57,8 @@ def ascend(
     """Yield after each step, having updated `ascent`.
 
     A round that gains less than the tolerance is a plateau, and halves the rate, which lets the steps' noise die
-    down. The fit has converged at the fourth plateau, or the first after it that loses no more than the tolerance.
+    down. From the fourth plateau on, the fit has converged once two rounds in a row change less than the tolerance:
+    neither more steps nor shorter ones help.
     The objective is always estimated with the same random numbers, so that its changes are not noise.
     """
 
@@ -67,7 +69,7 @@ def ascend(
         engine.measure_curvature(generator(0))
     while ascent.step < steps and not ascent.converged:
         step = ascent.step + 1
-        rate = settings.learning_rate / 2**ascent.plateaus
+        rate = settings.learning_rate * (_FASTER if random_start else 1) / 2**ascent.plateaus
         # A fit that is about to be cut off lets its noise die down too.
         rate *= min(1, (steps - step + 1) / min(2 * ROUND, steps / 2))
         blend = _CURVATURE_BLEND if step % _CURVATURE_STEPS == 0 else 0
@@ -89,7 +91,8 @@ def ascend(
 def _judge(ascent: Ascent, objective: float, tolerance: float) -> None:
     if not math.isfinite(objective):
         raise InputError(f"the fit diverged at step {ascent.step}. Lower bias.smoothing.learning_rate.")
-    if ascent.curve and ascent.step % ROUND == 0 and (gain := objective - ascent.curve[-1]["elbo"]) < tolerance:
-        ascent.plateaus += 1
-        ascent.converged = ascent.plateaus >= _PLATEAUS and gain > -tolerance
     ascent.curve.append({"step": ascent.step, "elbo": objective})
+    gains = np.diff([point["elbo"] for point in ascent.curve[-3:]])
+    if len(gains) and ascent.step % ROUND == 0 and gains[-1] < tolerance:
+        ascent.plateaus += 1
+        ascent.converged = ascent.plateaus >= _PLATEAUS and bool(np.abs(gains).max() < tolerance)

@@ -28,7 +28,7 @@ def fit_jointly(
     counts: Counts, settings: SmoothingSettings, new_engine: NewEngine, checkpoints: Checkpoints, progress: Progress
 ) -> Fit:
     periods = len(counts.years)
-    sizes = [*(size for size in _COARSE_PERIODS if size < periods and settings.warm_up_steps), periods]
+    sizes = [*(size for size in _COARSE_PERIODS if 2 * size <= periods and settings.warm_up_steps), periods]
     limits = [*[settings.warm_up_steps] * (len(sizes) - 1), settings.steps]
     work = [size * min(limit, _USUAL_STEPS) for size, limit in zip(sizes, limits, strict=True)]
     header, state = checkpoints.load() or ({"part": 0}, {})

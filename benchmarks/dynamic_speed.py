@@ -13,13 +13,17 @@ import numpy as np
 import torch
 from dated import real_counts
 from published import SCHEDULE, autograd_gradient, dense_counts, published_steps, written_gradient
+from scipy.linalg import expm
 
-from genderlens.diachronic.baselines import held_out_likelihood, hold_out, most_frequent, select_periods
+from genderlens.diachronic.baselines import fit_contender, held_out_likelihood, hold_out, most_frequent, select_periods
 from genderlens.diachronic.counts import Counts
+from genderlens.diachronic.direction import unit
+from genderlens.diachronic.inference.ascent import Ascent, ascend
 from genderlens.diachronic.inference.devices import choose_engine, single_threaded_libraries
 from genderlens.diachronic.inference.joint import merged_problem
 from genderlens.diachronic.settings import SmoothingSettings
 from genderlens.diachronic.smoothing import fit_smoothing
+from genderlens.storage import Array
 
 _SMALL = SmoothingSettings(dimensions=32, device="cpu")
 _SMALL_WORDS, _SMALL_PERIODS = 2000, 13
@@ -70,10 +74,8 @@ def fitted(training: Counts, held_out: Counts, settings: SmoothingSettings) -> t
     mean = np.stack([model.vectors, model.contexts], axis=1)
     score = held_out_likelihood(mean, training.years, held_out, settings.negative_ratio)
     ending = "converged" if model.fit["converged"] else "cut off"
-    text = (
-        f"{ending} after {model.fit['steps']} steps, {taken:.1f} s, bound {curve[-1]['elbo']:.5f}, held out {score:.5f}"
-    )
-    return taken, score, text
+    text = f"{ending} after {model.fit['steps']} steps, {taken:.1f} s, bound {curve[-1]['elbo']:.5f}"
+    return taken, score, f"{text}, held out {score:.5f}, {kept(mean)}"
 
 
 def schedule(counts: Counts) -> bool:
@@ -103,7 +105,28 @@ def symmetry(counts: Counts) -> bool:
         for on in (True, False):
             settings = _SMALL.model_copy(update={"warm_up_steps": warm_up_steps, "symmetry_breaking": on})
             print(f"Symmetry breaking {'on' if on else 'off'}, {start}: {fitted(training, held_out, settings)[2]}")
+    for on in (True, False):
+        print(f"Symmetry breaking {'on' if on else 'off'}, twisted start: {untwisted(training, held_out, on)}")
     return True
+
+
+def untwisted(training: Counts, held_out: Counts, on: bool) -> str:
+    """From one embedding for all periods, which turns steadily by up to a right angle from the first to the last."""
+    settings, periods = _SMALL.model_copy(update={"symmetry_breaking": on}), len(training.years)
+    skew = np.random.default_rng(0).normal(size=(settings.dimensions,) * 2)
+    skew = (skew - skew.T) * np.pi / 2 / np.linalg.norm(skew - skew.T, 2)
+    turns = expm(np.linspace(0, 1, periods)[:, None, None] * skew)
+    start = fit_contender("static", training, settings) @ turns[:, None]
+    engine, ascent = choose_engine(settings, threads=1)(merged_problem(training, settings, periods), start), Ascent(0)
+    for _ in ascend(engine, ascent, settings, steps=settings.steps):
+        pass
+    score = held_out_likelihood(engine.mean, training.years, held_out, settings.negative_ratio)
+    return f"{ascent.step} steps, bound {ascent.curve[-1]['elbo']:.5f}, held out {score:.5f}, {kept(engine.mean)}"
+
+
+def kept(mean: Array) -> str:
+    """A rotation that is left over looks like a change of meaning in every word."""
+    return f"mean cosine of a word's first and last vector {np.vecdot(unit(mean[0, 0]), unit(mean[-1, 0])).mean():.3f}"
 
 
 def main() -> int:

@@ -8,10 +8,10 @@ from genderlens.diachronic.periods import Periods
 from genderlens.pipeline.bias_settings import BiasSettings
 from genderlens.pipeline.catalogue import Dataset
 
-# Rough rates on one core. benchmarks/counting.py measures the first two.
+# Rough rates on one core. benchmarks/counting.py measures the first two, and dynamic_scale.py the others.
 COUNTED_WORDS_PER_SECOND = 1_000_000
 SHARD_MEGABYTES_PER_SECOND = 3
-FIT_STEPS = 400
+FIT_STEPS = 200
 STEP_SECONDS_PER_COUNT = 1e-7
 """For each non-zero count, at 100 dimensions."""
 

@@ -72,7 +72,8 @@ def ascend(
         rate = settings.learning_rate * (_FASTER if random_start else 1) / 2**ascent.plateaus
         # A fit that is about to be cut off lets its noise die down too.
         rate *= min(1, (steps - step + 1) / min(2 * ROUND, steps / 2))
-        blend = _CURVATURE_BLEND if step % _CURVATURE_STEPS == 0 else 0
+        # On little text the curvature's own noise can keep the objective from settling, so it has to die down as well.
+        blend = _CURVATURE_BLEND / 2 ** max(0, ascent.plateaus - _PLATEAUS) if step % _CURVATURE_STEPS == 0 else 0
         if random_start and step <= _SETTLING_STEPS:
             rate, blend = rate * step / _SETTLING_STEPS, 1
         engine.step(rate, blend, generator(step))
@@ -80,8 +81,8 @@ def ascend(
         if len(engine.mean) > 1:
             if settings.symmetry_breaking and ends_round:
                 engine.break_symmetry()
-        elif random_start and (ends_round or step <= _SETTLING_STEPS):
-            engine.find_axes()
+        elif random_start and ascent.plateaus < _PLATEAUS and (ends_round or step <= _SETTLING_STEPS):
+            engine.find_axes()  # not to the end, as the same random numbers give another draw in other axes
         ascent.step = step
         if ends_round:
             _judge(ascent, engine.objective(generator(0)) / (engine.total or 1), settings.tolerance)

@@ -1,6 +1,6 @@
 """The bands' coverage, the dating of a shift and the null tests' error rates, on generated corpora.
 
-    python benchmarks/uncertainty.py [--only calibration coverage dating nulls] [--corpora N]
+    python benchmarks/uncertainty.py [--only calibration coverage symmetry dating nulls] [--corpora N]
 
 Every corpus has its own language and seed, and is fitted with the default settings in 8 dimensions.
 """
@@ -12,7 +12,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from scipy.linalg import sqrtm
 
 from genderlens.diachronic.axis import Axis
 from genderlens.diachronic.bands import posterior_bands
@@ -35,6 +34,7 @@ BANDS = {
     "random walk": WANDERING,
     "random walk, a quarter of the text": replace(WANDERING, tokens=2000),
     "random walk, ten times the text": replace(WANDERING, tokens=80_000),
+    "random walk, a hundred times the text": replace(WANDERING, tokens=800_000),
     "steady turn": Scenario(turn=2),
     "three times the prior's walk": Scenario(diffusion=3 * SMOOTHING.diffusion),
     "bursts": replace(WANDERING, bursts=0.05),
@@ -63,7 +63,10 @@ def fitted(counts: Counts, **changes: object) -> DynamicModel:
 
 def truth(language: Language) -> dict[str, Array]:
     """The curves that the model gives from the expected counts of a thousand times the text."""
-    model = balanced(fitted(language.expected_counts(times=1000), method="point", tolerance=1e-7))
+    return curves_of(fitted(language.expected_counts(times=1000), method="point", tolerance=1e-7))
+
+
+def curves_of(model: DynamicModel) -> dict[str, Array]:
     axis = Axis(space := Space(model), PAIRS, MEASURES)
     units, turned = space.units(model.words[2 * len(PAIRS) :]), axis.directions @ axis.directions[-1]
     return {
@@ -73,20 +76,6 @@ def truth(language: Language) -> dict[str, Array]:
         "direction_similarity": turned[:-1],
         "direction_derivative": np.gradient(turned, model.years),
     }
-
-
-def balanced(model: DynamicModel) -> DynamicModel:
-    """U A and V A^-1 have the same likelihood. This is the A that the prior prefers, which much text drowns out."""
-
-    def energy(vectors: Array) -> Array:
-        steps = np.diff(vectors, axis=0) / np.sqrt(SMOOTHING.diffusion)
-        rows = np.concatenate([vectors / np.sqrt(SMOOTHING.prior_variance), steps]).reshape(-1, vectors.shape[2])
-        return rows.T @ rows
-
-    root = sqrtm(energy(model.vectors))
-    inverse = np.linalg.inv(root)
-    stretch = sqrtm(inverse @ sqrtm(root @ energy(model.contexts) @ root) @ inverse)
-    return replace(model, vectors=model.vectors @ stretch, contexts=model.contexts @ np.linalg.inv(stretch))
 
 
 def covered(model: DynamicModel, curves: dict[str, Array], scale: float) -> dict[str, float]:
@@ -127,6 +116,19 @@ def coverage(count: int) -> None:
             print_coverage(f"{name}, {method}", each)
 
 
+def symmetry(count: int) -> None:
+    """With much text, where the prior is too weak to remove the stretch of U against V on its own."""
+    errors = defaultdict(list)
+    for language, counts in corpora("symmetry", replace(WANDERING, tokens=800_000), count // 20):
+        true = truth(language)["bias"]
+        for on in (True, False):
+            errors[on].append(curves_of(fitted(counts, symmetry_breaking=on))["bias"] - true)
+    for on, each in errors.items():
+        print(
+            f"Symmetry breaking {'on' if on else 'off'}: bias is off by {np.sqrt(np.mean(np.square(each))):.3f} (rms)"
+        )
+
+
 def dating(count: int) -> None:
     """The step falls in any of the periods 3 to 12 of 16."""
     for tokens in (2000, 8000, 32_000):
@@ -154,7 +156,7 @@ def nulls(count: int) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (calibration, coverage, dating, nulls)}
+    parts = {part.__name__: part for part in (calibration, coverage, symmetry, dating, nulls)}
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--corpora", type=int, default=200, help="for each null; the other parts take fewer")

@@ -146,3 +146,16 @@ def test_rotated_copies_of_one_embedding_are_aligned_exactly(seed, periods, dime
     copies = generator.normal(size=(30, dimensions)) @ stats.ortho_group.rvs(dimensions, periods, generator)
     aligned = copies @ aligning_rotations(copies[:-1].mT @ copies[1:])
     np.testing.assert_allclose(aligned, np.broadcast_to(copies[periods // 2], copies.shape), atol=1e-8)
+
+
+@pytest.mark.parametrize("new_engine", ENGINES)
+def test_balancing_keeps_the_likelihood_and_evens_out_the_prior_of_both_sides(new_engine):
+    engine, _, mean = small_engine(new_engine, variational=False)
+    stretch = np.eye(mean.shape[3]) + 0.3 * np.random.default_rng(0).normal(size=mean.shape[3:] * 2)
+    stretched = mean @ np.stack([stretch, np.linalg.inv(stretch).T])
+    engine.restore({"mean": stretched, "velocity": 0 * mean, "curvature": 0 * mean})
+    for _ in range(5):
+        engine.balance()
+    found = engine.to_numpy(engine.mean)
+    assert_close(found[:, 0] @ found[:, 1].mT, mean[:, 0] @ mean[:, 1].mT)
+    assert_close(*np.einsum("st,sxwd,txwe->xde", dense_precision(YEARS).numpy(), found, found))

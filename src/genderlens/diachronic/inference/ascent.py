@@ -74,19 +74,27 @@ def ascend(
         rate *= min(1, (steps - step + 1) / min(2 * ROUND, steps / 2))
         # On little text the curvature's own noise can keep the objective from settling, so it has to die down as well.
         blend = _CURVATURE_BLEND / 2 ** max(0, ascent.plateaus - _PLATEAUS) if step % _CURVATURE_STEPS == 0 else 0
-        if random_start and step <= _SETTLING_STEPS:
+        if settling := random_start and step <= _SETTLING_STEPS:
             rate, blend = rate * step / _SETTLING_STEPS, 1
         engine.step(rate, blend, generator(step))
         ends_round = step % ROUND == 0 or step == steps
-        if len(engine.mean) > 1:
-            if settings.symmetry_breaking and ends_round:
-                engine.break_symmetry()
-        elif random_start and ascent.plateaus < _PLATEAUS and (ends_round or step <= _SETTLING_STEPS):
-            engine.find_axes()  # not to the end, as the same random numbers give another draw in other axes
+        if settings.symmetry_breaking and ends_round:
+            _break_symmetries(engine, early=ascent.plateaus < _PLATEAUS, random_start=random_start)
+        # Not to the end, as the same random numbers give another draw in other axes.
+        if random_start and len(engine.mean) == 1 and ascent.plateaus < _PLATEAUS and (ends_round or settling):
+            engine.find_axes()
         ascent.step = step
         if ends_round:
             _judge(ascent, engine.objective(generator(0)) / (engine.total or 1), settings.tolerance)
         yield
+
+
+def _break_symmetries(engine: Engine, *, early: bool, random_start: bool) -> None:
+    """Balancing the means is exact for a mode. For a posterior it only serves to undo the chance of a random start."""
+    if early and (random_start or not engine.problem.variational):
+        engine.balance()
+    if len(engine.mean) > 1:
+        engine.break_symmetry()
 
 
 def _judge(ascent: Ascent, objective: float, tolerance: float) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from genderlens.diachronic.inference.problem import Problem
-from genderlens.diachronic.inference.symmetry import aligning_rotations, principal_axes
+from genderlens.diachronic.inference.symmetry import aligning_rotations, balancing_stretch, principal_axes
 from genderlens.diachronic.negatives import negative_factors
 from genderlens.storage import Array
 
@@ -68,6 +68,21 @@ class Engine(ABC):
         stacked = self.mean.reshape(len(self.mean), -1, self.mean.shape[-1])
         products = [self.to_numpy(stacked[t].T @ stacked[t + 1]) for t in range(len(stacked) - 1)]
         self._rotate(aligning_rotations(np.stack(products)))
+
+    def balance(self) -> None:
+        """Stretch U and shrink V, in all periods alike, to where the prior is highest.
+
+        This changes no likelihood, but every cosine. With much text the prior is too weak to do it in time.
+        """
+        energies = sum(self.problem.precision * self.to_numpy(each.mT @ each).astype(np.float64) for each in self.mean)
+        for t, link in enumerate(self.problem.coupling[:-1]):
+            change = self.mean[t + 1] - self.mean[t]
+            energies += link * self.to_numpy(change.mT @ change)
+        found = balancing_stretch(np.asarray(energies))
+        stretch, inverse = self._to_device(found), self._to_device(found[::-1])
+        for t in range(len(self.mean)):
+            self.mean[t], self.velocity[t] = self.mean[t] @ stretch, self.velocity[t] @ stretch
+            self.curvature[t] = self.curvature[t] @ (inverse * inverse)
 
     def find_axes(self) -> None:
         """Turn all periods alike, so that dimensions are least correlated and the curvature describes them well."""

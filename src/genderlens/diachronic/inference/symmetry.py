@@ -1,8 +1,10 @@
-"""The rotations that the likelihood ignores: those of one period's U and V together."""
+"""What the likelihood ignores: a rotation of one period's U and V together, and a stretch of U that V undoes."""
 
 import numpy as np
 
 from genderlens.storage import Array
+
+_RIDGE = 0.01  # of the mean eigenvalue. It leaves dimensions that are not in use alone, and does not move the optimum
 
 
 def procrustes(product: Array) -> Array:
@@ -23,6 +25,24 @@ def aligning_rotations(products: Array) -> Array:
         rotations.append(relative.T @ rotations[-1])
     aligned: Array = np.stack(rotations) @ rotations[len(rotations) // 2].T
     return aligned
+
+
+def balancing_stretch(energies: Array) -> Array:
+    """The symmetric A and A^-1 for which U A and V A^-1 have the highest prior, from U' Pi U and V' Pi V.
+
+    There the two are equal, so A^2 is the geometric mean of the first's inverse and the second.
+    """
+    size = energies.shape[-1]
+    of_u, of_v = energies + (_RIDGE * np.trace(energies.mean(axis=0)) / size + 1e-12) * np.eye(size)
+    root, inverse_root = _power(of_u, 0.5), _power(of_u, -0.5)
+    square = inverse_root @ _power(root @ of_v @ root, 0.5) @ inverse_root
+    return np.stack([_power(square, 0.5), _power(square, -0.5)])
+
+
+def _power(symmetric: Array, exponent: float) -> Array:
+    values, vectors = np.linalg.eigh(symmetric)
+    result: Array = (vectors * values**exponent) @ vectors.T
+    return result
 
 
 def principal_axes(vectors: Array, weights: Array) -> Array:

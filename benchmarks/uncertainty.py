@@ -96,19 +96,20 @@ def print_coverage(label: str, found: list[dict[str, float]]) -> None:
 
 def calibration(count: int) -> None:
     """On corpora that change as the prior expects. They share no seed with `coverage`."""
-    found = defaultdict(list)
-    for language, counts in corpora("calibration", WANDERING, count // 5):
-        model, curves = fitted(counts), truth(language)
-        for scale in (1, 1.25, 1.5, 1.75, 2):
-            found[scale].append(covered(model, curves, scale))
-    for scale, each in found.items():
-        print_coverage(f"band_scale {scale}", each)
+    for tokens in (2000, 8000, 80_000):
+        found = defaultdict(list)
+        for language, counts in corpora(f"calibration {tokens}", replace(WANDERING, tokens=tokens), count // 10):
+            model, curves = fitted(counts), truth(language)
+            for scale in (1, 1.25, 1.5, 1.75, 2):
+                found[scale].append(covered(model, curves, scale))
+        for scale, each in found.items():
+            print_coverage(f"{tokens:,} tokens a period, band_scale {scale}", each)
 
 
 def coverage(count: int) -> None:
     for name, scenario in BANDS.items():
         found = defaultdict(list)
-        for language, counts in corpora(name, scenario, count // 5):
+        for language, counts in corpora(name, scenario, count // 8):
             curves = truth(language)
             for method in ("smoothing", "point", "filtering") if scenario is WANDERING else ("smoothing",):
                 found[method].append(covered(fitted(counts, method=method), curves, MEASURES.band_scale))

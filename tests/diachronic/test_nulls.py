@@ -68,6 +68,11 @@ def test_a_word_that_moves_after_the_window_changed_but_not_in_it():
     assert found["faster_in_window"]["p_value"] > 0.5
 
 
+def test_words_that_only_grow_more_frequent_do_not_turn_the_direction():
+    counts = Language.draw(replace(STILL, tokens=4000, early_female=0.05), np.random.default_rng(0)).expected_counts()
+    assert judged(counts)["direction"]["changed"]["statistic"] < 0.5
+
+
 def test_too_few_periods_get_a_reason_and_no_number():
     counts = generated(replace(STILL, periods=8, tokens=2000))
     narrow, short = judged(counts), judged(select_periods(counts, range(4)))
@@ -89,7 +94,7 @@ def test_the_smaller_model_solves_the_dense_system():
             small.information[word], small.pooled[word], small.scores[:, word].T, strict=True
         ):
             curvature = small.shares[:, word] * information
-            columns.append(np.linalg.solve(prior + np.diag(curvature), scores + curvature * pooled))
+            columns.append(pooled + np.linalg.solve(prior + np.diag(curvature), scores))
         np.testing.assert_allclose(found, np.column_stack(columns) @ small.basis[word], rtol=1e-5, atol=1e-6)
 
 

@@ -3,6 +3,9 @@
 The context vectors stay at their mean over time. Each tracked word gets one vector for all periods together, and its
 trajectory is one Newton step from there under the full model's prior. A period's Hessian is taken to be its share of
 the word's pooled Hessian, so in that matrix's eigenbasis every coordinate is a tridiagonal system of its own.
+
+The prior is centred on the pooled vector. Its pull towards zero is strongest where a word is rare, so a mere change in
+frequency would otherwise count as one in meaning.
 """
 
 from collections.abc import Sequence
@@ -33,7 +36,7 @@ class Linearised:
     pooled: Array
     """(words, dimensions) the best vector that does not change."""
     scores: Array
-    """(periods, words, dimensions) each period's gradient of the log-likelihood at `pooled`."""
+    """(periods, words, dimensions) each period's gradient of the log-likelihood at `pooled`, less its share of all."""
     shares: Array
     """(periods, words) each period's share of the word's counts."""
 
@@ -45,7 +48,7 @@ class Linearised:
         coupling = 1 / (self.settings.diffusion * np.diff(self.years))
         prior = 1 / self.settings.prior_variance + np.r_[coupling, 0] + np.r_[0, coupling]
         pivots = shares[..., None] * self.information + prior[:, None, None, None]
-        x = scores - self.pooled / self.settings.prior_variance
+        x = scores.copy()
         for t, link in enumerate(coupling):
             ratio = link / pivots[t]
             pivots[t + 1] -= link * ratio
@@ -80,8 +83,9 @@ def linearise(counts: Counts, model: DynamicModel, rows: Sequence[int]) -> Linea
 
     basis, information, pooled, scores = map(np.stack, zip(*map(word, range(len(rows)), rows), strict=True))
     shares = marginals[:, rows] * reciprocal(marginals[:, rows].sum(axis=0))
+    centred = scores.transpose(1, 0, 2) - shares[..., None] * scores.sum(axis=1)
     years = np.array(counts.years, np.float64)
-    return Linearised(years, settings, basis, information, pooled, scores.transpose(1, 0, 2).copy(), shares)
+    return Linearised(years, settings, basis, information, pooled, np.ascontiguousarray(centred), shares)
 
 
 def reciprocal(values: Array) -> Array:

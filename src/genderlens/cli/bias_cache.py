@@ -61,7 +61,7 @@ def corpus_checksum(path: Path) -> str:
     try:
         if not path.is_dir():
             return checksum(path, "sha256")
-        sums = [(str(name), hashlib.file_digest(raw, "sha256").hexdigest()) for name, _, raw in folder_entries(path)]  # type: ignore[arg-type]
+        sums = [(str(name), hashlib.file_digest(raw, "sha256").hexdigest()) for name, _, raw in folder_entries(path)]  # type: ignore[call-overload]
     except OSError as error:
         raise InputError(f"cannot be read ({error.strerror}). Check the path.", file=error.filename or path) from error
     return f"sha256:{hashlib.sha256(json.dumps(sums).encode()).hexdigest()}"

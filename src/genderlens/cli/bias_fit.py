@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection
-from dataclasses import replace
 from pathlib import Path
 
 from genderlens.cli.bias_cache import Fit, Shelf
@@ -11,7 +10,6 @@ from genderlens.diachronic.counts import Counts
 from genderlens.diachronic.model import DynamicModel
 from genderlens.diachronic.settings import CountSettings, SmoothingSettings
 from genderlens.diachronic.sizes import counting_sizes, fitting_sizes
-from genderlens.diachronic.space import isolated_words
 from genderlens.errors import InputError
 from genderlens.pipeline.console import progress_bar, say
 from genderlens.pipeline.environment import core_budget
@@ -61,7 +59,7 @@ def _fit(counts: Counts, settings: SmoothingSettings, checkpoints: Path) -> Dyna
         model, _ = fit_smoothing(
             counts, settings, threads=core_budget(None), progress=progress, checkpoints=checkpoints
         )
-    return replace(model, fit=model.fit | {"isolated": sorted(isolated_words(counts))})
+    return model
 
 
 def _announce(action: str, counts: Counts, about: Json, settings: SmoothingSettings) -> None:

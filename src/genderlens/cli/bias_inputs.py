@@ -43,12 +43,11 @@ class Inputs:
         """By its name, its title or the first word of its name, in any letter case."""
         suitable = {name: each for name, each in self._workspace.catalogue().datasets.items() if content in each.holds}
         asked = _slug(argument)
-        for spelling in (
-            lambda name: _slug(name),
-            lambda name: _slug(suitable[name].title),
-            lambda name: _slug(name).partition("-")[0],
-        ):
-            if len(found := [name for name in suitable if spelling(name) == asked]) == 1:
+        spellings = {
+            name: (_slug(name), _slug(each.title), _slug(name).partition("-")[0]) for name, each in suitable.items()
+        }
+        for way in range(3):
+            if len(found := [name for name in suitable if spellings[name][way] == asked]) == 1:
                 return found[0], suitable[found[0]]
         raise InputError(
             f"no such file or folder. Check the path, or name one of {', '.join(suitable)}.", file=argument

@@ -40,7 +40,7 @@ def read_debates(path: Path, reading: Reading, dropped: Counter[str]) -> Iterato
 def read_dated_files(path: Path, reading: Reading, dropped: Counter[str]) -> Iterator[tuple[Date, str]]:
     """Files that cannot be dated are counted in `dropped`, and refused if they are most of the corpus."""
     skipped: Counter[str] = Counter()
-    first_problem = None
+    first_problem: InputError | None = None
     files, speeches = 0, False
     series: dict[tuple[str, str], tuple[int, Date | None]] = {}
     for member in members(path, dropped):

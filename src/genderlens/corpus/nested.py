@@ -13,7 +13,7 @@ from genderlens.corpus.files import Member, members
 @contextmanager
 def on_disk(member: Member) -> Iterator[Path]:
     """The file itself, or a temporary copy of one that is compressed or in an archive."""
-    if type(member.stream.raw) is io.BufferedReader:  # type: ignore[comparison-overlap]
+    if type(member.stream.raw) is io.BufferedReader:
         yield Path(member.label)
         return
     with TemporaryDirectory() as folder:

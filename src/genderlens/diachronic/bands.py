@@ -93,7 +93,8 @@ def _bias_band(cosines: Array, reach: float) -> Array:
 def _similarity_band(units: Array, reach: float) -> Array:
     """From (1 + draws, periods, dimensions) unit vectors, on the scale of their angle with the latest."""
     angles = 2 * np.arcsin((np.linalg.norm(units - units[:, -1:], axis=-1).astype(np.float64) / 2).clip(max=1))
-    return np.cos(_around(angles[0], reach * _spread(angles)).clip(0, np.pi))[::-1]
+    band: Array = np.cos(_around(angles[0], reach * _spread(angles)).clip(0, np.pi))[::-1]
+    return band
 
 
 def _spread(values: Array) -> Array:

@@ -17,10 +17,9 @@ from scipy.special import expit, log_expit
 
 from genderlens.diachronic.counts import Counts
 from genderlens.diachronic.model import DynamicModel
+from genderlens.diachronic.negatives import negative_factors
 from genderlens.diachronic.settings import SmoothingSettings
 from genderlens.storage import Array
-
-_CONTEXT_EXPONENT = 0.75
 
 
 @dataclass(frozen=True)
@@ -65,9 +64,8 @@ def linearise(counts: Counts, model: DynamicModel, rows: Sequence[int]) -> Linea
     """The smaller model of the words in `rows`, with the settings that `model` was fitted with."""
     settings = SmoothingSettings.model_validate(model.fit.get("settings", {}))
     contexts = model.contexts.mean(axis=0, dtype=np.float64)
-    marginals = np.stack([matrix.sum(axis=1, dtype=np.float64) for matrix in counts.positive])
-    noise = marginals**_CONTEXT_EXPONENT
-    noise *= settings.negative_ratio * reciprocal(noise.sum(axis=1, keepdims=True))
+    factors = (negative_factors(matrix, settings.negative_ratio) for matrix in counts.positive)
+    marginals, noise = map(np.stack, zip(*factors, strict=True))
     tracked = [matrix[list(rows)] for matrix in counts.positive]
     precision = len(counts.years) / settings.prior_variance
 

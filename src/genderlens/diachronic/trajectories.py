@@ -46,7 +46,7 @@ def measure_bias(
 
     def asked(word: str) -> Json:
         count = space.counts.get(word, 0)
-        about = {"count": count, "rare": count < settings.min_ranked_count, "reason": space.why_missing(word)}
+        about: Json = {"count": count, "rare": count < settings.min_ranked_count, "reason": space.why_missing(word)}
         if word not in curves:
             about |= {"near_matches": space.near_matches(word), "shift_year": None, "patchy": False}
             return about | {key: [] for key in (*CURVES, "neighbours")}

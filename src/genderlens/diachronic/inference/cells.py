@@ -83,7 +83,7 @@ def _positive(
                 total = _F(0)
                 for n in range(_RUN):
                     total += counts[n] * _softplus(-scores[n])
-                value -= total
+                value -= float(total)
                 continue
             for n in range(_RUN):
                 p = _sigmoid(-scores[n])

@@ -54,10 +54,10 @@ def draw(
 
 @_compiled
 def advance(
-    state: tuple[Array, Array, Array],
-    found: tuple[Array, Array, Array],
+    state: tuple[Array, ...],
+    found: tuple[Array, ...],
     prior: tuple[Array, _F],
-    rule: tuple[_F, _F, _F, _F],
+    rule: tuple[_F, ...],
     blocks: Array,
 ) -> None:
     """One step, in place, as `Engine.step` describes it.

@@ -45,5 +45,5 @@ def _key(counts: Counts, settings: SmoothingSettings) -> str:
     digest = hashlib.sha256(f"{settings.model_dump(exclude={'checkpoint_seconds'})}{counts.years}".encode())
     for period in counts.positive:
         for part in (period.indptr, period.indices, period.data):
-            digest.update(np.ascontiguousarray(part))
+            digest.update(np.ascontiguousarray(part).data)
     return digest.hexdigest()[:16]

@@ -1,6 +1,6 @@
 """The engine for the CPU: compiled, threaded, and with a sample of the negative counts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 
@@ -74,13 +74,13 @@ class CpuEngine(Engine):
             results = values[t], self._gradient[t, side], self._fresh[t, side]
             self._periods[t].accumulate(vectors[t], side, uniform[t], results, wanted, slice(share, None, shares))
 
-        self._run(work, list(product(range(len(self._periods)), range(sides), range(shares))))
+        self._run(work, product(range(len(self._periods)), range(sides), range(shares)))
         return float(sum(each.sum() for each in values))
 
     def _over_blocks(self, work: Callable[[Array], None]) -> None:
         self._run(work, np.array_split(np.arange(self._blocks), self._threads))
 
-    def _run(self, work: Callable[..., None], tasks: list[tuple[int, ...]] | list[Array]) -> None:
+    def _run(self, work: Callable[..., None], tasks: Iterable[object]) -> None:
         list((self._pool.map if self._threads > 1 else map)(work, tasks))
 
 

@@ -4,6 +4,7 @@ Loops over a hundred dimensions are too short for the compiler's own vectoriser,
 take most of the time. Nothing here checks bounds: arrays are flat float32, and `at + LANES` is within them.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
@@ -14,6 +15,7 @@ LANES = 16
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _INDEX = ir.IntType(32)
 _FAST = ("fast",)
+_intrinsic: Callable[[Any], Callable[..., Any]] = intrinsic  # callers leave out the first parameter
 
 
 class _Lanes(types.Type):
@@ -24,7 +26,7 @@ class _Lanes(types.Type):
 @register_model(_Lanes)
 class _Model(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: _Lanes) -> None:
-        super().__init__(manager, kind, _VECTOR)
+        super().__init__(manager, kind, _VECTOR)  # type: ignore[no-untyped-call]
 
 
 _LANES = _Lanes()
@@ -35,7 +37,7 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return builder.bitcast(builder.gep(data, [arguments[1]]), _VECTOR.as_pointer())
 
 
-@intrinsic
+@_intrinsic
 def load(_: Any, array: Any, at: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.load(_address(context, builder, signature, arguments), align=4, typ=_VECTOR)
@@ -43,7 +45,7 @@ def load(_: Any, array: Any, at: Any) -> Any:
     return _LANES(array, types.intp), emit
 
 
-@intrinsic
+@_intrinsic
 def store(_: Any, array: Any, at: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         builder.store(arguments[2], _address(context, builder, signature, arguments), align=4)
@@ -51,7 +53,7 @@ def store(_: Any, array: Any, at: Any, lanes: Any) -> Any:
     return types.void(array, types.intp, _LANES), emit
 
 
-@intrinsic
+@_intrinsic
 def repeat(_: Any, number: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         first = builder.insert_element(_VECTOR(ir.Undefined), arguments[0], _INDEX(0))
@@ -60,7 +62,7 @@ def repeat(_: Any, number: Any) -> Any:
     return _LANES(types.float32), emit
 
 
-@intrinsic
+@_intrinsic
 def times(_: Any, left: Any, right: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.fmul(*arguments, flags=_FAST)
@@ -68,7 +70,7 @@ def times(_: Any, left: Any, right: Any) -> Any:
     return _LANES(_LANES, _LANES), emit
 
 
-@intrinsic
+@_intrinsic
 def add_product(_: Any, start: Any, left: Any, right: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.fadd(arguments[0], builder.fmul(*arguments[1:], flags=_FAST), flags=_FAST)
@@ -76,7 +78,7 @@ def add_product(_: Any, start: Any, left: Any, right: Any) -> Any:
     return _LANES(_LANES, _LANES, _LANES), emit
 
 
-@intrinsic
+@_intrinsic
 def store_sums(_: Any, array: Any, at: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
     """Store the sum of each of four values' lanes. Summing them together takes a third of the shuffles."""
 
@@ -89,7 +91,8 @@ def store_sums(_: Any, array: Any, at: Any, a: Any, b: Any, c: Any, d: Any) -> A
             )
             return builder.fadd(*halves, flags=_FAST)
 
-        sums = add_halves(add_halves(*arguments[2:4], 8, 16), add_halves(*arguments[4:6], 8, 16), 4, 16)
+        left, right = (add_halves(arguments[n], arguments[n + 1], 8, 16) for n in (2, 4))
+        sums = add_halves(left, right, 4, 16)
         sums = add_halves(sums, sums, 2, 8)
         sums = add_halves(sums, sums, 1, 4)
         address = builder.bitcast(_address(context, builder, signature, arguments), sums.type.as_pointer())

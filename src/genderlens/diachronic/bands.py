@@ -1,7 +1,7 @@
 """Bands around the trajectories, from draws of the posterior.
 
 A draw's cosines lie nearer to zero than those of the posterior mean, so the draws' percentiles can miss the estimate.
-A band is therefore centred on the estimate, and the draws give only its width.
+A band is therefore built around the estimate, and the draws give only its width.
 """
 
 from collections.abc import Iterator, Sequence
@@ -91,14 +91,19 @@ def _bias_band(cosines: Array, reach: float) -> Array:
 
 
 def _similarity_band(units: Array, reach: float) -> Array:
-    """From (1 + draws, periods, dimensions) unit vectors, on the scale of their angle with the latest."""
+    """From (1 + draws, periods, dimensions) unit vectors, on the scale of their angle with the latest.
+
+    Smoothing hides change, and the draws put it back, so their angles set the far end. The estimate's own error only
+    ever adds to an angle, so the near end takes all of the draws' distance from it.
+    """
     angles = 2 * np.arcsin((np.linalg.norm(units - units[:, -1:], axis=-1).astype(np.float64) / 2).clip(max=1))
-    band: Array = np.cos(_around(angles[0], reach * _spread(angles)).clip(0, np.pi))[::-1]
+    far = np.maximum(angles[0], angles[1:].mean(axis=0)) + reach * angles[1:].std(axis=0)
+    band: Array = np.cos(np.clip([far, angles[0] - reach * _spread(angles)], 0, np.pi))
     return band
 
 
 def _spread(values: Array) -> Array:
-    """Of the draws about the estimate, not about their own mean: smoothing hides change, and the draws put it back."""
+    """Of the draws about the estimate, not about their own mean."""
     spread: Array = np.sqrt(np.square(values[1:] - values[0]).mean(axis=0))
     return spread
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from genderlens.report.bias_terms import poles
@@ -28,11 +29,19 @@ def turning_figure(title: str, corpora: Sequence[Json]) -> Figure:
             style = {"color": COLOURS[number % len(COLOURS)], "linestyle": LINE_STYLES[number % len(LINE_STYLES)]}
             line = draw_curve(axes, bias["years"], bias["direction"], (key, f"{key}_low", f"{key}_high"), **style)
             lines[number] = (line, bias.get("name", ""))
+        _fit_to_curves(axes, [value for bias in corpora for value in bias["direction"][key]])
         axes.set_title(label, fontsize=10)
         time_axis(axes, corpora[0], years)
     panels[-1].axhline(0, color=GREY, linewidth=0.8)
     named = list(lines.values()) if len(corpora) > 1 else []
     return finish(figure, [*named, *band_key(corpora[0], BLUE), *window_key(corpora[0], years)], columns=3)
+
+
+def _fit_to_curves(axes: Axes, values: Sequence[float]) -> None:
+    """A weak direction's bands are so wide that they would flatten the curves, so they may run off the panel."""
+    if room := 1.5 * (max(values) - min(values)):
+        low, high = axes.get_ylim()
+        axes.set_ylim(max(low, min(values) - room), min(high, max(values) + room))
 
 
 def firmness_figure(title: str, bias: Json) -> Figure:

@@ -125,8 +125,8 @@ def test_gaps_and_absent_words_give_no_nan_and_no_zero_vector(bias, method):
     assert result["years"] == [*YEARS, 2008, 2011]
     assert np.count_nonzero(result["words"]["clerk"]["mean"]) == len(YEARS) + 2
     late = result["words"]["internet"]
-    assert np.count_nonzero(late["mean"]) == (0 if method == "filtering" else len(YEARS) + 2)
-    assert bool(late["reason"]) == (late["mean"] == [])
+    assert np.count_nonzero(late["mean"]) == len(YEARS) + 2
+    assert late["rare"] and late["patchy"]
 
 
 def test_a_folder_from_one_year_is_read_by_month(bias, write):

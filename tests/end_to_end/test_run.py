@@ -34,7 +34,7 @@ def test_a_run_prints_its_table_and_writes_the_results(finished):
     assert results["bias"]["years"] == list(range(1940, 2020, 10))
     assert len(results["bias"]["words"]["race"]["bias"]) == 8
     figures = list((finished.root / "results" / "figures").iterdir())
-    assert (finished.root / "results" / "report.html").read_text("utf-8").count("<img") == len(figures) == 12
+    assert (finished.root / "results" / "report.html").read_text("utf-8").count("<img") == len(figures) == 11
 
 
 def test_optuna_holds_a_study_for_each_split(finished):

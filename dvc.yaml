@@ -201,6 +201,8 @@ stages:
       - artifacts/check/annotate-es.json
       - artifacts/extract-es/paragraphs.txt
       - artifacts/tagger-es/tagger.npz
+    params:
+      - gender.shard_kilobytes
     outs:
       - artifacts/annotate-es/shards
       - artifacts/annotate-es/record.json
@@ -368,6 +370,7 @@ stages:
     outs:
       - artifacts/probe-es-forms-w2/details.json
       - artifacts/probe-es-forms-w2/predictions.npz
+      - artifacts/probe-es-forms-w2/probe.npz
       - artifacts/probe-es-forms-w2/curve.csv
       - artifacts/probe-es-forms-w2/record.json
     metrics:
@@ -385,6 +388,7 @@ stages:
     outs:
       - artifacts/probe-es-lemmata-w2/details.json
       - artifacts/probe-es-lemmata-w2/predictions.npz
+      - artifacts/probe-es-lemmata-w2/probe.npz
       - artifacts/probe-es-lemmata-w2/curve.csv
       - artifacts/probe-es-lemmata-w2/record.json
     metrics:
@@ -402,6 +406,7 @@ stages:
     outs:
       - artifacts/probe-es-nouns-w2/details.json
       - artifacts/probe-es-nouns-w2/predictions.npz
+      - artifacts/probe-es-nouns-w2/probe.npz
       - artifacts/probe-es-nouns-w2/curve.csv
       - artifacts/probe-es-nouns-w2/record.json
     metrics:
@@ -419,6 +424,7 @@ stages:
     outs:
       - artifacts/probe-es-not-nouns-w2/details.json
       - artifacts/probe-es-not-nouns-w2/predictions.npz
+      - artifacts/probe-es-not-nouns-w2/probe.npz
       - artifacts/probe-es-not-nouns-w2/curve.csv
       - artifacts/probe-es-not-nouns-w2/record.json
     metrics:
@@ -436,6 +442,7 @@ stages:
     outs:
       - artifacts/probe-es-neutral-w2/details.json
       - artifacts/probe-es-neutral-w2/predictions.npz
+      - artifacts/probe-es-neutral-w2/probe.npz
       - artifacts/probe-es-neutral-w2/curve.csv
       - artifacts/probe-es-neutral-w2/record.json
     metrics:

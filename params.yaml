@@ -4,6 +4,7 @@ version: 1
 profile: quick              # the profile last applied; change it with --profile
 studies: [gender, bias]     # set by each run, from --study
 cores: null                 # the budget that all stages share; null is every core
+cluster: null               # a Dask scheduler for the flows, such as tcp://head-node:8786
 
 gender:
   corpora: {es: eltec-es}   # language: dataset, or a list of them
@@ -13,6 +14,7 @@ gender:
   seeds: 1                  # embeddings for each condition and window
   annotator: builtin        # or stanza, or distilled
   full_treebanks: false
+  shard_kilobytes: 4000
   synthetic:
     sentences: 25000
     extra_nouns: 240

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,9 +24,11 @@ Json = dict[str, Any]
 def atomic(path: Path) -> Iterator[Path]:
     """Give a scratch path that replaces `path` only if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    scratch = path.with_name(f".{path.name}.{uuid4().hex[:8]}.tmp")  # hosts that share a disk share process ids too
     try:
         yield scratch
+        with scratch.open("rb") as stream:
+            os.fsync(stream.fileno())
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)

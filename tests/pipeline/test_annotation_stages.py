@@ -10,7 +10,6 @@ from genderlens.pipeline.execution import execute
 from genderlens.pipeline.graph import Graph
 from genderlens.pipeline.profiles import PROFILES
 from genderlens.pipeline.records import Record
-from genderlens.pipeline.stages import annotate
 from genderlens.progress import silent
 from support.study import new_workspace
 from support.tiny_stanza import loopback_only, paragraphs, shared_models, treebanks
@@ -66,9 +65,8 @@ def test_each_annotator_reaches_the_shards(study, tmp_path, tmp_path_factory, an
         assert scores["training_tokens"] == own_tokens + truth.total() * (annotator == "distilled")
 
 
-def test_finished_shards_outlive_an_interruption_but_not_a_new_input(study, tmp_path, write, monkeypatch):
-    monkeypatch.setattr(annotate, "SHARD_BYTES", 1000)
-    settings = {"gender.corpora": {"own": "ready"}}
+def test_finished_shards_outlive_an_interruption_but_not_a_new_input(study, tmp_path, write):
+    settings = {"gender.corpora": {"own": "ready"}, "gender.shard_kilobytes": 1}
 
     def interrupt(done, total):
         if done == 2:

@@ -28,6 +28,11 @@ def build_parser() -> ArgumentParser:
             help="change a key of params.yaml; may be repeated",
         )
 
+    _command(commands, "init", "workspace:init", "lay out a workspace here, and get no data")
+    status = _command(commands, "status", "workspace:status", "say which stages are stale, and why")
+    status.add_argument("--json", action="store_true", help="print the answer as one JSON object")
+    _command(commands, "sync", "workspace:sync", "publish the stored results that MLflow lacks")
+
     ui = _command(commands, "ui", "servers:ui", "serve the MLflow and Prefect UIs on loopback")
     ui.add_argument("--mlflow-port", type=int, default=5000, metavar="PORT", help="default: %(default)s")
     serve = _command(commands, "serve", "servers:serve", "register the Prefect deployments, and run a worker")

@@ -16,9 +16,7 @@ from genderlens.pipeline.workspace import Workspace
 
 
 def ui(arguments: Namespace) -> None:
-    workspace = Workspace.find(Path.cwd())
-    if not workspace.exists:
-        raise InputError("is no workspace. Go to the folder where `genderlens run` ran.", file=workspace.root)
+    workspace = Workspace.existing(Path.cwd())
     say("Starting the servers. Ctrl-C stops them.")
     with (
         suppress(KeyboardInterrupt),

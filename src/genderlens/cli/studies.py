@@ -4,6 +4,7 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
+from genderlens.pipeline.disk import full_disk_errors
 from genderlens.pipeline.params import parse_assignments
 from genderlens.pipeline.preparation import Request, edited_params
 from genderlens.pipeline.servers import prefect_server
@@ -28,7 +29,8 @@ def _run_flow(name: str, arguments: Namespace) -> Workspace:
     edited_params(workspace, Request(arguments.profile, None, overrides))  # refuses before any server starts
     # Prefect's own log, tracebacks included, goes to its UI. The terminal gets our messages.
     os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
-    with workspace.lock():
+    workspace.refuse_foreign_files()
+    with full_disk_errors(workspace.root), workspace.lock():
         workspace.lay_out()
         with prefect_server(workspace):
             from genderlens.pipeline.deployments import call_flow

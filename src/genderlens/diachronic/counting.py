@@ -22,6 +22,7 @@ from genderlens.diachronic.periods import Periods
 from genderlens.diachronic.settings import CountSettings
 from genderlens.errors import InputError
 from genderlens.progress import Progress, silent
+from genderlens.sharing import ALONE, Share
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ def count_corpus(
     dropped: Counter[str],
     scratch: Path | None = None,
     progress: Progress = silent,
+    share: Share = ALONE,
 ) -> Counts:
     """Count a table, a folder or archive of dated files, the Congressional Record or Google Books 5-grams.
 
@@ -50,15 +52,18 @@ def count_corpus(
         scratch = scratch or Path(stack.enter_context(TemporaryDirectory()))
         if recognise_dated(path) is Kind.NGRAMS:
             shards = _local_shards(path, dropped)
-            return count_ngrams(shards, settings, keep=keep, dropped=dropped, scratch=scratch, progress=progress)
+            return count_ngrams(
+                shards, settings, keep=keep, dropped=dropped, scratch=scratch, progress=progress, share=share
+            )
         reading = Reading(settings.date_column, settings.text_column, months=Periods(settings).needs_months)
         documents = ((date.time, text) for date, text in read_dated_texts(path, reading, dropped))
         tokens = scratch / "genderlens-tokens"
-        shutil.rmtree(tokens, ignore_errors=True)  # a killed run leaves its text behind
-        tokens.mkdir(parents=True)
-        stack.callback(tokens.rmdir)
+        if share.alone:
+            shutil.rmtree(tokens, ignore_errors=True)  # a killed run leaves its text behind
+            stack.callback(tokens.rmdir)
+        tokens.mkdir(parents=True, exist_ok=True)
         return count_periods(
-            documents, settings, keep=keep, dropped=dropped, progress=progress, scratch=tokens, source=path
+            documents, settings, keep=keep, dropped=dropped, progress=progress, scratch=tokens, source=path, share=share
         )
 
 

@@ -2,9 +2,12 @@
 
 import heapq
 import math
+import shutil
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
@@ -15,12 +18,14 @@ from scipy import sparse
 from genderlens.diachronic.cooccurrence import count_blocks
 from genderlens.diachronic.periods import Periods
 from genderlens.diachronic.settings import CountSettings
-from genderlens.diachronic.tokens import GAP, TokenStore
+from genderlens.diachronic.tokens import GAP, TokenStore, read_blocks
 from genderlens.errors import InputError
 from genderlens.progress import Progress, silent
-from genderlens.storage import Array, Format
+from genderlens.sharing import ALONE, Share
+from genderlens.storage import Array, Format, Json
 
 _FORMAT = Format("counts", 1)
+_TEXT_FORMAT = Format("text-checkpoint", 1)
 
 
 @dataclass(frozen=True)
@@ -87,42 +92,73 @@ def count_periods(
     progress: Progress = silent,
     scratch: Path | None = None,
     source: Path | None = None,
+    share: Share = ALONE,
 ) -> Counts:
     """Count (year, text) documents. The words in `keep` join the vocabulary if they occur at all.
 
     Words outside the vocabulary keep their places, and no pair spans two documents. A month is a fraction of the
     year. The text waits on disk at four bytes a word, in the folder `scratch` or else among the temporary files.
+    Processes that `share` the periods need one `scratch`, which serves no other count and which the caller deletes.
     Messages name the corpus as `source`.
     """
-    periods, years = Periods(settings), set()
-    with TemporaryDirectory(dir=scratch) as folder:
-        store = TokenStore(Path(folder), gap=settings.window)
-        for time, text in documents:
-            if (period := periods.index(time)) < 0:
-                dropped["documents outside the years"] += 1
-            elif store.add(period, text):
-                progress(len(store.periods), 2 * len(periods.starts))
-            else:
-                dropped["documents without words"] += 1
-                continue
-            years.add(math.floor(time))
-        filled = sorted(store.periods)
-        periods.require_two(len(filled), years, source)
+    with nullcontext(scratch) if scratch and not share.alone else TemporaryDirectory(dir=scratch) as name:
+        folder = Path(name)
+        tokens, note = folder / "tokens", folder / "text.npz"
+        if not note.exists():
+            shutil.rmtree(tokens, ignore_errors=True)
+            tokens.mkdir()
+            store = TokenStore(tokens, gap=settings.window)
+            text, rows = _read(documents, store, settings, keep, dropped, progress, source)
+            _TEXT_FORMAT.write_arrays(note, text | {"dropped": dropped}, rows=rows)
+        text, arrays = _TEXT_FORMAT.read_arrays(note)
+        dropped |= Counter(text["dropped"])
+        paths = {period: folder / f"period-{period}.npz" for period in text["periods"]}
+        with share.of("periods", paths, finished=lambda period: paths[period].exists()) as own:
+            for done, period in enumerate(own, len(paths) + 1):
+                blocks = partial(read_blocks, tokens, period)
+                _count_period(blocks, arrays["rows"], text["words"], settings.window).save(paths[period])
+                progress(done, 2 * len(paths))
+        parts = [Counts.load(path) for path in paths.values()]
+    frequencies = np.concatenate([part.frequencies for part in parts])
+    lengths, positive = [part.tokens[0] for part in parts], [part.positive[0] for part in parts]
+    return require_pairs(Counts(text["words"], text["years"], frequencies, lengths, positive), source)
 
-        words = _vocabulary(store, settings.vocabulary, keep)
-        size = len(words)
-        rows = np.full(len(store.ids), -1, np.int32)
-        rows[[store.ids[word] for word in words]] = np.arange(size)
-        counts = Counts(words, [periods.starts[at] for at in filled], np.zeros((len(filled), size), np.int64), [], [])
-        for frequencies, period in zip(counts.frequencies, filled, strict=True):
-            counts.tokens.append(0)
-            for block in store.blocks(period):
-                frequencies += np.bincount(rows[block] + 1, minlength=size + 1)[1:]
-                counts.tokens[-1] += int(np.count_nonzero(block != GAP))
-            blocks = (rows[block] for block in store.blocks(period))
-            counts.positive.append(count_blocks(blocks, size=size, window=settings.window))
-            progress(len(filled) + len(counts.positive), 2 * len(filled))
-    return require_pairs(counts, source)
+
+def _read(
+    documents: Iterable[tuple[float, str]],
+    store: TokenStore,
+    settings: CountSettings,
+    keep: Collection[str],
+    dropped: Counter[str],
+    progress: Progress,
+    source: Path | None,
+) -> tuple[Json, Array]:
+    """Fill the store. Returns the vocabulary with the periods that have text, and each id's row in it, or -1."""
+    periods, years = Periods(settings), set()
+    for time, text in documents:
+        if (period := periods.index(time)) < 0:
+            dropped["documents outside the years"] += 1
+        elif store.add(period, text):
+            progress(len(store.periods), 2 * len(periods.starts))
+        else:
+            dropped["documents without words"] += 1
+            continue
+        years.add(math.floor(time))
+    filled = sorted(map(int, store.periods))
+    periods.require_two(len(filled), years, source)
+    words = _vocabulary(store, settings.vocabulary, keep)
+    rows = np.full(len(store.ids), -1, np.int32)
+    rows[[store.ids[word] for word in words]] = np.arange(len(words))
+    return {"words": words, "periods": filled, "years": [periods.starts[period] for period in filled]}, rows
+
+
+def _count_period(blocks: Callable[[], Iterable[Array]], rows: Array, words: list[str], window: int) -> Counts:
+    frequencies, tokens = np.zeros((1, len(words)), np.int64), 0
+    for block in blocks():
+        frequencies += np.bincount(rows[block] + 1, minlength=len(words) + 1)[1:]
+        tokens += int(np.count_nonzero(block != GAP))
+    positive = count_blocks((rows[block] for block in blocks()), size=len(words), window=window)
+    return Counts(words, [0], frequencies, [tokens], [positive])
 
 
 def _vocabulary(store: TokenStore, size: int, keep: Collection[str]) -> list[str]:

@@ -11,6 +11,7 @@ from itertools import combinations
 from pathlib import Path
 
 import numpy as np
+from filelock import FileLock
 from scipy import sparse
 
 from genderlens.corpus.ngrams import Ngrams
@@ -18,15 +19,17 @@ from genderlens.diachronic.cooccurrence import both_ways, pair_keys, upper_trian
 from genderlens.diachronic.counts import Counts, require_pairs
 from genderlens.diachronic.periods import Periods
 from genderlens.diachronic.settings import CountSettings
-from genderlens.diachronic.tallies import KeyTally, WordTally
+from genderlens.diachronic.tallies import KeyTally, WordTally, add_up, helpers_tallies
 from genderlens.diachronic.words import split_words
 from genderlens.errors import InputError
 from genderlens.progress import Progress, silent
-from genderlens.storage import Array
+from genderlens.sharing import ALONE, Share
+from genderlens.storage import Array, Format
 
 PLACES = 5
 _OTHER_WORD, _NO_WORD = -1, -2
 _YEARS = 10_000
+_VOCABULARY_FORMAT = Format("vocabulary-checkpoint", 1)
 
 Shard = tuple[str, Callable[[Counter[str]], Iterator[Ngrams]]]
 """A name, and how to read it while counting what is dropped. One that is finished is not read again."""
@@ -52,6 +55,7 @@ def count_ngrams(
     dropped: Counter[str],
     scratch: Path,
     progress: Progress = silent,
+    share: Share = ALONE,
 ) -> Counts:
     """Count the ten pairs of every 5-gram. The 1-grams choose the vocabulary, or else a first pass does.
 
@@ -68,24 +72,44 @@ def count_ngrams(
     folder.mkdir(parents=True, exist_ok=True)
     first_pass = shards.unigrams or shards.fivegrams
 
-    with closing(WordTally(folder / "words.sqlite")) as totals:
-        for done, (name, read) in enumerate(shards.of_length(1 if shards.unigrams else PLACES), 1):
-            if name not in totals.finished:
-                totals.add_shard(name, (_word_totals(ngrams, period_of) for ngrams in read(Counter())))
-            progress(done, first_pass + shards.fivegrams)
-        words = sorted({*totals.most_frequent(settings.vocabulary), *keep})
-
-    rows = {word: row for row, word in enumerate(words)}
-    tally = KeyTally(folder / "pairs", keys=len(words) ** 2 + len(words) + 1)
-    for done, (name, read) in enumerate(shards.of_length(PLACES), first_pass + 1):
-        if name not in tally.finished:
-            for ngrams in read(tally.dropped):
-                _add(tally, ngrams, rows, period_of, settings.window)
-            tally.finish_shard(name)
+    def advance(done: int) -> None:
         progress(done, first_pass + shards.fivegrams)
-    dropped.update(tally.dropped)
-    periods.require_two(len(tally.periods()), tally.years, shards.label)
-    return require_pairs(_gather(tally, words, periods, settings.window), shards.label)
+
+    if not (note := folder / "vocabulary.json").exists():
+        frequent = _frequent_words(shards, settings.vocabulary, period_of, folder, share, advance)
+        _VOCABULARY_FORMAT.write(note, {"words": sorted({*frequent, *keep})})
+    words = _VOCABULARY_FORMAT.read(note)["words"]
+
+    rows, keys = {word: row for row, word in enumerate(words)}, len(words) ** 2 + len(words) + 1
+    with FileLock(folder / f"pairs{share.suffix}.lock"):  # a helper that was given up for lost may still be writing
+        tally = KeyTally(folder / f"pairs{share.suffix}", keys=keys)
+        tallies = [tally, *([] if share.step else helpers_tallies(folder, keys=keys, besides=tally.finished))]
+        counted = set().union(*(each.finished for each in tallies))
+        with share.of("pairs", shards.of_length(PLACES), finished=lambda shard: shard[0] in counted) as own:
+            for done, (name, read) in enumerate(own, first_pass + len(counted) + 1):
+                for ngrams in read(tally.dropped):
+                    _add(tally, ngrams, rows, period_of, settings.window)
+                tally.finish_shard(name)
+                advance(done)
+    for each in tallies:
+        dropped.update(each.dropped)
+    filled = sorted({period for each in tallies for period in each.periods()})
+    periods.require_two(len(filled), set().union(*(each.years for each in tallies)), shards.label)
+    return require_pairs(_gather(tallies, filled, words, periods, settings.window), shards.label)
+
+
+def _frequent_words(
+    shards: Shards, size: int, period_of: Array, folder: Path, share: Share, advance: Callable[[int], None]
+) -> list[str]:
+    with closing(WordTally(folder / f"words{share.suffix}.sqlite")) as totals:
+        for path in [] if share.step else folder.glob("words-*.sqlite"):
+            totals.absorb(path)
+        first = shards.of_length(1 if shards.unigrams else PLACES)
+        with share.of("words", first, finished=lambda shard: shard[0] in totals.finished) as own:
+            for name, read in own:
+                totals.add_shard(name, (_word_totals(ngrams, period_of) for ngrams in read(Counter())))
+                advance(len(totals.finished))
+        return totals.most_frequent(size)
 
 
 @lru_cache(maxsize=1 << 18)
@@ -128,12 +152,12 @@ def _add(tally: KeyTally, ngrams: Ngrams, rows: Mapping[str, int], period_of: Ar
         tally.add(periods[word], size**2 + np.where(place == _OTHER_WORD, size, place)[word], matches[word])
 
 
-def _gather(tally: KeyTally, words: list[str], periods: Periods, window: int) -> Counts:
-    size, filled = len(words), tally.periods()
+def _gather(tallies: list[KeyTally], filled: list[int], words: list[str], periods: Periods, window: int) -> Counts:
+    size = len(words)
     places = np.zeros((len(filled), size + 1), np.int64)
     positive: list[sparse.csr_array] = []
     for row, period in zip(places, filled, strict=True):
-        keys, weights = tally.sums(period)
+        keys, weights = add_up(part for tally in tallies for part in tally.parts(period))
         pairs = np.searchsorted(keys, size**2)
         row[keys[pairs:] - size**2] = weights[pairs:]
         positive.append(both_ways(upper_triangle((keys[:pairs], weights[:pairs]), size), window=window))

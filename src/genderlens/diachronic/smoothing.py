@@ -11,7 +11,7 @@ from genderlens.diachronic.inference.joint import fit_jointly
 from genderlens.diachronic.model import DynamicModel
 from genderlens.diachronic.settings import SmoothingSettings
 from genderlens.diachronic.space import isolated_words
-from genderlens.progress import Progress, silent
+from genderlens.progress import Progress, Watch, silent, unwatched
 
 
 def fit_smoothing(
@@ -20,18 +20,22 @@ def fit_smoothing(
     *,
     threads: int = 1,
     progress: Progress = silent,
+    watch: Watch = unwatched,
     checkpoints: Path | None = None,
+    keep_checkpoint: bool = False,
 ) -> tuple[DynamicModel, Curve]:
     """Return the model, and the full fit's curve of its objective per count.
 
     The number of `threads` does not change the result. Nor does resuming: a fit that is interrupted goes on from its
-    last checkpoint, when given the same folder again. A fit that ends removes its checkpoint.
+    last checkpoint, when given the same folder again. A fit that ends removes its checkpoint, unless the caller
+    would `keep_checkpoint` until the model is safely stored.
     """
     saved = Checkpoints(checkpoints, counts, settings)
     method = fit_filtering if settings.method == "filtering" else fit_jointly
     with single_threaded_libraries():
-        fit = method(counts, settings, choose_engine(settings, threads=threads), saved, progress)
-    saved.clear()
+        fit = method(counts, settings, choose_engine(settings, threads=threads), saved, progress, watch)
+    if not keep_checkpoint:
+        saved.clear()
     record = {"converged": fit.converged, "steps": fit.curve[-1]["step"], "settings": settings.model_dump(mode="json")}
     record["isolated"] = sorted(isolated_words(counts))
     vectors, contexts = fit.mean[:, 0], fit.mean[:, 1]

@@ -3,7 +3,8 @@
 import shutil
 import sqlite3
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -28,14 +29,23 @@ class WordTally:
         self.finished = {name for (name,) in self._database.execute("SELECT name FROM shards")}
 
     def add_shard(self, name: str, totals: Iterable[Mapping[str, int]]) -> None:
+        self._add([name], (item for part in totals for item in part.items()))
+
+    def absorb(self, path: Path) -> None:
+        """Add another tally, unless that would count a shard twice, and delete it."""
+        with closing(WordTally(path)) as other:
+            if self.finished.isdisjoint(other.finished):
+                self._add(other.finished, other._database.execute("SELECT word, total FROM words"))
+        path.unlink()
+
+    def _add(self, names: Collection[str], totals: Iterable[tuple[str, int]]) -> None:
         with self._database:
-            for part in totals:
-                self._database.executemany(
-                    "INSERT INTO words VALUES (?, ?) ON CONFLICT (word) DO UPDATE SET total = total + excluded.total",
-                    part.items(),
-                )
-            self._database.execute("INSERT INTO shards VALUES (?)", [name])
-        self.finished.add(name)
+            self._database.executemany(
+                "INSERT INTO words VALUES (?, ?) ON CONFLICT (word) DO UPDATE SET total = total + excluded.total",
+                totals,
+            )
+            self._database.executemany("INSERT INTO shards VALUES (?)", [[name] for name in names])
+        self.finished.update(names)
 
     def most_frequent(self, size: int) -> list[str]:
         query = "SELECT word FROM words WHERE total > 0 ORDER BY total DESC, word LIMIT ?"
@@ -65,7 +75,6 @@ class KeyTally:
         self._buffer: list[tuple[Array, Array]] = []
         self._buffered = 0
         folder.mkdir(parents=True, exist_ok=True)
-        self._sweep()
 
     def add(self, periods: Array, keys: Array, weights: Array) -> None:
         self._buffer.append((periods * self._keys + keys, weights))
@@ -85,12 +94,14 @@ class KeyTally:
     def periods(self) -> list[int]:
         return self._periods([name for name, _ in self._runs])
 
-    def sums(self, period: int) -> Sums:
-        return self._sums(period, [name for name, _ in self._runs])
+    def parts(self, period: int) -> Iterator[Sums]:
+        """What adds up to the period's sums."""
+        return self._parts(period, [name for name, _ in self._runs])
 
     def _spill(self) -> None:
         if not self._buffered:
             return
+        self._sweep()
         keys, weights = sum_by_key(self._buffer)
         self._buffer, self._buffered = [], 0
         periods, starts = np.unique(keys // self._keys, return_index=True)
@@ -101,7 +112,8 @@ class KeyTally:
             while first and self._runs[first - 1][1] <= sum(size for _, size in self._runs[first:]):
                 first -= 1
             names = [name for name, _ in self._runs[first:]]
-            self._runs[first:] = [self._write((period, self._sums(period, names)) for period in self._periods(names))]
+            merged = ((period, add_up(self._parts(period, names))) for period in self._periods(names))
+            self._runs[first:] = [self._write(merged)]
             self._sweep()
 
     def _write(self, sums: Iterable[tuple[int, Sums]]) -> tuple[int, int]:
@@ -115,15 +127,11 @@ class KeyTally:
     def _periods(self, runs: Collection[int]) -> list[int]:
         return sorted({int(path.stem) for run in runs for path in (self._folder / str(run)).iterdir()})
 
-    def _sums(self, period: int, runs: Collection[int]) -> Sums:
-        parts: list[Sums] = []
+    def _parts(self, period: int, runs: Collection[int]) -> Iterator[Sums]:
         for run in reversed(list(runs)):  # the small ones first
             if (path := self._folder / str(run) / f"{period}.npy").exists():
                 keys, weights = np.load(path)
-                parts.append((keys, weights))
-                if sum(len(keys) for keys, _ in parts[1:]) > BUFFER_ENTRIES:
-                    parts = [sum_by_key(parts)]
-        return sum_by_key(parts)
+                yield keys, weights
 
     def _sweep(self) -> None:
         """Delete the runs that neither this process nor a resumed one would read."""
@@ -131,3 +139,22 @@ class KeyTally:
         for path in self._folder.iterdir():
             if path.is_dir() and path.name not in needed:
                 shutil.rmtree(path)
+
+
+def helpers_tallies(folder: Path, *, keys: int, besides: Collection[str]) -> Iterator[KeyTally]:
+    """Those that count no shard a second time. What only the others hold is counted again."""
+    seen = set(besides)
+    for note in sorted(folder.glob("pairs-*/tally.json")):
+        if seen.isdisjoint((tally := KeyTally(note.parent, keys=keys)).finished):
+            seen |= tally.finished
+            yield tally
+
+
+def add_up(parts: Iterable[Sums]) -> Sums:
+    """With little more in memory than the result."""
+    held: list[Sums] = []
+    for part in parts:
+        held.append(part)
+        if sum(len(keys) for keys, _ in held[1:]) > BUFFER_ENTRIES:
+            held = [sum_by_key(held)]
+    return sum_by_key(held)

@@ -58,9 +58,7 @@ class TokenStore:
 
     def blocks(self, period: int) -> Iterator[Array]:
         self._spill()
-        with (self._folder / str(period)).open("rb") as stream:
-            while len(block := np.fromfile(stream, np.int32, BLOCK_TOKENS)):
-                yield block
+        return read_blocks(self._folder, period)
 
     def _spill(self) -> None:
         for period, tokens in self._buffers.items():
@@ -68,3 +66,10 @@ class TokenStore:
                 stream.write(tokens)
         self._buffers.clear()
         self._buffered = 0
+
+
+def read_blocks(folder: Path, period: int) -> Iterator[Array]:
+    """The ids that a store has written to `folder`."""
+    with (folder / str(period)).open("rb") as stream:
+        while len(block := np.fromfile(stream, np.int32, BLOCK_TOKENS)):
+            yield block

@@ -11,7 +11,7 @@ from gensim.models.callbacks import CallbackAny2Vec
 
 from genderlens.embeddings.settings import SkipGramSettings
 from genderlens.errors import InputError
-from genderlens.progress import Progress, silent
+from genderlens.progress import Progress, Watch, silent, unwatched
 from genderlens.storage import Array
 
 _LONGEST_LINE = 10_000  # gensim silently drops what follows
@@ -26,6 +26,7 @@ def train_skipgram(
     threads: int = 1,
     scratch: Path | None = None,
     progress: Progress = silent,
+    watch: Watch = unwatched,
 ) -> tuple[KeyedVectors, list[float]]:
     """Return the vectors and the loss after each epoch. Tokens must hold no white space.
 
@@ -58,6 +59,7 @@ def train_skipgram(
 
         def after_epoch() -> None:
             losses.append(_loss(model, words, contexts))
+            watch({"epoch": len(losses), "loss": losses[-1]})
             progress(len(losses), settings.epochs)
 
         model.train(

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from genderlens.pipeline.checksums import checksum
 from genderlens.pipeline.console import say
+from genderlens.pipeline.lineage import Source
 from genderlens.pipeline.runs import Run
 from genderlens.pipeline.tracking import Publisher
 from genderlens.pipeline.workspace import Workspace
@@ -45,8 +46,13 @@ def log_result(
             tags |= {f"{prefix}verdict": judged["verdict"], f"{prefix}verdict_sentence": judged["sentence"]}
     params = result["settings"] | {role: _printable(str(path)) for role, path in inputs.items()}
 
+    datasets = [
+        Source(_printable(str(inputs.get(role, role))), digest.rpartition(":")[2][:32], role)
+        for role, digest in ((key.removeprefix("input."), digest) for key, digest in hashes.items())
+    ]
+
     def describe() -> list[Run]:
-        return [Run(_printable(name), params, metrics, dict(curves or {}), tags, figures=figures())]
+        return [Run(_printable(name), params, metrics, dict(curves or {}), tags, figures=figures(), datasets=datasets)]
 
     if cause := Publisher(workspace).publish_runs(kind, digest, describe):
         say(f"Warning: MLflow did not take this result ({cause}). Run the command again to log it.")

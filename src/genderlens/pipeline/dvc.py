@@ -5,24 +5,22 @@ import os
 import re
 import shutil
 import subprocess
-import sys
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
-from genderlens.errors import GenderlensError, InputError
-from genderlens.pipeline import events
+from genderlens.errors import GenderlensError
 from genderlens.pipeline.checksums import dvc_hash
+from genderlens.pipeline.disk import DiskFullError, is_full
 from genderlens.pipeline.environment import THREADS_VARIABLE
-from genderlens.pipeline.workspace import Workspace
+from genderlens.pipeline.events import Transcript
+from genderlens.pipeline.lifeline import PYTHON
 from genderlens.pipeline.yamlfile import read_yaml
-from genderlens.progress import Progress
+from genderlens.storage import Json
 
 # DVC has no parallel repro, and without the flag its lock times out after three seconds.
-_DVC = (sys.executable, "-m", "dvc", "--wait-for-lock")
-_LOG_LINES_SHOWN = 25
+_DVC = (*PYTHON, "dvc", "--wait-for-lock")
 _GRACE_SECONDS = 5
 
 
@@ -60,43 +58,35 @@ def threaded_stages(root: Path) -> set[str]:
     return {name for name, stage in stages.items() if stage.get("meta", {}).get("threaded")}
 
 
+def status(root: Path) -> Json:
+    """What changed in each stage's own dependencies or outputs. The descendants of a stale stage are not listed."""
+    return dict(json.loads(_dvc(root, "status", "--json")))
+
+
 def stale_stages(root: Path) -> set[str]:
-    """The stages whose own dependencies or outputs changed. Their descendants are not among them."""
-    return set(json.loads(_dvc(root, "status", "--json")))
+    return set(status(root))
 
 
-def reproduce(
-    workspace: Workspace, stage: str, *, threads: int, progress: Progress, log: Callable[[str], None]
-) -> bool:
-    """Bring one stage up to date. False if DVC found nothing to compute."""
-    log_path = workspace.state / "logs" / f"{stage}.log"
-    log_path.parent.mkdir(parents=True, exist_ok=True)
-    lines, refusal = [], None
+def reproduce(transcript: Transcript, *, threads: int) -> bool:
+    """Bring one stage up to date. False if that failed."""
     with subprocess.Popen(
-        [*_DVC, "repro", "--single-item", stage],
-        cwd=workspace.root,
+        [*_DVC, "repro", "--single-item", transcript.stage],
+        cwd=transcript.root,
         env={**os.environ, THREADS_VARIABLE: str(threads)},
-        stdin=subprocess.DEVNULL,
+        stdin=subprocess.PIPE,  # the stage's lifeline
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
         errors="replace",
     ) as process:
         for line in process.stdout or ():
-            if (event := events.parse(line)) is None:
-                lines.append(line)
-            elif "progress" in event:
-                progress(*event["progress"])
-            else:
-                refusal = event["refused"]
-    output = "".join(lines)
-    log_path.write_text(output, "utf-8")
-    log(output)
-    if process.returncode and refusal:
-        raise InputError(refusal)
-    if process.returncode:
-        raise GenderlensError(f"{stage} failed. The end of {log_path}:\n{''.join(lines[-_LOG_LINES_SHOWN:])}".rstrip())
-    return f"Running stage '{stage}'" in output
+            transcript.read(line)
+    return process.returncode == 0
+
+
+def ran(transcript: Transcript) -> bool:
+    """False if DVC found nothing to compute."""
+    return any(f"Running stage '{transcript.stage}'" in line for line in transcript.lines)
 
 
 def stop_stages() -> None:
@@ -117,6 +107,8 @@ def stop_stages() -> None:
 
 def _dvc(root: Path, *arguments: str) -> str:
     done = subprocess.run([*_DVC, *arguments], cwd=root, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    if done.returncode and is_full(root, done.stderr):
+        raise DiskFullError(root)
     if done.returncode:
         raise GenderlensError(f"`dvc {' '.join(arguments)}` failed in {root}:\n{done.stderr.strip()}")
     return done.stdout

@@ -7,6 +7,8 @@ from pathlib import Path
 
 THREADS_VARIABLE = "GENDERLENS_THREADS"
 """Set by a flow for each stage that it starts: the stage's share of the core budget."""
+ELSEWHERE = 0
+"""The share of a stage that a cluster computes."""
 
 _NO_TELEMETRY = {
     "DO_NOT_TRACK": "true",

@@ -3,9 +3,9 @@
 from genderlens.pipeline.bias_settings import BiasSettings
 from genderlens.pipeline.dvcfile import UncachedStage
 from genderlens.pipeline.graph_builder import PAIRS, GraphBuilder
-from genderlens.pipeline.stage import DETAILS, Stage
+from genderlens.pipeline.stage import DETAILS, MODEL, Stage
 
-COUNTS, MODEL = "counts.npz", "model.npz"
+COUNTS = "counts.npz"
 
 
 def add_bias_study(graph: GraphBuilder, bias: BiasSettings) -> None:

@@ -6,7 +6,7 @@ from itertools import product
 from genderlens.morphology.leaks.settings import NEUTRAL
 from genderlens.pipeline.graph_builder import GraphBuilder
 from genderlens.pipeline.settings import GenderSettings
-from genderlens.pipeline.stage import DETAILS, Stage
+from genderlens.pipeline.stage import DETAILS, PROBE, Stage
 
 _Inputs = Mapping[str, list[str]]
 
@@ -15,7 +15,7 @@ _EXPERIMENTS = (
     (
         "probe",
         "Sweep the MLP on each dev half, and score it on the test half",
-        [DETAILS, _PREDICTIONS],
+        [DETAILS, _PREDICTIONS, PROBE],
         ("split", "accuracy"),
     ),
     ("dimension", "Fit the ultradense gender dimension", [DETAILS], ("step", "objective")),

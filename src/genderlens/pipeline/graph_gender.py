@@ -56,7 +56,7 @@ class _LanguageStages:
             if self._annotated
             else "Split sentences and words, then lemmatise and tag them",
             inputs=text | model,
-            params=["gender.stanza"] if stanza else [],
+            params=["gender.shard_kilobytes", *(["gender.stanza"] if stanza else [])],
             arguments={**self._spelled, "annotator": annotator, **(self._stanza_code if stanza else {})},
             outputs=["shards"],
             threaded=True,

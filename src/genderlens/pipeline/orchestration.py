@@ -1,10 +1,13 @@
 """Runs DVC's graph in Prefect: one task per stage. Call it from inside a flow."""
 
 import time
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from threading import Event
+from threading import BoundedSemaphore, Event
 from typing import Any
 
 from prefect import Task, get_run_logger, task
@@ -13,22 +16,65 @@ from prefect.client.schemas.objects import State, TaskRun
 from prefect.futures import PrefectFuture
 
 from genderlens.errors import GenderlensError, InputError
-from genderlens.pipeline import dvc
+from genderlens.pipeline import dvc, flow_page
+from genderlens.pipeline.cluster import Cluster, connect
+from genderlens.pipeline.computation import forget_recorded
 from genderlens.pipeline.console import progress_bar, say
-from genderlens.pipeline.environment import configure, core_budget
+from genderlens.pipeline.disk import DiskFullError, require_room
+from genderlens.pipeline.dvclock import LockFile, release_dead_locks
+from genderlens.pipeline.environment import ELSEWHERE, configure, core_budget
+from genderlens.pipeline.events import Transcript
+from genderlens.pipeline.graph import Graph
 from genderlens.pipeline.preparation import Request, prepare
 from genderlens.pipeline.schedule import Schedule
+from genderlens.pipeline.settings import Params
 from genderlens.pipeline.stage import CHECK
-from genderlens.pipeline.tracking import Publisher
+from genderlens.pipeline.tracker import Tracker
 from genderlens.pipeline.workspace import Workspace
 
 _DATA_STAGES = ("fetch-", "generate-")
-_stopping = Event()
+_ON_THIS_HOST = "fetch-"  # a cluster's nodes often have no way out to the internet
+
+
+class _Stopped(GenderlensError):
+    pass
+
+
+class _Run:
+    """What the tasks of one flow run share."""
+
+    def __init__(self, workspace: Workspace, params: Params, tags: dict[str, str]) -> None:
+        self.workspace, self.cores = workspace, params.cores
+        self.stages = Graph(params, workspace.catalogue()).stages
+        self.tracker = Tracker(workspace, self.stages, tags)
+        self.lock_file = LockFile(workspace)
+        self.stopping = Event()
+        self.cluster: Cluster | None = None
+        self._turns = BoundedSemaphore(core_budget(params.cores))
+
+    def bring_up_to_date(self, transcript: Transcript, threads: int) -> None:
+        """With a cluster, DVC is asked twice: the first time it may want the stage, and then it finds it finished."""
+        name = transcript.stage
+        cluster = self.cluster if name in self.stages and not name.startswith(_ON_THIS_HOST) else None
+        succeeded = self._reproduce(transcript, ELSEWHERE if cluster else threads)
+        if cluster and transcript.said.pop("wanted", False):
+            transcript.lines.clear()
+            cluster.compute(transcript, most_threads=self.cores if self.stages[name].threaded else 1)
+            succeeded = self._reproduce(transcript, ELSEWHERE)
+        transcript.conclude(failed=not succeeded)
+        self.lock_file.note()
+        forget_recorded(self.workspace, name)
+
+    def _reproduce(self, transcript: Transcript, threads: int) -> bool:
+        with self._turns:
+            if self.stopping.is_set():
+                raise _Stopped(f"{transcript.stage} was stopped.")
+            return dvc.reproduce(transcript, threads=threads)
 
 
 def _worth_retrying(task: Task[..., Any], task_run: TaskRun, state: State[Any]) -> bool:
     """Bad input would only fail again."""
-    return not (isinstance(state.data, InputError) or _stopping.is_set())
+    return not isinstance(state.data, InputError | DiskFullError | _Stopped)
 
 
 @task(
@@ -39,13 +85,19 @@ def _worth_retrying(task: Task[..., Any], task_run: TaskRun, state: State[Any]) 
     retry_condition_fn=_worth_retrying,
     cache_policy=NO_CACHE,
 )
-def run_stage(root: str, stage: str, threads: int) -> bool:
+def run_stage(run: _Run, stage: str, threads: int) -> bool:
     """Bring one DVC stage up to date, in a subprocess. False if it proved unchanged."""
-    if _stopping.is_set():
-        raise GenderlensError(f"{stage} was stopped.")
     started = time.monotonic()
     with progress_bar(stage) as progress:
-        ran = dvc.reproduce(Workspace(Path(root)), stage, threads=threads, progress=progress, log=get_run_logger().info)
+        watch = partial(run.tracker.watch, stage)
+        transcript = Transcript(stage, run.workspace.root, progress, watch, get_run_logger().info)
+        try:
+            run.bring_up_to_date(transcript, threads)
+        except GenderlensError:
+            if run.stopping.is_set():
+                raise _Stopped(f"{stage} was stopped.") from None
+            raise
+    ran = dvc.ran(transcript)
     if stage != CHECK:
         say(f"{stage}: done in {time.monotonic() - started:.0f} s" if ran else f"{stage}: up to date")
     return ran
@@ -55,58 +107,86 @@ def run_graph(root: Path, request: Request, *, data_only: bool = False) -> list[
     """Prepare the workspace, run what is stale, and publish to MLflow. Returns the stages computed."""
     configure()
     workspace = Workspace(root)
-    with workspace.lock():
+    with workspace.lock(), ExitStack() as stack:
+        require_room(root)
+        release_dead_locks(root)
+        stack.enter_context(LockFile(workspace).guarded())
         params = prepare(workspace, request)
-        _stopping.clear()
-        run_stage(str(root), CHECK, 1)
-        parents = {
-            stage: own - {CHECK}
-            for stage, own in dvc.read_graph(root).items()
-            if stage != CHECK and (stage.startswith(_DATA_STAGES) or not data_only)
-        }
-        schedule = Schedule(
-            parents, stale=dvc.stale_stages(root), threaded=dvc.threaded_stages(root), cores=core_budget(params.cores)
-        )
-        say(f"Profile {params.profile}: {len(schedule.waiting)} of {len(parents)} stages to bring up to date.")
+        run = _Run(workspace, params, stack.enter_context(flow_page.current_run(workspace)))
         try:
-            return _run_schedule(workspace, schedule, parents)
-        except BaseException:
-            _stopping.set()
-            dvc.stop_stages()
+            with run.tracker:
+                if not data_only:
+                    run.tracker.connect()
+                    flow_page.link_mlflow(workspace)
+                schedule, parents = _plan(run, params, data_only=data_only)
+                if params.cluster and schedule.waiting and not data_only:
+                    run.cluster = stack.enter_context(connect(params.cluster, workspace, run.stopping))
+                computed = _run_schedule(run, schedule, parents)
+        except GenderlensError:
+            flow_page.link_runs(workspace, chain(*run.tracker.publisher.published.values()))
             raise
+        if not data_only:
+            flow_page.link_runs(workspace, chain(*run.tracker.publisher.published.values()))
+            flow_page.show_results(workspace)
+        return computed
 
 
-def _run_schedule(workspace: Workspace, schedule: Schedule, parents: dict[str, set[str]]) -> list[str]:
-    publisher = Publisher(workspace)
-    unpublished = [stage for stage in parents if stage not in schedule.waiting]
+def _plan(run: _Run, params: Params, *, data_only: bool) -> tuple[Schedule, dict[str, set[str]]]:
+    root = run.workspace.root
+    run_stage(run, CHECK, 1)
+    with ThreadPoolExecutor() as pool:
+        graph, stale = pool.submit(dvc.read_graph, root), pool.submit(dvc.stale_stages, root)
+    parents = {
+        stage: own - {CHECK}
+        for stage, own in graph.result().items()
+        if stage != CHECK and (stage.startswith(_DATA_STAGES) or not data_only)
+    }
+    if params.cluster and not data_only:  # all that is ready starts, and Dask keeps the queue
+        schedule = Schedule(parents, stale=stale.result(), threaded=(), cores=len(parents))
+    else:
+        threaded = dvc.threaded_stages(root)
+        schedule = Schedule(parents, stale=stale.result(), threaded=threaded, cores=core_budget(params.cores))
+    say(f"Profile {params.profile}: {len(schedule.waiting)} of {len(parents)} stages to bring up to date.")
+    return schedule, parents
+
+
+def _run_schedule(run: _Run, schedule: Schedule, parents: dict[str, set[str]]) -> list[str]:
+    wanted = list(schedule.waiting)
+    for stage in parents:
+        if stage not in wanted:
+            run.tracker.publish(stage)
     futures: dict[str, PrefectFuture[bool]] = {}
     done: SimpleQueue[PrefectFuture[bool]] = SimpleQueue()
     computed: list[str] = []
-    failures: list[BaseException] = []
-    while True:
-        for stage, threads in schedule.start():
-            upstream = [futures[parent] for parent in parents[stage] if parent in futures]
-            futures[stage] = run_stage.submit(
-                str(workspace.root), stage, threads, wait_for=upstream, return_state=False
-            )
-            futures[stage].add_done_callback(done.put)
-        while unpublished:
-            publisher.publish(unpublished.pop(0))
-        if not schedule.running:
-            break
-        finished = _next_finished(done)
-        stage = next(stage for stage in schedule.running if futures[stage] is finished)
-        result: bool | BaseException = finished.result(raise_on_failure=False)
-        schedule.finish(stage, failed=isinstance(result, BaseException))
-        if isinstance(result, BaseException):
-            say(f"{stage}: failed; what does not depend on it goes on")
-            failures.append(result)
-        else:
-            unpublished.append(stage)
-            computed += [stage] * result
+    failures: dict[str, BaseException] = {}
+    try:
+        while True:
+            for stage, threads in schedule.start():
+                upstream = [futures[parent] for parent in parents[stage] if parent in futures]
+                futures[stage] = run_stage.submit(run, stage, threads, wait_for=upstream, return_state=False)
+                futures[stage].add_done_callback(done.put)
+            if not schedule.running:
+                break
+            finished = _next_finished(done)
+            stage = next(stage for stage in schedule.running if futures[stage] is finished)
+            result: bool | BaseException = finished.result(raise_on_failure=False)
+            schedule.finish(stage, failed=isinstance(result, BaseException))
+            if isinstance(result, BaseException):
+                say(f"{stage}: failed; what does not depend on it goes on")
+                run.tracker.fail(stage)
+                failures[stage] = result
+            else:
+                run.tracker.publish(stage)
+                computed += [stage] * result
+    except BaseException:
+        run.stopping.set()
+        dvc.stop_stages()
+        raise
     if failures:
-        kind = InputError if all(isinstance(failure, InputError) for failure in failures) else GenderlensError
-        raise kind("\n".join(dict.fromkeys(map(str, failures))))
+        skipped = sum(stage not in futures for stage in wanted)
+        say(f"Failed: {', '.join(failures)}. Stages not started: {skipped}. Computed and kept: {len(computed)}.")
+        kind = InputError if all(isinstance(each, InputError) for each in failures.values()) else GenderlensError
+        raise kind("\n".join(dict.fromkeys(map(str, failures.values()))))
     return computed
 
 

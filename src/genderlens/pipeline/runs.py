@@ -1,11 +1,13 @@
 """What an MLflow run holds, made from a stage's record and the records before it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from genderlens.pipeline.bias_settings import main_key
+from genderlens.pipeline.lineage import Source, lineage_of, sources
+from genderlens.pipeline.models import model_writer
 from genderlens.pipeline.records import DETAILS_FORMAT, Record
 from genderlens.pipeline.stage import ARTIFACTS, DETAILS, RECORD
 from genderlens.report.bias_sentences import direction_sentences
@@ -36,6 +38,11 @@ class Run:
     children: list["Run"] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
     figures: dict[str, "Figure"] = field(default_factory=dict)
+    datasets: list[Source] = field(default_factory=list)
+    upstream: list[Record] = field(default_factory=list)
+    """The results before it that are runs themselves."""
+    model: Callable[[Path], None] | None = None
+    """Writes an MLflow model to a new folder."""
 
 
 def describe_run(root: Path, record: Record) -> Run:
@@ -49,6 +56,11 @@ def describe_run(root: Path, record: Record) -> Run:
     by_step = {earlier.step: earlier.metrics for earlier in lineage}
     lemmatiser = by_step.get("tagger") or by_step.get("score", {})
     fits = [earlier for earlier in lineage if earlier is record or earlier.step in ("smooth", "baselines")]
+    sweep = [
+        {"configuration": number, "training_loss": configuration["curves"]["training_loss"][-1]}
+        for number, configuration in enumerate(details.get("configurations", []), 1)
+    ]
+    curves = [*(fit.curve for fit in fits), sweep]
     tags = {f"dvc.input.{path}": digest for path, digest in record.inputs.items()}
     tags["dvc.stage"] = record.stage
     if "generate" in by_step:
@@ -71,28 +83,18 @@ def describe_run(root: Path, record: Record) -> Run:
         params=about | {main_key(key): value for earlier in lineage for key, value in earlier.params.items()},
         metrics={key: value for fit in fits for key, value in fit.metrics.items()}
         | {f"lemmatiser_{key}": value for key, value in lemmatiser.items()},
-        curves={key: points for fit in fits for key, points in stepped_curves(fit.curve).items()},
+        curves={key: points for rows in curves for key, points in stepped_curves(rows).items()},
         tags=tags | caution,
         children=[_child(name, about, configuration, caution) for configuration in details.get("configurations", [])],
         files=[path for path in (folder / RECORD, folder / DETAILS) if path.exists()],
         figures=_figures(name, fits, details, note),
+        datasets=sources(lineage),
+        upstream=[earlier for earlier in lineage[:-1] if earlier.step in KINDS],
+        model=model_writer(root, lineage, details),
     )
 
 
 _ABOUT = ("language", "condition", "window", "repeat", "corpus", "annotator")
-
-
-def lineage_of(root: Path, record: Record) -> list[Record]:
-    """The record's ancestors, then itself."""
-    found = {record.stage: record}
-    pending = [record]
-    while pending:
-        for path in pending.pop().inputs:
-            top, stage, *_ = [*Path(path).parts, ""]
-            if top == ARTIFACTS and stage not in found and (file := root / top / stage / RECORD).exists():
-                found[stage] = Record.load(file)
-                pending.append(found[stage])
-    return list(reversed(found.values()))
 
 
 def stepped_curves(rows: Sequence[Mapping[str, float]]) -> dict[str, list[tuple[int, float]]]:

@@ -7,8 +7,8 @@ from contextlib import ExitStack, contextmanager
 from filelock import FileLock, Timeout
 
 from genderlens.errors import InputError
+from genderlens.pipeline.mlflow_store import open_client, tracking_uri
 from genderlens.pipeline.services import HOST, claim_port, service
-from genderlens.pipeline.tracking import open_client, tracking_uri
 from genderlens.pipeline.workspace import Workspace
 
 

@@ -4,7 +4,6 @@ import os
 import signal
 import socket
 import subprocess
-import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -14,12 +13,12 @@ from pathlib import Path
 import requests
 
 from genderlens.errors import GenderlensError, InputError
+from genderlens.pipeline import lifeline
 from genderlens.pipeline.workspace import Workspace
 
 HOST = "127.0.0.1"
 
 _START_SECONDS = 300
-_STOP_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -53,10 +52,10 @@ def service(
     log.parent.mkdir(parents=True, exist_ok=True)
     with log.open("wb") as stream:
         process = subprocess.Popen(
-            [sys.executable, "-m", *arguments],
+            [*lifeline.PYTHON, lifeline.__name__, *arguments],
             cwd=workspace.root,
             env={**os.environ, **(env or {})},
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.PIPE,
             stdout=stream,
             stderr=stream,
             start_new_session=True,
@@ -66,10 +65,10 @@ def service(
     finally:
         with suppress(ProcessLookupError, subprocess.TimeoutExpired):
             os.killpg(process.pid, signal.SIGTERM)
-            process.wait(_STOP_SECONDS)
+            process.wait(lifeline.STOP_SECONDS)
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
+        process.communicate()
 
 
 def _answers(url: str) -> bool:

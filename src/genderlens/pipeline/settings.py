@@ -1,9 +1,19 @@
 """The shape of params.yaml."""
 
 import math
+import re
 from typing import Annotated, Literal, get_args
 
-from pydantic import BeforeValidator, Field, JsonValue, PositiveInt, TypeAdapter, ValidationInfo, field_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    JsonValue,
+    PositiveInt,
+    TypeAdapter,
+    ValidationInfo,
+    field_validator,
+)
 
 from genderlens.corpus.settings import SyntheticSettings
 from genderlens.embeddings.settings import SkipGramSettings
@@ -28,6 +38,12 @@ def _one_or_several(value: object) -> object:
 Corpus = Annotated[str | list[str], BeforeValidator(_one_or_several)]
 
 
+def _scheduler_address(address: str) -> str:
+    if not re.fullmatch(r"(tcp|tls)://[\w.:\[\]-]+:[0-9]+", address):
+        raise ValueError("it must be a Dask scheduler's address, such as tcp://head-node:8786, or null")
+    return address
+
+
 class GenderSettings(Settings):
     corpora: Annotated[dict[Slug, Corpus], Field(min_length=1)] = {"es": "eltec-es"}
     """The languages to study, each with its dataset of running text, or several."""
@@ -39,6 +55,8 @@ class GenderSettings(Settings):
     annotator: Literal["builtin", "stanza", "distilled"] = "builtin"
     full_treebanks: bool = False
     """Train on each language's whole UD training set, which no mirror is expected to hold."""
+    shard_kilobytes: PositiveInt = 4000
+    """How much text is annotated at a time."""
     synthetic: SyntheticSettings = SyntheticSettings()
     tagger: TaggerSettings = TaggerSettings()
     stanza: StanzaSettings = StanzaSettings()
@@ -70,6 +88,7 @@ class Params(Settings):
     """The profile last applied. To change it, name one on the command line."""
     studies: Choices[Study] = list(STUDIES)
     cores: PositiveInt | None = None
+    cluster: Annotated[str, AfterValidator(_scheduler_address)] | None = None
     gender: GenderSettings = GenderSettings()
     bias: BiasSettings = BiasSettings()
     fallback: dict[str, JsonValue] | None = None

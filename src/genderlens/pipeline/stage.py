@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from genderlens.progress import Progress
+from genderlens.progress import Progress, Watch, unwatched
+from genderlens.sharing import ALONE, Share
 from genderlens.storage import Json
 
 ARTIFACTS = "artifacts"
 CHECK = "check"
 RECORD, METRICS, CURVE, DETAILS = "record.json", "metrics.json", "curve.csv", "details.json"
 FETCHED = "files"
+MODEL, PROBE = "model.npz", "probe.npz"
 CHECKPOINTS = "checkpoints"
 
 
@@ -65,6 +67,8 @@ class Context:
     progress: Progress
     key: str = "any"
     """Names the stage with its code, settings and inputs."""
+    watch: Watch = unwatched
+    share: Share = ALONE
 
     @property
     def checkpoints(self) -> Path:

@@ -1,9 +1,11 @@
 """The MLflow runs of the verdicts, the leak audits and the tests across languages."""
 
+from dataclasses import replace
 from pathlib import Path
 
+from genderlens.pipeline.lineage import lineage_of, sources
 from genderlens.pipeline.records import DETAILS_FORMAT, Record
-from genderlens.pipeline.runs import Run, lineage_of
+from genderlens.pipeline.runs import KINDS, Run
 from genderlens.pipeline.stage import ARTIFACTS, DETAILS, RECORD
 from genderlens.report.leaks import audit_sentence
 from genderlens.storage import Json
@@ -15,9 +17,26 @@ _DESCRIPTION = "mlflow.note.content"
 
 
 def describe_verdict_runs(root: Path, record: Record) -> list[Run]:
+    lineage = lineage_of(root, record)
+    upstream = [earlier for earlier in lineage if earlier.step in KINDS]
+    settings = {key: value for earlier in lineage for key, value in earlier.params.items()}
+    runs = []
+    for run in _describe(root, record, settings):
+        own = run.params.get("language"), run.params.get("condition")
+        before = [each for each in upstream if _concerns(each, *own)]
+        datasets = sources([each for each in lineage if _concerns(each, *own) and each.step != "evidence"])
+        runs.append(replace(run, datasets=datasets, upstream=before))
+    return runs
+
+
+def _concerns(record: Record, language: str | None, condition: str | None) -> bool:
+    own = {"language": language, "condition": condition}
+    return all(value is None or record.arguments.get(key, value) == value for key, value in own.items())
+
+
+def _describe(root: Path, record: Record, settings: Json) -> list[Run]:
     folder = root / ARTIFACTS / record.stage
     details = DETAILS_FORMAT.read(folder / DETAILS)
-    settings = {key: value for earlier in lineage_of(root, record) for key, value in earlier.params.items()}
     tags = {"dvc.stage": record.stage} | {f"dvc.input.{path}": digest for path, digest in record.inputs.items()}
     if record.step == "verdict":
         return [_verdict_run(verdict, record, settings, tags) for verdict in details["verdicts"]]

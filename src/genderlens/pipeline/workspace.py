@@ -5,20 +5,34 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
+from uuid import uuid4
 
 from filelock import FileLock, Timeout
 
 from genderlens.errors import InputError
 from genderlens.pipeline.catalogue import Catalogue, load_catalogue
+from genderlens.pipeline.console import say
 from genderlens.pipeline.dvcfile import HEADER
 from genderlens.pipeline.params import ParamsFile
+from genderlens.pipeline.yamlfile import write_if_changed
+from genderlens.storage import atomic
 
 FLOWS = "flows/studies.py"
 
 _HERE = Path(__file__).parent
-_TEMPLATE_FILES = ("params.yaml", FLOWS, "prefect.toml", ".dvcignore")
+_TEMPLATE_FILES = ("params.yaml", FLOWS, "prefect.toml", "prefect.yaml", ".dvcignore")
+_OURS_TO_WRITE = (
+    "dvc.lock",
+    "data.dvc",
+    "artifacts/*",
+    *(
+        f"results/{name}"
+        for name in ("report.html", "summary.json", "figures", "tables", "metrics.json", "record.json")
+    ),
+)
 _IGNORED = ("/.genderlens/", "/artifacts/", "/results/", "/dvc_plots/", "__pycache__/")
 
 
@@ -32,6 +46,12 @@ class Workspace:
         start = start.resolve()
         return cls(next((folder for folder in (start, *start.parents) if cls(folder).exists), start))
 
+    @classmethod
+    def existing(cls, start: Path) -> Self:
+        if not (workspace := cls.find(start)).exists:
+            raise InputError("is no workspace. Go to the folder where `genderlens run` ran.", file=workspace.root)
+        return workspace
+
     @property
     def exists(self) -> bool:
         return (self.root / "params.yaml").is_file() and (self.root / FLOWS).is_file()
@@ -39,6 +59,13 @@ class Workspace:
     @property
     def state(self) -> Path:
         return self.root / ".genderlens"
+
+    @cached_property
+    def identity(self) -> str:
+        """Tells this workspace's MLflow runs from those of a team's other workspaces."""
+        if not (path := self.state / "identity").exists():
+            write_if_changed(path, uuid4().hex)
+        return path.read_text()
 
     def catalogue(self) -> Catalogue:
         return load_catalogue(self.root / "data" / "catalogue.yaml")
@@ -67,11 +94,26 @@ class Workspace:
         finally:
             lock.release()
 
+    def refuse_foreign_files(self) -> None:
+        """Files of the user's that have our names would be run, rewritten, or deleted by DVC as old outputs."""
+        marks = {"dvc.yaml": HEADER.partition(" by ")[0], FLOWS: "genderlens"}
+        foreign = [
+            path
+            for name, mark in marks.items()
+            if (path := self.root / name).exists() and mark not in path.read_text("utf-8", "replace")
+        ]
+        if not any((self.root / name).exists() for name in marks):
+            foreign += [path for pattern in _OURS_TO_WRITE for path in sorted(self.root.glob(pattern))]
+        if foreign:
+            raise InputError("was not written by genderlens. Move it away, or run in an empty folder.", file=foreign[0])
+
     def lay_out(self) -> None:
         """Add the files that a workspace lacks. None that exists is overwritten."""
-        dvcfile = self.root / "dvc.yaml"
-        if dvcfile.exists() and HEADER.partition(" by ")[0] not in dvcfile.read_text("utf-8", "replace"):
-            raise InputError("was not written by genderlens. Move it away, or run in an empty folder.", file=dvcfile)
+        self.refuse_foreign_files()
+        if not (self.root / "data").exists() and _has_remote(self.root) and (self.root / "data.dvc").exists():
+            say(
+                "Warning: data/ is missing, and starts from the defaults. For this study's own, `dvc pull` comes first."
+            )
         for name in _TEMPLATE_FILES:
             _copy_if_missing(_template() / name, self.root / name)
         for seed in sorted((_HERE / "seed").rglob("*.tsv")):
@@ -83,6 +125,10 @@ class Workspace:
                 stream.write("\n" * bool(present) + "\n".join(missing) + "\n")
 
 
+def _has_remote(root: Path) -> bool:
+    return any(b"remote" in path.read_bytes() for path in root.glob(".dvc/config*"))
+
+
 def _template() -> Path:
     """A wheel carries the checkout's workspace files. An editable install finds them in the checkout."""
     return _HERE / "template" if (_HERE / "template").is_dir() else _HERE.parents[2]
@@ -90,5 +136,5 @@ def _template() -> Path:
 
 def _copy_if_missing(source: Path, destination: Path) -> None:
     if not destination.exists():
-        destination.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source, destination)
+        with atomic(destination) as scratch:
+            shutil.copyfile(source, scratch)

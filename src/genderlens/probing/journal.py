@@ -7,7 +7,7 @@ from pathlib import Path
 from optuna.storages import JournalStorage
 from optuna.storages.journal import BaseJournalBackend, JournalFileBackend
 
-from genderlens.storage import Json
+from genderlens.storage import Json, atomic
 
 
 class _Buffer(BaseJournalBackend):
@@ -23,12 +23,8 @@ class _Buffer(BaseJournalBackend):
 
 @contextmanager
 def new_journal(path: Path) -> Iterator[JournalStorage]:
-    """An empty storage, whose studies are in the journal at `path` once the block ends."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    for stale in (path, path.with_name(f"{path.name}.lock")):  # a stale lock would stall the writing
-        stale.unlink(missing_ok=True)
+    """An empty storage, whose studies are in the journal at `path` once the block has succeeded."""
     buffer = _Buffer()
-    try:
-        yield JournalStorage(buffer)
-    finally:
-        JournalFileBackend(str(path)).append_logs(buffer.logs)
+    yield JournalStorage(buffer)
+    with atomic(path) as scratch:
+        JournalFileBackend(str(scratch)).append_logs(buffer.logs)

@@ -1,5 +1,6 @@
 """The classifier of Kann (2019, Eq. 3), from a noun's vector to its gender."""
 
+from collections.abc import Generator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -52,9 +53,20 @@ def train_mlp(
     vectors: Array, feminine: Array, configuration: Configuration, settings: ProbeSettings, *, predict: Array
 ) -> Training:
     """Train on (nouns, dimensions) `vectors`, and classify the vectors `predict` after every epoch."""
-    inputs, queries = (torch.tensor(array, dtype=torch.float32) for array in (vectors, predict))
-    targets = torch.tensor(feminine, dtype=torch.int64)
+    queries = torch.tensor(predict, dtype=torch.float32)
     predictions, losses = [], []
+    for network, loss in epochs(vectors, feminine, configuration, settings):
+        losses.append(loss)
+        with torch.no_grad():
+            predictions.append(network(queries).argmax(dim=1).numpy() == 1)
+    return Training(np.array(predictions), losses)
+
+
+def epochs(
+    vectors: Array, feminine: Array, configuration: Configuration, settings: ProbeSettings
+) -> Generator[tuple[nn.Sequential, float], None, None]:
+    """The one network as it is after each epoch, with that epoch's mean loss."""
+    inputs, targets = torch.tensor(vectors, dtype=torch.float32), torch.tensor(feminine, dtype=torch.int64)
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(settings.seed)
         network = build_mlp(inputs.shape[1], configuration)
@@ -66,7 +78,4 @@ def train_mlp(
                 loss = nn.functional.cross_entropy(network(inputs.index_select(0, batch)), targets[batch])
                 optimiser.step(torch.autograd.grad(loss, parameters))
                 total += loss.item() * len(batch)
-            losses.append(total / len(inputs))
-            with torch.no_grad():
-                predictions.append(network(queries).argmax(dim=1).numpy() == 1)
-    return Training(np.array(predictions), losses)
+            yield network, total / len(inputs)

@@ -1,6 +1,7 @@
 """Experiment 1 of Kann (2019): predict a noun's gender from its vector."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from optuna.storages import BaseStorage
@@ -10,7 +11,7 @@ from genderlens.probing.mlp import Configuration
 from genderlens.probing.settings import ProbeSettings
 from genderlens.probing.statistics import majority_accuracies, probe_metrics, selected_accuracies
 from genderlens.probing.sweep import Sweep, run_sweep
-from genderlens.progress import Progress, silent
+from genderlens.progress import Progress, Watch, silent, unwatched
 from genderlens.storage import Array, Json
 
 
@@ -33,9 +34,13 @@ def run_probe(
     *,
     storage: BaseStorage | None = None,
     progress: Progress = silent,
+    watch: Watch = unwatched,
+    checkpoints: Path | None = None,
 ) -> ProbeResult:
     """Sweep on each dev half, and score the choice on its test half. Arguments are those of `run_sweep`."""
-    sweep = run_sweep(training, evaluation, dev, settings, storage=storage, progress=progress)
+    sweep = run_sweep(
+        training, evaluation, dev, settings, storage=storage, progress=progress, watch=watch, checkpoints=checkpoints
+    )
     for configuration, trained in sweep.trainings.items():
         if not np.isfinite(trained.losses).all():
             rate = configuration.learning_rate

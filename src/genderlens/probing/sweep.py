@@ -11,6 +11,7 @@ what it tried. So the pool is independent of the evaluation labels, which a perm
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import product
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,10 +21,11 @@ from optuna.storages import BaseStorage
 from genderlens.errors import InputError
 from genderlens.probing.mlp import Configuration, Training, train_mlp
 from genderlens.probing.settings import ProbeSettings
-from genderlens.progress import Progress, silent
-from genderlens.storage import Array
+from genderlens.progress import Progress, Watch, silent, unwatched
+from genderlens.storage import Array, Format
 
 _HOLD_OUT_ONE_IN = 5
+_CHECKPOINT_FORMAT = Format("training-checkpoint", 1)
 
 
 @dataclass(frozen=True)
@@ -55,22 +57,42 @@ def run_sweep(
     *,
     storage: BaseStorage | None = None,
     progress: Progress = silent,
+    watch: Watch = unwatched,
+    checkpoints: Path | None = None,
 ) -> Sweep:
-    """Each set is its (nouns, dimensions) vectors and (nouns,) labels; `dev` is (splits, evaluation nouns)."""
+    """Each set is its (nouns, dimensions) vectors and (nouns,) labels; `dev` is (splits, evaluation nouns).
+
+    Each trained network is kept in the folder `checkpoints`, which must serve no other data or settings.
+    """
     optuna.logging.set_verbosity(optuna.logging.WARNING)
     searched = settings.trials if settings.sampler == "tpe" else 0
-    pool = _search(*training, settings, storage=storage, progress=progress) if searched else grid(settings)
+    pool = _search(*training, settings, storage, progress, checkpoints) if searched else grid(settings)
     networks = dict.fromkeys(_network(configuration, settings) for configuration in pool)
     store: dict[Configuration, Training] = {}
-    for network in networks:
-        store[network] = train_mlp(*training, network, settings, predict=evaluation[0])
-        progress(searched + len(store), searched + len(networks))
+    for number, configuration in enumerate(pool, 1):
+        if (network := _network(configuration, settings)) not in store:
+            store[network] = _train(training, network, settings, evaluation[0], checkpoints)
+            progress(searched + len(store), searched + len(networks))
+        watch({"configuration": number, "training_loss": store[network].losses[-1]})
     trainings = {configuration: store[_network(configuration, settings)] for configuration in pool}
     selections = [
         _select(trainings, half, evaluation[1][half], settings, name=f"split-{split}", storage=storage)
         for split, half in enumerate(dev)
     ]
     return Sweep(trainings, selections)
+
+
+def _train(
+    nouns: tuple[Array, Array], network: Configuration, settings: ProbeSettings, predict: Array, folder: Path | None
+) -> Training:
+    path = folder / f"{network.name}.npz" if folder else None
+    if path and path.exists():
+        arrays = _CHECKPOINT_FORMAT.read_arrays(path)[1]
+        return Training(arrays["predictions"], arrays["losses"].tolist())
+    trained = train_mlp(*nouns, network, settings, predict=predict)
+    if path:
+        _CHECKPOINT_FORMAT.write_arrays(path, {}, predictions=trained.predictions, losses=np.array(trained.losses))
+    return trained
 
 
 def _space(settings: ProbeSettings) -> dict[str, list[Any]]:
@@ -98,7 +120,12 @@ def _suggest(trial: optuna.Trial, settings: ProbeSettings) -> Configuration:
 
 
 def _search(
-    vectors: Array, feminine: Array, settings: ProbeSettings, *, storage: BaseStorage | None, progress: Progress
+    vectors: Array,
+    feminine: Array,
+    settings: ProbeSettings,
+    storage: BaseStorage | None,
+    progress: Progress,
+    checkpoints: Path | None,
 ) -> list[Configuration]:
     """The networks that TPE tries when it is scored on a held-out part of the training nouns, in grid order."""
     if len(feminine) < _HOLD_OUT_ONE_IN:
@@ -112,7 +139,8 @@ def _search(
     def objective(trial: optuna.Trial) -> float:
         network = _network(_suggest(trial, settings), settings)
         if network not in accuracies:
-            trained = train_mlp(vectors[~held], feminine[~held], network, settings, predict=vectors[held])
+            folder = checkpoints / "search" if checkpoints else None
+            trained = _train((vectors[~held], feminine[~held]), network, settings, vectors[held], folder)
             accuracies[network] = float((trained.predictions == feminine[held]).mean(axis=1).max())
         progress(trial.number + 1, 2 * settings.trials)
         return accuracies[network]

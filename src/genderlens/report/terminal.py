@@ -47,6 +47,13 @@ def format_summary(summary: Json) -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
+def result_tables(summary: Json) -> dict[str, Table]:
+    """The main table of the gender study and of each dated corpus, by a name that is a slug."""
+    tables = {"gender": headline_results(summary["gender"])} if summary["gender"] else {}
+    tables |= {f"bias-{bias['corpus']['name']}": bias_results(bias) for bias in all_corpora(summary)}
+    return {name: table for name, table in tables.items() if table.rows}
+
+
 def format_bias(bias: Json) -> str:
     """The results of one corpus, without its warnings. Sentences are not wrapped."""
     lines = [

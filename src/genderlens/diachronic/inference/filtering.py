@@ -10,12 +10,17 @@ from genderlens.diachronic.inference.checkpoints import Checkpoints, Snapshot
 from genderlens.diachronic.inference.devices import NewEngine
 from genderlens.diachronic.inference.problem import Problem
 from genderlens.diachronic.settings import SmoothingSettings
-from genderlens.progress import Progress
+from genderlens.progress import Progress, Watch
 from genderlens.storage import Array
 
 
 def fit_filtering(
-    counts: Counts, settings: SmoothingSettings, new_engine: NewEngine, checkpoints: Checkpoints, progress: Progress
+    counts: Counts,
+    settings: SmoothingSettings,
+    new_engine: NewEngine,
+    checkpoints: Checkpoints,
+    progress: Progress,
+    watch: Watch,
 ) -> Fit:
     """A period's prior is the mean-field posterior before it, diffused, times the Gaussian around zero.
 
@@ -40,6 +45,7 @@ def fit_filtering(
             progress(t, periods)
         mean[t], variance[t] = engine.to_numpy(engine.mean[0]), 1 / (precision + engine.to_numpy(engine.curvature[0]))
         curve.append({"step": ascent.step + (curve[-1]["step"] if t else 0), "elbo": ascent.curve[-1]["elbo"]})
+        watch(curve[-1])
         converged &= ascent.converged
         checkpoints.offer(partial(_snapshot, curve, converged, mean, variance))
     for word, t in enumerate(present.argmax(axis=0)):

@@ -17,7 +17,7 @@ from genderlens.diachronic.inference.devices import NewEngine
 from genderlens.diachronic.inference.engine import STATE, Engine
 from genderlens.diachronic.inference.problem import Problem
 from genderlens.diachronic.settings import SmoothingSettings
-from genderlens.progress import Progress
+from genderlens.progress import Progress, Watch
 from genderlens.storage import Array
 
 _COARSE_PERIODS = (1, 7)
@@ -25,7 +25,12 @@ _USUAL_STEPS = 150  # for the progress bar, as a fit does not know when it will 
 
 
 def fit_jointly(
-    counts: Counts, settings: SmoothingSettings, new_engine: NewEngine, checkpoints: Checkpoints, progress: Progress
+    counts: Counts,
+    settings: SmoothingSettings,
+    new_engine: NewEngine,
+    checkpoints: Checkpoints,
+    progress: Progress,
+    watch: Watch,
 ) -> Fit:
     periods = len(counts.years)
     sizes = [*(size for size in _COARSE_PERIODS if 2 * size <= periods and settings.warm_up_steps), periods]
@@ -43,6 +48,8 @@ def fit_jointly(
             state = {}
         for _ in ascend(engine, ascent, settings, steps=limits[ascent.part], random_start=ascent.part == 0):
             checkpoints.offer(partial(_snapshot, engine, ascent))
+            if ascent.part == len(sizes) - 1 and ascent.curve and ascent.curve[-1]["step"] == ascent.step:
+                watch(ascent.curve[-1])
             here = min(ascent.step * len(problem.years), work[ascent.part] - 1)
             progress(sum(work[: ascent.part]) + here, sum(work))
         if ascent.part == len(sizes) - 1:

@@ -20,6 +20,7 @@ from genderlens.morphology.annotators.interface import Annotator
 from genderlens.morphology.shards import read_notes, shard_path, write_shard
 from genderlens.morphology.tokeniser import MAX_SENTENCE_TOKENS
 from genderlens.progress import Progress, silent
+from genderlens.sharing import ALONE, Share
 
 SHARD_BYTES = 4_000_000
 
@@ -39,6 +40,7 @@ def annotate_corpus(
     processes: int = 1,
     shard_bytes: int = SHARD_BYTES,
     progress: Progress = silent,
+    share: Share = ALONE,
 ) -> tuple[Counter[str], Counter[str]]:
     """Write the shards that `folder` lacks. Returns the corpus's totals, and what was dropped.
 
@@ -46,12 +48,13 @@ def annotate_corpus(
     A shard appears whole or not at all, and depends on its own text alone: not on `processes`, nor on a restart.
     """
     pieces = [_Piece(text, *span, shard_path(folder, number)) for number, span in enumerate(_spans(text, shard_bytes))]
-    pending = [piece for piece in pieces if not piece.shard.exists()]
-    done = len(pieces) - len(pending)
-    progress(done, len(pieces))
-    workers = min(processes, len(pending))
-    for _ in _in_processes(pending, build, workers) if workers > 1 else _here(pending, build):
-        progress(done := done + 1, len(pieces))
+    with share.of("shards", pieces, finished=lambda piece: piece.shard.exists()) as own:
+        pending = list(own)
+        done = len(pieces) - len(pending)
+        progress(done, len(pieces))
+        workers = min(processes, len(pending))
+        for _ in _in_processes(pending, build, workers) if workers > 1 else _here(pending, build):
+            progress(done := done + 1, len(pieces))
     totals: Counter[str] = Counter()
     dropped: Counter[str] = Counter()
     for piece in pieces:

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Callable
 from functools import partial
 
-from genderlens.morphology.annotators.corpus import SHARD_BYTES, annotate_corpus
+from genderlens.morphology.annotators.corpus import annotate_corpus
 from genderlens.morphology.annotators.interface import Annotator
 from genderlens.morphology.annotators.ready import ReadyAnnotator
 from genderlens.morphology.annotators.stanza_annotator import StanzaAnnotator, uses_gpu
@@ -16,14 +16,14 @@ from genderlens.pipeline.stage import Context, Outcome
 
 def run(context: Context) -> Outcome:
     spelling = Spelling.model_validate(context.arguments["spelling"])
-    processes, shard_bytes = context.threads, SHARD_BYTES
+    processes, shard_bytes = context.threads, 1000 * context.params["gender.shard_kilobytes"]
     build: Callable[[], Annotator]
     if context.arguments["annotator"] == "conllu":
-        build, shard_bytes = partial(ReadyAnnotator, spelling), 8 * SHARD_BYTES  # as many words as in plain text
+        build, shard_bytes = partial(ReadyAnnotator, spelling), 8 * shard_bytes  # as many words as in plain text
     elif context.arguments["annotator"] == "stanza":
         settings = context.params["gender.stanza"]
         build = partial(StanzaAnnotator, context.input("stanza"), context.arguments["stanza_code"], settings, spelling)
-        processes, shard_bytes = 1 if uses_gpu(settings) else processes, SHARD_BYTES // 4  # less to lose to a kill
+        processes, shard_bytes = 1 if uses_gpu(settings) else processes, shard_bytes // 4  # less to lose to a kill
     else:
         build = partial(Tagger.load, context.input("tagger"))
     totals, dropped = annotate_corpus(
@@ -33,6 +33,7 @@ def run(context: Context) -> Outcome:
         processes=processes,
         shard_bytes=shard_bytes,
         progress=context.progress,
+        share=context.share,
     )
     (context.output / "shards").mkdir()
     for path in shard_paths(context.checkpoints):

@@ -25,11 +25,12 @@ def run(context: Context) -> Outcome:
         dropped=dropped,
         scratch=context.checkpoints,
         progress=context.progress,
+        share=context.share,
     )
     counts.save(context.output / "counts.npz")
     metrics = {"periods": len(counts.years), "tokens": sum(counts.tokens), "vocabulary": len(counts.words)}
     curve = [{"year": year, "tokens": tokens} for year, tokens in zip(counts.years, counts.tokens, strict=True)]
-    return Outcome(metrics, curve, dropped)
+    return Outcome(metrics, curve, dict(sorted(dropped.items())))
 
 
 def _words_to_keep(context: Context) -> set[str]:

@@ -23,6 +23,7 @@ def run(context: Context) -> Outcome:
         threads=context.threads,
         scratch=context.output,
         progress=context.progress,
+        watch=context.watch,
     )
     save_vectors(vectors, context.output / "vectors.bin")
     return Outcome({"vocabulary": len(vectors), "loss": losses[-1]}, curve_by_epoch(losses))

@@ -3,16 +3,17 @@
 import torch
 
 from genderlens.pipeline.records import DETAILS_FORMAT
-from genderlens.pipeline.stage import DETAILS, Context, Outcome
+from genderlens.pipeline.stage import DETAILS, PROBE, Context, Outcome
 from genderlens.pipeline.stages._experiments import PREDICTIONS_FORMAT, accuracy_curve
 from genderlens.pipeline.stages._nouns import load_nouns
 from genderlens.probing.journal import new_journal
 from genderlens.probing.probe import run_probe
+from genderlens.probing.selected import SelectedProbe
 from genderlens.report.names import run_name
 
 
 def run(context: Context) -> Outcome:
-    nouns = load_nouns(context)
+    nouns, settings = load_nouns(context), context.params["gender.probe"]
     # The journal holds times, so it is state and not an output.
     journal = context.state / "optuna" / f"{run_name(context.arguments).replace('/', '-')}.log"
     torch.set_flush_denormal(True)  # saturated networks are several times slower without it
@@ -21,10 +22,13 @@ def run(context: Context) -> Outcome:
             nouns.training,
             nouns.evaluation,
             nouns.dev,
-            context.params["gender.probe"],
+            settings,
             storage=storage,
             progress=context.progress,
+            watch=context.watch,
+            checkpoints=context.checkpoints,
         )
+    SelectedProbe.train(*nouns.training, result.splits, settings).save(context.output / PROBE)
     DETAILS_FORMAT.write(context.output / DETAILS, {"splits": result.splits, "configurations": result.configurations})
     axes = {
         "configurations": [configuration["name"] for configuration in result.configurations],

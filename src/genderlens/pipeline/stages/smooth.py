@@ -2,7 +2,7 @@
 
 from genderlens.diachronic.counts import Counts
 from genderlens.diachronic.smoothing import fit_smoothing
-from genderlens.pipeline.stage import Context, Outcome
+from genderlens.pipeline.stage import MODEL, Context, Outcome
 
 
 def run(context: Context) -> Outcome:
@@ -12,8 +12,10 @@ def run(context: Context) -> Outcome:
         context.params["bias.smoothing"],
         threads=context.threads,
         progress=context.progress,
+        watch=context.watch,
         checkpoints=context.checkpoints,
+        keep_checkpoint=True,
     )
-    model.save(context.output / "model.npz")
+    model.save(context.output / MODEL)
     metrics = {"elbo": curve[-1]["elbo"], "steps": model.fit["steps"], "converged": int(model.fit["converged"])}
     return Outcome(metrics, curve)

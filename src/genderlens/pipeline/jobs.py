@@ -1,0 +1,104 @@
+"""What a cluster's worker does: a stage's computation, or some of its shards, in a process of its own.
+
+A fresh process has the current code, gives its memory back, and cannot stall the worker's heartbeat.
+"""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from threading import Thread
+
+from genderlens.errors import GenderlensError
+from genderlens.pipeline import events
+from genderlens.pipeline.environment import configure
+from genderlens.pipeline.lifeline import PYTHON, follow_parent
+from genderlens.storage import Json
+
+_POLL_SECONDS = 0.5
+_LIVE = ("progress", "row")
+
+
+def run_job(job: Json) -> tuple[int, list[str]]:
+    """In a Dask worker's thread. Returns the exit status and the output, but for what the flow was told at once."""
+    from distributed import get_worker
+    from distributed.threadpoolexecutor import thread_state
+
+    worker, key = get_worker(), thread_state.key
+    if not Path(job["root"], "params.yaml").is_file():
+        refusal = f"the worker {worker.address} cannot see {job['root']}. Put the workspace on a shared file system."
+        return 2, [events.format_event({"refused": refusal})]
+    lines: list[str] = []
+
+    def read(line: str) -> None:
+        if not any(name in (events.parse(line) or ()) for name in _LIVE):
+            lines.append(line)
+        elif not job.get("step"):
+            worker.log_event(job["topic"], line)
+
+    def wanted() -> bool:
+        task = worker.state.tasks.get(key)
+        return task is not None and task.state != "cancelled"
+
+    threads = min(worker.state.nthreads, job["most_threads"] or worker.state.nthreads)
+    return _launch(job | {"threads": threads}, read, wanted), lines
+
+
+def _launch(job: Json, read: Callable[[str], None], wanted: Callable[[], bool]) -> int:
+    with subprocess.Popen(
+        [*PYTHON, __name__],
+        cwd=job["root"],
+        env=os.environ | job["environment"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+    ) as process:
+        if process.stdin:
+            process.stdin.write(json.dumps(job) + "\n")
+            process.stdin.flush()
+
+        def read_all() -> None:
+            for line in process.stdout or ():
+                read(line)
+
+        reader = Thread(target=read_all, daemon=True)
+        reader.start()
+        while reader.is_alive():
+            reader.join(_POLL_SECONDS)
+            if not wanted():
+                process.kill()
+        return process.wait()
+
+
+def _main() -> None:
+    job = json.loads(sys.stdin.readline())
+    follow_parent()
+    configure()
+    from genderlens.pipeline.computation import Computation
+    from genderlens.pipeline.execution import current_stages
+    from genderlens.pipeline.workspace import Workspace
+    from genderlens.sharing import Share, Unfinished
+
+    workspace, name = Workspace(Path(job["root"])), job["stage"]
+    params, stages = current_stages(workspace, name)
+    computation = Computation(workspace, stages[name], params, inputs=job.get("inputs"))
+    share = Share(step=job.get("step"), numbers=job.get("numbers", ()))
+    try:
+        if not computation.is_finished():
+            progress = events.progress_events()
+            computation.compute(threads=job["threads"], progress=progress, watch=events.curve_event, share=share)
+    except Unfinished as stop:
+        if not share.step:
+            events.emit({"shards": {"step": stop.step, "numbers": stop.numbers, "inputs": computation.inputs}})
+
+
+if __name__ == "__main__":
+    try:
+        with events.reporting_refusals():
+            _main()
+    except GenderlensError as error:
+        sys.exit(f"Error: {error}")

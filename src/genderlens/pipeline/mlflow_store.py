@@ -1,0 +1,183 @@
+"""Where MLflow is, and how runs are written to it."""
+
+import json
+import logging
+import os
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from filelock import FileLock
+
+from genderlens.errors import GenderlensError
+from genderlens.pipeline.disk import remove
+from genderlens.pipeline.lineage import Source
+from genderlens.pipeline.runs import Run
+from genderlens.pipeline.stage import ARTIFACTS
+from genderlens.pipeline.workspace import Workspace
+
+if TYPE_CHECKING:
+    from mlflow import MlflowClient
+
+Point = tuple[str, int, float]
+"""A metric's name, step and value."""
+
+_WORKSPACE_TAG = "genderlens.workspace"
+_MOST_RUNS = 50_000  # the most that MLflow gives at once
+_OPENS_ON_RUNS = {"mlflow.experimentKind": "custom_model_development"}  # and not on the UI's page for LLM traces
+_LONGEST_NAME = 500
+
+
+class TrackingError(GenderlensError):
+    """MLflow did not take something. The message is the bare cause."""
+
+
+def is_embedded() -> bool:
+    return not os.environ.get("MLFLOW_TRACKING_URI")
+
+
+def tracking_uri(workspace: Workspace) -> str:
+    return os.environ.get("MLFLOW_TRACKING_URI") or f"sqlite:///{workspace.state / 'mlflow.db'}"
+
+
+def ui_address(workspace: Workspace) -> str:
+    """Where a browser finds MLflow, without any password."""
+    address = urlsplit(os.environ.get("GENDERLENS_MLFLOW_UI") or tracking_uri(workspace))
+    if address.scheme not in ("http", "https"):
+        return "http://127.0.0.1:5000"
+    return f"{address.scheme}://{address.netloc.rpartition('@')[2]}{address.path.rstrip('/')}"
+
+
+def open_client(workspace: Workspace) -> "MlflowClient":
+    """Create the embedded database on first use, under a lock: two processes would race on its schema."""
+    os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "1")
+    os.environ.setdefault("MLFLOW_HTTP_REQUEST_TIMEOUT", "60")
+    os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
+    from mlflow import MlflowClient
+
+    for name in ("mlflow", "alembic"):
+        logging.getLogger(name).setLevel(logging.WARNING)
+    logging.getLogger("urllib3").setLevel(logging.ERROR)
+    workspace.state.mkdir(exist_ok=True)
+    with FileLock(workspace.state / "mlflow.lock"):
+        return MlflowClient(tracking_uri(workspace))
+
+
+@contextmanager
+def tracking_errors() -> Iterator[None]:
+    from mlflow.exceptions import MlflowException
+    from sqlalchemy.exc import SQLAlchemyError
+
+    try:
+        yield
+    except (MlflowException, SQLAlchemyError, OSError) as error:
+        lost = "Max retries exceeded" in str(error) or "timeout exception" in str(error)
+        cause = "no answer from the server" if lost else str(error).partition("\n")[0][:200]
+        raise TrackingError(cause or type(error).__name__) from error
+
+
+@dataclass
+class OpenRun:
+    experiment: str
+    id: str
+    points: set[Point] = field(default_factory=set)
+    """Those logged so far."""
+
+
+class Store:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._experiments: dict[str, str] = {}
+
+    @cached_property
+    def client(self) -> "MlflowClient":
+        return open_client(self._workspace)
+
+    def experiment(self, kind: str) -> str:
+        if kind not in self._experiments:
+            name = f"genderlens-{kind}"
+            if found := self.client.get_experiment_by_name(name):
+                self._experiments[kind] = str(found.experiment_id)
+            else:
+                location = (self._workspace.state / "mlflow-artifacts" / name).as_uri() if is_embedded() else None
+                self._experiments[kind] = self.client.create_experiment(name, location, tags=_OPENS_ON_RUNS)
+        return self._experiments[kind]
+
+    def search(self, experiments: list[str], condition: str) -> list[Any]:
+        """Deleted runs too."""
+        from mlflow.entities import ViewType
+
+        return list(self.client.search_runs(experiments, condition, ViewType.ALL, _MOST_RUNS))
+
+    def end_abandoned(self) -> None:
+        """Mark the runs that a killed process of this workspace left running. The caller holds its lock."""
+        ours = self.client.search_experiments(filter_string="name LIKE 'genderlens-%'")
+        condition = f"attributes.status = 'RUNNING' and tags.`{_WORKSPACE_TAG}` = '{self._workspace.identity}'"
+        for run in self.search([each.experiment_id for each in ours], condition) if ours else []:
+            if run.info.lifecycle_stage == "active":
+                self.client.set_terminated(run.info.run_id, "KILLED")
+
+    def start(self, experiment: str, name: str, tags: Mapping[str, str]) -> OpenRun:
+        tags = {"mlflow.source.name": "genderlens", _WORKSPACE_TAG: self._workspace.identity, **tags}
+        return OpenRun(experiment, self.client.create_run(experiment, run_name=name, tags=tags).info.run_id)
+
+    def log_points(self, run: OpenRun, points: Iterable[Point], **more: Any) -> None:
+        from mlflow.entities import Metric
+
+        now, new = int(time.time() * 1000), [point for point in points if point not in run.points]
+        self.client.log_batch(run.id, [Metric(key, value, now, step) for key, step, value in new], **more)
+        run.points.update(new)
+
+    def finish(self, run: OpenRun, described: Run, *, tags: Mapping[str, str], inherited: Mapping[str, str]) -> None:
+        """The run is marked finished last, after its children, which get the tags `inherited`, and its files."""
+        from mlflow.entities import Param, RunTag
+
+        points = [(key, 0, value) for key, value in described.metrics.items()]
+        points += [(key, *point) for key, curve in described.curves.items() for point in curve]
+        params = [Param(key, str(value)) for key, value in described.params.items()]
+        self.log_points(run, points, params=params, tags=[RunTag(*tag) for tag in tags.items()])
+        if described.datasets:
+            self.client.log_inputs(run.id, list(map(_dataset, described.datasets)))
+        for path in described.files:
+            self.client.log_artifact(run.id, str(path))
+        for name, figure in described.figures.items():
+            self.client.log_figure(run.id, figure, f"figures/{name}.png")
+        for child in described.children:
+            started = self.start(run.experiment, child.name, {**inherited, **child.tags, "mlflow.parentRunId": run.id})
+            self.finish(started, child, tags={}, inherited=inherited)
+        if described.model:
+            remove(scratch := self._workspace.state / "scratch" / ".model")
+            try:
+                described.model(scratch / "model")
+                self._log_model(run, described.name, str(scratch / "model"))
+            finally:
+                remove(scratch)
+        self.client.set_terminated(run.id)
+
+    def discard(self, run: Any) -> None:
+        """Delete a run that is not whole, with its model."""
+        for output in run.outputs.model_outputs if run.outputs else ():
+            self.client.delete_logged_model(output.model_id)
+        if run.info.status == "RUNNING":
+            self.client.set_terminated(run.info.run_id, "KILLED")
+        self.client.delete_run(run.info.run_id)
+
+    def _log_model(self, run: OpenRun, name: str, folder: str) -> None:
+        from mlflow.entities import LoggedModelOutput
+
+        model = self.client.create_logged_model(run.experiment, "model", run.id, tags={"run": name}).model_id
+        self.client.log_outputs(run.id, [LoggedModelOutput(model, 0)])
+        self.client.log_model_artifacts(model, folder)
+        self.client.finalize_logged_model(model, "READY")
+
+
+def _dataset(source: Source) -> Any:
+    from mlflow.entities import Dataset, DatasetInput, InputTag
+
+    name = source.path.removeprefix(f"{ARTIFACTS}/")[-_LONGEST_NAME:]
+    dataset = Dataset(name, source.digest, "local", json.dumps({"uri": source.path}))
+    return DatasetInput(dataset, [InputTag("mlflow.data.context", source.role)])

@@ -6,8 +6,9 @@ from hypothesis import HealthCheck, settings
 
 from genderlens.pipeline.environment import configure
 
-for name in ("GENDERLENS_MIRROR", "GENDERLENS_THREADS", "MLFLOW_TRACKING_URI", "PREFECT_API_URL"):
-    os.environ.pop(name, None)
+for name in list(os.environ):
+    if name.startswith(("GENDERLENS_", "AWS_")) or name in ("MLFLOW_TRACKING_URI", "PREFECT_API_URL"):
+        del os.environ[name]
 configure()
 settings.register_profile(
     "seeded", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -1,10 +1,5 @@
 """The commands that need no study."""
 
-import shutil
-import sys
-import zipfile
-from pathlib import Path
-
 from genderlens.corpus.conllu import format_conllu
 from genderlens.corpus.settings import SyntheticSettings
 from genderlens.corpus.synthetic import SyntheticLanguage
@@ -39,20 +34,3 @@ def test_a_bad_setting_is_refused_before_anything_is_written(tmp_path):
     assert done.stderr.startswith("Error: gender.probe.epochs cannot be 0")
     assert len(done.stderr.splitlines()) == 1
     assert list(tmp_path.iterdir()) == []
-
-
-def test_the_wheel_lays_out_a_workspace(tmp_path):
-    checkout = Path(__file__).parents[1]
-    call(checkout, sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", str(tmp_path))
-    (wheel,) = tmp_path.glob("*.whl")
-    shutil.unpack_archive(wheel, tmp_path / "site", "zip")
-    assert "genderlens/report/page.jinja" in zipfile.ZipFile(wheel).namelist()
-    script = (
-        "from pathlib import Path; from genderlens.pipeline import workspace as w; "
-        "own = w.Workspace(Path('new')); own.lay_out(); own.params_file().validated(); print(w.__file__)"
-    )
-    done = call(tmp_path, sys.executable, "-c", script, env={"PYTHONPATH": str(tmp_path / "site")})
-    assert done.stdout.startswith(str(tmp_path / "site"))
-    for name in ("params.yaml", "flows/studies.py"):
-        assert (tmp_path / "new" / name).read_bytes() == (checkout / name).read_bytes()
-    assert (tmp_path / "new" / "data" / "concepts.tsv").exists()

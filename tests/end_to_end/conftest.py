@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 from filelock import FileLock
 
-from support.study import call, small_workspace
+from support.study import IDENTITY, call, small_workspace
 
 
 @pytest.fixture(scope="session")
@@ -19,8 +19,7 @@ def finished(tmp_path_factory, worker_id):
             small_workspace(root)
             call(root, "git", "init", "--quiet")
             call(root, "git", "add", "params.yaml")
-            identity = ("-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false")
-            call(root, "git", *identity, "commit", "--quiet", "--message", "Start")
+            call(root, "git", *IDENTITY, "commit", "--quiet", "--message", "Start")
             output = call(root, "genderlens", "run")
             shutil.copytree(root, snapshot)  # no reader's temporary files come and go in it while it is copied
             printed.write_text(output.stdout, "utf-8")
@@ -29,4 +28,4 @@ def finished(tmp_path_factory, worker_id):
 
 @pytest.fixture
 def copy(finished, tmp_path):
-    return shutil.copytree(finished.snapshot, tmp_path / "copy")
+    return shutil.copytree(finished.snapshot, tmp_path / "copia del año")

@@ -2,29 +2,18 @@
 
 import json
 
-from support.study import call, mlflow_runs, output_hashes, small_workspace
+from support.study import call, commit, mlflow_runs, output_hashes, result_runs, small_workspace
 
 
 def test_plain_dvc_repro_gives_the_same_outputs_and_runs(request, tmp_path):
-    def runs(root):
-        return sorted(
-            (
-                run.info.run_name,
-                run.data.tags.get("kind", ""),
-                run.data.tags["genderlens.result"],
-                run.data.metrics,
-                run.data.params,
-            )
-            for run in mlflow_runs(root)
-        )
-
     root = small_workspace(tmp_path).root
     call(root, "genderlens", "fetch")
     assert {path.name for path in (root / "artifacts").iterdir()} == {"check", "fetch-sotu", "generate-synthetic"}
     call(root, "dvc", "repro")
     finished = request.getfixturevalue("finished")  # only now, as another worker has been running it meanwhile
     assert output_hashes(root) == output_hashes(finished.root)
-    assert runs(root) == runs(finished.root)
+    assert result_runs(root) == result_runs(finished.root)
+    assert len(mlflow_runs(root)) == len(result_runs(root))
     assert call(root, "dvc", "repro").stdout.count("Running stage") == 1  # only `check`
 
 
@@ -45,3 +34,18 @@ def test_dvc_shows_metrics_and_plots(finished, tmp_path):
     plots = json.loads(call(finished.root, "dvc", "plots", "show", "--json", "--out", str(tmp_path)).stdout)
     assert "errors" not in plots
     assert len(plots["data"]["smooth-sotu"][0]["content"]["data"]["values"]) == 2
+
+
+def test_an_experiment_changes_a_setting_and_dvc_compares_it(copy, tmp_path):
+    commit(copy)
+    call(copy, "git", "config", "user.name", "test")
+    call(copy, "git", "config", "user.email", "test@example.invalid")
+    stage = "dimension-synthetic-forms-w2"
+    call(copy, "dvc", "exp", "run", "--name", "short", "-S", "gender.dimension.steps=50", stage)
+    assert "50" in {run.data.params.get("gender.dimension.steps") for run in mlflow_runs(copy)}
+    assert "short" in call(copy, "dvc", "exp", "list").stdout
+    changes = json.loads(call(copy, "dvc", "metrics", "diff", "--json").stdout)
+    assert list(changes) == [f"artifacts/{stage}/metrics.json"]
+    assert changes[f"artifacts/{stage}/metrics.json"]["rho"]["diff"] != 0
+    plots = json.loads(call(copy, "dvc", "plots", "diff", "--json", "--out", str(tmp_path / "plots")).stdout)
+    assert {point["rev"] for point in plots["data"][stage][0]["content"]["data"]["values"]} == {"HEAD", "workspace"}

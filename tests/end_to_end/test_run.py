@@ -10,6 +10,7 @@ from optuna.storages.journal import JournalFileBackend, JournalStorage
 
 from genderlens.pipeline.workspace import Workspace
 from support.study import (
+    alive,
     call,
     computed,
     in_background,
@@ -87,13 +88,14 @@ def test_ctrl_c_leaves_no_process_and_the_next_run_recovers(copy, tmp_path):
         return list(copy.glob(".genderlens/checkpoints/smooth-sotu/*/fit-*.npz"))
 
     with in_background(copy, *command, log=log, ready="stages to bring up to date") as process:
-        wait_until(checkpoints, "the fit to start")
+        wait_until(lambda: any(run.info.status == "RUNNING" for run in mlflow_runs(copy)), "the fit's curve")
         children = psutil.Process(process.pid).children(recursive=True)
         os.killpg(process.pid, signal.SIGINT)
         assert process.wait(120) == 1
-    assert [child for child in children if child.is_running() and child.status() != psutil.STATUS_ZOMBIE] == []
+    assert alive(children) == []
     assert "Traceback" not in log.read_text()
     assert checkpoints()
+    assert "RUNNING" not in {run.info.status for run in mlflow_runs(copy)}
     again = call(copy, "genderlens", "run", "--study", "bias", "--set", "bias.smoothing={steps: 20, tolerance: 0.001}")
     assert computed(again) == {"report"}
     assert summary(copy)["gender"] == {}

@@ -3,7 +3,7 @@ import re
 import psutil
 import requests
 
-from support.study import call, free_port, in_background, mlflow_runs, summary, wait_until
+from support.study import alive, call, free_port, in_background, mlflow_runs, summary, wait_until
 
 
 def test_a_deployment_runs_on_a_real_server_and_worker_and_both_uis_show_it(copy, tmp_path):
@@ -45,7 +45,7 @@ def test_a_deployment_runs_on_a_real_server_and_worker_and_both_uis_show_it(copy
             children = [child for each in (serve, ui) for child in psutil.Process(each.pid).children(recursive=True)]
 
     assert (serve.returncode, ui.returncode) == (0, 0)
-    assert [child for child in children if child.is_running() and child.status() != psutil.STATUS_ZOMBIE] == []
+    assert alive(children) == []
     assert summary(copy)["settings"]["gender.probe.epochs"] == 11
     rerun = [run.info.run_name for run in mlflow_runs(copy) if run.data.params.get("gender.probe.epochs") == "11"]
     assert sorted(rerun) == [f"synthetic/forms/{name}" for name in ("cross-validation", "verdict", "w2")]

@@ -1,10 +1,14 @@
+import shutil
 from collections import Counter
 
+import pandas as pd
 import pytest
 
-from genderlens.pipeline.tracking import Publisher
+from genderlens.embeddings.vectors import load_vectors
+from genderlens.pipeline.stages._experiments import PREDICTIONS_FORMAT
+from genderlens.pipeline.tracking import Publisher, tracking_uri
 from genderlens.pipeline.workspace import Workspace
-from support.study import call, mlflow_client, mlflow_runs, output_hashes, summary
+from support.study import call, mlflow_client, mlflow_runs, output_hashes, result_runs, summary
 
 PROBE = "probe-synthetic-forms-w2"
 
@@ -93,3 +97,61 @@ def test_a_failing_mlflow_server_costs_only_a_warning(copy, server, monkeypatch,
     monkeypatch.setenv("MLFLOW_TRACKING_URI", server.url(""))
     Publisher(Workspace(copy)).publish(PROBE)
     assert f"MLflow did not take {PROBE}" in capsys.readouterr().err
+
+
+def test_a_classifier_leads_back_to_its_embedding_corpus_and_tagger(finished, top_level):
+    client, hashes = mlflow_client(finished.root), output_hashes(finished.root)
+    for run in mlflow_runs(finished.root):
+        assert bool(client.get_run(run.info.run_id).inputs.dataset_inputs) == ("kind" in run.data.tags)
+    run = client.get_run(top_level["classifier", "synthetic/forms/w2"].info.run_id)
+    found = {each.tags[0].value: each.dataset for each in run.inputs.dataset_inputs}
+    for role, name in {
+        "embedding": "embed-synthetic-forms-w2/vectors.bin",
+        "corpus": "extract-synthetic/paragraphs.txt",
+        "tagger": "tagger-synthetic/tagger.npz",
+    }.items():
+        assert (found[role].name, found[role].digest) == (name, hashes[f"artifacts/{name}"])
+    embedding = top_level["embedding", "synthetic/forms/w2"].info.run_id
+    assert run.data.tags["lineage.embed-synthetic-forms-w2"] == embedding
+
+
+@pytest.fixture
+def load(finished, top_level):
+    import mlflow
+
+    mlflow.set_tracking_uri(tracking_uri(Workspace(finished.root)))
+    yield lambda *key: mlflow.pyfunc.load_model(f"runs:/{top_level[key].info.run_id}/model")
+    mlflow.set_tracking_uri(None)
+
+
+def test_the_selected_probe_loads_and_predicts_as_it_did_in_the_sweep(finished, load):
+    model, folder = load("classifier", "synthetic/neutral/w2"), finished.root / "artifacts"
+    axes, arrays = PREDICTIONS_FORMAT.read_arrays(folder / "probe-synthetic-neutral-w2/predictions.npz")
+    vectors = load_vectors(folder / "embed-synthetic-neutral-w2/vectors.bin")[axes["words"]]
+    probe = model.get_raw_model()
+    swept = arrays["feminine"][axes["configurations"].index(probe.configuration.name), probe.epoch - 1]
+    assert list(model.predict(vectors)["gender"] == "f") == list(swept)
+    splits = summary(finished.root)["gender"]["synthetic"]["results"][1]["splits"]
+    votes = Counter((split["depth"], split["nonlinearity"], split["epoch"]) for split in splits)
+    assert votes[probe.configuration.depth, probe.configuration.nonlinearity, probe.epoch] == max(votes.values())
+
+
+def test_the_dynamic_model_loads_and_gives_the_reports_trajectory(finished, load):
+    model, reported = load("dynamic-bias", "sotu/1940-2010"), summary(finished.root)["bias"]
+    table = model.predict(pd.DataFrame({"word": ["race"]}))
+    assert list(table["year"]) == reported["years"]
+    assert list(table["mean"]) == pytest.approx(reported["words"]["race"]["bias"], abs=1e-4)
+    assert len(model.get_raw_model().neighbours("race", 1980, top=3, min_count=1)) == 3
+
+
+def test_results_of_an_outage_outlive_their_files(copy, server, monkeypatch):
+    expected = [run for run in result_runs(copy) if run[0].startswith(("sotu", "synthetic/forms/w2"))]
+    copy = shutil.copytree(copy, copy.with_name("new"), ignore=shutil.ignore_patterns("mlflow*"))
+    with monkeypatch.context() as patch:
+        patch.setenv("MLFLOW_TRACKING_URI", server.url(""))
+        for stage in (PROBE, "bias-sotu", "embed-synthetic-forms-w2", "dimension-synthetic-forms-w2"):
+            Publisher(Workspace(copy)).publish(stage)
+    shutil.rmtree(copy / "artifacts")
+    assert "4 runs published" in call(copy, "genderlens", "sync").stdout
+    assert result_runs(copy) == expected
+    assert list((copy / ".genderlens/outbox").iterdir()) == []

@@ -2,21 +2,26 @@
 
 import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
 import time
 from contextlib import contextmanager
 
+import psutil
+
 from genderlens.pipeline.profiles import PROFILES
 from genderlens.pipeline.settings import Params
 from genderlens.pipeline.workspace import Workspace
 from genderlens.pipeline.yamlfile import format_yaml, plain, read_yaml
 
+IDENTITY = ("-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false")
 SMALL = {
     "cores": 2,
     "gender.conditions": ["forms", "neutral"],
     "gender.synthetic": {"sentences": 12000, "extra_nouns": 200, "leak": 0.25},
+    "gender.shard_kilobytes": 50,
     "gender.lexicon.more_than": 10,
     "gender.skipgram.dimensions": 24,
     "gender.probe": {"depths": [1, 2], "widths": [16], "nonlinearities": ["tanh", "relu"], "epochs": 12},
@@ -69,14 +74,49 @@ def output_hashes(root):
 
 
 def mlflow_client(root):
+    """Of a workspace's own store, or of a server's address."""
     from mlflow import MlflowClient
 
-    return MlflowClient(f"sqlite:///{root / '.genderlens' / 'mlflow.db'}")
+    return MlflowClient(root if isinstance(root, str) else f"sqlite:///{root / '.genderlens' / 'mlflow.db'}")
 
 
 def mlflow_runs(root):
     client = mlflow_client(root)
     return client.search_runs([experiment.experiment_id for experiment in client.search_experiments()])
+
+
+def result_runs(root):
+    """What must be the same wherever and however the results were published."""
+    return sorted(
+        (run.info.run_name, run.data.tags["genderlens.result"], run.info.status, run.data.metrics, run.data.params)
+        for run in mlflow_runs(root)
+        if "genderlens.result" in run.data.tags
+    )
+
+
+def forget(root, *stages):
+    """Make DVC compute these stages again."""
+    lock = read_yaml(root / "dvc.lock")
+    for stage in stages:
+        del lock["stages"][stage]
+        shutil.rmtree(root / "artifacts" / stage)
+    (root / "dvc.lock").write_text(format_yaml(lock), "utf-8")
+    shutil.rmtree(root / ".dvc/cache/runs")
+
+
+def commit(root):
+    call(root, "git", "add", "--all")
+    call(root, "git", *IDENTITY, "commit", "--quiet", "--message", "Keep this")
+
+
+def alive(processes):
+    def lives(process):
+        try:
+            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    return list(filter(lives, processes))
 
 
 def free_port():
@@ -85,11 +125,11 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_until(condition, what, seconds=300):
+def wait_until(condition, what, seconds=300, every=0.2):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.2)
+        time.sleep(every)
     return result
 
 
@@ -98,11 +138,17 @@ def _heed_ctrl_c():
 
 
 @contextmanager
-def in_background(root, *command, log, ready):
+def in_background(root, *command, log, ready="", env=None):
     """Start a command, wait for it to print `ready`, and end it as Ctrl-C in its terminal would."""
     with log.open("w") as stream:
         process = subprocess.Popen(
-            command, cwd=root, stdout=stream, stderr=stream, start_new_session=True, preexec_fn=_heed_ctrl_c
+            command,
+            cwd=root,
+            env=os.environ | (env or {}),
+            stdout=stream,
+            stderr=stream,
+            start_new_session=True,
+            preexec_fn=_heed_ctrl_c,
         )
     try:
         wait_until(lambda: ready in log.read_text() or process.poll() is not None, ready)

@@ -86,6 +86,7 @@ class Cluster:
                 | {"numbers": shards["numbers"][place::count], "most_threads": 1}
                 for place in range(count)
             }
+            transcript.read(f"{shards['step']}: {len(shards['numbers'])} to do, in {count} jobs\n")
             self._run(helpers, transcript, heard)
 
     def _run(self, jobs: dict[str, Json], transcript: Transcript, heard: SimpleQueue[str]) -> None:

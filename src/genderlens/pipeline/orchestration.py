@@ -52,6 +52,10 @@ class _Run:
         self.cluster: Cluster | None = None
         self._turns = BoundedSemaphore(core_budget(params.cores))
 
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        """Prefect sends a task's parameters along with each task that it starts on a cluster, which needs none of it."""
+        return str, (str(self.workspace.root),)
+
     def bring_up_to_date(self, transcript: Transcript, threads: int) -> None:
         """With a cluster, DVC is asked twice: the first time it may want the stage, and then it finds it finished."""
         name = transcript.stage

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
 
 from filelock import FileLock, Timeout
 
@@ -43,6 +44,7 @@ def prefect_server(workspace: Workspace, *, port: int | None = None) -> Iterator
                 server = stack.enter_context(
                     service(workspace, name, [*arguments, "--ui" if port else "--no-ui"], env=env)
                 )
+                import_module("prefect.flow_engine")  # seconds that would otherwise follow the server's own
                 server.wait_for(f"{url}/health")
         yield url
 

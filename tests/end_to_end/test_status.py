@@ -1,0 +1,32 @@
+import json
+import shutil
+
+from genderlens.pipeline.workspace import Workspace
+from support.study import call
+
+
+def test_status_tells_what_is_stale_and_why_and_changes_nothing(copy):
+    assert call(copy, "genderlens", "status").stdout == "Profile embedded: all 22 stages up to date.\n"
+    file = Workspace(copy).params_file()
+    file.update({"gender.probe.epochs": 13, "gender.conditions": ["forms", "neutral", "nouns"]})
+    file.save()
+    with (copy / "data/pairs.tsv").open("a") as stream:
+        stream.write("lord\tlady\n")
+    shutil.rmtree(copy / "results/figures")
+    before = {name: (copy / name).read_bytes() for name in ("dvc.lock", "dvc.yaml", "data.dvc", "params.yaml")}
+
+    found = json.loads(call(copy, "genderlens", "status", "--json").stdout)
+    assert found["stale"]["probe-synthetic-forms-w2"] == ["gender.probe.epochs: 12 -> 13"]
+    assert found["stale"]["count-sotu"] == ["input changed: data/pairs.tsv"]
+    assert found["stale"]["embed-synthetic-nouns-w2"] == ["it has never run"]
+    assert found["stale"]["evidence-synthetic"][0] == "its definition changed: conditions"
+    assert found["stale"]["report"] == ["output missing: results/figures"]
+    assert found["waiting"]["smooth-sotu"] == ["count-sotu"]
+    assert "embed-synthetic-forms-w2" not in found["stale"] | found["waiting"]
+    assert before == {name: (copy / name).read_bytes() for name in before}
+
+
+def test_status_needs_a_workspace_but_no_run(tmp_path):
+    assert "is no workspace" in call(tmp_path, "genderlens", "status", status=2).stderr
+    call(tmp_path, "genderlens", "init")
+    assert "  report: it has never run" in call(tmp_path, "genderlens", "status").stdout

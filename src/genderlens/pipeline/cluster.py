@@ -57,13 +57,16 @@ class Cluster:
     def __init__(self, client: Any, workspace: Workspace, stopping: Event, *, as_tasks: bool) -> None:
         self._client, self._workspace, self._stopping, self._as_tasks = client, workspace, stopping, as_tasks
 
-    def compute(self, transcript: Transcript, *, most_threads: int | None) -> None:
-        """Leave the stage's result waiting in the workspace. See `genderlens.sharing` for the rounds."""
+    def compute(self, transcript: Transcript, *, threads: int | None) -> None:
+        """Leave the stage's result waiting in the workspace. See `genderlens.sharing` for the rounds.
+
+        Without `threads`, it has as many as its worker.
+        """
         job: Json = {
             "root": str(self._workspace.root),
             "stage": transcript.stage,
             "topic": f"genderlens-{uuid4().hex}",
-            "most_threads": most_threads,
+            "threads": threads,
             "environment": {name: os.environ[name] for name in (MIRROR_VARIABLE,) if name in os.environ},
         }
         heard: SimpleQueue[str] = SimpleQueue()
@@ -83,7 +86,7 @@ class Cluster:
             helpers = {
                 f"{transcript.stage}/{shards['step']}/{place + 1}-of-{count}": job
                 | shards
-                | {"numbers": shards["numbers"][place::count], "most_threads": 1}
+                | {"numbers": shards["numbers"][place::count], "threads": 1}
                 for place in range(count)
             }
             transcript.read(f"{shards['step']}: {len(shards['numbers'])} to do, in {count} jobs\n")

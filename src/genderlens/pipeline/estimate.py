@@ -44,8 +44,8 @@ def describe_cost(params: Params, graph: Graph, root: Path) -> list[str]:
         by_language = {code: _words(params.gender, graph.catalogue, code) for code in params.gender.corpora}
         words += sum(by_language.values())
         disk += _disk_bytes(params.gender, list(by_language.values()), cores)
-        for code, count in by_language.items():
-            for step, time in _core_seconds(params.gender, graph.catalogue, code, count).items():
+        for code in by_language:
+            for step, time in gender_seconds(params.gender, graph.catalogue, code).items():
                 seconds[step] += time / cores
         remedies.append("lower gender.max_words, or list fewer languages in gender.corpora")
     if "bias" in params.studies:
@@ -81,7 +81,9 @@ def _words(gender: GenderSettings, catalogue: Catalogue, code: str) -> int:
     return min(words, gender.max_words or words)
 
 
-def _core_seconds(gender: GenderSettings, catalogue: Catalogue, code: str, words: int) -> dict[str, int]:
+def gender_seconds(gender: GenderSettings, catalogue: Catalogue, code: str) -> dict[str, int]:
+    """One language's steps, in seconds of one core."""
+    words = _words(gender, catalogue, code)
     sizes = [catalogue.datasets[name].approximate for name in dataset_names(gender.corpora[code])]
     megabytes_read = sum(size.megabytes for size in sizes) * words / max(1, sum(size.words for size in sizes))
     tokens = words * _TOKENS_PER_WORD

@@ -42,8 +42,7 @@ def run_job(job: Json) -> tuple[int, list[str]]:
         task = worker.state.tasks.get(key)
         return task is not None and task.state != "cancelled"
 
-    threads = min(worker.state.nthreads, job["most_threads"] or worker.state.nthreads)
-    return _launch(job | {"threads": threads}, read, wanted), lines
+    return _launch(job | {"threads": job["threads"] or worker.state.nthreads}, read, wanted), lines
 
 
 def _launch(job: Json, read: Callable[[str], None], wanted: Callable[[], bool]) -> int:

@@ -53,7 +53,7 @@ class _Run:
         self._turns = BoundedSemaphore(core_budget(params.cores))
 
     def __reduce__(self) -> tuple[type[str], tuple[str]]:
-        """Prefect sends a task's parameters along with each task that it starts on a cluster, which needs none of it."""
+        """Prefect sends a task's parameters along with those that it starts on a cluster, which need none of this."""
         return str, (str(self.workspace.root),)
 
     def bring_up_to_date(self, transcript: Transcript, threads: int) -> None:
@@ -63,7 +63,7 @@ class _Run:
         succeeded = self._reproduce(transcript, ELSEWHERE if cluster else threads)
         if cluster and transcript.said.pop("wanted", False):
             transcript.lines.clear()
-            cluster.compute(transcript, most_threads=self.cores if self.stages[name].threaded else 1)
+            cluster.compute(transcript, threads=self.cores if self.stages[name].threaded else 1)
             succeeded = self._reproduce(transcript, ELSEWHERE)
         transcript.conclude(failed=not succeeded)
         self.lock_file.note()

@@ -1,0 +1,45 @@
+"""The table of docs/cluster.md: the work in the profile `paper`, by the rates that runs estimate their cost from."""
+
+from collections import defaultdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from genderlens.pipeline.estimate import gender_seconds
+from genderlens.pipeline.estimate_bias import bias_cost
+from genderlens.pipeline.preparation import Request, edited_params
+from genderlens.pipeline.workspace import Workspace
+
+THREADS = 8
+WORKERS = (4, 16, 64)
+
+
+def main() -> None:
+    with TemporaryDirectory() as folder:
+        workspace = Workspace(Path(folder))
+        params, catalogue = edited_params(workspace, Request("paper")).validated(), workspace.catalogue()
+    gender = params.gender
+    jobs = defaultdict(list)  # in seconds of one worker
+    shared = defaultdict(float)
+    for code in gender.corpora:
+        seconds = gender_seconds(gender, catalogue, code)
+        weights = [window + 1 for window in gender.windows] * len(gender.conditions)
+        jobs["Extraction"].append(seconds["extraction"])
+        shared["Annotation"] += seconds["annotation"]
+        jobs["Skip-gram"] += [seconds["embeddings"] * weight / sum(weights) / THREADS for weight in weights]
+        jobs["Sweeps"] += [seconds["probes"] / len(weights)] * len(weights)
+    for name in (params.bias.corpus, *params.bias.others):
+        cost = bias_cost(params.bias.of(name), catalogue.datasets[name])
+        shared["Counting"] += cost.counting
+        jobs["Dynamic fits"].append(cost.fitting / THREADS)
+    print(
+        f"| Hours, on workers of {THREADS} cores | Jobs | Longest job | {' | '.join(f'{n} workers' for n in WORKERS)} |"
+    )
+    print("| --- " * (3 + len(WORKERS)) + "|")
+    for step in ("Extraction", "Annotation", "Skip-gram", "Sweeps", "Counting", "Dynamic fits"):
+        own, longest = jobs[step], max(jobs[step], default=0)
+        hours = (f"{max(longest, (sum(own) + shared[step]) / workers) / 3600:.1f}" for workers in WORKERS)
+        print(f"| {step} | {len(own) or 'shards'} | {f'{longest / 3600:.1f}' if own else ''} | {' | '.join(hours)} |")
+
+
+if __name__ == "__main__":
+    main()

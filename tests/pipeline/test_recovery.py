@@ -1,0 +1,51 @@
+import json
+import os
+
+import pytest
+
+from genderlens.pipeline.checksums import dvc_hash
+from genderlens.pipeline.computation import forget_recorded
+from genderlens.pipeline.dvclock import LockFile, release_dead_locks
+from genderlens.pipeline.execution import execute
+from genderlens.pipeline.graph import Graph
+from genderlens.pipeline.workspace import Workspace
+from genderlens.progress import silent
+from support.study import small_workspace
+
+
+@pytest.mark.parametrize("then", ["nothing", "damage", "recording"])
+def test_a_result_waits_until_dvc_has_recorded_it_and_is_used_only_whole(tmp_path, capsys, then):
+    workspace = small_workspace(tmp_path)
+    params = workspace.params_file().validated()
+    stage = Graph(params, workspace.catalogue()).stages["fetch-sotu"]
+
+    def computes():
+        execute(workspace, stage, params, threads=1, progress=silent)
+        return "of processor time" in capsys.readouterr().err
+
+    assert computes()
+    output = tmp_path / stage.path("files/sotu.csv")
+    whole = output.read_bytes()
+    if then == "damage":
+        output.write_bytes(whole[:100])
+    if then == "recording":
+        (tmp_path / "dvc.lock").write_text(f"md5: {dvc_hash(tmp_path / stage.path('record.json'))}\n")
+    output.unlink()  # as DVC does before a stage
+    forget_recorded(workspace)
+    assert computes() == (then != "nothing")
+    assert output.read_bytes() == whole
+
+
+@pytest.mark.parametrize(("left", "mended"), [("", "one\n"), ("one\ntw", "one\n"), ("one\ntwo\n", "one\ntwo\n")])
+def test_a_lock_file_that_was_cut_short_is_restored(tmp_path, write, left, mended):
+    lock, path = LockFile(Workspace(tmp_path)), write("dvc.lock", "one\n")
+    lock.note()
+    path.write_text(left)  # and the run is killed
+    with LockFile(Workspace(tmp_path)).guarded():
+        assert path.read_text() == mended
+
+
+def test_dvcs_lock_is_freed_though_another_process_has_the_holders_id(tmp_path, write):
+    path = write(".dvc/tmp/rwlock", json.dumps({"write": {"artifacts/x": {"pid": os.getpid(), "cmd": "dvc repro"}}}))
+    release_dead_locks(tmp_path)
+    assert not path.exists()

@@ -1,6 +1,5 @@
 """Counts that helpers share are those of one process."""
 
-import shutil
 from collections import Counter
 
 import numpy as np
@@ -12,7 +11,7 @@ from genderlens.diachronic.counting import count_corpus
 from genderlens.diachronic.settings import CountSettings
 from genderlens.sharing import ALONE, Share, Unfinished
 
-WORDS = ["she", "he", "is", "nurse", "here", "there", "now"]
+WORDS = [first + last for first in "bcdfg" for last in "aeiou"]
 
 
 def corpus(kind, folder, generator):
@@ -20,7 +19,7 @@ def corpus(kind, folder, generator):
         return " ".join(generator.choices(WORDS, k=length))
 
     folder.mkdir()
-    for number in range(5):
+    for number in range(8):
         if kind == "text":
             (folder / f"{1970 + number}.txt").write_text(text(40))
         else:
@@ -31,7 +30,7 @@ def corpus(kind, folder, generator):
 
 def count(path, scratch, share):
     dropped = Counter()
-    counts = count_corpus(path, CountSettings(vocabulary=5), keep=(), dropped=dropped, scratch=scratch, share=share)
+    counts = count_corpus(path, CountSettings(vocabulary=20), keep=(), dropped=dropped, scratch=scratch, share=share)
     positive = [matrix.toarray().tolist() for matrix in counts.positive]
     return counts.words, counts.years, counts.tokens, counts.frequencies.tolist(), positive, dropped
 
@@ -56,4 +55,3 @@ def test_helpers_may_be_lost_repeated_or_overlap(tmp_path_factory, kind, steps, 
     assert seen == steps
     assert shared == count(path, folder / "alone", ALONE) == count(path, folder / "shared", ALONE)
     assert np.sum(shared[4]) > 0
-    shutil.rmtree(folder)

@@ -28,11 +28,11 @@ from support.study import (
 )
 
 
-def test_compose_accepts_the_file_but_only_with_a_password():
+def test_compose_accepts_the_file_but_only_with_a_password(write):
     command = ["docker-compose"] if shutil.which("docker-compose") else ["docker", "compose"]
     if not shutil.which(command[0]) or subprocess.run([*command, "version"], capture_output=True).returncode:
         pytest.skip("needs docker compose")
-    command += [f"--env-file={os.devnull}", "--file=compose.yaml", "config"]
+    command += [f"--env-file={write('env', '')}", "--file=compose.yaml", "config"]
     assert "service_healthy" in call(DOCKER, *command, env={"POSTGRES_PASSWORD": PASSWORD}).stdout
     assert "choose a password" in call(DOCKER, *command, env={"POSTGRES_PASSWORD": ""}, status=1).stderr
 

@@ -1,8 +1,9 @@
 """Has a Dask cluster compute stages. DVC stays on this host, as its lock knows only local processes."""
 
+import asyncio
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from queue import SimpleQueue
 from threading import Event
 from typing import Any
@@ -16,6 +17,7 @@ from prefect.settings import get_current_settings
 from genderlens.errors import GenderlensError, InputError
 from genderlens.pipeline.console import say
 from genderlens.pipeline.datasets import MIRROR_VARIABLE
+from genderlens.pipeline.deployments import drain_to_prefect
 from genderlens.pipeline.events import Transcript
 from genderlens.pipeline.jobs import run_job
 from genderlens.pipeline.workspace import Workspace
@@ -50,7 +52,17 @@ def connect(address: str, workspace: Workspace, stopping: Event) -> Iterator["Cl
         say(f"Cluster {address}: " + (f"{workers} worker{'s' * (workers > 1)}." if workers else "waiting for workers."))
         # Prefect tasks report to its server, which workers on other hosts cannot reach on our loopback.
         visible = not _is_loopback(get_current_settings().api.url or "") or _is_loopback(address)
-        yield Cluster(client, workspace, stopping, as_tasks=visible)
+        try:
+            yield Cluster(client, workspace, stopping, as_tasks=visible)
+        finally:
+            if visible:
+                with suppress(OSError, TimeoutError):
+                    client.run(_say_goodbye, on_error="ignore", callback_timeout=_CONNECT_SECONDS)
+
+
+async def _say_goodbye() -> None:
+    """On each worker, which would otherwise go on calling a Prefect server that ends with the run."""
+    await asyncio.to_thread(drain_to_prefect)
 
 
 class Cluster:

@@ -26,8 +26,12 @@ def call_flow(workspace: Workspace, name: str, **parameters: Any) -> None:
     except TerminationSignal:
         raise KeyboardInterrupt from None
     finally:
-        APILogWorker.drain_all(timeout=_DRAIN_SECONDS)
-        EventsWorker.drain_all(timeout=_DRAIN_SECONDS)
+        drain_to_prefect()
+
+
+def drain_to_prefect() -> None:
+    APILogWorker.drain_all(timeout=_DRAIN_SECONDS)
+    EventsWorker.drain_all(timeout=_DRAIN_SECONDS)
 
 
 def register_deployments(workspace: Workspace, name: str) -> str:

@@ -24,9 +24,9 @@ _LIVE = ("progress", "row")
 def run_job(job: Json) -> tuple[int, list[str]]:
     """In a Dask worker's thread. Returns the exit status and the output, but for what the flow was told at once."""
     from distributed import get_worker
-    from distributed.threadpoolexecutor import thread_state
 
-    worker, key = get_worker(), thread_state.key
+    worker = get_worker()
+    key = worker.get_current_task()
     if not Path(job["root"], "params.yaml").is_file():
         refusal = f"the worker {worker.address} cannot see {job['root']}. Put the workspace on a shared file system."
         return 2, [events.format_event({"refused": refusal})]

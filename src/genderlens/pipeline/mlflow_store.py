@@ -61,7 +61,8 @@ def open_client(workspace: Workspace) -> "MlflowClient":
 
     for name in ("mlflow", "alembic"):
         logging.getLogger(name).setLevel(logging.WARNING)
-    logging.getLogger("urllib3").setLevel(logging.ERROR)
+    for name in ("urllib3", "mlflow.store.db.utils"):  # they log, with a traceback, what they then raise
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     workspace.state.mkdir(exist_ok=True)
     with FileLock(workspace.state / "mlflow.lock"):
         return MlflowClient(tracking_uri(workspace))
@@ -76,7 +77,8 @@ def tracking_errors() -> Iterator[None]:
         yield
     except (MlflowException, SQLAlchemyError, OSError) as error:
         lost = "Max retries exceeded" in str(error) or "timeout exception" in str(error)
-        cause = "no answer from the server" if lost else str(error).partition("\n")[0][:200]
+        first = next((line for line in str(error).splitlines() if "autoflush" not in line), "")
+        cause = "no answer from the server" if lost else first[:200]
         raise TrackingError(cause or type(error).__name__) from error
 
 

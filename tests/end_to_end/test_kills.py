@@ -109,7 +109,8 @@ def test_killed_runs_resume_and_give_the_uninterrupted_results(finished, copy, t
     assert {len(versions[path]) for path in shards + networks} == {1}
     assert steps == sorted(steps)
     assert running() == []
-    assert mlflow_client(copy).get_run(live.info.run_id).info.status == "KILLED"
+    killed = mlflow_client(copy).get_run(live.info.run_id).info
+    assert (killed.status, killed.lifecycle_stage) == ("KILLED", "deleted")
 
     def gender_half(root):
         return {path: md5 for path, md5 in output_hashes(root).items() if "synthetic" in path or "verdict" in path}

@@ -108,7 +108,7 @@ def test_a_run_outlasts_mlflow_and_sync_then_publishes_each_run_once(team, tmp_p
     runs = result_runs(team.mlflow)
     assert len({run[:2] for run in runs}) == len(runs)
     assert len(runs) == before + 3  # two dimensions and the bias
-    assert "RUNNING" not in {run.info.status for run in mlflow_runs(team.mlflow)}
+    assert [run.info.status for run in mlflow_runs(team.mlflow)] == ["FINISHED"] * len(runs)
 
 
 def test_a_clone_pulls_from_s3_and_syncs_with_no_computation(finished, copy, tmp_path):

@@ -155,3 +155,12 @@ def test_results_of_an_outage_outlive_their_files(copy, server, monkeypatch):
     assert "4 runs published" in call(copy, "genderlens", "sync").stdout
     assert result_runs(copy) == expected
     assert list((copy / ".genderlens/outbox").iterdir()) == []
+
+
+def test_a_result_that_mlflow_refuses_holds_no_other_up(finished, tmp_path):
+    root = shutil.copytree(finished.snapshot, tmp_path / "new", ignore=shutil.ignore_patterns("mlflow*"))
+    (root / "artifacts/smooth-sotu/model.npz").unlink()
+    publisher = Publisher(Workspace(root))
+    refused = publisher.send_all(map(publisher.result, ["bias-sotu", "embed-synthetic-forms-w2"]))
+    assert list(refused) == ["bias-sotu"] and "model.npz" in refused["bias-sotu"]
+    assert [run.data.tags["kind"] for run in mlflow_runs(root) if run.info.status == "FINISHED"] == ["embedding"]

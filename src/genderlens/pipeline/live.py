@@ -2,12 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from genderlens.pipeline.mlflow_store import OpenRun, Store
+from genderlens.pipeline.mlflow_store import LIVE_TAG, OpenRun, Store
 from genderlens.pipeline.runs import KINDS, stepped_curves
 from genderlens.pipeline.stage import Stage
 from genderlens.report.names import run_name
-
-_LIVE_TAG = "genderlens.live"
 
 
 def publishing_stage(stage: Stage) -> str:
@@ -24,7 +22,7 @@ class LiveRuns:
     def add(self, stage: Stage, rows: Sequence[Mapping[str, float]], tags: Mapping[str, str]) -> None:
         if (name := publishing_stage(stage)) not in self.open:
             kind = KINDS["bias" if stage.step == "smooth" else stage.step]
-            own = {**tags, "kind": kind, "dvc.stage": name, _LIVE_TAG: "true"}
+            own = {**tags, "kind": kind, "dvc.stage": name, LIVE_TAG: "true"}
             title = stage.corpus or run_name(stage.arguments)
             self.open[name] = self._store.start(self._store.experiment(kind), title, own)
         points = [(key, *point) for key, curve in stepped_curves(rows).items() for point in curve]

@@ -26,6 +26,9 @@ if TYPE_CHECKING:
 Point = tuple[str, int, float]
 """A metric's name, step and value."""
 
+LIVE_TAG = "genderlens.live"
+"""True while a run holds only the curve of a stage that has not ended well."""
+
 _WORKSPACE_TAG = "genderlens.workspace"
 _MOST_RUNS = 50_000  # the most that MLflow gives at once
 _OPENS_ON_RUNS = {"mlflow.experimentKind": "custom_model_development"}  # and not on the UI's page for LLM traces
@@ -167,6 +170,13 @@ class Store:
         if run.info.status == "RUNNING":
             self.client.set_terminated(run.info.run_id, "KILLED")
         self.client.delete_run(run.info.run_id)
+
+    def discard_attempts(self, experiment: str, stage: str) -> None:
+        """Delete the curves of this workspace's failed or killed attempts at a stage."""
+        tags = {_WORKSPACE_TAG: self._workspace.identity, LIVE_TAG: "true", "dvc.stage": stage}
+        for run in self.search([experiment], " and ".join(f"tags.`{key}` = '{value}'" for key, value in tags.items())):
+            if run.info.lifecycle_stage == "active" and run.info.status != "RUNNING":
+                self.discard(run)
 
     def _log_model(self, run: OpenRun, name: str, folder: str) -> None:
         from mlflow.entities import LoggedModelOutput

@@ -20,6 +20,7 @@ from genderlens.pipeline.yamlfile import plain, read_yaml
 from genderlens.storage import Json
 
 _NAMED = 3
+_STATES = {"deleted": "missing", "modified": "changed"}
 
 
 def study_status(workspace: Workspace) -> Json:
@@ -28,22 +29,24 @@ def study_status(workspace: Workspace) -> Json:
     stages = Graph(params, workspace.catalogue()).stages
     started = all((root / name).exists() for name in (".dvc", "dvc.yaml", "dvc.lock"))
     locked = plain(read_yaml(root / "dvc.lock")).get("stages", {}) if started else {}
+    declared = read_yaml(root / "dvc.yaml")["stages"] if started else {}
     changes = dvc.status(root) if started else {}
     stale: dict[str, list[str]] = {}
     waiting: dict[str, list[str]] = {}
     for name, stage in stages.items():
         if name not in locked:
             reasons = ["it has never run"]
+        elif name not in declared:
+            reasons = ["the last run's settings did not have it"]
         else:
             reasons = [*_code(root, stage, locked[name]), *_settings(stage, params, locked[name])]
             reasons += _files(stage, changes.get(name, []))
-        parents = dict.fromkeys(map(producer, chain(*stage.inputs.values())))
+        parents = filter(None, map(producer, chain(*stage.inputs.values())))
+        after = [each for parent in parents for each in ([parent] if parent in stale else waiting.get(parent, []))]
         if reasons:
             stale[name] = reasons
-        elif after := [
-            each for parent in parents for each in ([parent] if parent in stale else waiting.get(parent or "", []))
-        ]:
-            waiting[name] = list(dict.fromkeys(map(str, after)))
+        elif after:
+            waiting[name] = list(dict.fromkeys(after))
     return {
         "profile": params.profile,
         "stages": len(stages),
@@ -89,7 +92,7 @@ def _files(stage: Stage, changes: list[Json | str]) -> Iterator[str]:
         by_state: dict[str, list[str]] = {}
         for path, state in found.items():
             if path not in (stage.fingerprint, "params.yaml"):
-                by_state.setdefault({"deleted": "missing", "modified": "changed"}.get(state, state), []).append(path)
+                by_state.setdefault(_STATES.get(state) or state, []).append(path)
         for state, paths in by_state.items():
             yield f"{what} {state}: {listed(paths)}"
 

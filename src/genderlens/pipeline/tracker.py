@@ -128,8 +128,8 @@ class Tracker:
                 if not self._connected:
                     self.publisher.store.end_abandoned()
                     self._live.open.clear()
-                    for result in self.publisher.outbox:
-                        self.publisher.send(result)
+                    for stage, cause in self.publisher.send_all(self.publisher.outbox).items():
+                        say(f"Warning: MLflow refused {stage} ({cause}). It is kept for `genderlens sync`.")
                     self._connected, self._failed_at = True, None
                 action()
         except TrackingError as error:

@@ -1,14 +1,22 @@
 """Publishes results to MLflow, once each."""
 
 import subprocess
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from genderlens.pipeline import verdict_runs
 from genderlens.pipeline.console import say
-from genderlens.pipeline.mlflow_store import OpenRun, Store, TrackingError, open_client, tracking_errors, tracking_uri
+from genderlens.pipeline.mlflow_store import (
+    LIVE_TAG,
+    OpenRun,
+    Store,
+    TrackingError,
+    open_client,
+    tracking_errors,
+    tracking_uri,
+)
 from genderlens.pipeline.outbox import Outbox, Result
 from genderlens.pipeline.records import Record
 from genderlens.pipeline.runs import KINDS, Run, describe_run
@@ -72,6 +80,18 @@ class Publisher:
             self._publish(verdict_runs.KIND, record.digest, describe, tags)
         self.outbox.drop(record)
 
+    def send_all(self, results: Iterable[Result]) -> dict[str, str]:
+        """Returns the cause for each stage that a working MLflow refused. One of those holds no other up."""
+        refused = {}
+        for result in results:
+            try:
+                self.send(result)
+            except TrackingError as error:
+                with tracking_errors():
+                    self.store.client.search_experiments(max_results=1)
+                refused[result.record.stage] = str(error)
+        return refused
+
     def publish_runs(self, kind: str, digest: str, describe: Callable[[], list[Run]]) -> str | None:
         """Log the runs of the result with this digest, unless they are there. Returns the cause if MLflow fails."""
         try:
@@ -102,10 +122,16 @@ class Publisher:
                 before = self._find(KINDS[earlier.step], earlier.digest) or []
                 own |= {f"lineage.{earlier.stage}": run.id for run in before}
             run = live or self.store.start(experiment, described.name, own)
-            late = own | {"mlflow.runName": described.name} if live else {}
-            self.store.finish(run, described, tags=late, inherited=shared)
+            late = own | {"mlflow.runName": described.name, LIVE_TAG: "false"} if live else {}
+            try:
+                self.store.finish(run, described, tags=late, inherited=shared)
+            except Exception:
+                self.store.client.set_terminated(run.id, "FAILED")
+                raise
             done.append(Published(kind, described.name, experiment, run.id, new=True))
         self.published[digest] = done
+        if stage := runs[0].tags.get("dvc.stage") if runs else None:
+            self.store.discard_attempts(experiment, stage)
 
     def _find(self, kind: str, digest: str) -> list[Published] | None:
         """None unless the result is published whole. A run that the user deleted counts, and so stays deleted."""

@@ -23,10 +23,7 @@ STAGES = (
     "count-sotu",
     "smooth-sotu",
     "annotate-synthetic",
-    "splits-synthetic",
     "embed-synthetic-forms-w2",
-    "audit-synthetic",
-    "tagger-synthetic",
     "extract-synthetic",
 )
 
@@ -48,7 +45,7 @@ def cluster(tmp_path):
 
 
 def test_two_workers_give_the_results_of_one_machine_though_one_is_killed(finished, copy, cluster, tmp_path):
-    """Three stages are ready at the start, and count-sotu alone hands out eight jobs."""
+    """Counting and annotation hand out eight jobs each, while other stages are ready."""
     address, workers = cluster
     forget(copy, *STAGES)
     log, commands = tmp_path / "run.log", {worker: set() for worker in workers}

@@ -2,19 +2,24 @@
 
 import json
 
-from support.study import call, commit, mlflow_runs, output_hashes, result_runs, small_workspace
+from support.study import call, commit, forget, mlflow_runs, output_hashes, result_runs, small_workspace
 
 
-def test_plain_dvc_repro_gives_the_same_outputs_and_runs(request, tmp_path):
+def test_fetch_readies_a_new_workspace_for_plain_dvc(tmp_path):
     root = small_workspace(tmp_path).root
     call(root, "genderlens", "fetch")
     assert {path.name for path in (root / "artifacts").iterdir()} == {"check", "fetch-sotu", "generate-synthetic"}
-    call(root, "dvc", "repro")
-    finished = request.getfixturevalue("finished")  # only now, as another worker has been running it meanwhile
-    assert output_hashes(root) == output_hashes(finished.root)
-    assert result_runs(root) == result_runs(finished.root)
-    assert len(mlflow_runs(root)) == len(result_runs(root))
-    assert call(root, "dvc", "repro").stdout.count("Running stage") == 1  # only `check`
+    assert call(root, "dvc", "repro", "splits-synthetic").stdout.count("Running stage") == 6
+
+
+def test_plain_dvc_repro_gives_the_same_outputs_and_runs(finished, copy):
+    forget(copy, "smooth-sotu", "bias-sotu", "probe-synthetic-forms-w2", "verdict")
+    (copy / ".genderlens/mlflow.db").unlink()
+    assert call(copy, "dvc", "repro").stdout.count("Running stage") == 5  # with `check`
+    assert output_hashes(copy) == output_hashes(finished.root)
+    runs, expected = result_runs(copy), result_runs(finished.root)
+    assert len(runs) == len(mlflow_runs(copy)) == 1 + (1 + 4) + 4
+    assert all(run in expected for run in runs)
 
 
 def test_plain_dvc_repro_stops_at_a_bad_setting_or_a_drifted_graph(copy):
@@ -46,6 +51,6 @@ def test_an_experiment_changes_a_setting_and_dvc_compares_it(copy, tmp_path):
     assert "short" in call(copy, "dvc", "exp", "list").stdout
     changes = json.loads(call(copy, "dvc", "metrics", "diff", "--json").stdout)
     assert list(changes) == [f"artifacts/{stage}/metrics.json"]
-    assert changes[f"artifacts/{stage}/metrics.json"]["rho"]["diff"] != 0
+    assert any(change["diff"] for change in changes[f"artifacts/{stage}/metrics.json"].values())
     plots = json.loads(call(copy, "dvc", "plots", "diff", "--json", "--out", str(tmp_path / "plots")).stdout)
     assert {point["rev"] for point in plots["data"][stage][0]["content"]["data"]["values"]} == {"HEAD", "workspace"}

@@ -70,14 +70,19 @@ def test_languages_whose_downloads_fail_are_named_and_the_other_goes_on(copy, se
         }
         for name in ("cut", "wrong")
     }
+    server.files["speeches.csv"] = b"year,text\n1950,we the people\nlater,we again\n"
+    datasets["speeches"] = {"title": "Speeches", "holds": ["dated"], "download": {"url": server.url("speeches.csv")}}
     languages = {code: {"name": code, **generated} for code in ("aa", "bb")}
     (copy / "data/catalogue.yaml").write_text(json.dumps({"datasets": datasets, "languages": languages}))
     before = {path: content for path, content in stored(copy).items() if "dimension" not in str(path)}
     corpora = "--set=gender.corpora={aa: cut, bb: wrong, synthetic: synthetic}"
-    failed = call(copy, "genderlens", "run", corpora, "--set=gender.dimension.top=3", status=2)
+    failed = call(
+        copy, "genderlens", "run", corpora, "--set=gender.dimension.top=3", "--set=bias.corpus=speeches", status=2
+    )
 
     assert failed.stderr.count("cut.txt could not be downloaded (the transfer was cut). Run again to resume.") == 1
     assert failed.stderr.count("wrong.txt: the checksum is md5:") == 1
+    assert failed.stderr.count("speeches.csv, line 3: 'later' is not a year") == 1
     assert {"dimension-synthetic-forms-w2", "dimension-synthetic-neutral-w2"} < computed(failed)
     assert before.items() <= stored(copy).items()
     assert not any(copy.glob("artifacts/fetch-[cw]*/*"))

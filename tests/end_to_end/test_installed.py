@@ -45,6 +45,8 @@ def install(requirement, folder, *, identity):
     others = [path for path in os.environ["PATH"].split(os.pathsep) if path != sysconfig.get_path("scripts")]
     env = {"PATH": os.pathsep.join([str(folder / "bin"), *others]), "PYTHONPATH": ""}
     env |= {"GIT_CONFIG_GLOBAL": str(config), "GIT_CONFIG_NOSYSTEM": "1"}
+    for path in (packages / "genderlens").rglob("*.py"):
+        os.utime(path, (1e9, 1e9))  # so that what numba compiled for the last installation serves this one
     where = call(folder, folder / "bin/python", "-c", "import genderlens; print(genderlens.__file__)", env=env)
     assert where.stdout.startswith(str(folder))
     return env
@@ -52,7 +54,7 @@ def install(requirement, folder, *, identity):
 
 def test_a_wheel_runs_in_an_empty_folder_without_a_git_identity(source, tmp_path):
     call(source, sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", str(tmp_path))
-    env = install(next(tmp_path.glob("*.whl")), tmp_path / "venv", identity=False)
+    env = install(next(tmp_path.glob("*.whl")), source.with_name("venv"), identity=False)
     (root := tmp_path / "études d'été").mkdir()
     done = call(root, "genderlens", "run", "--profile=embedded", "--study=bias", *SIZES, env=env)
     assert computed(done) == {"report", *(f"{step}-sotu" for step in ("fetch", "count", "smooth", "baselines", "bias"))}
@@ -62,7 +64,8 @@ def test_a_wheel_runs_in_an_empty_folder_without_a_git_identity(source, tmp_path
 
 
 def test_a_git_url_gives_a_command_that_spares_ones_files_and_takes_any_name_as_a_name(source, tmp_path, write):
-    env = install(f"git+{source.as_uri()}", tmp_path / "venv", identity=True)
+    env = install(f"git+{source.as_uri()}", source.with_name("venv"), identity=True)
+    assert "vcs_info" in next(source.with_name("venv").rglob("genderlens-*/direct_url.json")).read_text()
     words = ["he", "she", "man", "woman", "his", "her", "race", "education", "the", "state"]
     texts = np.random.default_rng(0).choice(words, (4, 2000))
     rows = "".join(f"{1950 + 10 * row},{' '.join(text)}\n" for row, text in enumerate(texts))

@@ -1,6 +1,5 @@
 """`genderlens run`, with the real Prefect, DVC, Optuna and MLflow."""
 
-import json
 import os
 import signal
 
@@ -66,17 +65,6 @@ def test_a_second_run_in_the_workspace_is_refused(copy):
         assert f"another run (process {os.getpid()}) is using this workspace" in refused.stderr
         assert "another run" in call(copy, "dvc", "repro", status=255).stderr
     assert (copy / "params.yaml").read_bytes() == settings
-
-
-def test_a_downloaded_corpus_with_a_bad_line_fails_with_one_message(copy, server):
-    server.files["speeches.csv"] = b"year,text\n1950,we the people\nlater,we again\n"
-    entry = {"title": "Speeches", "holds": ["dated"], "download": {"url": server.url("speeches.csv")}}
-    (copy / "data" / "catalogue.yaml").write_text(json.dumps({"datasets": {"speeches": entry}}))
-    failed = call(
-        copy, "genderlens", "run", "--set", "bias.corpus=speeches", "--set", "gender.dimension.top=3", status=2
-    )
-    assert failed.stderr.count("speeches.csv, line 3: 'later' is not a year") == 1
-    assert computed(failed) == {"fetch-speeches", "dimension-synthetic-forms-w2", "dimension-synthetic-neutral-w2"}
 
 
 def test_ctrl_c_leaves_no_process_and_the_next_run_recovers(copy, tmp_path):

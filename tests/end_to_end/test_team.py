@@ -93,7 +93,7 @@ def test_a_deployment_runs_in_the_pool_and_leads_to_its_results(finished, team, 
 
 def test_a_run_outlasts_mlflow_and_sync_then_publishes_each_run_once(team, tmp_path):
     before, log = len(result_runs(team.mlflow)), tmp_path / "run.log"
-    command = ("genderlens", "run", "--set=gender.dimension.top=4", "--set=bias.smoothing.seed=1")
+    command = ("genderlens", "run", "--set=bias.smoothing.seed=1")
     with in_background(team.root, *command, log=log, ready="stages to bring up to date", env=team.env) as process:
         wait_until(lambda: ": done in " in log.read_text(), "a first stage")
         os.killpg(team.compose.processes["mlflow"].pid, signal.SIGKILL)
@@ -107,7 +107,7 @@ def test_a_run_outlasts_mlflow_and_sync_then_publishes_each_run_once(team, tmp_p
     assert "MLflow: 0 runs published" in call(team.root, "genderlens", "sync", env=team.env).stdout
     runs = result_runs(team.mlflow)
     assert len({run[:2] for run in runs}) == len(runs)
-    assert len(runs) == before + 3  # two dimensions and the bias
+    assert len(runs) == before + 1
     assert [run.info.status for run in mlflow_runs(team.mlflow)] == ["FINISHED"] * len(runs)
 
 

@@ -1,5 +1,6 @@
 """From corpus to shards through the graph's own stages, with each annotator."""
 
+import shutil
 from collections import Counter
 
 import pytest
@@ -83,6 +84,7 @@ def test_finished_shards_outlive_an_interruption_but_not_a_new_input(study, tmp_
     assert not (tmp_path / "artifacts/annotate-own").exists()
     assert shards_found_done(run) == 2
     assert list((tmp_path / ".genderlens/checkpoints").iterdir()) == []
+    shutil.rmtree(tmp_path / ".genderlens/finished")
 
     with pytest.raises(KeyboardInterrupt):
         run(interrupt)

@@ -105,6 +105,7 @@ def test_each_corpus_is_a_run_under_the_main_keys(studied):
 
 def test_an_interrupted_fit_resumes_to_the_same_model(studied, tmp_path):
     workspace = type(studied)(shutil.copytree(studied.root, tmp_path / "copy"))
+    shutil.rmtree(workspace.state / "finished")
     params = workspace.params_file().validated()
     stage = Graph(params, workspace.catalogue()).stages["smooth-yearly"]
     shutil.rmtree(workspace.root / stage.folder)  # as DVC does before it runs a stage

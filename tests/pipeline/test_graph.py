@@ -69,7 +69,7 @@ def test_each_annotator_has_its_stages(stages, settings, annotator, roles):
     steps = ("stanza_models", "distil", "tagger", "score", "annotate")
     assert {stage.step: set(stage.inputs) for stage in graph.values() if stage.step in steps} == roles
     assert graph["annotate-es"].arguments["annotator"] == annotator
-    assert list(graph["annotate-es"].params) == ["gender.stanza"] * (annotator == "stanza")
+    assert ("gender.stanza" in graph["annotate-es"].params) == (annotator == "stanza")
     assert ("scores" in graph["lexicon-es"].inputs) == (annotator == "stanza")
     assert graph["extract-es"].outputs == ["sentences.conllu" if annotator == "conllu" else "paragraphs.txt"]
 

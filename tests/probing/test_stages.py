@@ -28,7 +28,7 @@ def test_the_window_stage_gives_the_results_of_the_only_window_that_holds_gender
 
     def run(stage, name, inputs, **arguments):
         about = {"language": "es", "condition": "forms", **arguments}
-        outcome = stage.run(Context(shared | inputs, PARAMS, about, tmp_path / name, tmp_path, 1, silent))
+        outcome = stage.run(Context(shared | inputs, PARAMS, about, tmp_path / name, tmp_path, 1, silent, name))
         return outcome.metrics, DETAILS_FORMAT.read(tmp_path / name / "details.json")
 
     for size, signal in ((2, 0), (5, 4)):

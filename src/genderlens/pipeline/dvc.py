@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 
 from genderlens.errors import GenderlensError
+from genderlens.pipeline import launcher
 from genderlens.pipeline.checksums import dvc_hash
 from genderlens.pipeline.disk import DiskFullError, is_full
 from genderlens.pipeline.environment import THREADS_VARIABLE
@@ -20,7 +21,7 @@ from genderlens.pipeline.yamlfile import read_yaml
 from genderlens.storage import Json
 
 # DVC has no parallel repro, and without the flag its lock times out after three seconds.
-_DVC = (*PYTHON, "dvc", "--wait-for-lock")
+_DVC = (*PYTHON, launcher.__name__, "dvc", "--wait-for-lock")
 _GRACE_SECONDS = 5
 
 
@@ -87,6 +88,11 @@ def reproduce(transcript: Transcript, *, threads: int) -> bool:
 def ran(transcript: Transcript) -> bool:
     """False if DVC found nothing to compute."""
     return any(f"Running stage '{transcript.stage}'" in line for line in transcript.lines)
+
+
+def found_unchanged(transcript: Transcript) -> bool:
+    """Whether DVC neither ran the stage nor restored it from its cache."""
+    return any(f"Stage '{transcript.stage}' didn't change, skipping" in line for line in transcript.lines)
 
 
 def stop_stages() -> None:

@@ -1,5 +1,6 @@
 """Environment variables, which must be set before the libraries that read them are imported."""
 
+import atexit
 import gc
 import os
 import sysconfig
@@ -32,8 +33,13 @@ def configure() -> None:
     # Libraries get one thread, so results do not depend on the machine. Stages thread their own work.
     os.environ.update(dict.fromkeys(_THREAD_POOLS, "1"))
     os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")  # huge pages for torch's large temporaries
-    # Annotation and heavy imports make millions of small objects, which the default would scan again and again.
+    collect_less_garbage()
+
+
+def collect_less_garbage() -> None:
+    """Annotation and heavy imports make millions of small objects, which Python would scan often, and again at exit."""
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def core_budget(cores: int | None) -> int:

@@ -1,11 +1,9 @@
 """Ends a process with the one that started it, even after `kill -9`.
 
-The parent holds a pipe to its standard input open, and never writes to it. `python -m` on this module runs another
-module so, as the leader of a process group that ends with it.
+The parent holds a pipe to its standard input open, and never writes to it.
 """
 
 import os
-import runpy
 import signal
 import stat
 import sys
@@ -28,13 +26,7 @@ def follow_parent(end: Callable[[], None] = lambda: os._exit(1)) -> None:
         Thread(target=follow, daemon=True).start()
 
 
-def _end_group() -> None:
+def end_group() -> None:
     os.killpg(0, signal.SIGTERM)
     time.sleep(STOP_SECONDS)
     os.killpg(0, signal.SIGKILL)
-
-
-if __name__ == "__main__":
-    follow_parent(_end_group)
-    del sys.argv[0]
-    runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)

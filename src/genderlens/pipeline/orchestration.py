@@ -50,6 +50,9 @@ class _Run:
         self.lock_file = LockFile(workspace)
         self.stopping = Event()
         self.cluster: Cluster | None = None
+        self.parents: dict[str, set[str]] = {}
+        self.changing: set[str] = set()
+        """The stages that DVC found stale at the start, or has touched since."""
         self._turns = BoundedSemaphore(core_budget(params.cores))
 
     def __reduce__(self) -> tuple[type[str], tuple[str]]:
@@ -59,6 +62,8 @@ class _Run:
     def bring_up_to_date(self, transcript: Transcript, threads: int) -> None:
         """With a cluster, DVC is asked twice: the first time it may want the stage, and then it finds it finished."""
         name = transcript.stage
+        if name in self.parents and self.changing.isdisjoint([name, *self.parents[name]]):
+            return  # DVC found it up to date, and nothing that it reads has been touched since
         cluster = self.cluster if name in self.stages and not name.startswith(_ON_THIS_HOST) else None
         succeeded = self._reproduce(transcript, ELSEWHERE if cluster else threads)
         if cluster and transcript.said.pop("wanted", False):
@@ -66,6 +71,8 @@ class _Run:
             cluster.compute(transcript, threads=self.cores if self.stages[name].threaded else 1)
             succeeded = self._reproduce(transcript, ELSEWHERE)
         transcript.conclude(failed=not succeeded)
+        if not dvc.found_unchanged(transcript):
+            self.changing.add(name)
         self.lock_file.note()
         forget_recorded(self.workspace, name)
 
@@ -122,10 +129,10 @@ def run_graph(root: Path, request: Request, *, data_only: bool = False) -> list[
                 if not data_only:
                     run.tracker.connect()
                     flow_page.link_mlflow(workspace)
-                schedule, parents = _plan(run, params, data_only=data_only)
+                schedule = _plan(run, params, data_only=data_only)
                 if params.cluster and schedule.waiting and not data_only:
                     run.cluster = stack.enter_context(connect(params.cluster, workspace, run.stopping))
-                computed = _run_schedule(run, schedule, parents)
+                computed = _run_schedule(run, schedule)
         except GenderlensError:
             flow_page.link_runs(workspace, chain(*run.tracker.publisher.published.values()))
             raise
@@ -135,27 +142,28 @@ def run_graph(root: Path, request: Request, *, data_only: bool = False) -> list[
         return computed
 
 
-def _plan(run: _Run, params: Params, *, data_only: bool) -> tuple[Schedule, dict[str, set[str]]]:
+def _plan(run: _Run, params: Params, *, data_only: bool) -> Schedule:
     root = run.workspace.root
     run_stage(run, CHECK, 1)
     with ThreadPoolExecutor() as pool:
         graph, stale = pool.submit(dvc.read_graph, root), pool.submit(dvc.stale_stages, root)
-    parents = {
+    run.changing = stale.result()
+    run.parents = parents = {
         stage: own - {CHECK}
         for stage, own in graph.result().items()
         if stage != CHECK and (stage.startswith(_DATA_STAGES) or not data_only)
     }
     if params.cluster and not data_only:  # all that is ready starts, and Dask keeps the queue
-        schedule = Schedule(parents, stale=stale.result(), threaded=(), cores=len(parents))
+        schedule = Schedule(parents, stale=run.changing, threaded=(), cores=len(parents))
     else:
         threaded = dvc.threaded_stages(root)
-        schedule = Schedule(parents, stale=stale.result(), threaded=threaded, cores=core_budget(params.cores))
+        schedule = Schedule(parents, stale=run.changing, threaded=threaded, cores=core_budget(params.cores))
     say(f"Profile {params.profile}: {len(schedule.waiting)} of {len(parents)} stages to bring up to date.")
-    return schedule, parents
+    return schedule
 
 
-def _run_schedule(run: _Run, schedule: Schedule, parents: dict[str, set[str]]) -> list[str]:
-    wanted = list(schedule.waiting)
+def _run_schedule(run: _Run, schedule: Schedule) -> list[str]:
+    wanted, parents = list(schedule.waiting), run.parents
     for stage in parents:
         if stage not in wanted:
             run.tracker.publish(stage)

@@ -57,8 +57,9 @@ def describe_run(root: Path, record: Record) -> Run:
     lemmatiser = by_step.get("tagger") or by_step.get("score", {})
     fits = [earlier for earlier in lineage if earlier is record or earlier.step in ("smooth", "baselines")]
     sweep = [
-        {"configuration": number, "training_loss": configuration["curves"]["training_loss"][-1]}
+        {"configuration": number, "training_loss": losses[-1]}
         for number, configuration in enumerate(details.get("configurations", []), 1)
+        if (losses := configuration["curves"].get("training_loss"))
     ]
     curves = [*(fit.curve for fit in fits), sweep]
     tags = {f"dvc.input.{path}": digest for path, digest in record.inputs.items()}

@@ -12,6 +12,8 @@ from genderlens.pipeline.mlflow_store import open_client, tracking_uri
 from genderlens.pipeline.services import HOST, claim_port, service
 from genderlens.pipeline.workspace import Workspace
 
+_DEPLOYMENT_SERVICES = ("SCHEDULER", "LATE_RUNS", "FOREMAN", "PAUSE_EXPIRATIONS", "CANCELLATION_CLEANUP", "REPOSSESSOR")
+
 
 @contextmanager
 def prefect_server(workspace: Workspace, *, port: int | None = None) -> Iterator[str]:
@@ -40,6 +42,8 @@ def prefect_server(workspace: Workspace, *, port: int | None = None) -> Iterator
                     "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(home / "ui"),
                     "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
                 }
+                if not port:  # it has no deployments to watch over
+                    env |= {f"PREFECT_SERVER_SERVICES_{each}_ENABLED": "false" for each in _DEPLOYMENT_SERVICES}
                 name = "Prefect server" if port else "Prefect run server"
                 server = stack.enter_context(
                     service(workspace, name, [*arguments, "--ui" if port else "--no-ui"], env=env)

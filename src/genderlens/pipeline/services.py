@@ -13,7 +13,7 @@ from pathlib import Path
 import requests
 
 from genderlens.errors import GenderlensError, InputError
-from genderlens.pipeline import lifeline
+from genderlens.pipeline import launcher, lifeline
 from genderlens.pipeline.workspace import Workspace
 
 HOST = "127.0.0.1"
@@ -52,7 +52,7 @@ def service(
     log.parent.mkdir(parents=True, exist_ok=True)
     with log.open("wb") as stream:
         process = subprocess.Popen(
-            [*lifeline.PYTHON, lifeline.__name__, *arguments],
+            [*lifeline.PYTHON, launcher.__name__, "--group", *arguments],
             cwd=workspace.root,
             env={**os.environ, **(env or {})},
             stdin=subprocess.PIPE,

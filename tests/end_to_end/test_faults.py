@@ -61,26 +61,30 @@ def test_a_full_disk_is_named_and_harms_nothing(finished, small_disk, tmp_path):
 def test_languages_whose_downloads_fail_are_named_and_the_other_goes_on(copy, server):
     server.files |= {"cut.txt": b"word " * 200_000, "wrong.txt": b"word"}
     server.cut_after = 70_000
-    generated = {"train": ["synthetic"], "test": ["synthetic"], "wordlist": "synthetic", "wordlist_code": "synthetic"}
+    generated = {"train": ["broken"], "test": ["synthetic"], "wordlist": "synthetic", "wordlist_code": "synthetic"}
     datasets = {
         name: {
             "title": name,
             "holds": ["text"],
             "download": {"url": server.url(f"{name}.txt"), "checksum": f"md5:{0:032}"},
         }
-        for name in ("cut", "wrong")
+        for name in ("cut", "wrong", "absent")
     }
+    datasets["broken"] = {"title": "Broken", "holds": ["treebank"], "path": "data/broken.conllu"}
+    (copy / "data/broken.conllu").write_text("1\tword\n")
     server.files["speeches.csv"] = b"year,text\n1950,we the people\nlater,we again\n"
     datasets["speeches"] = {"title": "Speeches", "holds": ["dated"], "download": {"url": server.url("speeches.csv")}}
-    languages = {code: {"name": code, **generated} for code in ("aa", "bb")}
+    languages = {code: {"name": code, **generated} for code in ("aa", "bb", "cc")}
     (copy / "data/catalogue.yaml").write_text(json.dumps({"datasets": datasets, "languages": languages}))
     before = {path: content for path, content in stored(copy).items() if "dimension" not in str(path)}
-    corpora = "--set=gender.corpora={aa: cut, bb: wrong, synthetic: synthetic}"
+    corpora = "--set=gender.corpora={aa: cut, bb: wrong, cc: absent, synthetic: synthetic}"
     failed = call(
         copy, "genderlens", "run", corpora, "--set=gender.dimension.top=3", "--set=bias.corpus=speeches", status=2
     )
 
     assert failed.stderr.count("cut.txt could not be downloaded (the transfer was cut). Run again to resume.") == 1
+    assert "Warning: cc will fail" in failed.stderr
+    assert failed.stderr.count("absent.txt could not be downloaded (the server answered 404)") == 1
     assert failed.stderr.count("wrong.txt: the checksum is md5:") == 1
     assert failed.stderr.count("speeches.csv, line 3: 'later' is not a year") == 1
     assert {"dimension-synthetic-forms-w2", "dimension-synthetic-neutral-w2"} < computed(failed)

@@ -3,7 +3,8 @@
 import json
 import os
 import signal
-from contextlib import contextmanager, suppress
+import sqlite3
+from contextlib import closing, contextmanager, suppress
 from threading import Event, Thread
 
 import numpy as np
@@ -109,6 +110,9 @@ def test_killed_runs_resume_and_give_the_uninterrupted_results(finished, copy, t
     assert {len(versions[path]) for path in shards + networks} == {1}
     assert steps == sorted(steps)
     assert running() == []
+    with closing(sqlite3.connect(copy / ".genderlens/prefect/prefect.db")) as prefect:
+        states = [state for (state,) in prefect.execute("SELECT state_type FROM flow_run ORDER BY created")]
+    assert states == ["COMPLETED", "CRASHED", "CRASHED", "CRASHED", "COMPLETED"]
     killed = mlflow_client(copy).get_run(live.info.run_id).info
     assert (killed.status, killed.lifecycle_stage) == ("KILLED", "deleted")
 

@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from queue import SimpleQueue
 from threading import Event
@@ -125,6 +126,8 @@ class Cluster:
                 status, lines = future.result()
             except KilledWorker:
                 status, lines = 1, ["Each worker that took it up died. Give the workers more memory or time.\n"]
+            except CancelledError:
+                status, lines = 1, ["The scheduler dropped it, or is gone. Once it is back, run again to resume.\n"]
             except Exception as error:  # whatever Dask, Prefect or a worker's installation raises
                 status, lines = 1, [f"The cluster could not compute it ({type(error).__name__}: {error}).\n"]
             for line in lines:

@@ -14,14 +14,15 @@ from genderlens.morphology.leaks.overrides import read_merges
 from genderlens.morphology.own_lexicon import read_gendered_words
 from genderlens.morphology.wordlists import read_concepts, read_overrides, respelling
 from genderlens.pipeline import dvc
-from genderlens.pipeline.catalogue import Dataset
+from genderlens.pipeline.catalogue import Catalogue, Dataset
 from genderlens.pipeline.console import say
 from genderlens.pipeline.datasets import describe_missing, why_unavailable
 from genderlens.pipeline.dvcfile import format_dvcfile
 from genderlens.pipeline.estimate import describe_cost
 from genderlens.pipeline.graph import CONCEPTS, PAIRS, Graph, overrides_path
 from genderlens.pipeline.graph_bias import COUNTS
-from genderlens.pipeline.graph_builder import merges_path, own_nouns_path
+from genderlens.pipeline.graph_builder import GraphBuilder, merges_path, own_nouns_path
+from genderlens.pipeline.graph_gender import add_language
 from genderlens.pipeline.params import ParamsFile
 from genderlens.pipeline.profiles import FORMER_VALUES, PROFILES, Profile
 from genderlens.pipeline.settings import Params, Study
@@ -75,7 +76,11 @@ def prepare(workspace: Workspace, request: Request) -> Params:
     graph = Graph(params, catalogue)
     for line in describe_cost(params, graph, workspace.root):
         say(line)
-    if missing := _missing_datasets(workspace, graph):
+    missing = _missing_datasets(workspace, graph)
+    if failing := _failing_languages(missing, params, catalogue):
+        say(f"Warning: {', '.join(failing)} will fail, as some data is out of reach:{_listing(missing)}")
+        say("The other languages go on. The report needs all those in gender.corpora.")
+    elif missing:
         _do_without(missing, file, request, stored=workspace.params_file())
         params = file.validated()
         graph = Graph(params, catalogue)
@@ -89,10 +94,25 @@ def prepare(workspace: Workspace, request: Request) -> Params:
     return params
 
 
+def _failing_languages(missing: Mapping[str, str], params: Params, catalogue: Catalogue) -> list[str]:
+    """Those that lack data, if only they do, and another language can go on."""
+    needs = {}
+    for code in params.gender.corpora if missing and "gender" in params.studies else ():
+        add_language(graph := GraphBuilder(catalogue), params.gender, code)
+        needs[code] = graph.datasets.keys() & missing.keys()
+    if all(needs.values()) or set().union(*needs.values()) != missing.keys():
+        return []
+    return [code for code, lacking in needs.items() if lacking]
+
+
+def _listing(missing: Mapping[str, str]) -> str:
+    return "".join(f"\n  - {line}" for line in missing.values())
+
+
 def _do_without(missing: Mapping[str, str], file: ParamsFile, request: Request, *, stored: ParamsFile) -> None:
     """For this run only, leave out word lists or put `embedded` in the place of `quick`. Refuse anything else."""
     params = file.validated()
-    listing = "".join(f"\n  - {line}" for line in missing.values())
+    listing = _listing(missing)
     lists = {f"bias.{role}": name for role, name in params.bias.word_lists.items() if name in missing}
     only_lists = missing.keys() == set(lists.values())
     asked_for = any(params.at(key) != PROFILES["quick"][key] for key in _DATASET_KEYS)

@@ -63,10 +63,10 @@ def test_two_workers_give_the_results_of_one_machine_though_one_is_killed(finish
                 map(psutil.Process.children, workers)
             )
 
-        wait_until(both_on_shards, "work on both workers", every=0.05)
+        wait_until(both_on_shards, "work on both workers", every=0.25)
         orphans = workers[0].children()
         workers[0].kill()
-        wait_until(look, "the run to end", 600)
+        wait_until(look, "the run to end", 600, every=1)
     printed = log.read_text()
     assert process.returncode == 0 and "Traceback" not in printed, printed
     assert computed(SimpleNamespace(stderr=printed)) == set(STAGES)

@@ -9,7 +9,7 @@ def test_fetch_readies_a_new_workspace_for_plain_dvc(tmp_path):
     root = small_workspace(tmp_path).root
     call(root, "genderlens", "fetch")
     assert {path.name for path in (root / "artifacts").iterdir()} == {"check", "fetch-sotu", "generate-synthetic"}
-    assert call(root, "dvc", "repro", "splits-synthetic").stdout.count("Running stage") == 6
+    assert call(root, "dvc", "repro", "extract-synthetic").stdout.count("Running stage") == 2
 
 
 def test_plain_dvc_repro_gives_the_same_outputs_and_runs(finished, copy):

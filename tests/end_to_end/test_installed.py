@@ -59,6 +59,7 @@ def test_a_wheel_runs_in_an_empty_folder_without_a_git_identity(source, tmp_path
     done = call(root, "genderlens", "run", "--profile=embedded", "--study=bias", *SIZES, env=env)
     assert computed(done) == {"report", *(f"{step}-sotu" for step in ("fetch", "count", "smooth", "baselines", "bias"))}
     assert len(summary(root)["bias"]["words"]["race"]["bias"]) == 8
+    assert summary(root)["gender"] == {}
     for name in ("flows/studies.py", "prefect.yaml"):
         assert (root / name).read_bytes() == (CHECKOUT / name).read_bytes()
 

@@ -34,7 +34,7 @@ def watching(root):
     versions, steps, over = {}, [], Event()
 
     def watch():
-        while not over.wait(0.005):
+        while not over.wait(0.05):
             with suppress(FileNotFoundError):
                 for path in root.glob(".genderlens/checkpoints/*/*/[!.]*"):
                     versions.setdefault(path, set()).add(path.stat().st_mtime_ns)
@@ -65,8 +65,8 @@ def paused_in(root, stage, when, log):
                         return child
             return None
 
-        own = wait_until(stage_process, stage, every=0.1)
-        wait_until(when, f"{stage} to get under way", every=0.001)
+        own = wait_until(stage_process, stage, every=0.25)
+        wait_until(when, f"{stage} to get under way", every=0.005)
         own.suspend()
         children = psutil.Process(process.pid).children(recursive=True)
         yield process, children

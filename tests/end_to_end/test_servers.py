@@ -24,7 +24,7 @@ def test_a_deployment_runs_on_a_real_server_and_worker_and_both_uis_show_it(copy
         assert {"items": {"type": "integer"}, "type": "array"} in schemas["gender"]["windows"]["anyOf"]
 
         start = ("prefect", "deployment", "run", "gender/local", "--watch", "--watch-interval", "1")
-        overrides = 'overrides={"gender.probe.epochs": 11}'
+        overrides = 'overrides={"gender.verdict.margin": 0.1}'
         done = call(tmp_path, *start, "-p", 'conditions=["forms"]', "-p", overrides, env={"PREFECT_API_URL": api})
         flow_run = re.search(r"UUID: (\S+)", done.stdout)[1]
         assert requests.get(f"{api}/flow_runs/{flow_run}", timeout=30).json()["state_type"] == "COMPLETED"
@@ -33,7 +33,7 @@ def test_a_deployment_runs_on_a_real_server_and_worker_and_both_uis_show_it(copy
             tasks = ask("task_runs", flow_runs={"id": {"any_": [flow_run]}})
             return {task["name"] for task in tasks if task["state_type"] == "COMPLETED"}
 
-        stages = {"check", "probe-synthetic-forms-w2", "evidence-synthetic", "verdict", "report"}
+        stages = {"check", "evidence-synthetic", "verdict", "report"}
         wait_until(lambda: completed_tasks() == stages, "a task per stage", 60)
 
         command = ("genderlens", "ui", "--prefect-port", port, "--mlflow-port", mlflow_port)
@@ -46,6 +46,6 @@ def test_a_deployment_runs_on_a_real_server_and_worker_and_both_uis_show_it(copy
 
     assert (serve.returncode, ui.returncode) == (0, 0)
     assert alive(children) == []
-    assert summary(copy)["settings"]["gender.probe.epochs"] == 11
-    rerun = [run.info.run_name for run in mlflow_runs(copy) if run.data.params.get("gender.probe.epochs") == "11"]
-    assert sorted(rerun) == [f"synthetic/forms/{name}" for name in ("cross-validation", "verdict", "w2")]
+    assert summary(copy)["settings"]["gender.verdict.margin"] == 0.1
+    rerun = [run.info.run_name for run in mlflow_runs(copy) if run.data.params.get("gender.verdict.margin") == "0.1"]
+    assert sorted(rerun) == [f"synthetic/forms/{name}" for name in ("cross-validation", "verdict")]

@@ -23,6 +23,8 @@ _TILE = 256  # columns whose vectors and scores fit the processor's cache togeth
 _RUN = 64  # and non-zeros whose vectors fit its fastest one
 _F = np.float32
 _compiled = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+# A helper that is not inlined exists in two versions that round differently, and a cached caller takes the other one.
+_inlined = njit(forceinline=True, fastmath=True, error_model="numpy")
 
 
 @njit(inline="always")
@@ -54,7 +56,7 @@ def _softplus(s: _F) -> _F:
     return max(s, _F(0)) + z * series
 
 
-@_compiled
+@_inlined
 def _positive(
     positive: tuple[Array, Array, Array], rows: Array, x: Array, y: Array, out: Array, wanted: int, blocks: Blocks
 ) -> float:
@@ -102,7 +104,7 @@ def _positive(
     return value
 
 
-@_compiled
+@_inlined
 def _aligned(height: int, width: int) -> Array:
     """Zeros whose rows start where the cache's lines do."""
     memory = np.zeros(height * width + LANES, _F)
@@ -110,7 +112,7 @@ def _aligned(height: int, width: int) -> Array:
     return memory[start : start + height * width].reshape(height, width)
 
 
-@_compiled
+@_inlined
 def _gather(source: Array, rows: Array, width: int) -> Array:
     """Those rows, padded with zeros to `width`."""
     gathered = _aligned(len(rows), width)
@@ -123,7 +125,7 @@ def _gather(source: Array, rows: Array, width: int) -> Array:
     return gathered
 
 
-@_compiled
+@_inlined
 def _negative(x: Array, a: Array, y: Array, b: Array, out: Array, wanted: int) -> float:
     """The sum over a dense block with n-_ij = a_i b_j, added to `out`."""
     scores = x @ y.T
@@ -148,7 +150,7 @@ def _negative(x: Array, a: Array, y: Array, b: Array, out: Array, wanted: int) -
     return 0.0
 
 
-@_compiled
+@_inlined
 def _add(target: Array, source: Array) -> None:
     for r in range(target.shape[0]):
         for k in range(target.shape[1]):

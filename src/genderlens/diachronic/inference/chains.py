@@ -14,9 +14,11 @@ BLOCK = 1024
 _F = np.float32
 _PERIODS_PER_LOGARITHM = 16  # so many ratios of pivots can be multiplied in float64 without overflow
 _compiled = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+# A helper that is not inlined exists in two versions that round differently, and a cached caller takes the other one.
+_inlined = njit(forceinline=True, fastmath=True, error_model="numpy")
 
 
-@_compiled
+@_inlined
 def _invert_pivots(curvature: Array, start: int, end: int, coupling: Array, precision: _F, inverse: Array) -> None:
     carried = np.zeros(end - start, _F)
     for t in range(len(coupling)):

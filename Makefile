@@ -7,7 +7,7 @@ ifneq ($(wildcard ../shared/data),)
 export GENDERLENS_MIRROR ?= $(abspath ../shared/data)
 endif
 
-.PHONY: run fetch ui serve test install lock
+.PHONY: run fetch ui serve test types suite install lock
 
 # Options pass through ARGS: make run ARGS="--profile embedded"
 run fetch ui serve: $(INSTALLED)
@@ -16,7 +16,12 @@ run fetch ui serve: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	@$(MAKE) --no-print-directory --jobs 2 --keep-going types suite
+
+types: $(INSTALLED)
 	$(BIN)/mypy
+
+suite: $(INSTALLED)
 	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 install: $(INSTALLED)

@@ -36,7 +36,9 @@ def test_a_full_disk_is_named_and_harms_nothing(finished, small_disk, tmp_path):
     root = shutil.copytree(finished.snapshot, disk / "study")
     before, hashes, log = stored(root), output_hashes(root), tmp_path / "run.log"
     endless = "--set=bias.smoothing={steps: 1000000, tolerance: 0, checkpoint_seconds: 0}"
-    with in_background(tmp_path, *inside, "genderlens", "run", endless, log=log) as process:
+    with in_background(
+        tmp_path, *inside, "genderlens", "run", endless, "--set=bias.baselines.methods=[]", log=log
+    ) as process:
         wait_until(lambda: any(root.glob(".genderlens/checkpoints/smooth-sotu/*/fit-*.npz")), "a checkpoint")
 
         def fill():
@@ -53,7 +55,8 @@ def test_a_full_disk_is_named_and_harms_nothing(finished, small_disk, tmp_path):
     assert before.items() <= stored(root).items()
 
     (disk / "filler").unlink()
-    again = call(tmp_path, *inside, "genderlens", "run", "--set=bias.smoothing={steps: 20, tolerance: 0.001}")
+    shutil.copy(finished.snapshot / "params.yaml", root)
+    again = call(tmp_path, *inside, "genderlens", "run")
     assert computed(again) == set()
     assert output_hashes(root) == hashes
 

@@ -24,7 +24,7 @@ from support.study import (
     wait_until,
 )
 
-LONGER_FIT = "bias.smoothing={steps: 300, tolerance: 0, checkpoint_seconds: 0}"
+LONGER_FIT = "bias={smoothing: {steps: 300, tolerance: 0, checkpoint_seconds: 0}, baselines: {methods: []}}"
 ANNOTATE, PROBE, SMOOTH = "annotate-synthetic", "probe-synthetic-forms-w2", "smooth-sotu"
 
 

@@ -22,3 +22,7 @@ class InputError(GenderlensError):
 
 class UnavailableError(InputError):
     """A dataset is neither in the mirror nor at its address."""
+
+
+class InputWarning(UserWarning):
+    """A file was read in a way that the user should check."""

@@ -10,7 +10,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from genderlens.corpus.documents import read_documents
-from genderlens.corpus.files import read_lines
 from genderlens.corpus.text import normalise
 from genderlens.errors import InputError
 
@@ -53,11 +52,6 @@ def test_collections_skip_hidden_and_foreign_files(write, tmp_path, packing):
     dropped = Counter()
     assert paragraphs(path, dropped) == [["Uno."], ["Dos."]]
     assert dropped == {"files that are not corpus text": 2}
-
-
-def test_wrong_encoding_names_file_line_and_remedy(write):
-    with pytest.raises(InputError, match=r"old\.txt, line 2: .*Save it as UTF-8"):
-        list(read_lines(write("old.txt", "plain\nniño\n".encode("cp1252"))))
 
 
 @pytest.mark.parametrize("name", ["cut.txt.gz", "cut.tar.gz", "cut.zip", "cut.xml.gz"])

@@ -34,7 +34,7 @@ def test_the_header_of_the_pairs_names_the_poles(write, text, poles):
         (read_occupations, "year,occupation,share\n1970,nurse,97\n", "line 2: '97' is not a share"),
         (read_occupations, "year,occupation,share\n70s,nurse,0.9\n", "line 2: '70s' is not a year"),
         (read_occupations, "year,word,female\n1970,nurse,1\n1970,nurse,0\n", "line 3: 'nurse' has two shares"),
-        (read_associations, '{"a":\n', "this is not JSON"),
+        (read_associations, '{"a":\n', "this is not valid JSON"),
         (read_associations, '{"jobs": {"x": ["a"], "y": ["b"], "a": ["c"]}}', "'jobs' has no list of words 'b'"),
         (read_associations, '{"jobs": {"x": ["a"], "y": ["A"], "a": ["c"], "b": ["d"]}}', "'a' on both sides"),
     ],

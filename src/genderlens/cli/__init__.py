@@ -20,8 +20,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, as CoNLL-U requires
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     module, function = arguments.handler.split(":")
+    from genderlens.pipeline.console import input_warnings
+
     try:
-        getattr(import_module(f"genderlens.cli.{module}"), function)(arguments)
+        with input_warnings():
+            getattr(import_module(f"genderlens.cli.{module}"), function)(arguments)
         sys.stdout.flush()
     except GenderlensError as error:
         print(f"Error: {error}", file=sys.stderr)

@@ -11,8 +11,9 @@ import zipfile
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any, Self
 
+from genderlens.corpus.limits import whole_allowance
 from genderlens.errors import InputError
 
 Entry = tuple[PurePosixPath, str, IO[bytes]]
@@ -22,8 +23,20 @@ _ROOTED = re.compile(r"/|[A-Za-z]:")
 _NUMBER = re.compile(r"([0-9]{1,30})")
 _LINKS = "links in archives"
 _LONGEST_LINK = 4096
+_LONGEST_HEADER = 1 << 22
 _ZIP_WRAP = 1 << 32
 _ZIP_MEMBER = b"PK\x03\x04"
+
+
+class _Header(tarfile.TarInfo):
+    """tarfile holds a long name, or other extended header, in memory whatever its size."""
+
+    @classmethod
+    def frombuf(cls, *arguments: Any) -> Self:
+        header = super().frombuf(*arguments)
+        if header.type not in tarfile.REGULAR_TYPES and header.size > _LONGEST_HEADER:
+            raise tarfile.ReadError("a header of megabytes")
+        return header
 
 
 def folder_entries(folder: Path, within: PurePosixPath | None = None) -> Iterator[Entry]:
@@ -39,8 +52,10 @@ def folder_entries(folder: Path, within: PurePosixPath | None = None) -> Iterato
 
 
 def tar_entries(path: Path, dropped: Counter[str]) -> Iterator[Entry]:
-    with tarfile.open(path) as tar:
+    allowance = whole_allowance(path)
+    with tarfile.open(path, tarinfo=_Header) as tar:
         while entry := tar.next():
+            allowance.charge(tarfile.BLOCKSIZE + entry.size)
             tar.members.clear()  # type: ignore[attr-defined]  # tarfile would remember every entry
             name = _inside(entry.name, path)
             if entry.issym() or entry.islnk():
@@ -52,6 +67,7 @@ def tar_entries(path: Path, dropped: Counter[str]) -> Iterator[Entry]:
 
 def zip_entries(path: Path, dropped: Counter[str]) -> Iterator[Entry]:
     with zipfile.ZipFile(path) as archive:
+        whole_allowance(path).charge(sum(entry.file_size for entry in archive.infolist()))
         _mend_offsets(archive, path)
         named = [(_inside(entry.filename, path), entry) for entry in archive.infolist()]
         for name, entry in sorted(named, key=lambda pair: list(map(_natural, pair[0].parts))):

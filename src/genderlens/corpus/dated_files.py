@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from genderlens.corpus.columns import MissingColumnsError, column_name
 from genderlens.corpus.dated_tables import NO_MONTH, Reading, read_dated_table
 from genderlens.corpus.dates import Date, date_of_path
 from genderlens.corpus.files import ABOUT_THE_CORPUS, Member, members
 from genderlens.corpus.nested import unzipped_members
-from genderlens.corpus.tables import MissingColumnsError, column_name
 from genderlens.errors import InputError
 
 _UN_SPEECH = re.compile(r"[A-Z]{2,3}_\d{1,3}_(\d{4})\.txt", re.IGNORECASE)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from genderlens.corpus.columns import Columns, column_name
 from genderlens.corpus.dates import Date, parse_date
 from genderlens.corpus.files import Member
 from genderlens.corpus.records import read_records
-from genderlens.corpus.tables import Columns, column_name
 from genderlens.errors import InputError
 
 
@@ -55,7 +55,8 @@ def read_dated_table(
 ) -> Iterator[tuple[Date, str]]:
     """Where several columns would do, the first of the usual names is read. `named` dates a table that has none."""
     dates, texts = reading.dates, reading.texts
-    for place, cells in read_records(member, reading.columns(dated=bool(named)), dropped):
+    for row in read_records(member, reading.columns(dated=bool(named)), dropped):
+        cells = row.cells
         given = [cells[name] for name in dates if name in cells]
         try:
             date = _date(given, cells.get(_MONTH), months=reading.months) if given or not named else named
@@ -64,7 +65,7 @@ def read_dated_table(
                 raise ValueError(f"{shown} leaves the month open, and the periods are months. {NO_MONTH}")
             text = _text(next(cells[name] for name in texts if name in cells))
         except ValueError as error:
-            raise InputError(str(error), file=place) from error
+            raise InputError(str(error), file=row.place) from error
         yield date, text
 
 

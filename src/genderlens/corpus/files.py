@@ -1,7 +1,6 @@
 """Finds the files in a path, be it a file, a folder or an archive, and decodes them."""
 
 import bz2
-import codecs
 import gzip
 import io
 import lzma
@@ -10,14 +9,16 @@ import tarfile
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from genderlens.corpus.archives import Entry, folder_entries, tar_entries, zip_entries
+from genderlens.corpus.decoding import CodePages, unicode_encoding
+from genderlens.corpus.limits import LONGEST_LINE, Unpacked, stream_allowance, whole_allowance
 from genderlens.errors import InputError
 
 ABOUT_THE_CORPUS = re.compile(r"(?:readme|licen[cs]e|copying)(?:\..*)?|(?:.*-)?(?:md5|sha[0-9]+)sums", re.IGNORECASE)
@@ -25,9 +26,11 @@ ABOUT_THE_CORPUS = re.compile(r"(?:readme|licen[cs]e|copying)(?:\..*)?|(?:.*-)?(
 
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _TAR = (".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
-_NOT_TEXT = re.compile("[\x00\udc80-\udcff]")
+_DAMAGE = (
+    *(OSError, EOFError, UnicodeError, NotImplementedError),
+    *(lzma.LZMAError, zlib.error, tarfile.TarError, zipfile.BadZipFile),
+)
 _CHUNK_BYTES = 1 << 16
-_LONGEST_LINE = 1 << 25
 
 
 @dataclass(frozen=True)
@@ -41,57 +44,82 @@ class Member:
     stream: io.BufferedReader
     compression: str = ""
     """The suffix that `path` lost."""
+    code_pages: CodePages = field(default_factory=CodePages)
+
+    def start(self) -> bytes:
+        """The first bytes, without using them up."""
+        with undamaged(self.label):
+            return self.stream.peek()
 
     def head(self) -> str:
-        """The start of the file, roughly decoded, without using it up."""
-        with _undamaged(self.label):
-            return self.stream.peek().decode(self._encoding(), "replace")
+        """The same, roughly decoded."""
+        return self.start().decode(unicode_encoding(self.start()), "replace")
 
     def lines(self) -> Iterator[str]:
-        """Decode as UTF-8, or as UTF-16 after its byte-order mark. Any line end becomes a line feed."""
-        with _undamaged(self.label):
-            text = self._text()
-            number = 1
-            while block := text.read(_CHUNK_BYTES):
-                rest = text.readline(_LONGEST_LINE)
-                number = self._check(block + rest, number)
-                if len(rest) == _LONGEST_LINE:
-                    message = f"this line has over {_LONGEST_LINE // 10**6} million characters. Split it."
-                    raise InputError(message, file=self.label, line=number)
-                yield from io.StringIO(block + rest)
+        """Any line end becomes a line feed."""
+        for block in self._decoded(self._whole_lines):
+            yield from io.StringIO(block)
 
     def pieces(self, longest: int) -> Iterator[str]:
         """As `lines`, but a longer line comes in pieces of `longest` characters."""
-        with _undamaged(self.label):
-            number = 1
-            for piece in iter(partial(self._text().readline, longest), ""):
-                number = self._check(piece, number)
-                yield piece
+        rest = ""
+        for block in self._decoded(_whole_words):
+            text, rest = io.StringIO(rest + block), ""
+            for piece in iter(partial(text.readline, longest), ""):
+                if piece.endswith("\n") or len(piece) == longest:
+                    yield piece
+                else:
+                    rest = piece
+        if rest:
+            yield rest
 
     def chunks(self) -> Iterator[bytes]:
-        with _undamaged(self.label):
+        with undamaged(self.label):
             while chunk := self.stream.read(_CHUNK_BYTES):
                 yield chunk
 
     def blocks(self, size: int) -> Iterator[bytes]:
         """Undecoded whole lines, about `size` bytes at a time. Each block ends in a line feed."""
-        with _undamaged(self.label):
+        line = 1
+        with undamaged(self.label):
             while block := self.stream.read(size):
-                block += self.stream.readline(_LONGEST_LINE)
-                yield block if block.endswith(b"\n") else block + b"\n"
+                line += block.count(b"\n")
+                if len(rest := self.stream.readline(LONGEST_LINE)) == LONGEST_LINE:
+                    raise self._too_long(line)
+                line += 1
+                yield block + rest if (rest or block).endswith(b"\n") else block + rest + b"\n"
 
-    def _text(self) -> io.TextIOWrapper:
-        return io.TextIOWrapper(self.stream, self._encoding(), errors="surrogateescape")
+    def damaged(self, kind: str, error: Exception) -> InputError:
+        cause = str(error).partition("\n")[0][:100]
+        return InputError(f"this is no whole {kind} ({cause}). Save it again, or as CSV.", file=self.label)
 
-    def _check(self, text: str, number: int) -> int:
-        """Refuse what is not text, and return the number of the line that comes after it."""
-        if found := _NOT_TEXT.search(text):
-            number += text.count("\n", 0, found.start())
-            raise InputError("this is not UTF-8 text. Save it as UTF-8.", file=self.label, line=number)
-        return number + text.count("\n")
+    def _decoded(self, cut: Callable[[io.TextIOWrapper], Iterator[str]]) -> Iterator[str]:
+        with undamaged(self.label):
+            text = io.TextIOWrapper(self.stream, unicode_encoding(self.start()), errors="surrogateescape")
+            yield from self.code_pages.mend(cut(text), self.label)
 
-    def _encoding(self) -> str:
-        return "utf-16" if self.stream.peek()[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
+    def _whole_lines(self, text: io.TextIOWrapper) -> Iterator[str]:
+        line = 1
+        while block := text.read(_CHUNK_BYTES):
+            line += block.count("\n")
+            if len(rest := text.readline(LONGEST_LINE)) == LONGEST_LINE:
+                raise self._too_long(line)
+            line += 1
+            yield block + rest
+
+    def _too_long(self, line: int) -> InputError:
+        message = f"this line has over {LONGEST_LINE // 10**6} million characters. Split it."
+        return InputError(message, file=self.label, line=line)
+
+
+def _whole_words(text: io.TextIOWrapper) -> Iterator[str]:
+    """Blocks that end at a space if they have one, as a code page's letter may be two bytes."""
+    rest = ""
+    while block := text.read(_CHUNK_BYTES):
+        end = max(block.rfind(" "), block.rfind("\n")) + 1 or len(block)
+        yield rest + block[:end]
+        rest = block[end:]
+    yield rest
 
 
 def is_collection(path: Path) -> bool:
@@ -99,28 +127,37 @@ def is_collection(path: Path) -> bool:
     return path.is_dir() or path.name.lower().endswith((*_TAR, ".zip"))
 
 
-def members(path: Path, dropped: Counter[str] | None = None) -> Iterator[Member]:
+def members(path: Path, dropped: Counter[str] | None = None) -> Generator[Member, None, None]:
     """Yield each file, skipping hidden ones inside folders and archives. Links in archives are counted in `dropped`.
 
     Folders and zip files are read in name order, with part 2 before part 10, and tar files in their own order.
     """
     if not path.exists():
         raise InputError("no such file or folder. Check the path.", file=path)
-    with _undamaged(str(path)):
+    code_pages = CodePages()
+    with undamaged(str(path)):
+        archive = whole_allowance(path) if is_collection(path) and not path.is_dir() else None
         for name, label, raw in _entries(path, Counter() if dropped is None else dropped):
-            decompress = _DECOMPRESSORS.get(name.suffix.lower())
-            if decompress is None:
-                yield Member(name, label, io.BufferedReader(raw, _CHUNK_BYTES))  # type: ignore[arg-type]
-            else:
+            if decompress := _DECOMPRESSORS.get(name.suffix.lower()):
+                allowance = archive or stream_allowance(raw, label)
                 with decompress(raw) as stream:
-                    yield Member(name.with_suffix(""), label, io.BufferedReader(stream, _CHUNK_BYTES), name.suffix)
+                    unpacked = io.BufferedReader(Unpacked(stream, allowance), _CHUNK_BYTES)
+                    yield Member(name.with_suffix(""), label, unpacked, name.suffix, code_pages)
+            else:
+                yield Member(name, label, io.BufferedReader(raw, _CHUNK_BYTES), "", code_pages)  # type: ignore[arg-type]
+
+
+@contextmanager
+def single_member(path: Path) -> Iterator[Member]:
+    """A single, perhaps compressed, file."""
+    if is_collection(path):
+        raise InputError("this is a folder or an archive. Give a single file.", file=path)
+    with closing(members(path)) as found:
+        yield next(found)
 
 
 def read_lines(path: Path) -> Iterator[str]:
-    """The lines of a single, perhaps compressed, text file."""
-    if is_collection(path):
-        raise InputError("this is a folder or an archive. Give a single file.", file=path)
-    for member in members(path):
+    with single_member(path) as member:
         yield from member.lines()
 
 
@@ -137,10 +174,10 @@ def _entries(path: Path, dropped: Counter[str]) -> Iterator[Entry]:
 
 
 @contextmanager
-def _undamaged(label: str) -> Iterator[None]:
-    damage = (EOFError, UnicodeError, lzma.LZMAError, zlib.error, tarfile.TarError, zipfile.BadZipFile)
+def undamaged(label: str) -> Iterator[None]:
+    """Refuse, under this name, a file that cannot be read or unpacked."""
     try:
         yield
-    except (OSError, *damage) as error:
+    except _DAMAGE as error:
         cause = str(error).partition("\n")[0].rstrip(":")
         raise InputError(f"cannot be read ({cause}). Replace it with a whole, readable copy.", file=label) from error

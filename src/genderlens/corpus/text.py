@@ -5,7 +5,10 @@ import unicodedata
 
 LONGEST_PARAGRAPH = 1 << 16
 """A paragraph of plain text or TEI is cut at about this many characters."""
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff"
+    "\ud800-\udfff]"  # half a character, as JSON can hold
+)
 
 
 def normalise(text: str) -> str:

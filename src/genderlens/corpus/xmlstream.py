@@ -9,11 +9,11 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import ParseError, XMLParser
 
 from genderlens.corpus.files import Member
+from genderlens.corpus.limits import DEEPEST
 from genderlens.errors import InputError
 
 _Item = TypeVar("_Item")
 _LONGEST_TOKEN = 1 << 23
-_DEEPEST = 256
 
 
 class Target(Protocol[_Item]):
@@ -38,8 +38,8 @@ def stream_xml(member: Member, target: Target[_Item]) -> Iterator[_Item]:
         return InputError(message, file=member.label, line=expat.CurrentLineNumber)
 
     def start(tag: str, attributes: dict[str, str]) -> None:
-        if len(around) > _DEEPEST:
-            raise refuse(f"the XML nests over {_DEEPEST} elements. Close those that were left open.")
+        if len(around) > DEEPEST:
+            raise refuse(f"the XML nests over {DEEPEST} elements. Close those that were left open.")
         name = tag.rpartition("}")[2]
         target.start(name, attributes, around)
         around.append(name)

@@ -1,22 +1,21 @@
 """The word pairs that define the gender direction, or that of another axis."""
 
-import csv
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from genderlens.corpus.files import read_lines
-from genderlens.corpus.tables import HEADER_SEARCH_LINES, Columns, MissingColumnsError, column_name, parse_table
+from genderlens.corpus.columns import MissingColumnsError, column_name
+from genderlens.corpus.tables import leading_rows, read_table
 from genderlens.diachronic.settings import TrajectorySettings
 from genderlens.diachronic.words import one_word
 from genderlens.errors import InputError
 
 GENDER_POLES = ("male", "female")
-ENGLISH_PAIRS = Path(__file__).parents[1] / "pipeline" / "seed" / "pairs.tsv"
+ENGLISH_PAIRS = Path(__file__).with_name("pairs.tsv")
 
 _MIN_PAIRS = 2
-_GENDER_COLUMNS = (("male", "masculine", "masc", "m"), ("female", "feminine", "fem", "f"))
+GENDER_COLUMNS = (("male", "masculine", "masc", "m"), ("female", "feminine", "fem", "f"))
 _POLE = re.compile(r"[^\W\d]\S*")
 _HEADER = (
     "Start with the columns male and female, or with one word for each of two other poles, separated by a tab, a "
@@ -40,18 +39,15 @@ def read_pair_table(path: Path) -> PairTable:
 
     There, the first column takes the place of `male`. A repeated pair counts once.
     """
-    lines, file = list(read_lines(path)), str(path)
     try:
-        poles, rows = GENDER_POLES, list(parse_table(iter(lines), Columns(_GENDER_COLUMNS), file=file))
-        columns: Sequence[Sequence[str]] = _GENDER_COLUMNS
+        poles, rows = GENDER_POLES, list(read_table(path, GENDER_COLUMNS))
     except MissingColumnsError:
-        poles = _own_poles(lines, file)
-        columns = [[pole] for pole in poles]
-        rows = list(parse_table(iter(lines), Columns(columns), file=file))
+        poles = _own_poles(path)
+        rows = list(read_table(path, poles))
     pairs = []
     for line, cells in rows:
         try:
-            pair = Pair(*(one_word(next(cells[name] for name in names if name in cells)) for names in columns))
+            pair = Pair(*map(one_word, cells))
         except ValueError as error:
             raise InputError(f"{error}. Give one in each column.", file=path, line=line) from error
         if pair.male == pair.female:
@@ -70,11 +66,10 @@ def read_poles(path: Path) -> tuple[str, str]:
     return read_pair_table(path).poles
 
 
-def _own_poles(lines: list[str], file: str) -> tuple[str, str]:
+def _own_poles(file: Path) -> tuple[str, str]:
     """The first row of two names. Where it may be a pair, or the row above may be the header, nothing is guessed."""
     above: list[str] = []
-    for number, line in enumerate(lines[:HEADER_SEARCH_LINES], 1):
-        row = next(csv.reader([line], delimiter=max("\t,;", key=line.count), skipinitialspace=True))
+    for number, row in enumerate(leading_rows(file), 1):
         names = [name for name in map(column_name, row) if name]
         if len(names) == 2 and all(map(_POLE.fullmatch, names)):
             if len(above) == 2:

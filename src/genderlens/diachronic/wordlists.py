@@ -1,21 +1,24 @@
-"""The word lists of the further measures: occupations with their census shares, and association tests."""
+"""The word lists of the bias study: words to follow, occupations with their census shares, and association tests."""
 
-import json
 import re
 from collections.abc import Iterable, Mapping
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from genderlens.corpus.columns import MissingColumnsError
+from genderlens.corpus.dates import parse_date
 from genderlens.corpus.files import read_lines
-from genderlens.corpus.tables import Columns, parse_table
+from genderlens.corpus.records import parse_json
+from genderlens.corpus.tables import leading_rows, read_table
+from genderlens.corpus.text import normalise
 from genderlens.diachronic.words import one_word
 from genderlens.errors import InputError
 
 Occupations = Mapping[str, Mapping[int, float]]
 """Each occupation's female share, by census year."""
 
-_OCCUPATION_COLUMNS = (
+OCCUPATION_COLUMNS = (
     ("year", "census year", "census_year"),
     ("occupation", "word"),
     ("share", "female", "female share", "female_share"),
@@ -47,14 +50,15 @@ class AssociationTest(NamedTuple):
 def read_occupations(path: Path) -> dict[str, dict[int, float]]:
     """Read a table of year, occupation and female share. A row with an empty share is skipped."""
     occupations: dict[str, dict[int, float]] = {}
-    for line, cells in parse_table(read_lines(path), Columns(_OCCUPATION_COLUMNS), file=str(path)):
-        year, name, text = (next(cells[name] for name in names if name in cells) for names in _OCCUPATION_COLUMNS)
+    for line, (year, name, text) in read_table(path, OCCUPATION_COLUMNS):
         if not text:
             continue
         try:
-            word, when, share = one_word(name), _year(year), _share(text)
+            word, when, share = one_word(name), parse_date(year).year, _share(text)
         except ValueError as error:
-            raise InputError(f"{error}. Mend the row, or remove it.", file=path, line=line) from error
+            raise InputError(
+                f"{str(error).removesuffix('.')}. Mend the row, or remove it.", file=path, line=line
+            ) from error
         if occupations.setdefault(word, {}).setdefault(when, share) != share:
             raise InputError(f"{word!r} has two shares for {when}. Keep one.", file=path, line=line)
     if not occupations:
@@ -64,12 +68,7 @@ def read_occupations(path: Path) -> dict[str, dict[int, float]]:
 
 def read_associations(path: Path) -> list[AssociationTest]:
     """Read tests from JSON: a user's own by name, or the gender tests from the named sets of Caliskan et al."""
-    try:
-        content = json.loads("".join(read_lines(path)))
-    except json.JSONDecodeError as error:
-        raise InputError(f"this is not JSON ({error.msg}). {_SHAPE}", file=path, line=error.lineno) from error
-    except RecursionError as error:
-        raise InputError(f"is nested too deeply. {_SHAPE}", file=path) from error
+    content = parse_json("".join(read_lines(path)), file=str(path), remedy=_SHAPE)
     found: dict[str, list[Any]] = {}
     if isinstance(content, dict):
         found = {
@@ -77,13 +76,30 @@ def read_associations(path: Path) -> list[AssociationTest]:
         }
         for name, test in content.items():
             if isinstance(test, dict):
-                found[name] = list(map({key.lower(): words for key, words in test.items()}.get, "xyab"))
+                found[normalise(name)] = list(map({key.lower(): words for key, words in test.items()}.get, "xyab"))
     if not found:
         raise InputError(f"holds no association test. {_SHAPE}", file=path)
     try:
         return [_test(name, sets) for name, sets in found.items()]
     except ValueError as error:
         raise InputError(f"{error}. {_SHAPE}", file=path) from error
+
+
+def read_followed_words(path: Path) -> list[str]:
+    """Read a table with the column `word`, or else every cell of a bare list."""
+    try:
+        rows = list(read_table(path, [("word", "words")]))
+    except MissingColumnsError:
+        rows = list(enumerate(leading_rows(path, None), 1))
+    words = []
+    for line, cells in rows:
+        try:
+            words += map(one_word, filter(None, cells))
+        except ValueError as error:
+            raise InputError(f"{error}. List one on each line, under the header word.", file=path, line=line) from error
+    if not words:
+        raise InputError("lists no word. Add one on each line.", file=path)
+    return list(dict.fromkeys(words))
 
 
 def listed_words(occupations: Occupations | None, tests: Iterable[AssociationTest]) -> set[str]:
@@ -99,12 +115,6 @@ def _test(name: str, sets: list[Any]) -> AssociationTest:
     if shared := sorted({*x} & {*y} | {*a} & {*b}):
         raise ValueError(f"the test {name!r} has {shared[0]!r} on both sides")
     return AssociationTest(name, x, y, a, b)
-
-
-def _year(text: str) -> int:
-    if not (match := re.fullmatch(r"([0-9]{3,4})(?:[.,]0+)?", text)):
-        raise ValueError(f"{text[:40]!r} is not a year such as 1970")
-    return int(match[1])
 
 
 def _share(text: str) -> float:

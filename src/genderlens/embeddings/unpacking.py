@@ -5,8 +5,6 @@ import gzip
 import io
 import lzma
 import re
-import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -15,6 +13,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from genderlens.corpus.archives import zip_entries
+from genderlens.corpus.files import undamaged
+from genderlens.corpus.limits import Allowance, Unpacked, stream_allowance, whole_allowance
 from genderlens.errors import InputError
 from genderlens.progress import Progress, silent
 
@@ -26,7 +26,6 @@ _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
     rb"\xfd7zXZ\x00": lzma.open,
 }
 _ZIP = b"PK\x03\x04"
-_DAMAGE = (OSError, EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
 
 
 def unpacked_chunks(path: Path, *, progress: Progress = silent) -> Iterator[bytes]:
@@ -35,25 +34,22 @@ def unpacked_chunks(path: Path, *, progress: Progress = silent) -> Iterator[byte
         raise InputError("no such file. Check the path.", file=path)
     if path.is_dir():
         raise InputError("this is a folder. Give the vector file in it.", file=path)
-    try:
-        with path.open("rb") as raw:
-            if raw.peek().startswith(_ZIP):
-                yield from _only_file(path)
-                return
-            size = path.stat().st_size if raw.seekable() else 0
-            for chunk in _decompressed(raw):
-                yield chunk
-                if size:
-                    progress(raw.tell(), size)
-    except _DAMAGE as error:
-        cause = str(error).partition("\n")[0]
-        raise InputError(f"cannot be read ({cause}). Replace it with a whole, readable copy.", file=path) from error
+    with undamaged(str(path)), path.open("rb") as raw:
+        if raw.peek().startswith(_ZIP):
+            yield from _only_file(path)
+            return
+        size = path.stat().st_size if raw.seekable() else 0
+        for chunk in _decompressed(raw, stream_allowance(raw, path)):
+            yield chunk
+            if size:
+                progress(raw.tell(), size)
 
 
-def _decompressed(raw: io.BufferedReader) -> Iterator[bytes]:
+def _decompressed(raw: io.BufferedReader, allowance: Allowance) -> Iterator[bytes]:
     stream: IO[bytes] = next((read(raw) for magic, read in _DECOMPRESSORS.items() if re.match(magic, raw.peek())), raw)
     with closing(stream):
-        yield from iter(partial(stream.read, CHUNK_BYTES), b"")
+        content = raw if stream is raw else io.BufferedReader(Unpacked(stream, allowance))
+        yield from iter(partial(content.read, CHUNK_BYTES), b"")
 
 
 def _only_file(path: Path) -> Iterator[bytes]:
@@ -62,4 +58,4 @@ def _only_file(path: Path) -> Iterator[bytes]:
         listed = f" ({', '.join(names[:5])}{', …' * (len(names) > 5)})" if names else ""
         raise InputError(f"this zip holds {len(names)} files{listed}. Unpack it, and give one vector file.", file=path)
     for _, _, stream in zip_entries(path, Counter()):
-        yield from _decompressed(io.BufferedReader(stream))  # type: ignore[arg-type]
+        yield from _decompressed(io.BufferedReader(stream), whole_allowance(path))  # type: ignore[arg-type]

@@ -1,4 +1,4 @@
-"""Reads a noun's gender from its tag."""
+"""Reads a noun's gender from its tag, or from a cell of a table."""
 
 from functools import cache
 
@@ -6,7 +6,16 @@ from genderlens.corpus.conllu import features, part_of_speech
 
 MASCULINE, FEMININE, NEUTER = "m", "f", "n"
 _GENDERS = {"Masc": MASCULINE, "Fem": FEMININE, "Neut": NEUTER}
+_WRITTEN = (
+    dict.fromkeys(("m", "masc", "masculine", "masculin", "masculino", "maskulin", "male"), MASCULINE)
+    | dict.fromkeys(("f", "fem", "feminine", "féminin", "femenino", "feminino", "feminin", "female"), FEMININE)
+    | dict.fromkeys(("n", "neut", "neuter", "neutre", "neutro", "neutrum"), NEUTER)
+)
 _PLURALS = ("Plur", "Ptan", "Dual", "Count")
+
+
+def written_gender(cell: str) -> str | None:
+    return _WRITTEN.get(cell.lower().removeprefix("gender=").removesuffix("."))
 
 
 def is_noun(tag: str) -> bool:

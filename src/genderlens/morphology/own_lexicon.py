@@ -7,16 +7,12 @@ from pathlib import Path
 from genderlens.corpus.tables import read_table
 from genderlens.corpus.text import normalise
 from genderlens.errors import InputError
-from genderlens.morphology.gender import FEMININE, MASCULINE, NEUTER
+from genderlens.morphology.gender import NEUTER, written_gender
 
 NEUTERS = "neuter nouns"
 """The reason under which `dropped` counts them."""
 
-_GENDERS = (
-    dict.fromkeys(("m", "masc", "masculine"), MASCULINE)
-    | dict.fromkeys(("f", "fem", "feminine"), FEMININE)
-    | dict.fromkeys(("n", "neut", "neuter"), NEUTER)
-)
+LEXICON_COLUMNS = (("word", "lemma", "noun"), ("gender", "genus"))
 
 
 def read_gendered_words(
@@ -24,10 +20,10 @@ def read_gendered_words(
 ) -> dict[str, str]:
     """Map each word to `m` or `f`, in sorted order. Repeated rows count once, and neuters are counted in `dropped`."""
     listed: dict[str, tuple[str, int]] = {}
-    for line, (written, cell) in read_table(path, ("word", "gender")):
+    for line, (written, cell) in read_table(path, LEXICON_COLUMNS):
         if not (word := written and respell(written)):
             raise InputError("the row has no word. Add it, or remove the row.", file=path, line=line)
-        if (gender := _GENDERS.get(cell.lower().removesuffix("."))) is None:
+        if (gender := written_gender(cell)) is None:
             raise InputError(
                 f"{written!r} has the gender {cell!r}. Write m or f (or n, which is left out), or remove the row.",
                 file=path,

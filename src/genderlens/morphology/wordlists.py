@@ -8,7 +8,8 @@ from genderlens.corpus.text import normalise
 from genderlens.errors import InputError
 from genderlens.morphology.conditions import as_token
 from genderlens.morphology.conventions import NounConventions
-from genderlens.morphology.gender import FEMININE, MASCULINE, NEUTER
+from genderlens.morphology.gender import FEMININE, MASCULINE, NEUTER, written_gender
+from genderlens.morphology.own_lexicon import LEXICON_COLUMNS
 from genderlens.morphology.spelling import Spelling
 
 EXCLUDED = "exclude"
@@ -54,8 +55,8 @@ def read_northeuralex(
 def read_overrides(path: Path, *, respell: Respelling = as_token) -> dict[str, str]:
     """Map words to `m`, `f`, `n` or `exclude`."""
     overrides: dict[str, str] = {}
-    for line, (word, cell) in read_table(path, ("word", "gender")):
-        gender = cell.lower()
+    for line, (word, cell) in read_table(path, LEXICON_COLUMNS):
+        gender = written_gender(cell) or cell.lower()
         if not word or gender not in (MASCULINE, FEMININE, NEUTER, EXCLUDED):
             raise InputError(
                 f"{word!r} has the gender {cell!r}. Give a word, and m, f, n or {EXCLUDED}.", file=path, line=line

@@ -1,14 +1,17 @@
 """Messages and progress bars, on standard error."""
 
 import time
-from collections.abc import Iterator
+import warnings
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Lock
+from typing import Any
 
 from rich.console import Console
 from rich.progress import BarColumn, TaskProgressColumn, TimeElapsedColumn, TimeRemainingColumn
 from rich.progress import Progress as Bars
 
+from genderlens.errors import InputWarning
 from genderlens.progress import Progress
 
 _LOG_SECONDS = 30
@@ -31,6 +34,24 @@ _lock = Lock()
 
 def say(message: str) -> None:
     _console.print(message)
+
+
+@contextmanager
+def input_warnings(tell: Callable[[str], None] = say) -> Iterator[None]:
+    """Each is told once, as a line of its own, however often its file is read."""
+    told: set[str] = set()
+    usual = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *place: Any) -> None:
+        if not issubclass(category, InputWarning):
+            usual(message, category, *place)
+        elif str(message) not in told:
+            told.add(str(message))
+            tell(f"Warning: {message}")
+
+    with warnings.catch_warnings(action="always", category=InputWarning):
+        warnings.showwarning = show  # type: ignore[assignment]
+        yield
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from genderlens.errors import GenderlensError, InputError
+from genderlens.pipeline.console import input_warnings, say
 from genderlens.pipeline.disk import DiskFullError, is_full
 from genderlens.progress import Progress, Watch
 from genderlens.storage import Json
@@ -49,8 +50,10 @@ def curve_event(row: Mapping[str, float]) -> None:
 
 @contextmanager
 def reporting_refusals() -> Iterator[None]:
+    """Warnings about the input reach the flow too."""
     try:
-        yield
+        with input_warnings(lambda text: emit({"warning": text})):
+            yield
     except InputError as error:
         emit({"refused": str(error)})
         raise
@@ -76,6 +79,8 @@ class Transcript:
             self.progress(*event["progress"])
         elif "row" in event:
             self.watch(event["row"])
+        elif "warning" in event:
+            say(event["warning"])
         else:
             self.said |= event
 

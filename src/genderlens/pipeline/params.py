@@ -30,7 +30,7 @@ def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
             raise InputError(f"--set {assignment!r} is not KEY=VALUE. Write it as in --set gender.probe.epochs=20.")
         try:
             parsed[key.strip()] = YAML(typ="safe", pure=True).load(text)
-        except (YAMLError, ValueError) as error:
+        except (YAMLError, ValueError, RecursionError) as error:
             raise InputError(f"--set {key}: {text!r} is not a YAML value. Write a list as [a, b].") from error
     return parsed
 

@@ -12,10 +12,12 @@ from uuid import uuid4
 
 from filelock import FileLock, Timeout
 
+from genderlens.diachronic.pairs import ENGLISH_PAIRS
 from genderlens.errors import InputError
 from genderlens.pipeline.catalogue import Catalogue, load_catalogue
 from genderlens.pipeline.console import say
 from genderlens.pipeline.dvcfile import HEADER
+from genderlens.pipeline.graph_builder import PAIRS
 from genderlens.pipeline.params import ParamsFile
 from genderlens.pipeline.yamlfile import write_if_changed
 from genderlens.storage import atomic
@@ -118,6 +120,7 @@ class Workspace:
             _copy_if_missing(_template() / name, self.root / name)
         for seed in sorted((_HERE / "seed").rglob("*.tsv")):
             _copy_if_missing(seed, self.root / "data" / seed.relative_to(_HERE / "seed"))
+        _copy_if_missing(ENGLISH_PAIRS, self.root / PAIRS)
         gitignore = self.root / ".gitignore"
         present = gitignore.read_text("utf-8", "replace").splitlines() if gitignore.exists() else []
         if missing := [pattern for pattern in _IGNORED if pattern not in present]:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
+from ruamel.yaml.composer import MaxDepthExceededError
 from ruamel.yaml.error import YAMLError
 
 from genderlens.corpus.files import read_lines
@@ -17,11 +18,15 @@ from genderlens.storage import atomic
 
 Model = TypeVar("Model", bound=BaseModel)
 
+_DEEPEST, _MOST_VALUES = 64, 1_000_000
+_TOO_DEEP = f"nests over {_DEEPEST} lists or mappings. Close those that were left open."
+
 
 def _yaml() -> YAML:
     yaml = YAML()
     yaml.indent(mapping=2, sequence=4, offset=2)
     yaml.width = 200
+    yaml.max_depth = _DEEPEST
     yaml.representer.ignore_aliases = lambda data: True
     yaml.representer.add_representer(
         type(None), lambda self, _: self.represent_scalar("tag:yaml.org,2002:null", "null")
@@ -33,7 +38,10 @@ def read_yaml(path: Path) -> CommentedMap:
     """Read a mapping, keeping its comments and line numbers."""
     try:
         document = _yaml().load("".join(read_lines(path)))
-    except (YAMLError, ValueError) as error:
+        _require_bounded(document, path)
+    except MaxDepthExceededError:
+        raise InputError(_TOO_DEEP, file=path) from None
+    except (YAMLError, ValueError, TypeError, LookupError) as error:
         mark = getattr(error, "problem_mark", None)
         raise InputError(
             f"this is not valid YAML ({getattr(error, 'problem', error)}). Mend the syntax.",
@@ -43,6 +51,20 @@ def read_yaml(path: Path) -> CommentedMap:
     if not isinstance(document, CommentedMap):
         raise InputError("holds no `key: value` lines. Restore the file from version control.", file=path, line=1)
     return document
+
+
+def _require_bounded(document: Any, path: Path) -> None:
+    """Aliases can repeat each other, and so make a few lines stand for more than memory holds."""
+    pending = [(document, 0)]
+    for _ in range(_MOST_VALUES):
+        if not pending:
+            return
+        value, depth = pending.pop()
+        if depth > _DEEPEST:
+            raise InputError(_TOO_DEEP, file=path)
+        if isinstance(value, dict | list):
+            pending += [(item, depth + 1) for item in (value.values() if isinstance(value, dict) else value)]
+    raise InputError(f"stands for over {_MOST_VALUES:,} values. Remove the aliases that repeat each other.", file=path)
 
 
 def format_yaml(document: Any) -> str:

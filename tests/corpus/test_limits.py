@@ -1,0 +1,83 @@
+"""Files beyond the limits are refused with one message, before they are parsed or held whole."""
+
+import gzip
+from collections import Counter
+
+import pytest
+
+from genderlens.corpus.dated import read_dated
+from genderlens.corpus.files import members, read_lines
+from genderlens.corpus.limits import FREE_BYTES, LONGEST_LINE
+from genderlens.diachronic.wordlists import read_associations
+from genderlens.embeddings.own_vectors import find_vectors
+from genderlens.errors import InputError
+from genderlens.pipeline.yamlfile import read_yaml
+from support.forms import tarred, unzipped, workbook, zipped
+
+ROWS = b"year,text\n" + b"1990,a\n" * (FREE_BYTES // 6)
+SHEET = unzipped(workbook([("year", "text"), (1990, "a")]))
+
+
+@pytest.fixture(scope="module")
+def packed():
+    return gzip.compress(ROWS, 6)
+
+
+@pytest.mark.parametrize(
+    ("name", "make"),
+    [
+        ("a.csv.gz", lambda packed: packed),
+        ("a.zip", lambda packed: zipped({"a.csv": ROWS})),
+        ("a.zip", lambda packed: zipped({"a.csv.gz": packed})),
+        ("a.tar.gz", lambda packed: gzip.compress(tarred("a.csv", ROWS), 6)),
+        ("a.xlsx", lambda packed: zipped(SHEET | {"xl/sharedStrings2.xml": ROWS})),
+    ],
+)
+def test_a_bomb_is_refused_before_much_of_it_is_parsed(write, packed, name, make):
+    rows = 0
+    with pytest.raises(InputError, match=f"{name}: unpacks to over 200 times its size"):
+        for _ in read_dated(write(name, make(packed)), Counter()):
+            rows += 1
+    assert rows < FREE_BYTES // 12
+
+
+def test_packed_vectors_have_the_same_limit(write):
+    with pytest.raises(InputError, match="unpacks to over 200 times"):
+        find_vectors(write("v.gz", gzip.compress(b"a 1 2\n" * (FREE_BYTES // 5), 6)), ["a"])
+
+
+def test_a_small_file_may_pack_as_well_as_it_likes(write):
+    assert sum(map(len, read_lines(write("a.gz", gzip.compress(b"a" * 9_000_000))))) == 9_000_000
+
+
+@pytest.mark.parametrize("read", [lambda member: member.lines(), lambda member: member.blocks(1000)])
+def test_an_endless_line_is_named(write, read):
+    path = write("a.txt", b"one\ntwo\n" + b"a" * (LONGEST_LINE + 100_000))
+    with pytest.raises(InputError, match="line 3: this line has over 33 million characters"):
+        for member in members(path):
+            list(read(member))
+
+
+def test_a_sheet_cannot_claim_endless_rows(write):
+    parts = {name: part.replace(b'<row r="2"', b'<row r="9999999999"') for name, part in SHEET.items()}
+    with pytest.raises(InputError, match="has over 1,048,576 rows"):
+        list(read_dated(write("a.xlsx", zipped(parts)), Counter()))
+
+
+ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
+
+
+@pytest.mark.parametrize(
+    ("read", "content", "cause"),
+    [
+        (read_yaml, "a: " + "[" * 100 + "]" * 100, "nests over 64"),
+        (read_yaml, "a: " + "[" * 2000, "nests over 64"),
+        (read_yaml, ALIASES, "stands for over 1,000,000 values"),
+        (read_associations, "[" * 100_000, "nested too deeply"),
+        (lambda path: list(read_dated(path, Counter())), '{"text": ' + "[" * 100_000, "nested too deeply"),
+    ],
+    ids=range(5),
+)
+def test_deep_nesting_is_refused(write, read, content, cause):
+    with pytest.raises(InputError, match=cause):
+        read(write("a.json", content))

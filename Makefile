@@ -16,6 +16,7 @@ run fetch ui serve: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache --no-logo
 	@$(MAKE) --no-print-directory --jobs 2 --keep-going types suite
 
 types: $(INSTALLED)

@@ -132,6 +132,7 @@ stages:
       - bias.nulls
     outs:
       - artifacts/bias-un-debates/details.json
+      - artifacts/bias-un-debates/atlas.npz
       - artifacts/bias-un-debates/curve.csv
       - artifacts/bias-un-debates/record.json
     metrics:
@@ -615,6 +616,35 @@ stages:
       - artifacts/dimension-es-neutral-w2/details.json
       - artifacts/evidence-es/details.json
       - artifacts/verdict/details.json
+      - artifacts/bias-un-debates/atlas.npz
+      - artifacts/check/count-un-debates.json
+      - artifacts/check/smooth-un-debates.json
+      - artifacts/check/baselines-un-debates.json
+      - artifacts/check/bias-un-debates.json
+      - artifacts/check/extract-es.json
+      - artifacts/check/tagger-es.json
+      - artifacts/check/annotate-es.json
+      - artifacts/check/lexicon-es.json
+      - artifacts/check/splits-es.json
+      - artifacts/check/repair-es.json
+      - artifacts/check/audit-es.json
+      - artifacts/check/embed-es-forms-w2.json
+      - artifacts/check/embed-es-lemmata-w2.json
+      - artifacts/check/embed-es-nouns-w2.json
+      - artifacts/check/embed-es-not-nouns-w2.json
+      - artifacts/check/embed-es-neutral-w2.json
+      - artifacts/check/probe-es-forms-w2.json
+      - artifacts/check/probe-es-lemmata-w2.json
+      - artifacts/check/probe-es-nouns-w2.json
+      - artifacts/check/probe-es-not-nouns-w2.json
+      - artifacts/check/probe-es-neutral-w2.json
+      - artifacts/check/dimension-es-forms-w2.json
+      - artifacts/check/dimension-es-lemmata-w2.json
+      - artifacts/check/dimension-es-nouns-w2.json
+      - artifacts/check/dimension-es-not-nouns-w2.json
+      - artifacts/check/dimension-es-neutral-w2.json
+      - artifacts/check/evidence-es.json
+      - artifacts/check/verdict.json
       - artifacts/lexicon-es/lexicon.json
     outs:
       - results/report.html

@@ -1,36 +1,11 @@
-import ast
 import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
-import genderlens
 from genderlens.pipeline.dvcfile import format_dvcfile
 from genderlens.pipeline.graph import Graph
 from genderlens.pipeline.settings import Params
 from genderlens.pipeline.workspace import Workspace
-
-PACKAGE = Path(genderlens.__file__).parent
-PLATFORM = ("prefect", "dvc", "mlflow", "genderlens.pipeline", "genderlens.cli")
-
-
-def imports(package):
-    for path in (PACKAGE / package).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.Import):
-                yield from (alias.name for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                yield node.module
-
-
-@pytest.mark.parametrize("package", ["corpus", "morphology", "embeddings", "probing", "diachronic", "report"])
-def test_science_packages_know_nothing_of_the_platform(package):
-    assert [name for name in imports(package) if name.startswith(PLATFORM)] == []
-
-
-def test_the_pipeline_knows_nothing_of_the_command_line():
-    assert [name for name in imports("pipeline") if name.startswith("genderlens.cli")] == []
 
 
 def test_help_loads_no_heavy_library():

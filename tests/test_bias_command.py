@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 
 import genderlens
-from genderlens.cli import bias_cache, main
+from genderlens.analysis import fit_cache
+from genderlens.cli import main
 from genderlens.diachronic.pairs import Pair
 from support.handmade import dated_table
 from support.study import mlflow_runs, new_workspace
@@ -99,7 +100,7 @@ def test_other_words_reuse_the_fit_until_the_corpus_or_a_setting_changes(bias, m
     assert bias(small)[0] == first
     assert "Fitting" in bias(small, "--method=point")[1]
     append("2005,rain wind\n")
-    monkeypatch.setattr(bias_cache, "MOST_BYTES", 1)
+    monkeypatch.setattr(fit_cache, "MOST_BYTES", 1)
     assert "Fitting" in bias(small)[1]
     assert len(list(Path("cache").rglob("model.npz"))) == 1
 

@@ -3,18 +3,33 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from genderlens.errors import InputError
+from genderlens.errors import InputError, InputWarning
 
 if TYPE_CHECKING:
+    from genderlens.api import BiasResults, Results, bias, dimension, load_results, probe
     from genderlens.diachronic.embeddings import DynamicEmbeddings, Trajectory, load_model
 
-__all__ = ["DynamicEmbeddings", "InputError", "Trajectory", "load_model"]
+__all__ = [
+    "BiasResults",
+    "DynamicEmbeddings",
+    "InputError",
+    "InputWarning",
+    "Results",
+    "Trajectory",
+    "bias",
+    "dimension",
+    "load_model",
+    "load_results",
+    "probe",
+]
 
 
 def __getattr__(name: str) -> Any:
     """The API loads on first use, so that the command line starts at once."""
-    if name in __all__:
+    if name in ("DynamicEmbeddings", "Trajectory", "load_model"):
         return getattr(import_module("genderlens.diachronic.embeddings"), name)
+    if name in __all__:
+        return getattr(import_module("genderlens.api"), name)
     raise AttributeError(f"module 'genderlens' has no attribute {name!r}")
 
 

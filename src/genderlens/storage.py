@@ -53,6 +53,12 @@ def write_csv(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
             writer.writerow(map(cell, row.values()))
 
 
+def write_table(path: Path, rows: Iterable[Iterable[str]]) -> None:
+    """Write an input for genderlens itself, header first, with every cell as it is."""
+    with path.open("w", encoding="utf-8", newline="") as stream:
+        csv.writer(stream, delimiter="\t", lineterminator="\n").writerows(rows)
+
+
 @dataclass(frozen=True)
 class Format:
     """A kind of stored file, as JSON or as an npz archive with a JSON header."""

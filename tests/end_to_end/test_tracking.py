@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 
 from genderlens.embeddings.vectors import load_vectors
+from genderlens.pipeline.mlflow_store import tracking_uri
 from genderlens.pipeline.stages._experiments import PREDICTIONS_FORMAT
-from genderlens.pipeline.tracking import Publisher, tracking_uri
+from genderlens.pipeline.tracking import Publisher
 from genderlens.pipeline.workspace import Workspace
 from support.study import call, mlflow_client, mlflow_runs, output_hashes, result_runs, summary
 

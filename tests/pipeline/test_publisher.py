@@ -1,7 +1,8 @@
 import pytest
 
+from genderlens.pipeline.mlflow_store import open_client
 from genderlens.pipeline.runs import Run
-from genderlens.pipeline.tracking import Publisher, open_client
+from genderlens.pipeline.tracking import Publisher
 from genderlens.pipeline.workspace import Workspace
 
 

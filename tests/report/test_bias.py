@@ -4,10 +4,10 @@ import pytest
 from matplotlib.collections import PolyCollection
 
 from genderlens.report.bias_figures import bias_figures
+from genderlens.report.bias_sentences import bias_warnings
+from genderlens.report.bias_tables import bias_results, bias_tables
 from genderlens.report.bias_terms import period_name
 from genderlens.report.page import write_report
-from genderlens.report.summary import bias_warnings
-from genderlens.report.tables import bias_results, bias_tables
 from genderlens.report.terminal import format_summary
 
 TESTED = {"direction": {"changed": {"p_value": 0.5}}}

@@ -1,9 +1,10 @@
-"""The commands and their options. Handlers are named, not imported, so that --help answers at once."""
+"""The commands and their options."""
 
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import Any
 
+from genderlens.cli.commands import add_command
+from genderlens.cli.parser_add import add_kinds
 from genderlens.pipeline.profiles import PROFILES
 
 
@@ -13,9 +14,11 @@ def build_parser() -> ArgumentParser:
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
-    run = _command(commands, "run", "studies:run", "run the studies, and print the result table")
+    run = add_command(commands, "run", "studies:run", "run the studies, and print the result table")
     run.add_argument("--study", choices=["gender", "bias"], help="only this study (default: both)")
-    fetch = _command(commands, "fetch", "studies:fetch", "ready the workspace and its data, so that `dvc repro` works")
+    fetch = add_command(
+        commands, "fetch", "studies:fetch", "ready the workspace and its data, so that `dvc repro` works"
+    )
     for command in (run, fetch):
         command.add_argument(
             "--profile", choices=list(PROFILES), help="the data and its size (default: as in params.yaml)"
@@ -28,19 +31,20 @@ def build_parser() -> ArgumentParser:
             help="change a key of params.yaml; may be repeated",
         )
 
-    _command(commands, "init", "workspace:init", "lay out a workspace here, and get no data")
-    status = _command(commands, "status", "workspace:status", "say which stages are stale, and why")
+    add_kinds(commands.add_parser("add", help="add your corpus, language, vectors or word list to the study"))
+    add_command(commands, "init", "workspace:init", "lay out a workspace here, and get no data")
+    status = add_command(commands, "status", "workspace:status", "say which stages are stale, and why")
     status.add_argument("--json", action="store_true", help="print the answer as one JSON object")
-    _command(commands, "sync", "workspace:sync", "publish the stored results that MLflow lacks")
+    add_command(commands, "sync", "workspace:sync", "publish the stored results that MLflow lacks")
 
-    ui = _command(commands, "ui", "servers:ui", "serve the MLflow and Prefect UIs on loopback")
+    ui = add_command(commands, "ui", "servers:ui", "serve the MLflow and Prefect UIs on loopback")
     ui.add_argument("--mlflow-port", type=int, default=5000, metavar="PORT", help="default: %(default)s")
-    serve = _command(commands, "serve", "servers:serve", "register the Prefect deployments, and run a worker")
+    serve = add_command(commands, "serve", "servers:serve", "register the Prefect deployments, and run a worker")
     serve.add_argument("--name", default="local", help="the name in FLOW/NAME (default: %(default)s)")
     for command in (ui, serve):
         command.add_argument("--prefect-port", type=int, default=4200, metavar="PORT", help="default: %(default)s")
 
-    extract = _command(commands, "extract", "extract:extract", "print the plain text of a corpus")
+    extract = add_command(commands, "extract", "extract:extract", "print the plain text of a corpus")
     extract.add_argument(
         "file",
         type=Path,
@@ -50,22 +54,22 @@ def build_parser() -> ArgumentParser:
 
     tagger = commands.add_parser("tagger", help="train or evaluate the built-in tagger")
     actions = tagger.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    train = _command(actions, "train", "tagging:train", "train the tagger on CoNLL-U")
+    train = add_command(actions, "train", "tagging:train", "train the tagger on CoNLL-U")
     train.add_argument("files", type=Path, nargs="+", metavar="FILE")
     train.add_argument(
         "--language", required=True, help="the language's code; one in the catalogue brings its spelling"
     )
     train.add_argument("-o", "--output", type=Path, required=True, metavar="MODEL")
-    evaluate = _command(actions, "evaluate", "tagging:evaluate", "print lemma, tag and gender accuracy on CoNLL-U")
+    evaluate = add_command(actions, "evaluate", "tagging:evaluate", "print lemma, tag and gender accuracy on CoNLL-U")
     evaluate.add_argument("model", type=Path, metavar="MODEL")
     evaluate.add_argument("file", type=Path, metavar="FILE")
 
-    annotate = _command(commands, "annotate", "tagging:annotate", "lemmatise and tag a corpus, and print CoNLL-U")
+    annotate = add_command(commands, "annotate", "tagging:annotate", "lemmatise and tag a corpus, and print CoNLL-U")
     annotate.add_argument("file", type=Path, metavar="FILE", help="as for extract, and the tokens of CoNLL-U are kept")
     annotate.add_argument("--model", type=Path, required=True)
 
-    probe = _command(commands, "probe", "vectors:probe", "test whether any word vectors predict nouns' gender")
-    dimension = _command(commands, "dimension", "vectors:dimension", "find the gender dimension of any word vectors")
+    probe = add_command(commands, "probe", "vectors:probe", "test whether any word vectors predict nouns' gender")
+    dimension = add_command(commands, "dimension", "vectors:dimension", "find the gender dimension of any word vectors")
     probe.add_argument(
         "--train", type=Path, required=True, metavar="LEXICON", help="the nouns to learn from, as for --eval"
     )
@@ -99,16 +103,16 @@ def build_parser() -> ArgumentParser:
         help="take the exact solution in place of the paper's Algorithm 1",
     )
 
-    _add_bias(_command(commands, "bias", "bias:bias", "trace words along the gender direction of any dated corpus"))
+    _add_bias(add_command(commands, "bias", "bias:bias", "trace words along the gender direction of any dated corpus"))
 
     stanza = commands.add_parser("stanza", help="get Stanza's pretrained models")
     actions = stanza.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    download = _command(actions, "download", "stanza_models:download", "download the models of one language")
+    download = add_command(actions, "download", "stanza_models:download", "download the models of one language")
     download.add_argument("language", metavar="LANGUAGE", help="Stanza's code for it")
     download.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")
     download.add_argument("--package", help="Stanza's name for a set of models (default: its default)")
 
-    stage = _command(commands, "stage", "stage:stage", "run one stage of dvc.yaml (DVC calls this)")
+    stage = add_command(commands, "stage", "stage:stage", "run one stage of dvc.yaml (DVC calls this)")
     stage.add_argument("name", metavar="STAGE")
     return parser
 
@@ -134,7 +138,7 @@ def _add_bias(bias: ArgumentParser) -> None:
         bias.add_argument(option, nargs="?", const=name, metavar="FILE", help=f"{what} (without FILE: the published)")
     bias.add_argument("--method", choices=["smoothing", "filtering", "point"], help="default: smoothing")
     bias.add_argument(
-        "-o", "--output", type=Path, metavar="FOLDER", help="write the model, figures, tables and JSON here"
+        "-o", "--output", type=Path, metavar="FOLDER", help="write a report, figures, tables and the model here"
     )
     bias.add_argument("--no-cache", action="store_true", help="reuse no earlier fit, and keep none for later calls")
     _add_json_and_set(bias, "bias.counts.period_years=5")
@@ -149,9 +153,3 @@ def _add_json_and_set(command: ArgumentParser, example: str) -> None:
         metavar="KEY=VALUE",
         help=f"change a setting for this call alone, as in {example}; may be repeated",
     )
-
-
-def _command(commands: Any, name: str, handler: str, summary: str) -> ArgumentParser:
-    parser: ArgumentParser = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
-    parser.set_defaults(handler=handler)
-    return parser

@@ -127,7 +127,7 @@ def _evidence(data: bytes, sample: bytes) -> dict[str, float]:
     """For each code page in which `data` is valid, how much its words in `sample` look like a language."""
     import chardet
 
-    evidence = {}
+    evidence: dict[str, float] = {}
     for page, doubts in _RARITY.items():
         if _decodes(data, page):
             reading = sample.decode(page, "ignore").lower()

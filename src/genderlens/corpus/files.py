@@ -41,7 +41,7 @@ class Member:
     """Its place in the folder or archive, without a compression suffix."""
     label: str
     """How messages name it."""
-    stream: io.BufferedReader
+    stream: "io.BufferedReader[Any]"
     compression: str = ""
     """The suffix that `path` lost."""
     code_pages: CodePages = field(default_factory=CodePages)

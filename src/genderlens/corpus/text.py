@@ -19,6 +19,11 @@ def normalise(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
 
 
+def printable(name: str) -> str:
+    """A file's name need not be UTF-8, and stored text must."""
+    return name.encode(errors="replace").decode()
+
+
 def split_near_end(text: str) -> tuple[str, str]:
     """Split in the second half: after the last sentence, or else after the last word, or else at the end."""
     for mark in (". ", " ", "\n", "\t"):

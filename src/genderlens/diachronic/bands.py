@@ -14,6 +14,7 @@ from genderlens.diachronic.direction import gender_directions, unit
 from genderlens.diachronic.model import DynamicModel
 from genderlens.diachronic.pairs import Pair
 from genderlens.diachronic.settings import TrajectorySettings
+from genderlens.progress import Progress, silent
 from genderlens.storage import Array
 
 _BATCH_CELLS = 1 << 22  # of the pairs' drawn differences, held at once
@@ -39,13 +40,10 @@ def posterior_bands(
     model: DynamicModel, settings: TrajectorySettings, *, pairs: Sequence[Pair], rows: Sequence[int]
 ) -> Bands:
     """Pointwise bands at `settings.band_level`, for the direction of the usable `pairs` and the words in `rows`."""
-    reach = settings.band_scale * float(ndtri((1 + settings.band_level) / 2))
-    directions = _directions(model, settings, pairs)
+    reach, directions = _reach(settings), _directions(model, settings, pairs)
     bands = np.empty((3, 2, len(model.years), len(rows)))
     for column, row in enumerate(rows):
-        (drawn,) = _draws(model, settings, row, batch=settings.draws)
-        word = np.concatenate([model.vectors[None, :, row], drawn])
-        word /= np.linalg.norm(word, axis=-1, keepdims=True)
+        word = _word(model, settings, row)
         bands[0, ..., column] = _bias_band(_dot(word, directions[:, -1:]), reach)
         bands[1, ..., column] = _bias_band(_dot(word, directions), reach)
         bands[2, ..., column] = _similarity_band(word, reach)
@@ -60,6 +58,36 @@ def posterior_bands(
         direction_similarity=_similarity_band(together, reach),
         direction_derivative=_around(slopes[0], reach * _spread(slopes)),
     )
+
+
+def bias_bands(
+    model: DynamicModel,
+    settings: TrajectorySettings,
+    *,
+    pairs: Sequence[Pair],
+    rows: Sequence[int],
+    progress: Progress = silent,
+) -> Array:
+    """`Bands.bias` alone, which is cheaper for many words."""
+    reach, latest = _reach(settings), _directions(model, settings, pairs)[:, -1].astype(np.float32)
+    bands = np.empty((2, len(model.years), len(rows)))
+    for column, row in enumerate(rows):
+        bands[..., column] = _bias_band(np.matvec(_word(model, settings, row), latest).astype(np.float64), reach)
+        progress(column + 1, len(rows))
+    return bands
+
+
+def _reach(settings: TrajectorySettings) -> float:
+    """A band's half width, in standard deviations."""
+    return settings.band_scale * float(ndtri((1 + settings.band_level) / 2))
+
+
+def _word(model: DynamicModel, settings: TrajectorySettings, row: int) -> Array:
+    """(1 + draws, periods, dimensions) unit vectors: the estimate, then the draws."""
+    (drawn,) = _draws(model, settings, row, batch=settings.draws)
+    word = np.concatenate([model.vectors[None, :, row], drawn])
+    word /= np.sqrt(np.vecdot(word, word))[..., None]
+    return word
 
 
 def _draws(model: DynamicModel, settings: TrajectorySettings, row: int, *, batch: int) -> Iterator[Array]:

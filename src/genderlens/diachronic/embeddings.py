@@ -22,6 +22,7 @@ from genderlens.errors import InputError
 from genderlens.storage import Array, Format
 
 if TYPE_CHECKING:
+    import pandas as pd
     from gensim.models import KeyedVectors
 
 MODEL_FILE, RESULT_FILE = "model.npz", "bias.json"
@@ -32,12 +33,18 @@ _GROUP = "bias.trajectories."
 
 @dataclass(frozen=True)
 class Trajectory:
-    """A word's cosine with the direction in each period, and the band around it. `vars()` gives a table's columns."""
+    """A word's cosine with the direction in each period, and the band around it."""
 
     years: Array
     mean: Array
     low: Array
     high: Array
+
+    def to_frame(self) -> "pd.DataFrame":
+        """With the columns `year`, `mean`, `low` and `high`."""
+        import pandas as pd
+
+        return pd.DataFrame(vars(self)).rename(columns={"years": "year"})
 
 
 class DynamicEmbeddings:

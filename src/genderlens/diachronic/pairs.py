@@ -62,10 +62,6 @@ def read_pairs(path: Path) -> list[Pair]:
     return read_pair_table(path).pairs
 
 
-def read_poles(path: Path) -> tuple[str, str]:
-    return read_pair_table(path).poles
-
-
 def _own_poles(file: Path) -> tuple[str, str]:
     """The first row of two names. Where it may be a pair, or the row above may be the header, nothing is guessed."""
     above: list[str] = []

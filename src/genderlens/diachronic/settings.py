@@ -11,6 +11,7 @@ QueryWord = Annotated[str, AfterValidator(one_word)]
 Method = Literal["smoothing", "filtering", "point"]
 Contender = Literal[Method, "independent", "warm_start", "static"]
 Estimator = Literal["principal_component", "mean_difference"]
+PERIOD_KEYS = frozenset({"period_years", "period_months", "period_starts"})
 
 
 class CountSettings(Settings):

@@ -1,8 +1,10 @@
 """Settings that suit a corpus of any size, for those who give none. The defaults suit some 20 million tokens."""
 
 from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
 
 from genderlens.diachronic.settings import CountSettings, SmoothingSettings, TrajectorySettings
+from genderlens.errors import InputError
 from genderlens.storage import Json
 
 _ROUND_YEARS = (1, 2, 5, 10, 20, 25, 50, 100)
@@ -11,6 +13,17 @@ _DIMENSIONS = ((3_000_000, 48), (1_000_000, 32), (300_000, 24), (30_000, 16), (0
 """By the least number of tokens."""
 _STEP_TOKENS = 400  # the paper's variance of 0.001, times the 400,000 tokens of a year of UN debates
 _WIDEST_STEP, _WIDEST_DRIFT = 0.05, 0.5  # variances: from one period to the next, and from the first to the last
+
+
+def require_change(tokens: Mapping[int, int], months: Collection[float], file: Path, *, within: str = "") -> None:
+    """Refuse a corpus whose years, and months, with text give fewer than two periods."""
+    if len(tokens) < 2 and len(months) < 2:
+        found = f"a single period, {min(tokens)}" if tokens else "no period"
+        raise InputError(
+            f"has text{within} in {found}, and change needs two periods. Give texts from at least two years, or "
+            "dates with months.",
+            file=file,
+        )
 
 
 def counting_sizes(tokens: Mapping[int, int], months: Collection[float] = ()) -> Json:

@@ -86,6 +86,11 @@ def measure_bias(
     }
 
 
+def used_pairs(measured: Json) -> list[Pair]:
+    """Those that define the direction in a result of `measure_bias`."""
+    return [Pair(pair["male"], pair["female"]) for pair in measured["pairs"] if pair["used"]]
+
+
 def _leaders(
     space: Space, axis: Axis, pool: Array, pairs: Sequence[Pair], settings: TrajectorySettings
 ) -> dict[str, list[str]]:
@@ -107,11 +112,22 @@ def _leaders(
     }
 
 
-def _neighbours(model: DynamicModel, row: int, pool: Array, settings: TrajectorySettings) -> list[Json]:
-    """The nearest words of `pool` at intervals from the first period, and in the last."""
-    listed: list[Json] = []
-    for period, year in enumerate(model.years):
-        if not listed or round(year - listed[-1]["year"], 6) >= settings.neighbour_years or year == model.years[-1]:
-            found = nearest(model.vectors[period], row, pool, settings.neighbours)
-            listed.append({"year": year, "words": [model.words[other] for other, _ in found]})
+def listed_periods(years: Sequence[float], settings: TrajectorySettings) -> list[int]:
+    """Those whose neighbours are listed: at intervals from the first, and the last."""
+    listed = [0]
+    for period, year in enumerate(years[1:], 1):
+        if round(year - years[listed[-1]], 6) >= settings.neighbour_years or year == years[-1]:
+            listed.append(period)
     return listed
+
+
+def _neighbours(model: DynamicModel, row: int, pool: Array, settings: TrajectorySettings) -> list[Json]:
+    return [
+        {
+            "year": model.years[period],
+            "words": [
+                model.words[other] for other, _ in nearest(model.vectors[period], row, pool, settings.neighbours)
+            ],
+        }
+        for period in listed_periods(model.years, settings)
+    ]

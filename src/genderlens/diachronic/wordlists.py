@@ -91,7 +91,7 @@ def read_followed_words(path: Path) -> list[str]:
         rows = list(read_table(path, [("word", "words")]))
     except MissingColumnsError:
         rows = list(enumerate(leading_rows(path, None), 1))
-    words = []
+    words: list[str] = []
     for line, cells in rows:
         try:
             words += map(one_word, filter(None, cells))

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
@@ -44,16 +45,28 @@ class OwnNouns:
     """What the vector file is, and by lexicon the words that were left out or found under another spelling."""
 
 
-def load_own_nouns(
-    vectors: Path, evaluation: Path, training: Path | None, *, tell: Callable[[str], None], progress: Progress = silent
+@dataclass(frozen=True)
+class OwnLexicon:
+    source: str | Path
+    """How messages name it."""
+    genders: Mapping[str, str]
+    neuters: int = 0
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        dropped: Counter[str] = Counter()
+        return cls(path, read_gendered_words(path, dropped=dropped), dropped[NEUTERS])
+
+
+def join_nouns(
+    vectors: Path, given: Mapping[str, OwnLexicon], *, tell: Callable[[str], None], progress: Progress = silent
 ) -> OwnNouns:
-    """`tell` hears what was left out before any refusal, which it may explain.
+    """`given` has the lexicon `evaluation`, and perhaps `training`. `tell` hears what was left out before any refusal.
 
     All vectors are moved and scaled together, without regard to gender, so that no result depends on their unit.
     """
-    paths = {"evaluation": evaluation} | ({"training": training} if training else {})
-    dropped: dict[str, Counter[str]] = {role: Counter() for role in paths}
-    lexicons = {role: read_gendered_words(path, dropped=dropped[role]) for role, path in paths.items()}
+    paths = {role: lexicon.source for role, lexicon in given.items()}
+    lexicons = {role: lexicon.genders for role, lexicon in given.items()}
     for role, genders in lexicons.items():
         _require_enough(list(genders.values()), paths[role], "lists", "Add more.")
     found = find_vectors(vectors, {word for genders in lexicons.values() for word in genders}, progress=progress)
@@ -68,7 +81,7 @@ def load_own_nouns(
         account[role] = {
             "nouns": len(kept[role]),
             "feminine": list(kept[role].values()).count(FEMININE),
-            "neuters": dropped[role][NEUTERS],
+            "neuters": given[role].neuters,
             **left_out,
             "found_as": {word: found.tokens[word] for word in kept[role] if found.tokens[word] != word},
         }
@@ -141,7 +154,7 @@ def _some(names: Sequence[str]) -> str:
     return ", ".join(names[:_NAMED]) + more
 
 
-def _require_enough(genders: list[str], path: Path, verb: str, remedy: str) -> None:
+def _require_enough(genders: list[str], path: str | Path, verb: str, remedy: str) -> None:
     feminine = genders.count(FEMININE)
     if min(feminine, len(genders) - feminine) < FEWEST_OF_A_GENDER:
         raise InputError(

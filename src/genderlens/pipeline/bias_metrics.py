@@ -3,17 +3,17 @@
 import re
 from statistics import fmean
 
+from genderlens.report.bias_terms import fastest_year
 from genderlens.storage import Json
 
 
 def bias_metrics(result: Json) -> dict[str, float]:
     """A measure that could not be made has no metric. Those of the word lists are from their latest period."""
     direction = result["direction"]
-    speeds = list(map(abs, direction["derivative"]))
     metrics = {
         "pairs_used": sum(pair["used"] for pair in result["pairs"]),
         "first_to_last_similarity": direction["similarity"][0],
-        "fastest_year": result["years"][speeds.index(max(speeds))],
+        "fastest_year": fastest_year(result),
         **{key: fmean(direction[key]) for key in ("explained_variance", "pair_agreement", "estimators_agree")},
         "least_cosine_without_a_pair": min(pair["cosine_without"] for pair in result["pairs"] if pair["used"]),
     }

@@ -6,6 +6,7 @@ from typing import Any, Self
 from pydantic import JsonValue
 
 from genderlens.diachronic.settings import (
+    PERIOD_KEYS,
     BaselineSettings,
     CountSettings,
     NullSettings,
@@ -15,7 +16,6 @@ from genderlens.diachronic.settings import (
 )
 from genderlens.settings import Choices, Settings, Slug
 
-_PERIODS = {"period_years", "period_months", "period_starts"}
 _COLUMNS = {"date_column", "text_column"}
 
 
@@ -74,7 +74,7 @@ class BiasSettings(Settings):
         """Keys of `counts`. Columns belong to one table, and the main corpus's periods must not outrank its own."""
         if corpus not in self.others:
             return set()
-        return _COLUMNS | (set() if _PERIODS.isdisjoint(self.others[corpus].counts) else _PERIODS)
+        return _COLUMNS | (set() if PERIOD_KEYS.isdisjoint(self.others[corpus].counts) else PERIOD_KEYS)
 
 
 def main_key(key: str) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import yaml  # type: ignore[import-untyped]
-from pydantic import AfterValidator, Field, NonNegativeInt, model_validator
+from pydantic import AfterValidator, Field, JsonValue, NonNegativeInt, model_validator
 
 from genderlens.errors import InputError
 from genderlens.morphology.conventions import NounConventions
@@ -16,7 +16,9 @@ from genderlens.pipeline.sources import Download, Mirrored, Sharded
 from genderlens.pipeline.yamlfile import line_of, read_yaml, validate
 from genderlens.settings import Choices, Settings, Slug
 
-Content = Literal["text", "annotated", "treebank", "wordlist", "dated", "occupations", "associations"]
+Content = Literal[
+    "text", "annotated", "treebank", "wordlist", "dated", "occupations", "associations", "vectors", "lexicon"
+]
 
 _HUGE_MEGABYTES = 200
 
@@ -47,6 +49,12 @@ class Dataset(Settings):
     path: Annotated[str, AfterValidator(_no_template)] | None = None
     """A file or folder of the user's own, relative to the workspace."""
     builtin: Literal["sotu", "synthetic"] | None = None
+    settings: dict[str, JsonValue] = {}
+    """What `genderlens add` chose for it, by dotted key. A profile that takes its place undoes them."""
+
+    @property
+    def credits(self) -> dict[str, Any]:
+        return self.model_dump(include={"title", "licence", "credit"})
 
     @property
     def is_public(self) -> bool:
@@ -83,8 +91,9 @@ class Language(Settings):
     full_test: list[Slug] = []
     gold: list[Slug] = []
     """Further treebanks, read only for the genders of nouns."""
-    wordlist: Slug
-    wordlist_code: str
+    wordlist: Slug | None = None
+    """Without one, the evaluation nouns are those of data/nouns/."""
+    wordlist_code: str | None = None
     stanza_code: str | None = Field(default=None, pattern=r"^[A-Za-z][A-Za-z0-9_-]*$")
     spelling: Spelling = Spelling()
     nouns: NounConventions = NounConventions()
@@ -127,7 +136,10 @@ class Catalogue(Settings):
 
     def bad_languages(self) -> Iterator[tuple[str, str]]:
         for code, language in self.languages.items():
-            yield from self.unsuitable(f"languages.{code}.wordlist", language.wordlist, "wordlist")
+            if language.wordlist:
+                yield from self.unsuitable(f"languages.{code}.wordlist", language.wordlist, "wordlist")
+                if not language.wordlist_code:
+                    yield f"languages.{code}.wordlist_code", "is missing. Add it."
             for part in ("train", "test", "full_train", "full_test", "gold"):
                 for name in getattr(language, part):
                     yield from self.unsuitable(f"languages.{code}.{part}", name, "treebank")
@@ -138,16 +150,17 @@ class Catalogue(Settings):
         if name not in suitable:
             yield (
                 key,
-                f"cannot be {name!r}: it is no {content} dataset. Use one of {', '.join(suitable)}, or {_EXTEND}.",
+                f"cannot be {name!r}: it is no {content} dataset. Use one of {', '.join(suitable) or 'none yet'}, "
+                f"or {_EXTEND}.",
             )
 
 
-_EXTEND = "add an entry to data/catalogue.yaml"
+_EXTEND = "add yours with `genderlens add`, or in data/catalogue.yaml"
 
 
 def load_catalogue(own: Path | None = None) -> Catalogue:
     """The packaged catalogue. Entries in the file `own`, if it exists, add to it or replace its entries."""
-    return _extended(_packaged(), own, read_yaml(own)) if own and own.exists() else _packaged()
+    return extend_catalogue(_packaged(), own, read_yaml(own)) if own and own.exists() else _packaged()
 
 
 def packaged_files() -> list[Path]:
@@ -160,11 +173,13 @@ def _packaged() -> Catalogue:
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     catalogue = Catalogue()
     for path in packaged_files():
-        catalogue = _extended(catalogue, path, yaml.load(path.read_bytes(), loader))
+        catalogue = extend_catalogue(catalogue, path, yaml.load(path.read_bytes(), loader))
     return catalogue
 
 
-def _extended(base: Catalogue, path: Path, document: object) -> Catalogue:
+def extend_catalogue(base: Catalogue, path: Path, document: object) -> Catalogue:
+    """`path` is where messages place the document."""
+
     def refuse(key: str, problem: str) -> InputError:
         return InputError(f"{key} {problem}", file=path, line=line_of(document, key))
 

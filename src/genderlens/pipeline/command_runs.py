@@ -6,11 +6,13 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from genderlens.corpus.text import printable
 from genderlens.pipeline.checksums import checksum
 from genderlens.pipeline.console import say
 from genderlens.pipeline.lineage import Source
 from genderlens.pipeline.runs import Run
 from genderlens.pipeline.tracking import Publisher
+from genderlens.pipeline.vector_metrics import vector_metrics
 from genderlens.pipeline.workspace import Workspace
 from genderlens.storage import Json
 
@@ -36,7 +38,7 @@ def log_result(
     # A pipe cannot be read a second time.
     hashes = {f"input.{role}": checksum(path, "sha256") for role, path in inputs.items() if path.is_file()}
     hashes |= {f"input.{role}": digest for role, digest in (checksums or {}).items()}
-    metrics = _metrics(result)
+    metrics = vector_metrics(result)
     identity = {"settings": result["settings"], "inputs": hashes, "metrics": metrics}
     identity |= {"curves": curves} if curves else {}
     digest = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:32]
@@ -44,32 +46,15 @@ def log_result(
     for prefix, judged in (("", result), ("cross_validation_", result.get("cross_validation", {}))):
         if "verdict" in judged:
             tags |= {f"{prefix}verdict": judged["verdict"], f"{prefix}verdict_sentence": judged["sentence"]}
-    params = result["settings"] | {role: _printable(str(path)) for role, path in inputs.items()}
+    params = result["settings"] | {role: printable(str(path)) for role, path in inputs.items()}
 
     datasets = [
-        Source(_printable(str(inputs.get(role, role))), digest.rpartition(":")[2][:32], role)
+        Source(printable(str(inputs.get(role, role))), digest.rpartition(":")[2][:32], role)
         for role, digest in ((key.removeprefix("input."), digest) for key, digest in hashes.items())
     ]
 
     def describe() -> list[Run]:
-        return [Run(_printable(name), params, metrics, dict(curves or {}), tags, figures=figures(), datasets=datasets)]
+        return [Run(printable(name), params, metrics, dict(curves or {}), tags, figures=figures(), datasets=datasets)]
 
     if cause := Publisher(workspace).publish_runs(kind, digest, describe):
         say(f"Warning: MLflow did not take this result ({cause}). Run the command again to log it.")
-
-
-def _metrics(result: Json) -> dict[str, float]:
-    metrics = {}
-    for key, value in result.items():
-        if isinstance(value, int | float):
-            metrics[key] = float(value)
-        elif key.endswith("interval"):
-            metrics[f"{key}_low"], metrics[f"{key}_high"] = value
-        elif key in ("cross_validation", "training", "evaluation", "vectors"):
-            metrics |= {f"{key}_{name}": number for name, number in _metrics(value).items()}
-    return metrics
-
-
-def _printable(name: str) -> str:
-    """A file's name need not be UTF-8, and MLflow's text must."""
-    return name.encode(errors="replace").decode()

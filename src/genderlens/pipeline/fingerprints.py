@@ -8,20 +8,38 @@ import ast
 import hashlib
 import json
 import sys
+from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 from genderlens.pipeline.stage import Stage
+from genderlens.storage import Json
 
 PACKAGE = Path(__file__).parents[1]
 
 
 def fingerprint(stage: Stage, *, package: Path = PACKAGE) -> str:
-    """JSON with a hash of each module that the stage imports, directly or not."""
+    content = {"arguments": stage.arguments, **module_fingerprint(f"genderlens.pipeline.stages.{stage.step}", package)}
+    return json.dumps(content, indent=1, sort_keys=True) + "\n"
+
+
+def software(fingerprints: Iterable[Json]) -> Json:
+    """One hash for the `code` of them all, and the `versions` of genderlens and of its libraries."""
     code: dict[str, str] = {}
     libraries: dict[str, str] = {}
-    pending = [f"genderlens.pipeline.stages.{stage.step}"]
+    for each in fingerprints:
+        code |= each["code"]
+        libraries |= each["libraries"]
+    digest = hashlib.sha256(json.dumps(code, sort_keys=True).encode()).hexdigest()[:32]
+    return {"code": digest, "versions": {"genderlens": version("genderlens"), **dict(sorted(libraries.items()))}}
+
+
+def module_fingerprint(start: str, package: Path = PACKAGE) -> Json:
+    """A hash of each module that this one imports, directly or not, and the version of each library."""
+    code: dict[str, str] = {}
+    libraries: dict[str, str] = {}
+    pending = [start]
     while pending:
         module = pending.pop()
         top, *parts = module.split(".")
@@ -31,15 +49,14 @@ def fingerprint(stage: Stage, *, package: Path = PACKAGE) -> str:
         elif module not in code and (path := package.joinpath(*parts).with_suffix(".py")).is_file():
             code[module], imports = _read_module(path)
             pending += imports
-    content = {"arguments": stage.arguments, "code": code, "libraries": libraries}
-    return json.dumps(content, indent=1, sort_keys=True) + "\n"
+    return {"code": code, "libraries": libraries}
 
 
 @cache
 def _read_module(path: Path) -> tuple[str, tuple[str, ...]]:
     """A module's hash, blind to comments, docstrings and layout, and all that it may import.
 
-    A Jinja template of the same name counts as part of the module.
+    A template, style sheet or script of the same name counts as part of the module.
     """
     tree = ast.parse(path.read_bytes())
     imports: list[str] = []
@@ -50,8 +67,8 @@ def _read_module(path: Path) -> tuple[str, tuple[str, ...]]:
             imports += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
         elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
             node.body = [item for item in node.body if not _is_docstring(item)]
-    template = path.with_suffix(".jinja")
-    source = ast.unparse(tree).encode() + (template.read_bytes() if template.exists() else b"")
+    companions = (path.with_suffix(suffix) for suffix in (".jinja", ".css", ".js"))
+    source = ast.unparse(tree).encode() + b"".join(each.read_bytes() for each in companions if each.exists())
     return hashlib.sha256(source).hexdigest()[:16], tuple(imports)
 
 

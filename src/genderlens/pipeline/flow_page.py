@@ -59,5 +59,5 @@ def link_runs(workspace: Workspace, runs: Iterable[Published]) -> None:
 @_optional()
 def show_results(workspace: Workspace) -> None:
     for name, table in result_tables(SUMMARY_FORMAT.read(workspace.root / "results" / "summary.json")).items():
-        rows = [{column: table.show(column, row[column]) for column in table.filled_columns} for row in table.rows]
+        rows = [{column: table.show(column, row[column]) for column in table.shown_columns} for row in table.rows]
         create_table_artifact(rows, key=f"results-{name}", description=table.title)

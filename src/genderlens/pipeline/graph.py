@@ -4,13 +4,12 @@ from collections.abc import Iterable
 
 from genderlens.pipeline.catalogue import Catalogue
 from genderlens.pipeline.graph_bias import add_bias_study
-from genderlens.pipeline.graph_builder import CONCEPTS, PAIRS, GraphBuilder, overrides_path
+from genderlens.pipeline.graph_builder import GraphBuilder
 from genderlens.pipeline.graph_gender import add_language
+from genderlens.pipeline.graph_vectors import add_vectors
 from genderlens.pipeline.graph_verdicts import add_verdicts
 from genderlens.pipeline.settings import Params
-from genderlens.pipeline.stage import DETAILS, RECORD, Stage
-
-__all__ = ["CONCEPTS", "PAIRS", "Graph", "overrides_path"]
+from genderlens.pipeline.stage import ATLAS, DETAILS, RECORD, Stage
 
 
 class Graph(GraphBuilder):
@@ -23,13 +22,12 @@ class Graph(GraphBuilder):
             add_language(self, params.gender, code)
         if languages:
             add_verdicts(self, params.gender)
+        for name, nouns in params.gender.vectors.items() if "gender" in params.studies else ():
+            add_vectors(self, name, nouns)
         self._add_report(languages)
 
     def _add_report(self, languages: Iterable[str]) -> None:
         stages = [stage for stage in self.stages.values() if stage.step != "fetch"]
-        credits = [
-            self.catalogue.datasets[name].model_dump(include={"title", "licence", "credit"}) for name in self.datasets
-        ]
         self.add(
             Stage(
                 "report",
@@ -38,11 +36,14 @@ class Graph(GraphBuilder):
                 inputs={
                     "records": [stage.path(RECORD) for stage in stages],
                     "details": [stage.path(DETAILS) for stage in stages if DETAILS in stage.outputs],
+                    "atlases": [stage.path(ATLAS) for stage in stages if ATLAS in stage.outputs],
+                    "fingerprints": [stage.fingerprint for stage in stages],
                     "lexicons": [stage.path("lexicon.json") for stage in stages if stage.step == "lexicon"],
                 },
                 arguments={
                     "languages": {code: self.catalogue.languages[code].name for code in languages},
-                    "credits": credits,
+                    "titles": {name: self.catalogue.datasets[name].title for name in self.datasets},
+                    "credits": [self.catalogue.datasets[name].credits for name in self.datasets],
                 },
                 outputs=["report.html", "summary.json", "figures", "tables"],
             )

@@ -3,7 +3,7 @@
 from genderlens.pipeline.bias_settings import BiasSettings
 from genderlens.pipeline.dvcfile import UncachedStage
 from genderlens.pipeline.graph_builder import PAIRS, GraphBuilder
-from genderlens.pipeline.stage import DETAILS, MODEL, Stage
+from genderlens.pipeline.stage import ATLAS, DETAILS, MODEL, Stage
 
 COUNTS = "counts.npz"
 
@@ -59,7 +59,7 @@ def _add_corpus(graph: GraphBuilder, bias: BiasSettings, corpus: str) -> None:
             inputs=counts | {"model": [smooth.path(MODEL)]} | baselines | lists,
             params=[*words, *bias.deciding_keys(corpus, "trajectories"), *bias.deciding_keys(corpus, "nulls")],
             arguments={"corpus": corpus, "title": dataset.title, "compared": compared},
-            outputs=[DETAILS],
+            outputs=[DETAILS, ATLAS],
             plot=("year", "similarity"),
             corpus=corpus,
             groups=["trajectories", "nulls"],

@@ -139,7 +139,7 @@ class _LanguageStages:
             inputs={
                 "shards": [shards],
                 "treebanks": self._all_treebanks(),
-                "wordlist": [self._graph.dataset(language.wordlist, "wordlist")],
+                "wordlist": [self._graph.dataset(language.wordlist, "wordlist")] if language.wordlist else [],
                 "concepts": [CONCEPTS],
                 "overrides": [overrides_path(self._code)],
                 "nouns": [own_nouns_path(self._code)],

@@ -79,8 +79,8 @@ class _Dynamic:
 
         if not len(table):
             raise InputError("no word was given. List some in the column `word`.")
-        parts = [pd.DataFrame({"word": word, **vars(self._embeddings.trajectory(word))}) for word in table["word"]]
-        return pd.concat(parts, ignore_index=True).rename(columns={"years": "year"})
+        parts = [self._embeddings.trajectory(word).to_frame().assign(word=word) for word in table["word"]]
+        return pd.concat(parts, ignore_index=True)[["word", "year", "mean", "low", "high"]]
 
     def get_raw_model(self) -> "DynamicEmbeddings":
         return self._embeddings

@@ -14,7 +14,7 @@ from ruamel.yaml.error import YAMLError
 from genderlens.errors import InputError
 from genderlens.pipeline.bias_settings import BiasSettings
 from genderlens.pipeline.catalogue import Catalogue
-from genderlens.pipeline.settings import Params
+from genderlens.pipeline.settings import GenderSettings, Params
 from genderlens.pipeline.yamlfile import format_yaml, line_of, plain, read_yaml, validate, write_if_changed
 from genderlens.settings import Settings
 
@@ -76,7 +76,7 @@ class ParamsFile:
         params = validate(Params, self._document, self._refuse)
         bias = params.bias
         references = self._catalogue.bad_references(params.gender.corpora, bias.corpus)
-        for key, problem in chain(references, self._bad_bias_references(bias)):
+        for key, problem in chain(references, self._bad_vectors(params.gender), self._bad_bias_references(bias)):
             raise self._refuse(key, problem)
         for corpus in bias.others:
             validate(BiasSettings, bias.merged(corpus), partial(self._refuse_override, corpus))
@@ -90,6 +90,17 @@ class ParamsFile:
             write_if_changed(self._path, format_yaml(self._document))
         changes = [(key, _find(self._stored, key), self.get(key)) for key in self._edited if key != "fallback"]
         return [f"{key}: {_show(old)} -> {_show(new)}" for key, old, new in changes if old != new]
+
+    def _bad_vectors(self, gender: GenderSettings) -> Iterator[tuple[str, str]]:
+        if not (gender.corpora or gender.vectors):
+            yield "gender.corpora", "cannot be {}: without gender.vectors, it needs at least 1 language. Change it."
+        for name, nouns in gender.vectors.items():
+            yield from self._catalogue.unsuitable(key := f"gender.vectors.{name}", name, "vectors")
+            for role, lexicon in nouns.lexicons.items():
+                yield from self._catalogue.unsuitable(f"{key}.{role}", lexicon, "lexicon")
+            if nouns.language and nouns.language not in gender.corpora:
+                remedy = "Add that language, or do without the vectors by --set 'gender.vectors={}'."
+                yield key, f"takes the nouns of {nouns.language}, which gender.corpora lacks. {remedy}"
 
     def _bad_bias_references(self, bias: BiasSettings) -> Iterator[tuple[str, str]]:
         if bias.occupations:

@@ -19,9 +19,9 @@ from genderlens.pipeline.console import say
 from genderlens.pipeline.datasets import describe_missing, why_unavailable
 from genderlens.pipeline.dvcfile import format_dvcfile
 from genderlens.pipeline.estimate import describe_cost
-from genderlens.pipeline.graph import CONCEPTS, PAIRS, Graph, overrides_path
+from genderlens.pipeline.graph import Graph
 from genderlens.pipeline.graph_bias import COUNTS
-from genderlens.pipeline.graph_builder import GraphBuilder, merges_path, own_nouns_path
+from genderlens.pipeline.graph_builder import CONCEPTS, PAIRS, GraphBuilder, merges_path, overrides_path, own_nouns_path
 from genderlens.pipeline.graph_gender import add_language
 from genderlens.pipeline.params import ParamsFile
 from genderlens.pipeline.profiles import FORMER_VALUES, PROFILES, Profile
@@ -48,15 +48,18 @@ class Request:
     overrides: Mapping[str, Any] = field(default_factory=dict)
 
 
-def edited_params(workspace: Workspace, request: Request) -> ParamsFile:
+def edited_params(workspace: Workspace, request: Request, catalogue: Catalogue | None = None) -> ParamsFile:
     """Apply the request in memory, and check the result. Nothing is written."""
-    file = workspace.params_file()
+    catalogue = catalogue or workspace.catalogue()
+    file = workspace.params_file(catalogue)
     if isinstance(replaced := file.get("fallback"), dict):
         file.update({key: replaced[key] for key in _untouched(file, "embedded") if key in replaced})
         file.remove("fallback")
     if request.profile:
         profile = PROFILES[request.profile]
         file.update({key: Params().at(key) for key in _untouched(file, file.get("profile")) if key not in profile})
+        if leaving := catalogue.datasets.get(str(file.get("bias.corpus"))):
+            file.update({key: Params().at(key) for key, value in leaving.settings.items() if file.get(key) == value})
         file.update(profile)
     if request.studies:
         file.update({"studies": list(request.studies)})
@@ -84,14 +87,19 @@ def prepare(workspace: Workspace, request: Request) -> Params:
         _do_without(missing, file, request, stored=workspace.params_file())
         params = file.validated()
         graph = Graph(params, catalogue)
-    _check_own_inputs(workspace, params)
+    save_study(workspace, file, graph)
+    return params
+
+
+def save_study(workspace: Workspace, file: ParamsFile, graph: Graph) -> None:
+    """Write params.yaml and dvc.yaml, and have DVC version data/."""
+    _check_own_inputs(workspace, file.validated())
     for change in file.save():
         say(f"params.yaml: {change}")
     if write_if_changed(workspace.root / "dvc.yaml", format_dvcfile(graph.stages.values())):
         say("dvc.yaml: regenerated")
     dvc.initialise(workspace.root)
     dvc.track_data(workspace.root)
-    return params
 
 
 def _failing_languages(missing: Mapping[str, str], params: Params, catalogue: Catalogue) -> list[str]:
@@ -115,9 +123,12 @@ def _do_without(missing: Mapping[str, str], file: ParamsFile, request: Request, 
     listing = _listing(missing)
     lists = {f"bias.{role}": name for role, name in params.bias.word_lists.items() if name in missing}
     only_lists = missing.keys() == set(lists.values())
-    asked_for = any(params.at(key) != PROFILES["quick"][key] for key in _DATASET_KEYS)
+    asked_for = params.gender.vectors or any(params.at(key) != PROFILES["quick"][key] for key in _DATASET_KEYS)
     if request.profile or (lists.keys() & request.overrides if only_lists else asked_for):
-        raise UnavailableError(f"some data is out of reach:{listing}\n`--profile embedded` needs no download.")
+        raise UnavailableError(
+            f"some data is out of reach:{listing}\n`--profile embedded` needs no download, and `--study` runs one "
+            "study without the other's data."
+        )
     if only_lists:
         say(f"Word lists are out of reach:{listing}")
         say("Running without their measures. The next run tries them again.")

@@ -24,6 +24,8 @@ KINDS = {
     "window": "classifier",
     "dimension": "gender-dimension",
     "bias": "dynamic-bias",
+    "own_probe": "classifier",
+    "own_dimension": "gender-dimension",
 }
 """The steps whose results are runs, with the value of the tag `kind`."""
 
@@ -69,7 +71,10 @@ def describe_run(root: Path, record: Record) -> Run:
     if rule := qualification(lemmatiser):
         tags["lemmatiser_80_percent_rule"] = f"{'passed' if rule.passed else 'failed'}: {rule}"
     note = None
-    if "annotate" in by_step:
+    if own := details.get("result"):
+        tags["mlflow.note.content"] = own["sentence"]
+        tags |= {"verdict": own["verdict"], "verdict_sentence": own["sentence"]} if "verdict" in own else {}
+    elif "annotate" in by_step:
         tokens, lexicon = by_step["annotate"]["tokens"], by_step.get("lexicon")
         note = shortfall_note(shortfalls(tokens, lexicon, synthetic="generate" in by_step))
     caution = {"caution": note, "mlflow.note.content": note} if note else {}
@@ -95,7 +100,7 @@ def describe_run(root: Path, record: Record) -> Run:
     )
 
 
-_ABOUT = ("language", "condition", "window", "repeat", "corpus", "annotator")
+_ABOUT = ("language", "condition", "window", "repeat", "corpus", "annotator", "vectors")
 
 
 def stepped_curves(rows: Sequence[Mapping[str, float]]) -> dict[str, list[tuple[int, float]]]:
@@ -117,16 +122,19 @@ def _child(parent: str, about: Json, configuration: Json, tags: dict[str, str]) 
 def _figures(name: str, fits: list[Record], details: Json, note: str | None) -> dict[str, "Figure"]:
     from genderlens.report import bias_figures, gender_figures
     from genderlens.report.drawing import curve_figure, notice_figure
+    from genderlens.report.sweep_figure import sweep_figure
 
     record = fits[-1]
     if record.step == "embed":
         return {"loss": curve_figure(name, record.curve)}
+    if own := details.get("result"):
+        return {"scores": gender_figures.scores_figure({name: own["scores"]})} if "scores" in own else {}
     if note:
         return {"too-little-data": notice_figure(name, note)}
     if record.step == "window":
         return {"scores": gender_figures.scores_figure({name: details["scores"]})}
     if record.step == "probe":
-        return {"sweep": gender_figures.sweep_figure(name, details["configurations"], record.metrics["majority"])}
+        return {"sweep": sweep_figure(name, details["configurations"], record.metrics["majority"])}
     if record.step == "dimension":
         return {
             "scores": gender_figures.scores_figure({name: details["scores"]}),

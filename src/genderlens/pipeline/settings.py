@@ -2,17 +2,17 @@
 
 import math
 import re
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import (
     AfterValidator,
     BeforeValidator,
-    Field,
     JsonValue,
     PositiveInt,
     TypeAdapter,
     ValidationInfo,
     field_validator,
+    model_validator,
 )
 
 from genderlens.corpus.settings import SyntheticSettings
@@ -44,9 +44,28 @@ def _scheduler_address(address: str) -> str:
     return address
 
 
+class OwnVectors(Settings):
+    """The nouns that a dataset of vectors is tested on: those of a language of the study, or two lexicons."""
+
+    language: Slug | None = None
+    training: Slug | None = None
+    evaluation: Slug | None = None
+
+    @property
+    def lexicons(self) -> dict[str, str]:
+        return {role: name for role, name in self if name and role != "language"}
+
+    @model_validator(mode="after")
+    def _has_nouns(self) -> Self:
+        if len(self.lexicons) != (0 if self.language else 2):
+            raise ValueError("vectors need either a language, or both the lexicons training and evaluation")
+        return self
+
+
 class GenderSettings(Settings):
-    corpora: Annotated[dict[Slug, Corpus], Field(min_length=1)] = {"es": "eltec-es"}
+    corpora: dict[Slug, Corpus] = {"es": "eltec-es"}
     """The languages to study, each with its dataset of running text, or several."""
+    vectors: dict[Slug, OwnVectors] = {}
     max_words: PositiveInt | None = 3_000_000
     conditions: Choices[AnyCondition] = list(ALL_CONDITIONS)
     windows: Choices[PositiveInt] = [2]

@@ -13,7 +13,7 @@ ARTIFACTS = "artifacts"
 CHECK = "check"
 RECORD, METRICS, CURVE, DETAILS = "record.json", "metrics.json", "curve.csv", "details.json"
 FETCHED = "files"
-MODEL, PROBE = "model.npz", "probe.npz"
+MODEL, PROBE, ATLAS = "model.npz", "probe.npz", "atlas.npz"
 CHECKPOINTS = "checkpoints"
 
 

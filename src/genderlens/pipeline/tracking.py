@@ -13,17 +13,13 @@ from genderlens.pipeline.mlflow_store import (
     OpenRun,
     Store,
     TrackingError,
-    open_client,
     tracking_errors,
-    tracking_uri,
 )
 from genderlens.pipeline.outbox import Outbox, Result
 from genderlens.pipeline.records import Record
 from genderlens.pipeline.runs import KINDS, Run, describe_run
 from genderlens.pipeline.stage import ARTIFACTS, RECORD
 from genderlens.pipeline.workspace import Workspace
-
-__all__ = ["Published", "Publisher", "kind_of", "open_client", "tracking_uri"]
 
 _RESULT_TAG = "genderlens.result"
 _NOT_LAST_TAG = "genderlens.more_runs"

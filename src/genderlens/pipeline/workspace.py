@@ -22,7 +22,7 @@ from genderlens.pipeline.params import ParamsFile
 from genderlens.pipeline.yamlfile import write_if_changed
 from genderlens.storage import atomic
 
-FLOWS = "flows/studies.py"
+FLOWS, CATALOGUE = "flows/studies.py", "data/catalogue.yaml"
 
 _HERE = Path(__file__).parent
 _TEMPLATE_FILES = ("params.yaml", FLOWS, "prefect.toml", "prefect.yaml", ".dvcignore")
@@ -69,12 +69,18 @@ class Workspace:
             write_if_changed(path, uuid4().hex)
         return path.read_text()
 
-    def catalogue(self) -> Catalogue:
-        return load_catalogue(self.root / "data" / "catalogue.yaml")
+    def input_or_default(self, name: str) -> Path:
+        """A file in data/, or before the workspace is laid out, the one that it will start with."""
+        return path if self.exists and (path := self.root / name).is_file() else _seeds()[name]
 
-    def params_file(self) -> ParamsFile:
+    def catalogue(self) -> Catalogue:
+        return load_catalogue(self.root / CATALOGUE)
+
+    def params_file(self, catalogue: Catalogue | None = None) -> ParamsFile:
         """This workspace's settings; before it is laid out, those that it will start with."""
-        return ParamsFile(self.root / "params.yaml", self.catalogue(), template=_template() / "params.yaml")
+        return ParamsFile(
+            self.root / "params.yaml", catalogue or self.catalogue(), template=_template() / "params.yaml"
+        )
 
     @contextmanager
     def lock(self) -> Iterator[None]:
@@ -118,14 +124,18 @@ class Workspace:
             )
         for name in _TEMPLATE_FILES:
             _copy_if_missing(_template() / name, self.root / name)
-        for seed in sorted((_HERE / "seed").rglob("*.tsv")):
-            _copy_if_missing(seed, self.root / "data" / seed.relative_to(_HERE / "seed"))
-        _copy_if_missing(ENGLISH_PAIRS, self.root / PAIRS)
+        for name, seed in _seeds().items():
+            _copy_if_missing(seed, self.root / name)
         gitignore = self.root / ".gitignore"
         present = gitignore.read_text("utf-8", "replace").splitlines() if gitignore.exists() else []
         if missing := [pattern for pattern in _IGNORED if pattern not in present]:
             with gitignore.open("a", encoding="utf-8") as stream:
                 stream.write("\n" * bool(present) + "\n".join(missing) + "\n")
+
+
+def _seeds() -> dict[str, Path]:
+    seeds = sorted((_HERE / "seed").rglob("*.tsv"))
+    return {f"data/{seed.relative_to(_HERE / 'seed').as_posix()}": seed for seed in seeds} | {PAIRS: ENGLISH_PAIRS}
 
 
 def _has_remote(root: Path) -> bool:

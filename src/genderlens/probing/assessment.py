@@ -3,9 +3,8 @@
 import numpy as np
 
 from genderlens.probing.controls import run_controls
-from genderlens.probing.evidence import Nouns, cross_validated_evidence, sweep_evidence
+from genderlens.probing.evidence import Nouns, accuracy_interval, cross_validated_evidence, sweep_evidence
 from genderlens.probing.probe import run_probe
-from genderlens.probing.resampling import bootstrap_error, distinct_models, wilson_interval
 from genderlens.probing.settings import ProbeSettings
 from genderlens.probing.verdict import judge, sentence
 from genderlens.probing.verdict_settings import VerdictSettings
@@ -28,16 +27,13 @@ def assess_vectors(
     """
     probe = run_probe(training, evaluation, dev, probe_settings, progress=progress)
     (verdict,) = judge([sweep_evidence([probe.predictions], training, evaluation, dev, settings)], settings)
-    accuracy, feminine = probe.metrics["accuracy"], evaluation[1]
-    generator = np.random.default_rng(settings.seed)
-    error = bootstrap_error([distinct_models(probe.predictions)], feminine, dev, generator, balanced=False)
     result = {
         "sentence": sentence(verdict, "In these vectors"),
         **{key: value for key, value in verdict.items() if key not in ("by_seed", "seed_sd", "tests")},
         "balanced_interval": list(verdict["interval"]),
-        "accuracy": accuracy,
+        "accuracy": probe.metrics["accuracy"],
         "majority": probe.metrics["majority"],
-        "interval": list(wilson_interval(accuracy, error, nouns=len(feminine), tail=settings.alpha / 2)),
+        "interval": accuracy_interval(probe.predictions, evaluation[1], dev, settings),
         **run_controls(training, evaluation, dev, probe.predictions, probe_settings),
     }
     if settings.cross_validation:

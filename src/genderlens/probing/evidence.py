@@ -79,6 +79,14 @@ def sweep_evidence(
     )
 
 
+def accuracy_interval(predictions: Array, feminine: Array, dev: Array, settings: VerdictSettings) -> list[float]:
+    """That of plain accuracy, the paper's measure, from one sweep's (..., evaluation nouns) predictions."""
+    models = distinct_models(predictions)
+    error = bootstrap_error([models], feminine, dev, np.random.default_rng(settings.seed), balanced=False)
+    accuracy = observed_score(models, feminine, dev, balanced=False)
+    return list(wilson_interval(accuracy, error, nouns=len(feminine), tail=settings.alpha / 2))
+
+
 def cross_validated_evidence(vectors: Sequence[Array], feminine: Array, settings: VerdictSettings) -> Evidence:
     """From a linear probe that is cross-validated over all these nouns, with `vectors` for each embedding seed.
 

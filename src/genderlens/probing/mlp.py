@@ -1,6 +1,7 @@
 """The classifier of Kann (2019, Eq. 3), from a noun's vector to its gender."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -39,6 +40,16 @@ class Training:
     predictions: Array
     """(epochs, evaluation nouns) true for feminine, after each epoch."""
     losses: list[float]
+
+
+@contextmanager
+def denormals_flushed() -> Iterator[None]:
+    """Saturated networks are several times slower without this. It holds for all arithmetic, so it has to end."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
 
 
 def build_mlp(inputs: int, configuration: Configuration) -> nn.Sequential:

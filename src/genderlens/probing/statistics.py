@@ -1,6 +1,7 @@
 """Summaries over the splits, the majority baseline, and a permutation test that repeats the model selection."""
 
 from collections.abc import Mapping, Sequence
+from operator import itemgetter
 
 import numpy as np
 
@@ -77,6 +78,13 @@ def mean_scores(splits: Sequence[Mapping[int, float]]) -> dict[int, float]:
     """By row, the mean score over the splits that have one."""
     rows = sorted({row for scores in splits for row in scores})
     return {row: float(np.mean([scores[row] for scores in splits if row in scores])) for row in rows}
+
+
+def rank_scores(nouns: Sequence[tuple[str, str]], scores: Mapping[int, float], *, top: int) -> Json:
+    """`nouns` are (word, gender), and `scores` is by their row."""
+    rows = [{"word": nouns[row][0], "gender": nouns[row][1], "score": score} for row, score in scores.items()]
+    ranked = sorted(rows, key=itemgetter("score"))
+    return {"most_feminine": ranked[::-1][:top], "most_masculine": ranked[:top], "scores": ranked}
 
 
 def _column(splits: Sequence[Json], name: str) -> Array:

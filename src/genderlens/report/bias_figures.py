@@ -7,7 +7,7 @@ from typing import NamedTuple
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
-from genderlens.report.bias_terms import associations, axis_name, band_name, census, followed, period_name, poles
+from genderlens.report.bias_terms import associations, axis_name, band_name, census, followed, period_name, pole_arrows
 from genderlens.report.direction_figures import firmness_figure, turning_figure
 from genderlens.report.drawing import BLUE, GREEN, ORANGE, new_figure
 from genderlens.report.list_figures import census_figure, weat_figure
@@ -92,6 +92,6 @@ def _words(title: str, bias: Json, words: Mapping[str, Json], layers: Sequence[_
             style = {"color": layer.colour, "linestyle": layer.line}
             lines[layer.label] = draw_curve(axes, bias["years"], found, layer.keys, **style)
         time_axis(axes, bias)
-    figure.supylabel("cosine:   ← {}      {} →".format(*poles(bias)), fontsize=10)
+    figure.supylabel(f"cosine:   {pole_arrows(bias)}", fontsize=10)
     legend = [(line, label) for label, line in lines.items()]
     return finish(figure, [*legend, *band_key(bias, layers[0].colour, layers[0].band), *window_key(bias)])

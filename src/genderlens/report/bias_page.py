@@ -26,6 +26,12 @@ class Section:
     bias: Json
     prefix: str
     """Of the names of its tables and figures. The main corpus has none."""
+    alone: bool = False
+    """Outside a study, its figures need no mark that tells them from those of the gender study."""
+
+    @property
+    def figure_prefix(self) -> str:
+        return "" if self.alone else f"bias-{self.prefix}"
 
     def tables(self) -> Iterator[Table]:
         return (replace(table, name=self.prefix + table.name) for table in bias_tables(self.bias) if table.rows)
@@ -47,14 +53,15 @@ class Section:
 
 def bias_sections(summary: Json) -> list[Section]:
     return [
-        Section(bias, f"{bias['corpus']['name']}-" if place else "") for place, bias in enumerate(all_corpora(summary))
+        Section(bias, f"{bias['corpus']['name']}-" if place else "", summary.get("alone", False))
+        for place, bias in enumerate(all_corpora(summary))
     ]
 
 
 def section_figures(sections: list[Section]) -> Iterator[tuple[str, Figure]]:
     corpora = [section.bias for section in sections]
     if len(corpora) > 1:
-        yield "corpora", turning_figure(f"The {axis_name(corpora[0])} direction in each corpus", corpora)
+        yield "bias-corpora", turning_figure(f"The {axis_name(corpora[0])} direction in each corpus", corpora)
     for section in sections:
         for name, figure in bias_figures(section.bias["name"], section.bias).items():
-            yield section.prefix + name, figure
+            yield section.figure_prefix + name, figure

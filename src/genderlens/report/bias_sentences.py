@@ -8,6 +8,7 @@ from genderlens.report.bias_terms import (
     METHODS,
     SIGNIFICANT,
     axis_name,
+    fastest_year,
     period_name,
     poles,
     span_name,
@@ -22,10 +23,9 @@ _LOW_COSINE = 0.7  # 45 degrees
 def direction_sentences(bias: Json) -> list[str]:
     first, last = (period_name(bias["years"][end]) for end in (0, -1))
     direction = bias["direction"]
-    _, fastest = max(zip(direction["derivative"], bias["years"], strict=True), key=lambda each: abs(each[0]))
     sentences = [
         f"The {axis_name(bias)} directions of {first} and {last} have a cosine of {direction['similarity'][0]:.2f}; "
-        f"it changes fastest in {period_name(fastest)}."
+        f"it changes fastest in {period_name(fastest_year(bias))}."
     ]
     tested = (bias.get("nulls") or {}).get("sentences", ())
     return sentences + [each.replace("gender direction", f"{axis_name(bias)} direction") for each in tested]

@@ -13,7 +13,8 @@ from genderlens.report.bias_terms import (
     period_name,
     poles,
 )
-from genderlens.report.table import Table
+from genderlens.report.published import published_bias
+from genderlens.report.table import Table, interval_cells
 from genderlens.storage import Json
 
 _WORD_CURVES = (
@@ -34,11 +35,16 @@ def bias_results(bias: Json) -> Table:
             last: found["bias"][-1] if found["bias"] else None,
             "neighbours then": ", ".join(found["neighbours"][0]["words"][:2]) if found["bias"] else None,
             "neighbours now": ", ".join(found["neighbours"][-1]["words"][:2]) if found["bias"] else None,
+            **(_band(first, found, 0) | _band(last, found, -1) if band_name(bias) else {}),
         }
         for word, found in bias["words"].items()
     ]
     title = f"Cosine with the latest {axis_name(bias)} direction; positive is {poles(bias)[1]}"
     return Table("bias-results", title, rows, {"count": ",", first: "+.2f", last: "+.2f"})
+
+
+def _band(column: str, found: Json, period: int) -> Json:
+    return interval_cells(column, (found["low"][period], found["high"][period]) if found["bias"] else None)
 
 
 def word_changes(bias: Json) -> Table:
@@ -64,6 +70,7 @@ def bias_tables(bias: Json) -> Iterator[Table]:
     negative, positive = poles(bias)
     yield bias_results(bias)
     yield word_changes(bias)
+    yield published_bias(bias)
     for key, title in (
         ("most_female", f"The most {positive} words over all periods"),
         ("most_male", f"The most {negative} words over all periods"),

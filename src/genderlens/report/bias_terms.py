@@ -52,6 +52,17 @@ def band_name(bias: Json) -> str | None:
     return f"{bias['band_level']:.0%} band" if "band_level" in bias else None
 
 
+def pole_arrows(bias: Json) -> str:
+    """For an axis. The marks keep right-to-left names from changing places."""
+    return "\u200e← {}\u200e      {}\u200e →".format(*poles(bias))
+
+
+def fastest_year(bias: Json) -> float:
+    speeds = list(map(abs, bias["direction"]["derivative"]))
+    year: float = bias["years"][speeds.index(max(speeds))]
+    return year
+
+
 def followed(bias: Json) -> dict[str, Json]:
     """The words asked for that have a trajectory."""
     return {word: found for word, found in bias["words"].items() if found["bias"]}

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from genderlens.report import published
+from genderlens.report.intervals import accuracy_interval
 from genderlens.report.names import ANNOTATORS, run_name
 from genderlens.report.rules import coverage
 from genderlens.report.summary import data_note, headline
-from genderlens.report.tables import NOTE, RESULT_FORMATS, Table, most_gendered, result_row, withhold
+from genderlens.report.table import NOTE, Table, interval_cells
+from genderlens.report.tables import RESULT_FORMATS, most_gendered, result_row, rho_cells, withhold
 from genderlens.storage import Json
 
 
@@ -40,7 +42,10 @@ def headline_results(gender: Json) -> Table:
     for code, language in gender.items():
         note = data_note(language)
         own = [
-            result_row(code, result) | {"splits by window": _windows(result), NOTE: None}
+            result_row(code, result)
+            | {"splits by window": _windows(result), NOTE: None}
+            | interval_cells("accuracy", accuracy_interval(language, result["condition"]))
+            | rho_cells("rho", language, result)
             for result in headline(language)
         ]
         rows += [dict.fromkeys(own[0]) | {"embedding": code, NOTE: note}] if note else own
@@ -56,14 +61,15 @@ def _rho_table(gender: Json) -> Table:
     conditions = list(dict.fromkeys(result["condition"] for each in gender.values() for result in headline(each)))
     rows = []
     for code, language in gender.items():
-        rho = {result["condition"]: result["dimension"]["rho"] for result in headline(language)}
-        row = {"language": language["name"]}
+        results = {result["condition"]: result for result in headline(language)}
+        row, ends = {"language": language["name"]}, Json()
         for condition in conditions:
-            row[condition] = rho.get(condition)
+            row[condition] = results[condition]["dimension"]["rho"] if condition in results else None
             row[f"published {condition}"] = published.RHO.get(code, {}).get(condition)
-        rows.append(withhold(row, language, conditions))
-    title = "Spearman's rho between the gender dimension and gender (Table 4)"
-    return Table("rho", title, rows, dict.fromkeys(list(rows[0])[1:-1], ".2f"))
+            ends |= rho_cells(condition, language, results.get(condition))
+        rows.append(withhold(row, language, conditions) | ends)
+    formats = {f"{prefix}{condition}": ".2f" for condition in conditions for prefix in ("", "published ")}
+    return Table("rho", "Spearman's rho between the gender dimension and gender (Table 4)", rows, formats)
 
 
 def _most_gendered_table(gender: Json) -> Table:

@@ -1,5 +1,6 @@
 """What all figures share. They are made without pyplot, so they need no display and keep no state."""
 
+import io
 import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Literal
@@ -20,6 +21,14 @@ BLUE, ORANGE, GREEN, RED, PINK, SKY, GREY = COLOURS = (
 )
 
 
+class Drawing(Figure):
+    """A figure that a notebook shows without pyplot."""
+
+    def _repr_png_(self) -> bytes:
+        self.savefig(stream := io.BytesIO(), format="png")
+        return stream.getvalue()
+
+
 def new_figure(
     title: str,
     *,
@@ -29,7 +38,7 @@ def new_figure(
     share_y: bool = False,
     layout: Literal["constrained"] | None = "constrained",
 ) -> tuple[Figure, list[Axes]]:
-    figure = Figure(figsize=size, dpi=130, layout=layout)
+    figure = Drawing(figsize=size, dpi=130, layout=layout)
     figure.suptitle(title, parse_math=False)
     panels = list(figure.subplots(rows, columns, squeeze=False, sharey=share_y).flat)
     for axes in panels:
@@ -41,7 +50,7 @@ def new_figure(
 
 def notice_figure(title: str, notice: str) -> Figure:
     """Stands in for a figure whose numbers are not to be shown."""
-    figure = Figure(figsize=(8, 1.3), dpi=130)
+    figure = Drawing(figsize=(8, 1.3), dpi=130)
     figure.suptitle(title, y=0.9, parse_math=False)
     figure.text(0.5, 0.38, textwrap.fill(notice, 90), ha="center", va="center", color=RED, parse_math=False)
     return figure

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from genderlens.morphology.leaks.settings import NEUTRAL
 from genderlens.report.names import in_language
 from genderlens.report.summary import data_note, headline
-from genderlens.report.tables import Table, withhold
+from genderlens.report.table import Table
+from genderlens.report.tables import withhold
 from genderlens.storage import Json
 
 _NAMED = 3

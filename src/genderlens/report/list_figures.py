@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 from matplotlib.transforms import Bbox
 
-from genderlens.report.bias_terms import SIGNIFICANT, associations, period_name, poles
+from genderlens.report.bias_terms import SIGNIFICANT, associations, period_name, pole_arrows
 from genderlens.report.drawing import BLUE, GREY, ORANGE, new_figure
 from genderlens.report.time_plots import finish, panel_grid, time_axis, window_key
 from genderlens.storage import Json
@@ -23,7 +23,7 @@ def census_figure(title: str, bias: Json) -> Figure:
     scatter.axhline(0, color=GREY, linewidth=0.8)
     scatter.xaxis.set_major_formatter(PercentFormatter(1))
     scatter.set(xlim=(0, 1), xlabel=f"female share, census of {found['census_years'][-1]}")
-    scatter.set_ylabel("← {}      {} →".format(*poles(bias)))
+    scatter.set_ylabel(pole_arrows(bias))
     scatter.set_title(f"bias in {period_name(found['years'][-1])}", fontsize=10)
 
     legend: list[tuple[Artist, str]] = [

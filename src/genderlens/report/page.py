@@ -1,105 +1,71 @@
 """Writes the report: one HTML file that needs no other, with its figures and tables also beside it."""
 
 import base64
+import hashlib
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Mapping
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from matplotlib.figure import Figure
+from markupsafe import Markup, escape
 
-from genderlens.report import published
-from genderlens.report.bias_page import bias_sections, section_figures
-from genderlens.report.comparisons import comparison_tables
-from genderlens.report.drawing import notice_figure
-from genderlens.report.gender_figures import accuracy_figure, overview_figure, scores_figure, sweep_figure
-from genderlens.report.leaks import audit_sentence, leak_tables
-from genderlens.report.names import run_name
-from genderlens.report.summary import SUMMARY_FORMAT, data_note, headline
-from genderlens.report.tables import dropped_table, gender_tables
-from genderlens.report.transfer import transfer_figure, transfer_sentence, transfer_table
-from genderlens.report.verdicts import all_verdicts, verdict_figure, verdict_tables
-from genderlens.storage import Json, write_csv
+from genderlens.diachronic.atlas import Atlas
+from genderlens.report.bias_page import bias_sections
+from genderlens.report.contents import all_figures, all_tables
+from genderlens.report.explorer import explorer_data
+from genderlens.report.exports import save_figure, save_table
+from genderlens.report.findings import findings
+from genderlens.report.gender_page import gender_text
+from genderlens.report.methods import methods_paragraph
+from genderlens.report.summary import SUMMARY_FORMAT
+from genderlens.storage import Json, atomic
 
-_SWEEP = "sweep-{condition}-w{window}"
-_RIGHT_TO_LEFT = re.compile("([\u0590-\u08ff]+)")
+PAGE, SUMMARY = "report.html", "summary.json"
+
+_HERE = Path(__file__).parent
+_RIGHT_TO_LEFT = re.compile("{0}(?:[ _-]{0})*".format("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+"))
 
 
-def write_report(folder: Path, summary: Json) -> None:
-    """Write report.html, summary.json, figures/ and tables/."""
-    gender, sections = summary["gender"], bias_sections(summary)
-    transfer = summary.get("transfer", {})
-    judged = {code: language for code, language in gender.items() if "verdicts" in language}
-    tables = [
-        *(verdict_tables(judged) if judged else ()),
-        *(leak_tables(judged) if judged else ()),
-        *([transfer_table(transfer, gender)] if transfer else ()),
-        *(gender_tables(gender) if gender else ()),
-        *(comparison_tables(gender) if gender else ()),
-        *(table for section in sections for table in section.tables()),
-        dropped_table(summary["dropped"]),
-    ]
-    for table in tables:
-        write_csv(folder / "tables" / f"{table.name}.csv", table.rows)
-    images = {code: _save(_language_figures(language), folder, code) for code, language in gender.items()}
-    several_windows = any("windows" in result for language in gender.values() for result in headline(language))
-    overview = [("2", overview_figure(gender))] if several_windows or len(gender) > 1 else []
-    findings = [("transfer", transfer_figure(transfer, gender))] if transfer else []
-    if judged:
-        findings.append(("verdicts", verdict_figure(judged, margin=summary["settings"]["gender.verdict.margin"])))
-    loader = FileSystemLoader(Path(__file__).parent)
-    page = (
-        Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-        .get_template("page.jinja")
-        .render(
-            **summary,
-            tables={table.name: table for table in tables},
-            verdicts={code: all_verdicts(language) for code, language in judged.items()},
-            audits={
-                code: _RIGHT_TO_LEFT.split(audit_sentence(language["name"], language["audit"]))
-                for code, language in judged.items()
-            },
-            transfer_sentences=[transfer_sentence(transfer, condition) for condition in transfer],
-            finding_images=_save(findings, folder, "figure"),
-            several_windows=several_windows,
-            published_accuracy=published.ACCURACY,
-            overview_images=_save(overview, folder, "figure"),
-            gender_images=images,
-            sweeps={code: _shown_sweeps(language) for code, language in gender.items()},
-            bias_sections=sections,
-            bias_images=_save(section_figures(sections), folder, "bias"),
-        )
+def write_report(folder: Path, summary: Json, *, atlases: Mapping[str, Atlas] | None = None) -> None:
+    """Write the page, and summary.json."""
+    write_page(folder, summary, atlases=atlases or {})
+    SUMMARY_FORMAT.write(folder / SUMMARY, summary)
+
+
+def write_page(folder: Path, summary: Json, *, atlases: Mapping[str, Atlas]) -> list[str]:
+    """Write report.html, figures/ and tables/. Returns the files in those two folders."""
+    tables = all_tables(summary)
+    files = [name for table in tables.values() for name in save_table(table, folder)]
+    images = {}
+    for name, figure in all_figures(summary):
+        files += save_figure(figure, folder, name)
+        images[name] = f"data:image/svg+xml;base64,{_base64((folder / 'figures' / f'{name}.svg').read_bytes())}"
+    script = (_HERE / "explorer.js").read_text("utf-8")
+    environment = Environment(
+        loader=FileSystemLoader(_HERE), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    (folder / "report.html").write_text(page, "utf-8")
-    SUMMARY_FORMAT.write(folder / "summary.json", summary)
+    environment.filters["isolate"] = _isolate
+    page = environment.get_template("page.jinja").render(
+        summary=summary,
+        tables=tables,
+        images=images,
+        findings=findings(summary),
+        text=gender_text(summary),
+        bias_sections=bias_sections(summary),
+        explorer=explorer_data(summary, atlases),
+        script=script,
+        script_hash=_base64(hashlib.sha256(script.encode()).digest()),
+        methods=methods_paragraph(summary),
+    )
+    with atomic(folder / PAGE) as scratch:
+        scratch.write_text(page, "utf-8")
+    return files
 
 
-def _language_figures(language: Json) -> Iterator[tuple[str, Figure]]:
-    note = data_note(language)
-    scores = {run_name(result): result["scores"] for result in headline(language)}
-    yield "accuracy", accuracy_figure(language)
-    yield "dimension", notice_figure(language["name"], note) if note else scores_figure(scores)
-    for result in language["results"]:
-        name, majority = run_name(result), result["probe"]["majority"]
-        figure = notice_figure(name, note) if note else sweep_figure(name, result["configurations"], majority)
-        yield _SWEEP.format(**result), figure
+def _isolate(text: str) -> Markup:
+    """Escaped text. Right-to-left words are isolated, or they would reorder the lists and numbers around them."""
+    return Markup(_RIGHT_TO_LEFT.sub(r"<bdi>\g<0></bdi>", escape(text)))
 
 
-def _shown_sweeps(language: Json) -> list[str]:
-    """For each condition, that of the window which most splits chose. The rest are only in figures/."""
-    names = []
-    for result in [] if data_note(language) else headline(language):
-        chosen = Counter(split.get("window") or result["window"] for split in result["splits"])
-        names.append(_SWEEP.format(condition=result["condition"], window=max(sorted(chosen), key=chosen.__getitem__)))
-    return names
-
-
-def _save(figures: Iterable[tuple[str, Figure]], folder: Path, prefix: str) -> dict[str, str]:
-    """Save each figure as PNG, and return it as a data URL."""
-    (folder / "figures").mkdir(exist_ok=True)
-    urls = {}
-    for name, figure in figures:
-        figure.savefig(path := folder / "figures" / f"{prefix}-{name}.png", metadata={"Software": None})
-        urls[name] = f"data:image/png;base64,{base64.b64encode(path.read_bytes()).decode()}"
-    return urls
+def _base64(content: bytes) -> str:
+    return base64.b64encode(content).decode()

@@ -1,4 +1,8 @@
-"""Figures of Kann (2019), shown beside ours. They rest on full UD training sets and 2018 Wikipedias."""
+"""Both papers' results, to show beside ours. Kann's rest on full UD training sets and the Wikipedias of 2018."""
+
+from genderlens.report.bias_terms import axis_name, fastest_year, followed, period_name, span_name, window
+from genderlens.report.table import Table
+from genderlens.storage import Json
 
 LEMMA_ACCURACY = {
     "bg": {"all": 0.966, "unseen": 0.821},
@@ -45,3 +49,29 @@ ACCURACY = (
     "to 30 points (all p < 0.05), that lemmata and not_nouns rarely beat it and never significantly, and that window 2 "
     "is best."
 )
+
+_CORPORA = {
+    "un-debates": ("1970–2018", "250,000 to 450,000 a year"),
+    "congressional-record": ("1875–2011", "13 to 52 million in two years"),
+    "google-books": ("1800–2008", "about 100 million a year"),
+}
+"""The years and tokens that Li, Bamler and Mandt give."""
+
+
+def published_bias(bias: Json) -> Table:
+    """What the paper's text says of one of its three corpora. Its curves are published as figures alone."""
+    rows = []
+    if axis_name(bias) == "gender" and (paper := _CORPORA.get(bias["corpus"]["name"])):
+        years, turn = bias["years"], f"fastest in {period_name(fastest_year(bias))}"
+        if test := (bias.get("nulls") or {}).get("direction", {}).get("faster_in_window"):
+            turn += f"; {span_name(*window(bias))} against constant drift: p = {test['p_value']:.2g}"
+        rows = [
+            ("years", span_name(years[0], years[-1]), paper[0]),
+            ("tokens", f"{bias['corpus']['tokens'] // len(years):,} a period on average", paper[1]),
+            ("the direction's shift (Figure 2)", turn, "pronounced in 1963–1980, with no test"),
+        ]
+        if bias["corpus"]["name"] == "un-debates" and (race := followed(bias).get("race")):
+            then, now = (", ".join(race["neighbours"][end]["words"][:3]) for end in (0, -1))
+            rows.append(("“race” (Figure 1)", f"from {then} to {now}", "from the arms race to ethnicity"))
+    named = [dict(zip(("measure", "here", "published"), row, strict=True)) for row in rows]
+    return Table("published", "Beside Li, Bamler and Mandt", named)

@@ -2,16 +2,21 @@
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 from genderlens.morphology.leaks.settings import NEUTRAL
 from genderlens.morphology.settings import LEMMATISED_CONTEXTS
-from genderlens.report.bias_sentences import bias_warnings as bias_warnings
 from genderlens.report.rules import QUALIFYING_UNSEEN_ACCURACY, qualification, shortfall_note
 from genderlens.storage import Format, Json
 
 SUMMARY_FORMAT = Format("summary", 1)
 
 _SMALLEST_SHARE = 0.2
+
+
+def new_summary(**parts: Any) -> Json:
+    """One that is empty but for these keys."""
+    return {"warnings": [], "gender": {}, "bias": None, "credits": [], "settings": {}, "dropped": {}} | parts
 
 
 def headline(language: Json) -> list[Json]:

@@ -1,19 +1,15 @@
-"""The tables of both papers, made from the summary. Those of the bias study are defined in a module of their own."""
+"""The tables of the gender study that go by embedding or by language."""
 
 from collections.abc import Iterable, Iterator
-from typing import Self
 
 from genderlens.report import published
-from genderlens.report.bias_tables import bias_results as bias_results
-from genderlens.report.bias_tables import bias_tables as bias_tables
+from genderlens.report.intervals import alpha_of, lemma_interval, rho_interval
 from genderlens.report.names import ANNOTATORS, run_name
 from genderlens.report.rules import QUALIFYING_UNSEEN_ACCURACY, qualification
 from genderlens.report.summary import data_note
-from genderlens.report.table import Table as Table
+from genderlens.report.table import NOTE, Table, interval_cells
 from genderlens.storage import Json
 
-NOTE = "note"
-"""The column for a caution about a row."""
 RESULT_FORMATS = {
     "accuracy": ".1%",
     "majority": ".1%",
@@ -22,18 +18,6 @@ RESULT_FORMATS = {
     "p (rho)": ".2g",
     "published rho": ".2f",
 }
-
-
-class NounList(str):
-    """Nouns with their genders. The page isolates each noun, or right-to-left ones would reorder the list."""
-
-    nouns: list[Json]
-
-    @classmethod
-    def of(cls, nouns: list[Json]) -> Self:
-        text = cls(", ".join(f"{noun['word']} ({noun['gender']})" for noun in nouns))
-        text.nouns = nouns
-        return text
 
 
 def withhold(row: Json, language: Json, columns: Iterable[str]) -> Json:
@@ -55,12 +39,22 @@ def result_row(code: str, result: Json) -> Json:
 
 
 def most_gendered(result: Json) -> Json:
-    return {f"most {side}": NounList.of(result[f"most_{side}"]) for side in ("feminine", "masculine")}
+    return {
+        f"most {side}": ", ".join(f"{noun['word']} ({noun['gender']})" for noun in result[f"most_{side}"])
+        for side in ("feminine", "masculine")
+    }
+
+
+def rho_cells(column: str, language: Json, result: Json | None) -> Json:
+    """The ends of the interval of a result's rho, unless it is withheld."""
+    nouns, shown = language["lexicon"]["evaluation_nouns"], None if data_note(language) else result
+    return interval_cells(column, rho_interval(shown["dimension"]["rho"], nouns, alpha_of(language)) if shown else None)
 
 
 def gender_results(gender: Json) -> Table:
     rows = [
         withhold(result_row(code, result), language, ("accuracy", "majority", "p", "rho", "p (rho)"))
+        | rho_cells("rho", language, result)
         for code, language in gender.items()
         for result in language["results"]
     ]
@@ -83,6 +77,8 @@ def _lemmatiser_table(gender: Json) -> Table:
                 "unseen dev": tagger.get("dev_unseen_lemma_accuracy"),
                 "annotator": ANNOTATORS[language.get("annotator", "builtin")],
                 NOTE: note if tagger else "not scored",
+                **interval_cells("all", lemma_interval(language, "lemma")),
+                **interval_cells("unseen", lemma_interval(language, "unseen_lemma")),
             }
         )
     shares = dict.fromkeys(("all", "unseen", "published all", "published unseen", "unseen dev"), ".1%")
@@ -147,12 +143,3 @@ def gender_tables(gender: Json) -> Iterator[Table]:
         ],
         {"count": ","},
     )
-
-
-def dropped_table(dropped: Json) -> Table:
-    rows = [
-        {"stage": stage, "left out": reason, "count": count}
-        for stage, counts in dropped.items()
-        for reason, count in counts.items()
-    ]
-    return Table("left-out", "What each stage left out", rows, {"count": ","})

@@ -1,6 +1,7 @@
 """The short result table that a run prints."""
 
 import textwrap
+from collections.abc import Mapping
 
 from genderlens.report.bias_sentences import (
     association_sentences,
@@ -12,8 +13,9 @@ from genderlens.report.bias_tables import bias_results, word_changes
 from genderlens.report.bias_terms import all_corpora, poles
 from genderlens.report.comparisons import headline_results
 from genderlens.report.leaks import audit_sentence
-from genderlens.report.tables import NOTE, Table
+from genderlens.report.table import NOTE, Table
 from genderlens.report.transfer import transfer_sentence
+from genderlens.report.vectors import vector_sentences
 from genderlens.report.verdicts import all_verdicts
 from genderlens.storage import Json
 
@@ -40,6 +42,8 @@ def format_summary(summary: Json) -> str:
             "Meaning or grammar?": [transfer_sentence(transfer, condition) for condition in transfer],
         }.items():
             parts.append("\n  ".join([heading, *sentences]) if sentences else "")
+    if sentences := vector_sentences(summary):
+        parts.append("\n  ".join(["Your vectors", *sentences]))
     parts += map(format_bias, all_corpora(summary))
     parts.append(
         "\n".join(textwrap.fill(f"Warning: {text}", _WIDTH, subsequent_indent="  ") for text in summary["warnings"])
@@ -65,10 +69,14 @@ def format_bias(bias: Json) -> str:
     return "\n".join(lines)
 
 
+def format_rows(rows: Mapping[str, str]) -> str:
+    return "\n".join(f"  {label:<25}{text}" for label, text in rows.items())
+
+
 def _format_table(table: Table) -> str:
     """A row's note takes the place of its numbers."""
     columns = []
-    for column in table.filled_columns:
+    for column in table.shown_columns:
         if column != NOTE:
             cells = [column, *(table.show(column, row[column]) for row in table.rows)]
             align = str.rjust if column in table.formats else str.ljust

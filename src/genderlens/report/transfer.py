@@ -8,9 +8,9 @@ from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from matplotlib.ticker import PercentFormatter
 
-from genderlens.report.drawing import GREY, notice_figure
+from genderlens.report.drawing import GREY, Drawing, notice_figure
 from genderlens.report.summary import data_note
-from genderlens.report.tables import Table
+from genderlens.report.table import Table
 from genderlens.storage import Json
 
 _TITLE = "Meaning or grammar? Each language's gender and the other languages' vectors"
@@ -115,7 +115,7 @@ def transfer_figure(summary_transfer: Json, gender: Json) -> Figure:
     if not names:
         return notice_figure(_TITLE, "No pair of languages has enough data.")
     side = max(2.9, 0.42 * len(names))
-    figure = Figure(figsize=(3 * side + 1.4, len(summary_transfer) * side + 1.8), dpi=130, layout="constrained")
+    figure = Drawing(figsize=(3 * side + 1.4, len(summary_transfer) * side + 1.8), dpi=130, layout="constrained")
     figure.suptitle(_TITLE)
     panels = figure.subplots(len(summary_transfer), len(_PANELS), squeeze=False, sharex=True, sharey=True)
     for row, (condition, details) in zip(panels, summary_transfer.items(), strict=True):

@@ -10,10 +10,12 @@ from genderlens.report.drawing import GREY, new_figure
 from genderlens.report.gender_figures import CONDITION_COLOURS
 from genderlens.report.rules import TOO_LITTLE_DATA
 from genderlens.report.summary import data_note
-from genderlens.report.tables import Table, withhold
+from genderlens.report.table import Table
+from genderlens.report.tables import withhold
 from genderlens.storage import Json
 
 _MARKERS = {"effect": ("o", True), "no_effect": ("s", True), "inconclusive": ("o", False)}
+_MOST_LEVEL_LABELS = 6
 # Each column's key and format.
 _CONTROLS = {
     "MLP": ("balanced_accuracy", ".1%"),
@@ -74,7 +76,7 @@ def verdict_figure(gender: Json, *, margin: float) -> Figure:
     figure, (axes,) = new_figure("Can an inanimate noun's gender be predicted from its contexts?", size=size)
     band = axes.axhspan(0.5, 0.5 + margin, color=GREY, alpha=0.15, linewidth=0, label="within the margin of chance")
     axes.axhline(0.5, color="black", linewidth=1)
-    drawn = {}
+    places = {}
     for x, language in enumerate(gender.values()):
         if data_note(language):
             axes.text(x, 0.75, TOO_LITTLE_DATA.replace(" data", "\ndata"), ha="center", va="center", weight="bold")
@@ -85,14 +87,18 @@ def verdict_figure(gender: Json, *, margin: float) -> Figure:
             centre = x + 0.7 * ((place + 0.5) / len(conditions) - 0.5)
             axes.vlines(centre, *verdict["interval"], color=colour, linewidth=1.8)
             axes.add_line(_marker(verdict["verdict"], colour, [centre], [verdict["balanced_accuracy"]]))
-            drawn[condition] = Line2D([], [], color=colour, linewidth=3, label=condition)
+            places[centre] = condition
     for x in range(1, len(gender)):
         axes.axvline(x - 0.5, color=GREY, alpha=0.25, linewidth=0.8)
     axes.set_xticks(range(len(gender)), [language["name"] for language in gender.values()], parse_math=False)
+    axes.xaxis.remove_overlapping_locs = False
+    upright = len(places) > _MOST_LEVEL_LABELS
+    axes.set_xticks(list(places), places.values(), minor=True, fontsize=7 if upright else 9, rotation=90 * upright)
+    axes.tick_params(axis="x", which="major", length=0, pad=46 if upright else 22)
     axes.set(xlim=(-0.5, len(gender) - 0.5), ylabel="balanced accuracy, with its interval over nouns")
     axes.set_ylim(min(0.4, axes.get_ylim()[0]), 1.02)
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    handles = [*drawn.values(), *(_marker(name, "black", [], []) for name in _MARKERS), band]
+    handles = [*(_marker(name, "black", [], []) for name in _MARKERS), band]
     figure.legend(handles=handles, loc="outside lower center", ncols=5, frameon=False, fontsize=9)
     return figure
 

@@ -1,9 +1,9 @@
 """What the stages of both experiments store, and the window stage reads and stores again."""
 
 from collections.abc import Mapping, Sequence
-from operator import itemgetter
 
 from genderlens.morphology.lexicon import Noun
+from genderlens.probing.statistics import rank_scores
 from genderlens.storage import Format, Json
 
 PREDICTIONS_FORMAT = Format("predictions", 1)
@@ -15,6 +15,4 @@ def accuracy_curve(splits: Sequence[Json]) -> list[dict[str, float]]:
 
 
 def ranked_nouns(nouns: Sequence[Noun], scores: Mapping[int, float], *, top: int) -> Json:
-    rows = [{"word": nouns[row].word, "gender": nouns[row].gender, "score": score} for row, score in scores.items()]
-    ranked = sorted(rows, key=itemgetter("score"))
-    return {"most_feminine": ranked[::-1][:top], "most_masculine": ranked[:top], "scores": ranked}
+    return rank_scores([(noun.word, noun.gender) for noun in nouns], scores, top=top)

@@ -4,19 +4,19 @@ from dataclasses import asdict
 from itertools import islice
 
 import numpy as np
-import torch
 
 from genderlens.pipeline.records import DETAILS_FORMAT
 from genderlens.pipeline.stage import DETAILS, Context, Outcome
 from genderlens.pipeline.stages._experiments import PREDICTIONS_FORMAT
 from genderlens.pipeline.stages._nouns import load_nouns
 from genderlens.probing.controls import frequency_accuracy, run_controls
-from genderlens.probing.evidence import cross_validated_evidence, sweep_evidence
+from genderlens.probing.evidence import accuracy_interval, cross_validated_evidence, sweep_evidence
+from genderlens.probing.mlp import denormals_flushed
 from genderlens.storage import Json
 
 
+@denormals_flushed()
 def run(context: Context) -> Outcome:
-    torch.set_flush_denormal(True)  # saturated networks are several times slower without it
     conditions = context.arguments["conditions"]
     results = {}
     for done, condition in enumerate(conditions, 1):
@@ -38,6 +38,7 @@ def _weigh(context: Context, condition: str) -> Json:
     counts = np.array([noun.count for noun in lexicon.evaluation])
     result = {
         "sweep": asdict(sweep_evidence(predictions, training, evaluation, dev, settings)),
+        "accuracy_interval": accuracy_interval(predictions[0], evaluation[1], dev, settings),
         "controls": {
             "frequency_accuracy": frequency_accuracy(counts, evaluation[1], seed=settings.seed),
             **run_controls(training, evaluation, dev, predictions[0], context.params["gender.probe"]),

@@ -21,10 +21,11 @@ def run(context: Context) -> Outcome:
     conventions = NounConventions(**context.arguments["nouns"])
     respell = respelling(spelling, conventions)
     concepts = read_concepts(context.input("concepts"))
-    wordlist = read_northeuralex(
-        context.input("wordlist"), language=context.arguments["wordlist_code"], concepts=concepts, respell=respell
-    )
     own = read_gendered_words(context.input("nouns"), respell=respell) if "nouns" in context.inputs else {}
+    wordlist: dict[str, list[str]] = {word: [] for word in own}
+    for path in context.inputs["wordlist"]:
+        code = context.arguments["wordlist_code"]
+        wordlist = read_northeuralex(path, language=code, concepts=concepts, respell=respell)
     corpus = count_words(read_shards(context.input("shards")))
     sentences = (sentence for path in context.inputs["treebanks"] for sentence in read_conllu(path))
     lexicon = build_lexicon(

@@ -1,10 +1,9 @@
-"""The settings of a command that needs no workspace: the defaults, changed by `--set` for one call."""
+"""The settings of one analysis: the defaults, changed for this call alone."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, TypeVar
 
 from genderlens.errors import InputError
-from genderlens.pipeline.params import parse_assignments
 from genderlens.pipeline.yamlfile import validate
 from genderlens.settings import Settings
 from genderlens.storage import Json
@@ -12,16 +11,16 @@ from genderlens.storage import Json
 Group = TypeVar("Group", bound=Settings)
 
 
-def chosen_settings(assignments: Iterable[str], groups: Mapping[str, type[Settings]]) -> dict[str, Any]:
+def chosen_settings(changes: Mapping[str, Any], groups: Mapping[str, type[Settings]]) -> dict[str, Any]:
     """The settings of each group, by the dotted key that it has in params.yaml."""
-    given = given_values(assignments, groups)
+    given = given_values(changes, groups)
     return {group: validated(group, model, given[group]) for group, model in groups.items()}
 
 
-def given_values(assignments: Iterable[str], groups: Collection[str]) -> dict[str, Json]:
-    """What `--set` gives for each group, not yet checked."""
+def given_values(changes: Mapping[str, Any], groups: Collection[str]) -> dict[str, Json]:
+    """What the changes, by dotted key, give for each group, not yet checked."""
     given: dict[str, Json] = {group: {} for group in groups}
-    for key, value in parse_assignments(assignments).items():
+    for key, value in changes.items():
         group, _, name = key.rpartition(".")
         if key in groups and isinstance(value, dict):
             given[key] |= value

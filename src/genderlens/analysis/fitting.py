@@ -1,16 +1,15 @@
-"""The slow half of `genderlens bias`: counts and a fit, in sizes that suit the corpus."""
+"""The slow half of an analysis of bias: counts and a fit, in sizes that suit the corpus."""
 
 from collections import Counter
 from collections.abc import Callable, Collection
 from pathlib import Path
 
-from genderlens.cli.bias_cache import Fit, Shelf
-from genderlens.cli.options import validated
+from genderlens.analysis.fit_cache import Fit, Shelf
+from genderlens.analysis.options import validated
 from genderlens.diachronic.counts import Counts
 from genderlens.diachronic.model import DynamicModel
-from genderlens.diachronic.settings import CountSettings, SmoothingSettings
-from genderlens.diachronic.sizes import counting_sizes, fitting_sizes
-from genderlens.errors import InputError
+from genderlens.diachronic.settings import PERIOD_KEYS, CountSettings, SmoothingSettings
+from genderlens.diachronic.sizes import counting_sizes, fitting_sizes, require_change
 from genderlens.pipeline.console import progress_bar, say
 from genderlens.pipeline.environment import core_budget
 from genderlens.report.bias_terms import span_name
@@ -18,8 +17,6 @@ from genderlens.storage import Json
 
 COUNTS, SMOOTHING = "bias.counts", "bias.smoothing"
 ALL_YEARS = {"first_year": 0, "last_year": 9999}
-
-_PERIOD_KEYS = {"period_years", "period_months", "period_starts"}
 
 
 def fit_corpus(
@@ -84,15 +81,8 @@ def _count_settings(path: Path, given: Json) -> CountSettings:
         year: size for year, size in survey.tokens.items() if size and asked.first_year <= year <= asked.last_year
     }
     months = [month for month, size in survey.tokens_by_month.items() if size and int(month) in tokens]
-    if len(tokens) < 2 and len(months) < 2:
-        within = " within the chosen years" if given.keys() & ALL_YEARS else ""
-        found = f"a single period, {min(tokens)}" if tokens else "no period"
-        raise InputError(
-            f"has text{within} in {found}, and change needs two periods. Give texts from at least two years, or "
-            "dates with months.",
-            file=path,
-        )
+    require_change(tokens, months, path, within=" within the chosen years" * bool(given.keys() & ALL_YEARS))
     sizes = counting_sizes(tokens, months)
-    if given.keys() & _PERIOD_KEYS:
-        sizes = {key: value for key, value in sizes.items() if key not in _PERIOD_KEYS} | {"first_year": min(tokens)}
+    if given.keys() & PERIOD_KEYS:
+        sizes = {key: value for key, value in sizes.items() if key not in PERIOD_KEYS} | {"first_year": min(tokens)}
     return validated(COUNTS, CountSettings, sizes | given)

@@ -1,29 +1,33 @@
-"""What `genderlens bias` leaves behind: the files of -o, and an MLflow run. Matplotlib loads only for these."""
+"""What an analysis of bias leaves behind: a folder with its report, and an MLflow run."""
 
 from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from genderlens.diachronic.embeddings import MODEL_FILE, RESULT_FILE, RESULT_FORMAT
-from genderlens.diachronic.model import DynamicModel
+from genderlens.analysis.provenance import own_provenance
+from genderlens.diachronic.atlas import chart_words
+from genderlens.diachronic.embeddings import MODEL_FILE, RESULT_FILE, RESULT_FORMAT, DynamicEmbeddings
 from genderlens.errors import InputError
 from genderlens.pipeline.bias_metrics import direction_curve
-from genderlens.pipeline.console import say
+from genderlens.pipeline.console import progress_bar
 from genderlens.pipeline.workspace import Workspace
 from genderlens.report.bias_sentences import direction_sentences
-from genderlens.report.bias_tables import bias_tables
-from genderlens.storage import Json, write_csv
+from genderlens.report.summary import new_summary
+from genderlens.storage import Json
 
 
-def prepare_folder(folder: Path, *, corpus: Path) -> None:
-    if corpus.is_dir() and folder.resolve().is_relative_to(corpus.resolve()):
+def prepare_folder(folder: Path, *, corpus: Path | None = None) -> None:
+    if corpus and corpus.is_dir() and folder.resolve().is_relative_to(corpus.resolve()):
         raise InputError(
             "lies in the corpus, whose next reading would take it in. Give -o another folder.", file=folder
         )
     if (folder / RESULT_FILE).exists():
         RESULT_FORMAT.read(folder / RESULT_FILE)
-    elif (folder / MODEL_FILE).exists() and not (folder / MODEL_FILE).samefile(corpus):
-        raise InputError(f"holds a {MODEL_FILE} that this command did not write. Give -o another folder.", file=folder)
+    else:
+        for path in (folder / MODEL_FILE, folder / "report.html"):
+            if path.exists() and not (corpus and path.samefile(corpus)):
+                message = f"holds a {path.name} that this command did not write. Give -o another folder."
+                raise InputError(message, file=folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         TemporaryFile(dir=folder).close()
@@ -33,25 +37,34 @@ def prepare_folder(folder: Path, *, corpus: Path) -> None:
         ) from error
 
 
-def keep_result(folder: Path, result: Json, model: DynamicModel, *, corpus: Path) -> None:
+def keep_result(folder: Path, result: Json, embeddings: DynamicEmbeddings, *, corpus: Path | None = None) -> None:
     """The figures and tables of an earlier call go, lest they be taken for this one's. Other files stay."""
-    from genderlens.report.bias_figures import bias_figures
+    from genderlens.report.page import write_page
 
+    with progress_bar("explorer") as progress:
+        atlas = chart_words(embeddings.model, embeddings.settings, pairs=embeddings.pairs, progress=progress)
     earlier = RESULT_FORMAT.read(folder / RESULT_FILE).get("files", []) if (folder / RESULT_FILE).exists() else []
-    tables = {f"tables/{table.name}.csv": table.rows for table in bias_tables(result) if table.rows}
-    figures = {f"figures/{name}.png": figure for name, figure in bias_figures(result["name"], result).items()}
-    for path in (*folder.glob("tables/*.csv"), *folder.glob("figures/*.png")):
+    for path in (*folder.glob("tables/*"), *folder.glob("figures/*")):
         if path.relative_to(folder).as_posix() in earlier:
             path.unlink()
-    RESULT_FORMAT.write(folder / RESULT_FILE, result | {"files": [*figures, *tables]})
-    if (folder / MODEL_FILE).resolve() != corpus.resolve():
-        model.save(folder / MODEL_FILE)
-    for name, rows in tables.items():
-        write_csv(folder / name, rows)
-    (folder / "figures").mkdir(exist_ok=True)
-    for name, figure in figures.items():
-        figure.savefig(folder / name, metadata={"Software": None})
-    say(f"Wrote {RESULT_FILE}, {MODEL_FILE}, figures/ and tables/ in {folder}")
+    RESULT_FORMAT.write(folder / RESULT_FILE, result | {"files": earlier})
+    if not corpus or (folder / MODEL_FILE).resolve() != corpus.resolve():
+        embeddings.model.save(folder / MODEL_FILE)
+    files = write_page(folder, bias_summary(result), atlases={result["corpus"]["name"]: atlas})
+    RESULT_FORMAT.write(folder / RESULT_FILE, result | {"files": files})
+
+
+def bias_summary(result: Json) -> Json:
+    """The result as a report takes it."""
+    return new_summary(
+        bias=result,
+        alone=True,
+        warnings=result["warnings"],
+        settings=result["settings"],
+        credits=result.get("credits", []),
+        dropped={"count": result["corpus"].get("dropped", {})},
+        provenance=own_provenance(result.get("inputs", {})),
+    )
 
 
 def log_run(workspace: Workspace, result: Json, inputs: Mapping[str, Path]) -> None:

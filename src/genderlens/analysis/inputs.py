@@ -1,20 +1,24 @@
-"""What the arguments of `genderlens bias` name: a user's own path, or else a dataset of the catalogue."""
+"""What an argument names: a user's own path, or else a dataset of the catalogue."""
 
 import re
 import shutil
 from pathlib import Path
 
 from genderlens.corpus.sotu import export_sotu
+from genderlens.corpus.text import printable
 from genderlens.errors import InputError
 from genderlens.pipeline.catalogue import Content, Dataset
 from genderlens.pipeline.console import progress_bar
 from genderlens.pipeline.datasets import obtain
 from genderlens.pipeline.workspace import Workspace
+from genderlens.storage import Json
 
 
 class Inputs:
     def __init__(self, workspace: Workspace, *, downloads: Path, scratch: Path) -> None:
         self._workspace, self._downloads, self._scratch = workspace, downloads, scratch
+        self.credits: list[Json] = []
+        """Of the datasets located so far."""
 
     def locate(self, argument: str, content: Content) -> tuple[str, Path]:
         """A name to show, and a file or folder that can be read more than once."""
@@ -26,18 +30,22 @@ class Inputs:
         if argument and path.exists():
             return shown_name(path), path
         name, dataset = self._dataset(argument, content)
+        self.credits.append(dataset.credits)
+        return name, self.obtain(name, dataset)
+
+    def obtain(self, name: str, dataset: Dataset) -> Path:
         if dataset.path:
-            return name, self._workspace.root / Path(dataset.path).expanduser()
+            return self._workspace.root / Path(dataset.path).expanduser()
         if dataset.builtin == "sotu":
             export_sotu(path := self._scratch / "sotu.csv")
-            return name, path
+            return path
         if dataset.shards:
             raise InputError(
                 f"{dataset.title} is about {dataset.approximate.megabytes / 1000:,.0f} GB. Stream it with "
                 f"`genderlens run --study bias --set bias.corpus={name}`, or give a folder of its 5-gram files."
             )
         with progress_bar(f"fetch {name}") as progress:
-            return name, obtain(dataset, self._downloads, huge=dataset.is_huge, progress=progress)
+            return obtain(dataset, self._downloads, huge=dataset.is_huge, progress=progress)
 
     def _dataset(self, argument: str, content: Content) -> tuple[str, Dataset]:
         """By its name, its title or the first word of its name, in any letter case."""
@@ -55,8 +63,7 @@ class Inputs:
 
 
 def shown_name(path: Path) -> str:
-    """A file's name need not be UTF-8, and the result's text must."""
-    return (path.name or path.resolve().name).encode(errors="replace").decode()
+    return printable(path.name or path.resolve().name)
 
 
 def _slug(text: str) -> str:

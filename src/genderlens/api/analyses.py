@@ -1,0 +1,111 @@
+"""The commands `bias`, `probe` and `dimension`, on files or on objects in memory."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from genderlens.analysis.bias import listed_in, trace_bias
+from genderlens.analysis.fit_cache import corpus_checksum
+from genderlens.analysis.inputs import shown_name
+from genderlens.analysis.provenance import own_provenance
+from genderlens.analysis.vectors import probe_vectors, vectors_dimension
+from genderlens.api.results import AnyPath, BiasResults, Results
+from genderlens.errors import InputError
+from genderlens.report.summary import new_summary
+from genderlens.storage import Json
+
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
+
+
+def bias(
+    corpus: AnyPath | pd.DataFrame,
+    words: str | Iterable[str],
+    *,
+    pairs: AnyPath | pd.DataFrame | None = None,
+    occupations: AnyPath | pd.DataFrame | None = None,
+    associations: AnyPath | None = None,
+    settings: Mapping[str, Any] | None = None,
+    cache: bool = True,
+) -> BiasResults:
+    """Follow `words` along the gender direction of dated texts.
+
+    Args:
+        corpus: A path, a dataset's name such as `sotu`, or a frame with the columns `year` (or `date`) and `text`.
+        pairs: The columns `male` and `female`, or two that name other poles. By default, English pairs.
+        occupations: The columns `year`, `occupation` and `share`, or `garg-occupations`.
+        associations: A JSON file of association tests, or `weat`.
+        settings: Changes by dotted key, such as `{"bias.counts.period_years": 5}`.
+        cache: Whether to reuse an earlier fit, and keep this one.
+    """
+    with (
+        _as_files(corpus=corpus, pairs=pairs, occupations=occupations, associations=associations) as files,
+        trace_bias(
+            str(files["corpus"]),
+            listed_in([words] if isinstance(words, str) else words),
+            changes=settings or {},
+            pairs=files.get("pairs"),
+            lists={role: str(files[role]) for role in ("occupations", "associations") if role in files},
+            keep=cache,
+        ) as traced,
+    ):
+        return BiasResults(traced.result, traced.embeddings)
+
+
+def probe(
+    vectors: "AnyPath | KeyedVectors",
+    *,
+    training: AnyPath | pd.DataFrame,
+    evaluation: AnyPath | pd.DataFrame,
+    settings: Mapping[str, Any] | None = None,
+) -> Results:
+    """Test whether word vectors predict nouns' gender. Both lexicons have the columns `word` and `gender`."""
+    with _as_files(vectors=vectors, evaluation=evaluation, training=training) as files:
+        return _results("probe", probe_vectors(files, settings or {}), files)
+
+
+def dimension(
+    vectors: "AnyPath | KeyedVectors", *, evaluation: AnyPath | pd.DataFrame, settings: Mapping[str, Any] | None = None
+) -> Results:
+    """Find the gender dimension of word vectors, and place the nouns of a lexicon on it."""
+    with _as_files(vectors=vectors, evaluation=evaluation) as files:
+        return _results("dimension", vectors_dimension(files, settings or {}), files)
+
+
+def _results(experiment: str, result: Json, files: Mapping[str, Path]) -> Results:
+    summary = new_summary(
+        vectors={"vectors": {"name": shown_name(files["vectors"]), experiment: result}},
+        warnings=result["warnings"],
+        settings=result["settings"],
+        provenance=own_provenance({shown_name(path): corpus_checksum(path) for path in files.values()}),
+    )
+    return Results(summary, result)
+
+
+@contextmanager
+def _as_files(**given: Any) -> Iterator[dict[str, Path]]:
+    """Objects go through the readers of files, so that both are checked alike and give the same result."""
+    with TemporaryDirectory(prefix="genderlens-") as scratch:
+        files = {role: Path(scratch, role) for role, value in given.items() if value is not None}
+        for role, path in files.items():
+            if isinstance(value := given[role], str | PathLike):
+                files[role] = Path(value).expanduser()
+            elif isinstance(value, pd.DataFrame):
+                _write_frame(value, path)
+            elif role == "vectors" and hasattr(value, "save_word2vec_format"):
+                value.save_word2vec_format(str(path))
+            else:
+                other = "gensim's KeyedVectors" if role == "vectors" else "a pandas DataFrame"
+                raise InputError(f"{role} cannot be a {type(value).__name__}. Give a path, or {other}.")
+        yield files
+
+
+def _write_frame(frame: pd.DataFrame, path: Path) -> None:
+    """A named index, such as one of dates, is a column too."""
+    named = any(name and name not in frame.columns for name in frame.index.names)
+    frame.to_csv(path, index=named, errors="replace")

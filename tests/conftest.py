@@ -1,9 +1,11 @@
 import os
+import signal
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from genderlens.cli import main
 from genderlens.pipeline.environment import configure
 
 for name in list(os.environ):
@@ -38,6 +40,21 @@ def write(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """Calls the command line in this process, in an empty folder. Gives standard output and standard error."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+
+    def command(*arguments, status=0):
+        assert main(list(map(str, arguments))) == status, capsys.readouterr().err
+        return capsys.readouterr()
+
+    handler = signal.getsignal(signal.SIGTERM)
+    yield command
+    signal.signal(signal.SIGTERM, handler)
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 import threading
 from pathlib import Path
 
@@ -21,20 +20,15 @@ QUICK = ("--set=bias.nulls.replicates=19", "--set=bias.trajectories={draws: 20, 
 
 
 @pytest.fixture
-def bias(tmp_path, monkeypatch, capsys):
+def bias(command):
     """Gives the JSON result, or None after a refusal, and standard error."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     Path("corpus.csv").write_text(dated_table(YEARS, shift_at=3))
 
     def bias(*arguments, corpus="corpus.csv", words="clerk", status=0):
-        assert main(["bias", corpus, "--words", words, "--json", *QUICK, *arguments]) == status
-        out, err = capsys.readouterr()
+        out, err = command("bias", corpus, "--words", words, "--json", *QUICK, *arguments, status=status)
         return json.loads(out, parse_constant=pytest.fail) if out else None, err
 
-    handler = signal.getsignal(signal.SIGTERM)
-    yield bias
-    signal.signal(signal.SIGTERM, handler)
+    return bias
 
 
 def append(text):

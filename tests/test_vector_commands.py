@@ -2,14 +2,11 @@
 
 import hashlib
 import json
-import signal
 from pathlib import Path
 
 import numpy as np
 import pytest
-import torch
 
-from genderlens.cli import main
 from support.study import mlflow_runs, new_workspace
 
 SMALL = (
@@ -35,21 +32,16 @@ def write_lexicon(name, words, extra=""):
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
+def run(command):
     write_vectors()
     write_lexicon("train.csv", TRAINING)
     write_lexicon("eval.csv", EVALUATION)
 
     def run(*arguments, status=0):
-        assert main(arguments) == status
-        out, err = capsys.readouterr()
+        out, err = command(*arguments, status=status)
         return json.loads(out) if "--json" in arguments else out, err
 
-    handler = signal.getsignal(signal.SIGTERM)
-    yield run
-    signal.signal(signal.SIGTERM, handler)
-    torch.set_flush_denormal(False)
+    return run
 
 
 def test_the_probe_finds_planted_gender_in_any_row_order_and_writes_nothing(run, tmp_path):

@@ -1,5 +1,6 @@
+from genderlens.report.methods import methods_paragraph
 from genderlens.report.page import write_report
-from support.study import summary
+from support.study import mlflow_runs, summary
 
 
 def test_corpus_text_stays_text(finished, tmp_path):
@@ -12,4 +13,20 @@ def test_corpus_text_stays_text(finished, tmp_path):
     assert "=&lt;script&gt;" in page
     assert "<script>" not in page
     assert "<b>" not in page
+    assert r"\textless{}b\textgreater{}\$\textbackslash{}broken\{\$" in (tmp_path / "tables" / "rho.tex").read_text()
     assert ",'=<script>," in (tmp_path / "tables" / "evaluation-nouns.csv").read_text("utf-8")
+
+
+def test_the_methods_and_hashes_are_those_of_the_run(finished):
+    results = summary(finished.root)
+    methods = methods_paragraph(results)
+    for phrase in ("24 dimensions", "depth 1 or 2, width 16", "199 permutations", "over 2 tests", "39 replicates"):
+        assert phrase in methods
+    assert "<" not in methods
+    provenance, locked = results["provenance"], (finished.root / "dvc.lock").read_text("utf-8")
+    assert {"data/pairs.tsv", "artifacts/fetch-sotu/files"} <= provenance["inputs"].keys()
+    assert all(f"md5: {digest.removeprefix('md5:')}" in locked for digest in provenance["inputs"].values())
+    tags = [run.data.tags for run in mlflow_runs(finished.root) if "dvc.stage" in run.data.tags]
+    assert {(each["dvc.stage"], each["genderlens.result"]) for each in tags} <= provenance["stages"].items()
+    page = (finished.root / "results" / "report.html").read_text("utf-8")
+    assert all(digest in page for digest in (provenance["code"], *provenance["inputs"].values()))

@@ -159,7 +159,7 @@ def test_languages_without_a_shared_concept_still_get_a_report():
     summary = {"forms": {"pairs": run_transfer(both, SETTINGS)}}
     assert "no pair of languages has enough data" in transfer_sentence(summary, "forms")
     assert transfer_figure(summary, NAMES).axes == []
-    assert "difference" not in transfer_table(summary, NAMES).filled_columns
+    assert "difference" not in transfer_table(summary, NAMES).shown_columns
 
 
 def test_the_stage_keeps_a_language_with_too_little_data_out_of_holms_family(tmp_path):

@@ -56,6 +56,9 @@ def test_every_language_stands_beside_the_published_figures(summary, table, page
     assert all(row["published all"] and row["published unseen"] for row in lemmatiser.values())
     assert float(rho["Slovak"]["lemmata"]) == summary["gender"]["sk"]["headline"]["lemmata"]["dimension"]["rho"]
     assert (rho["Slovak"]["published lemmata"], lemmatiser["Hebrew"]["published unseen"]) == ("0.1514", "0.796")
+    headline = table("headline-results")["sk/lemmata/chosen"]
+    assert (headline["accuracy low"], headline["accuracy high"]) == ("0.4", "0.99")
+    assert float(rho["Slovak"]["lemmata low"]) < float(headline["rho"]) < float(rho["Slovak"]["lemmata high"])
     assert "hoguera (f), aldea (f)" in page
 
 
@@ -122,7 +125,10 @@ def test_with_one_window_its_result_is_the_headline_and_older_summaries_still_sh
     spanish = summary["gender"]["es"]
     assert spanish["headline"]["forms"].items() <= spanish["results"][0].items()
     figures = {path.name for path in (tmp_path / "results" / "figures").iterdir()}
-    assert figures == {"es-accuracy.png", "es-dimension.png", "es-sweep-forms-w5.png", "figure-verdicts.png"}
+    names = ("es-accuracy", "es-dimension", "es-sweep-forms-w5", "figure-verdicts")
+    assert figures == {f"{name}.{suffix}" for name in names for suffix in ("png", "pdf", "svg")}
+    tables = list((tmp_path / "results" / "tables").iterdir())
+    assert {path.with_suffix(".tex") for path in tables} | {path.with_suffix(".csv") for path in tables} == {*tables}
 
     for key in ("audit", "verdicts", "cross_validation", "planted_leak"):
         del spanish[key]

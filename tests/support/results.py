@@ -200,6 +200,8 @@ class GeneratedStudy:
             interval = (score - 0.04, score + 0.04)
             found = asdict(Evidence(nouns, score, [score], interval, score + 0.03, p_value, 0.02, False, 0.9, 0.01))
             results[condition] = {"sweep": found, "cross_validation": found | {"nouns": 1800}, "controls": controls}
+            results[condition]["accuracy_interval"] = [0.4, 0.99]
+        self._record(f"evidence-{code}", {"language": code}, {})
         DETAILS_FORMAT.write(self._path(f"evidence-{code}", "details.json"), {"conditions": results})
 
     def _verdict(self):

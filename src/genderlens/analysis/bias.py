@@ -13,6 +13,7 @@ from genderlens.analysis.fit_cache import Shelf, cache_folder, corpus_checksum
 from genderlens.analysis.fitting import ALL_YEARS, COUNTS, SMOOTHING, fit_corpus
 from genderlens.analysis.inputs import Inputs, shown_name
 from genderlens.analysis.options import flattened, given_values, validated
+from genderlens.analysis.provenance import own_provenance
 from genderlens.diachronic.counts import Counts
 from genderlens.diachronic.embeddings import MODEL_FILE, DynamicEmbeddings, load_model
 from genderlens.diachronic.model import DynamicModel
@@ -75,7 +76,7 @@ def trace_bias(
     given = _given(changes)
     nulls = validated(_NULLS, NullSettings, given[_NULLS])
     workspace = Workspace.find(Path.cwd())
-    table = read_pair_table(pairs or workspace.input_or_default(PAIRS))
+    table = read_pair_table(pairs_file := pairs or workspace.input_or_default(PAIRS))
     with cache_folder(workspace, keep=keep) as (cache, scratch):
         inputs = Inputs(workspace, downloads=cache / "downloads", scratch=scratch)
         files: dict[str, Path] = {role: inputs.locate(name, role)[1] for role, name in lists.items() if name}
@@ -102,8 +103,10 @@ def trace_bias(
             poles=poles,
         )
         _complete(result, fitted, nulls, name=name, checksum=checksum)
+        read = [*files.values(), *([pairs_file] if fitted.table is table else [])]
         result["credits"] = inputs.credits
-        result["inputs"] = {name: checksum} | {shown_name(file): corpus_checksum(file) for file in files.values()}
+        sums = {name: checksum} | {shown_name(file): corpus_checksum(file) for file in read if file.is_file()}
+        result["provenance"] = own_provenance("bias", sums)
         embeddings = DynamicEmbeddings(fitted.model, pairs=listed, settings=fitted.trajectories, poles=poles)
         yield Traced(result, embeddings, path, files)
 

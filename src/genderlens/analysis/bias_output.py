@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from genderlens.analysis.provenance import own_provenance
 from genderlens.diachronic.atlas import chart_words
 from genderlens.diachronic.embeddings import MODEL_FILE, RESULT_FILE, RESULT_FORMAT, DynamicEmbeddings
 from genderlens.errors import InputError
@@ -63,7 +62,7 @@ def bias_summary(result: Json) -> Json:
         settings=result["settings"],
         credits=result.get("credits", []),
         dropped={"count": result["corpus"].get("dropped", {})},
-        provenance=own_provenance(result.get("inputs", {})),
+        **({"provenance": result["provenance"]} if "provenance" in result else {}),
     )
 
 

@@ -82,7 +82,7 @@ def _results(experiment: str, result: Json, files: Mapping[str, Path]) -> Result
         vectors={"vectors": {"name": shown_name(files["vectors"]), experiment: result}},
         warnings=result["warnings"],
         settings=result["settings"],
-        provenance=own_provenance({shown_name(path): corpus_checksum(path) for path in files.values()}),
+        provenance=own_provenance("vectors", {shown_name(path): corpus_checksum(path) for path in files.values()}),
     )
     return Results(summary, result)
 

@@ -30,5 +30,7 @@ def bias(arguments: Namespace) -> None:
         if arguments.output:
             keep_result(arguments.output, result, traced.embeddings, corpus=traced.corpus)
             say(f"Report: {arguments.output / 'report.html'}, with figures/ and tables/ beside it")
+        elif not arguments.json:
+            say("Add -o FOLDER for the figures, the tables and a report.")
         if (workspace := Workspace.find(Path.cwd())).exists:
             log_run(workspace, result, traced.lists)

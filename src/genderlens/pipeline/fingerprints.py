@@ -20,26 +20,24 @@ PACKAGE = Path(__file__).parents[1]
 
 
 def fingerprint(stage: Stage, *, package: Path = PACKAGE) -> str:
-    content = {"arguments": stage.arguments, **module_fingerprint(f"genderlens.pipeline.stages.{stage.step}", package)}
+    """JSON with a hash of each module that the stage imports, directly or not."""
+    code, libraries = _imported([f"genderlens.pipeline.stages.{stage.step}"], package)
+    content = {"arguments": stage.arguments, "code": code, "libraries": libraries}
     return json.dumps(content, indent=1, sort_keys=True) + "\n"
 
 
-def software(fingerprints: Iterable[Json]) -> Json:
-    """One hash for the `code` of them all, and the `versions` of genderlens and of its libraries."""
-    code: dict[str, str] = {}
-    libraries: dict[str, str] = {}
-    for each in fingerprints:
-        code |= each["code"]
-        libraries |= each["libraries"]
+def software(modules: Iterable[str]) -> Json:
+    """One hash for the `code` of all that these import, and the `versions` of genderlens and of its libraries."""
+    code, libraries = _imported(modules, PACKAGE)
     digest = hashlib.sha256(json.dumps(code, sort_keys=True).encode()).hexdigest()[:32]
     return {"code": digest, "versions": {"genderlens": version("genderlens"), **dict(sorted(libraries.items()))}}
 
 
-def module_fingerprint(start: str, package: Path = PACKAGE) -> Json:
-    """A hash of each module that this one imports, directly or not, and the version of each library."""
+def _imported(modules: Iterable[str], package: Path) -> tuple[dict[str, str], dict[str, str]]:
+    """The hash of each module that these import, directly or not, and the version of each library."""
     code: dict[str, str] = {}
     libraries: dict[str, str] = {}
-    pending = [start]
+    pending = list(modules)
     while pending:
         module = pending.pop()
         top, *parts = module.split(".")
@@ -49,7 +47,7 @@ def module_fingerprint(start: str, package: Path = PACKAGE) -> Json:
         elif module not in code and (path := package.joinpath(*parts).with_suffix(".py")).is_file():
             code[module], imports = _read_module(path)
             pending += imports
-    return {"code": code, "libraries": libraries}
+    return code, libraries
 
 
 @cache

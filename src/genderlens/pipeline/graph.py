@@ -37,7 +37,6 @@ class Graph(GraphBuilder):
                     "records": [stage.path(RECORD) for stage in stages],
                     "details": [stage.path(DETAILS) for stage in stages if DETAILS in stage.outputs],
                     "atlases": [stage.path(ATLAS) for stage in stages if ATLAS in stage.outputs],
-                    "fingerprints": [stage.fingerprint for stage in stages],
                     "lexicons": [stage.path("lexicon.json") for stage in stages if stage.step == "lexicon"],
                 },
                 arguments={

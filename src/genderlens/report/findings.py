@@ -77,6 +77,7 @@ def _words(bias: Json) -> Iterator[str]:
     if not (words := followed(bias)):
         return
     first, last = (period_name(bias["years"][end]) for end in (0, -1))
+    along = f"along the {axis_name(bias)} direction"
     tests = {word: own["changed"] for word, own in (bias.get("nulls") or {}).get("words", {}).items() if own["changed"]}
     moved = [
         f"“{word}” ({words[word]['bias'][0]:+.2f} in {first}, {words[word]['bias'][-1]:+.2f} in {last}; "
@@ -86,11 +87,11 @@ def _words(bias: Json) -> Iterator[str]:
     ]
     if moved:
         yield (
-            f"Of the {len(tests)} word{'s' * (len(tests) > 1)} tested, {some(moved)} moved along it by more than "
+            f"Of the {len(tests)} word{'s' * (len(tests) > 1)} tested, {some(moved)} moved {along} by more than "
             f"chance, without correction for their number. Positive is {poles(bias)[1]}."
         )
     elif tests:
-        yield f"There is no evidence that {some([f'“{word}”' for word in tests], 'or')} moved along it."
+        yield f"There is no evidence that {some([f'“{word}”' for word in tests], 'or')} moved {along}."
     if band := band_name(bias):
         sides = (
             [f"“{word}”" for word, found in words.items() if sign * found[end][-1] > 0]

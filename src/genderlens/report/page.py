@@ -64,7 +64,7 @@ def write_page(folder: Path, summary: Json, *, atlases: Mapping[str, Atlas]) -> 
 
 def _isolate(text: str) -> Markup:
     """Escaped text. Right-to-left words are isolated, or they would reorder the lists and numbers around them."""
-    return Markup(_RIGHT_TO_LEFT.sub(r"<bdi>\g<0></bdi>", escape(text)))
+    return Markup(_RIGHT_TO_LEFT.sub(r"<bdi>\g<0></bdi>", str(escape(text))))
 
 
 def _base64(content: bytes) -> str:

@@ -1,6 +1,5 @@
 """Gathers the stages' records into the summary, and writes the report."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import asdict
 from itertools import chain
@@ -71,7 +70,7 @@ def run(context: Context) -> Outcome:
             sorted({key: value for record in results.records for key, value in record.params.items()}.items())
         ),
         "dropped": {record.stage: record.dropped for record in results.records if record.dropped},
-        "provenance": _provenance(context, results),
+        "provenance": _provenance(results),
     }
     summary["warnings"] += [
         f"{own['name']}: {warning}" for own in summary["vectors"].values() for warning in own["probe"]["warnings"]
@@ -156,7 +155,7 @@ def _vectors(results: _Results, probe: Record) -> Json:
     return {"name": probe.arguments["title"], **found}
 
 
-def _provenance(context: Context, results: _Results) -> Json:
+def _provenance(results: _Results) -> Json:
     """The inputs are the files that no stage computed. One outside the workspace goes by its name alone."""
     inputs = {
         Path(path).name if Path(path).is_absolute() else path: f"md5:{digest}"
@@ -167,5 +166,5 @@ def _provenance(context: Context, results: _Results) -> Json:
     return {
         "inputs": dict(sorted(inputs.items())),
         "stages": {record.stage: record.digest for record in results.records},
-        **software(json.loads(path.read_bytes()) for path in context.inputs.get("fingerprints", ())),
+        **software({f"{__package__}.{record.step}" for record in results.records}),
     }

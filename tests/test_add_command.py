@@ -1,0 +1,143 @@
+"""`genderlens add`. The manual's test runs the pipeline on what it adds."""
+
+import shutil
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from genderlens.corpus.conllu import read_conllu
+from genderlens.diachronic.counting import count_corpus
+from genderlens.diachronic.pairs import read_pair_table
+from genderlens.morphology.own_lexicon import read_gendered_words
+from genderlens.pipeline.checksums import dvc_hash
+from genderlens.pipeline.graph import Graph
+from genderlens.pipeline.preparation import Request, edited_params
+from genderlens.pipeline.settings import Params
+from genderlens.pipeline.workspace import Workspace
+from support.forms import delimited
+from support.handmade import dated_table
+from support.own_files import YEARS, write_own_files
+
+CATALAN = ("language", "ca", "--treebank", "UD_Catalan-AnCora")
+
+
+@pytest.fixture
+def add(command, tmp_path):
+    write_own_files(tmp_path)
+    return lambda *arguments, **options: command("add", *arguments, **options)
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return Workspace(tmp_path)
+
+
+def files(root):
+    return {path: path.read_bytes() for path in root.rglob("*") if path.is_file() and ".genderlens" not in path.parts}
+
+
+def test_a_dated_corpus_is_previewed_sized_and_versioned(add, workspace):
+    shutil.move("speeches.xlsx", "Él dijo; $(x).XLSX")
+    out, err = add("corpus", "Él dijo; $(x).XLSX", "--words", "Clerk,clerks", "--licence", "CC0")
+    preview = " ".join(out.split())
+    assert "Documents 240 Years 2000 to 2005, of which 6 have text" in preview
+    assert "Pairs 3 of 20 occur 5 times or more: he/she, father/mother and man/woman" in preview
+    assert "Words to follow 1 of 2 occur 20 times or more; not clerks" in preview
+    assert 'bias.corpus: "un-debates" -> "el-dijo-x"' in err
+
+    bias, dataset = workspace.params_file().validated().bias, workspace.catalogue().datasets["el-dijo-x"]
+    assert (dataset.path, dataset.title, dataset.licence) == ("data/own/el-dijo-x.xlsx", "Él dijo; $(x)", "CC0")
+    counts = count_corpus(Path(dataset.path), bias.counts, keep=(), dropped=Counter())
+    assert (counts.years, bias.words) == (YEARS, ["clerk", "clerks"])
+    assert f"Tokens {sum(counts.tokens):,} " in preview
+    assert dvc_hash(Path("data")) in Path("data.dvc").read_text()
+    assert "count-el-dijo-x" in Path("dvc.yaml").read_text()
+    assert Path("data/catalogue.yaml").read_text().startswith("# Mine\n")
+
+    sample = edited_params(workspace, Request("quick")).validated().bias
+    assert (sample.smoothing, sample.trajectories) == (Params().bias.smoothing, Params().bias.trajectories)
+
+    Path("more").mkdir()
+    Path("more/letters.csv").write_text(dated_table(["1990-01", "1990-02"], shift_at=1).replace("year,", "sent,"))
+    add("corpus", "more", "--date-column", "sent", "--in-place")
+    both = workspace.params_file().validated().bias
+    assert (both.corpus, both.counts, both.of("more").counts.period_months) == ("el-dijo-x", bias.counts, 1)
+    assert workspace.catalogue().datasets["more"].path == "more"
+
+    before = files(workspace.root)
+    assert (
+        "already has a dataset named more. Give --replace" in add("corpus", "more", "--date-column=sent", status=2).err
+    )
+    assert files(workspace.root) == before
+
+
+def test_word_lists_are_told_by_their_headers(add, workspace, write):
+    add("corpus", "speeches.xlsx")
+    assert "3 of 3 occur 5 times or more" in add("wordlist", "pairs.csv").out
+    assert "already has pairs of your own" in add("wordlist", "pairs.csv", status=2).err
+    add("wordlist", write("class.csv", "rich,poor\nhe,she\nman,woman\n"), "--as", "pairs", "--replace")
+    assert read_pair_table(Path("data/pairs.tsv")) == ([("he", "she"), ("man", "woman")], ("rich", "poor"))
+    for content, kind in (
+        ("nurse\nclerk\n", "words"),
+        ("Year;Occupation;Share\n2000;nurse;90%\n", "occupations"),
+        ('{"jobs": {"x": ["nurse"], "y": ["clerk"], "a": ["she"], "b": ["he"]}}', "associations"),
+    ):
+        out = " ".join(add("wordlist", write("list.txt", content), "--dry-run").out.split())
+        assert f"Kind {kind} " in out and " occur " in out
+
+
+def test_a_language_takes_the_place_of_the_sample_and_can_do_without_northeuralex(add, workspace):
+    out, err = add(
+        "language", "gl", "--treebank", "UD_Catalan-AnCora/ca_ancora-ud-train.conllu", "--nouns=inanimate.csv"
+    )
+    assert "Galician" in out and "too little data" in err
+    params, catalogue = workspace.params_file().validated(), workspace.catalogue()
+    assert (params.gender.corpora, catalogue.languages["gl"].wordlist) == ({"gl": "gl-treebank"}, None)
+    assert [len(list(read_conllu(Path(f"data/own/gl-{part}.conllu")))) for part in ("train", "test")] == [360, 40]
+    assert Graph(params, catalogue).stages["annotate-gl"].arguments["annotator"] == "conllu"
+
+    add("wordlist", "train.csv")
+    assert len(read_gendered_words(Path("data/nouns/gl.tsv"))) == 140
+    word, gender = next(iter(read_gendered_words(Path("train.csv")).items()))
+    Path("wrong.csv").write_text(delimited([("word", "gender"), (word, "mf"[gender == "m"])]))
+    assert f"and {gender} in data/nouns/gl.tsv" in add("wordlist", "wrong.csv", status=2).err
+
+
+def test_vectors_with_lexicons_need_no_language(add, workspace):
+    out, _ = add(
+        "vectors", "cc.ca.300.vec.gz", "--train", "train.csv", "--eval", "inanimate.csv", "--name", "Fast text"
+    )
+    assert "140 words in 6 dimensions" in out
+    stages = Graph(
+        workspace.params_file().validated().model_copy(update={"studies": ["gender"]}), workspace.catalogue()
+    )
+    assert list(stages.stages) == ["probe-vectors-fast-text", "dimension-vectors-fast-text", "report"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "said"),
+    [
+        ((*CATALAN, "--corpus=noticies.txt", "--dry-run"), 0, "60 words for inanimate things, under the code cat"),
+        (("corpus", "noticies.txt", "--language=synthetic", "--dry-run"), 0, "Starts with"),
+        (("corpus", "noticies.txt"), 2, "noticies.txt, line 1: no header names the columns year, text"),
+        (("corpus", "absent.csv"), 2, "absent.csv: no such file"),
+        (("corpus", "speeches.xlsx", "--name=sotu"), 2, "the name of a public dataset"),
+        (("corpus", "noticies.txt", "--language=xx"), 2, "add it with `genderlens add language`"),
+        (("corpus", ".", "--language=synthetic"), 2, "holds the workspace itself"),
+        (("language", "Ca;", "--treebank=UD_Catalan-AnCora"), 2, "Use small letters"),
+        (("language", "es", "--treebank=UD_Catalan-AnCora"), 2, "already has the language es"),
+        (("language", "gl", "--treebank=UD_Catalan-AnCora"), 2, "no nouns for the code 'glg'. Give your own"),
+        (("language", "ca", "--treebank=data"), 2, "0 with Gender=Fem, and the study needs both"),
+        (("language", "ca", "--treebank=noticies.txt"), 2, "noticies.txt, line 1: CoNLL-U has 10 columns"),
+        (("vectors", "cc.ca.300.vec.gz", "--eval=inanimate.csv"), 2, "either --language, or both"),
+        (("vectors", "cc.ca.300.vec.gz", "--language=fr"), 2, "the study has none"),
+        (("wordlist", "speeches.xlsx"), 2, "its header does not tell what it lists"),
+        (("wordlist", "train.csv"), 2, "Give its code with --language"),
+    ],
+)
+def test_a_preview_or_a_refusal_writes_nothing(add, tmp_path, arguments, status, said):
+    before = sorted(tmp_path.rglob("*"))
+    out, err = add(*arguments, status=status)
+    assert said in (err if status else out)
+    assert sorted(tmp_path.rglob("*")) == before

@@ -38,6 +38,7 @@ gender:
     min_count: 5
     epochs: 5
     subsample: 0.001
+    trainer: compiled       # or gensim
     bit_exact: true
     seed: 0
   lexicon:

@@ -34,11 +34,12 @@ def chromium():
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium")
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    options.ignore_local_proxy_environment_variables()
     for argument in OFFLINE:
         options.add_argument(argument)
-    with webdriver.Chrome(options, Service(shutil.which("chromedriver"))) as driver:
-        yield driver
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("no_proxy", "localhost,127.0.0.1")
+        with webdriver.Chrome(options, Service(shutil.which("chromedriver"))) as driver:
+            yield driver
 
 
 @pytest.fixture

@@ -176,7 +176,7 @@ def test_a_further_corpus_keeps_its_own_periods_and_columns(workspace):
 
 def test_the_defaults_are_the_quick_profile_without_its_word_lists():
     differing = {key for key, value in PROFILES["quick"].items() if Params().at(key) != value}
-    assert differing == {"bias.occupations", "bias.associations"}
+    assert differing == {"bias.occupations", "bias.associations", "gender.skipgram.trainer"}
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """Settings of skip-gram. They import nothing heavy, so they can be checked at once."""
 
+from typing import Literal
+
 from pydantic import Field, PositiveInt
 
 from genderlens.settings import Seed, Settings
@@ -12,6 +14,12 @@ class SkipGramSettings(Settings):
     epochs: PositiveInt = 5
     subsample: float = Field(default=0.001, ge=0, lt=1)
     """word2vec's threshold for thinning out frequent words; 0 keeps all."""
+    trainer: Literal["gensim", "compiled"] = "gensim"
+    """Whose code passes over the corpus. `compiled` is faster on one core, and never uses more."""
     bit_exact: bool = True
     """Train on one thread. Several are faster, but differ from run to run."""
     seed: Seed = 0
+
+    @property
+    def is_threaded(self) -> bool:
+        return self.trainer == "gensim" and not self.bit_exact

@@ -1,4 +1,4 @@
-"""Skip-gram with negative sampling, trained by gensim."""
+"""Skip-gram with negative sampling, as a gensim model."""
 
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
@@ -40,7 +40,7 @@ def train_skipgram(
         min_count=settings.min_count,
         sample=settings.subsample,
         seed=settings.seed,
-        workers=1 if settings.bit_exact else threads,
+        workers=threads if settings.is_threaded else 1,
     )
     losses = []
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
@@ -62,12 +62,17 @@ def train_skipgram(
             watch({"epoch": len(losses), "loss": losses[-1]})
             progress(len(losses), settings.epochs)
 
-        model.train(
-            corpus_file=str(corpus),
-            total_words=model.corpus_total_words,
-            epochs=settings.epochs,
-            callbacks=[_AfterEpoch(after_epoch)],
-        )
+        if settings.trainer == "compiled":
+            from genderlens.embeddings.compiled import train_compiled
+
+            train_compiled(model, corpus, epochs=settings.epochs, after_epoch=after_epoch)
+        else:
+            model.train(
+                corpus_file=str(corpus),
+                total_words=model.corpus_total_words,
+                epochs=settings.epochs,
+                callbacks=[_AfterEpoch(after_epoch)],
+            )
     return model.wv, losses
 
 

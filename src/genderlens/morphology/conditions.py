@@ -24,5 +24,4 @@ def condition_token(word: Word, condition: Condition) -> str:
 def condition_sentences(shards: Iterable[Shard], condition: Condition) -> Iterator[list[str]]:
     for shard in shards:
         tokens = np.array([condition_token(word, condition) for word in shard.analyses], object)[shard.codes]
-        for sentence in np.split(tokens, shard.starts[1:]):
-            yield sentence.tolist()
+        yield from shard.by_sentence(tokens)

@@ -34,6 +34,11 @@ class Shard:
     """(contractions, 3) the first word, the word after the last, and the place in `written`. They are not stored."""
     written: list[str] = field(default_factory=list)
 
+    def by_sentence(self, tokens: Array) -> Iterator[list[str]]:
+        """Cut (words,) strings into the sentences."""
+        whole = tokens.tolist()
+        return (whole[start:stop] for start, stop in pairwise([*self.starts.tolist(), len(whole)]))
+
     @classmethod
     def from_sentences(cls, sentences: Iterable[Sentence]) -> Self:
         places: dict[Word, int] = {}

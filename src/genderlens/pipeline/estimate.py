@@ -113,7 +113,7 @@ def _disk_bytes(gender: GenderSettings, words: list[int], cores: int) -> float:
     text = sum(words) * (_TEXT_BYTES_PER_WORD + _TOKENS_PER_WORD * _SHARD_BYTES_PER_TOKEN)
     vocabulary = sum(_VOCABULARY_PER_ROOT * math.sqrt(count * _TOKENS_PER_WORD) for count in words)
     # Each embedding in training has its own copy of the text. Threaded ones run two at a time.
-    training = min(embeddings, cores if gender.skipgram.bit_exact else 2) * max(words) * _TEXT_BYTES_PER_WORD
+    training = min(embeddings, 2 if gender.skipgram.is_threaded else cores) * max(words) * _TEXT_BYTES_PER_WORD
     return text + training + embeddings * vocabulary * gender.skipgram.dimensions * 4
 
 

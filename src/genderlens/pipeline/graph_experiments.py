@@ -43,7 +43,7 @@ def add_experiments(
                 | ({"repeat": repeat} if repeat else {}),
                 outputs=[_VECTORS],
                 plot=("epoch", "loss"),
-                threaded=not gender.skipgram.bit_exact,
+                threaded=gender.skipgram.is_threaded,
             )
         )
     for (step, description, outputs, plot), (slug, embedding) in product(_EXPERIMENTS, embeddings.items()):

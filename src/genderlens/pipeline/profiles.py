@@ -58,11 +58,13 @@ PROFILES: dict[Profile, dict[str, Any]] = {
     "quick": {
         "profile": "quick",
         "gender.corpora": {"es": "eltec-es"},
+        "gender.skipgram.trainer": "compiled",
         **_UN_DEBATES,
     },
     "embedded": {
         "profile": "embedded",
         "gender.corpora": {"synthetic": "synthetic"},
+        "gender.skipgram.trainer": "gensim",
         "bias.corpus": "sotu",
         "bias.occupations": None,
         "bias.associations": None,

@@ -8,7 +8,7 @@ With s = x_i'y_j, a cell is worth n+ log sigmoid(s) + n- log sigmoid(-s). By x_i
 import numpy as np
 from numba import njit
 
-from genderlens.diachronic.inference.lanes import LANES, add_product, load, repeat, store, store_sums, times
+from genderlens.lanes import LANES, add_product, load, repeat, store, store_sums, times
 from genderlens.storage import Array
 
 CHUNK = 64

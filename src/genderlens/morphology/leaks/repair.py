@@ -53,7 +53,7 @@ class Repair:
         for shard in shards:
             readings, codes = self.readings(shard)
             tokens = np.array([token for _, token in readings], object)[codes]
-            for sentence in np.split(tokens, shard.starts[1:]):
+            for sentence in shard.by_sentence(tokens):
                 yield " ".join(sentence).split(" ")
 
     def _token(self, word: Word, *, modifies: bool) -> str:

@@ -21,9 +21,9 @@ _END = -1
 """Stands between sentences."""
 _BLOCK_CHARACTERS = 1 << 20
 _NOISE_PER_WORD, _LEAST_NOISE = 64, 1 << 16
-_REACH, _STEPS = 8, 128
-_SIGMOID = expit((np.arange(2 * _REACH * _STEPS + 1) + 0.5) / _STEPS - _REACH).astype(np.float32)
-"""From -`_REACH` on, at `_STEPS` to the unit."""
+_REACH, _STEPS = 6, 128
+_SIGMOID = np.r_[0, expit((np.arange(1, 2 * _REACH * _STEPS) + 0.5) / _STEPS - _REACH), 1].astype(np.float32)
+"""From -`_REACH` on, at `_STEPS` to the unit. As in word2vec it is 0 or 1 beyond, so settled pairs stop moving."""
 
 
 def train_compiled(model: Word2Vec, corpus: Path, *, epochs: int, after_epoch: Callable[[], None]) -> None:

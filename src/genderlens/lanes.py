@@ -7,9 +7,12 @@ take most of the time. Nothing here checks bounds: arrays are flat float32, and 
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import njit, types
 from numba.extending import intrinsic, models, register_model
+
+from genderlens.storage import Array
 
 LANES = 16
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
@@ -99,3 +102,11 @@ def store_sums(_: Any, array: Any, at: Any, a: Any, b: Any, c: Any, d: Any) -> A
         builder.store(sums, address, align=4)
 
     return types.void(array, types.intp, _LANES, _LANES, _LANES, _LANES), emit
+
+
+@njit(cache=True, forceinline=True, error_model="numpy")
+def aligned(height: int, width: int) -> Array:
+    """Zeros whose rows start where the cache's lines do."""
+    memory = np.zeros(height * width + LANES, np.float32)
+    start = (LANES - np.intp(memory.ctypes.data) // 4 % LANES) % LANES
+    return memory[start : start + height * width].reshape(height, width)

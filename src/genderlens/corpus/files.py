@@ -144,7 +144,7 @@ def members(path: Path, dropped: Counter[str] | None = None) -> Generator[Member
                     unpacked = io.BufferedReader(Unpacked(stream, allowance), _CHUNK_BYTES)
                     yield Member(name.with_suffix(""), label, unpacked, name.suffix, code_pages)
             else:
-                yield Member(name, label, io.BufferedReader(raw, _CHUNK_BYTES), "", code_pages)  # type: ignore[arg-type]
+                yield Member(name, label, io.BufferedReader(raw, _CHUNK_BYTES), "", code_pages)
 
 
 @contextmanager

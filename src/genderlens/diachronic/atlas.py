@@ -44,7 +44,7 @@ class Atlas:
     @classmethod
     def load(cls, path: Path) -> Self:
         header, arrays = _FORMAT.read_arrays(path)
-        return cls(**header | arrays)
+        return cls(header["words"], header["rare_below"], header["listed"], **arrays)
 
 
 def chart_words(

@@ -17,7 +17,7 @@ from genderlens.corpus.dates import Date
 from genderlens.corpus.nested import unzipped_members
 from genderlens.corpus.ngrams import ngram_length, read_ngrams
 from genderlens.diachronic.counts import Counts, count_periods
-from genderlens.diachronic.ngram_counts import PLACES, Shard, Shards, count_ngrams, word_of
+from genderlens.diachronic.ngram_counts import PLACES, NgramShard, Shards, count_ngrams, word_of
 from genderlens.diachronic.periods import Periods
 from genderlens.diachronic.settings import CountSettings
 from genderlens.errors import InputError
@@ -108,7 +108,7 @@ def _local_shards(path: Path, dropped: Counter[str]) -> Shards:
     if not found[PLACES]:
         raise InputError("holds n-grams, but no 5-grams. Give the files of 5-grams, or their folder.", file=path)
 
-    def of_length(length: int) -> Iterator[Shard]:
+    def of_length(length: int) -> Iterator[NgramShard]:
         for member in unzipped_members(path):
             if lengths.get(member.label) == length:
                 yield member.label, partial(read_ngrams, member, length)

@@ -31,7 +31,7 @@ _OTHER_WORD, _NO_WORD = -1, -2
 _YEARS = 10_000
 _VOCABULARY_FORMAT = Format("vocabulary-checkpoint", 1)
 
-Shard = tuple[str, Callable[[Counter[str]], Iterator[Ngrams]]]
+NgramShard = tuple[str, Callable[[Counter[str]], Iterator[Ngrams]]]
 """A name, and how to read it while counting what is dropped. One that is finished is not read again."""
 
 
@@ -44,7 +44,7 @@ class Shards:
     unigrams: int
     fivegrams: int
     """How many shards there are of each."""
-    of_length: Callable[[int], Iterable[Shard]]
+    of_length: Callable[[int], Iterable[NgramShard]]
 
 
 def count_ngrams(

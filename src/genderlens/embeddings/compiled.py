@@ -14,7 +14,7 @@ from numba import njit
 from scipy.special import expit
 
 from genderlens.batching import batches
-from genderlens.lanes import LANES, add_product, load, repeat, store, store_sums
+from genderlens.lanes import LANES, add_product, aligned, load, repeat, store, store_sums
 from genderlens.storage import Array
 
 _END = -1
@@ -126,10 +126,7 @@ def _blocks(encoded: Path, sizes: list[int]) -> Iterator[Array]:
 
 
 def _padded(vectors: Array) -> Array:
-    """With zeros up to whole lanes, which stay zero, and rows that start where the cache's lines do."""
-    height, width = len(vectors), -(-vectors.shape[1] // LANES) * LANES
-    memory = np.zeros(height * width + LANES, np.float32)
-    start = -memory.ctypes.data // 4 % LANES
-    padded = memory[start : start + height * width].reshape(height, width)
+    """With zeros up to whole lanes, which stay zero."""
+    padded = aligned(len(vectors), -(-vectors.shape[1] // LANES) * LANES)
     padded[:, : vectors.shape[1]] = vectors
     return padded

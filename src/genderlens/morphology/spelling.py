@@ -38,3 +38,8 @@ class Spelling(Settings):
     def word(self, text: str) -> str:
         """Respell a form or a lemma. One that would vanish stays as it is."""
         return self.apply(text) or text
+
+
+def shared_start(first: str, second: str) -> int:
+    """How many letters the two have in common at their start."""
+    return next((at for at, letter in enumerate(first) if second[at : at + 1] != letter), len(first))

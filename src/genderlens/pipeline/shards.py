@@ -7,7 +7,7 @@ from pathlib import Path
 
 from genderlens.corpus.files import members
 from genderlens.corpus.ngrams import Ngrams, read_ngrams
-from genderlens.diachronic.ngram_counts import Shard, Shards
+from genderlens.diachronic.ngram_counts import NgramShard, Shards
 from genderlens.errors import InputError
 from genderlens.pipeline.datasets import mirrored_shard
 from genderlens.pipeline.download import download
@@ -18,7 +18,7 @@ def fetched_shards(source: Sharded, folder: Path) -> Shards:
     """Each is read in the mirror, or else downloaded to `folder`, read and deleted."""
     unigrams, fivegrams = source.names(source.unigrams), source.names(source.fivegrams)
 
-    def of_length(length: int) -> list[Shard]:
+    def of_length(length: int) -> list[NgramShard]:
         names = unigrams if length == 1 else fivegrams
         return [(name, partial(_fetch_and_read, source, name, folder, length)) for name in names]
 

@@ -17,6 +17,7 @@ from genderlens.pipeline.settings import Params
 from genderlens.pipeline.stage import CHECKPOINTS, Stage
 from genderlens.pipeline.workspace import Workspace
 from genderlens.pipeline.yamlfile import plain, read_yaml
+from genderlens.report.names import some
 from genderlens.storage import Json
 
 _NAMED = 3
@@ -98,7 +99,7 @@ def _files(stage: Stage, changes: list[Json | str]) -> Iterator[str]:
 
 
 def listed(names: list[str]) -> str:
-    return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED} more" if len(names) > _NAMED else "")
+    return some(names, most=_NAMED)
 
 
 def _md5(text: str) -> str:

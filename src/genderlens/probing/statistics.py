@@ -5,9 +5,8 @@ from operator import itemgetter
 
 import numpy as np
 
+from genderlens.probing.resampling import p_value, shuffles
 from genderlens.storage import Array, Json
-
-_PERMUTATIONS_AT_ONCE = 100
 
 
 def majority_accuracies(feminine: Array, dev: Array) -> Array:
@@ -40,13 +39,8 @@ def permutation_p_value(predictions: Array, feminine: Array, dev: Array, *, perm
         result: Array = (selected_accuracies(predictions, labels, dev) - majorities).mean(axis=1)
         return result
 
-    generator = np.random.default_rng(seed)
-    observed = margins(feminine[None])[0]
-    as_large = 0
-    for done in range(0, permutations, _PERMUTATIONS_AT_ONCE):
-        copies = np.tile(feminine, (min(_PERMUTATIONS_AT_ONCE, permutations - done), 1))
-        as_large += int((margins(generator.permuted(copies, axis=1)) >= observed - 1e-12).sum())
-    return (1 + as_large) / (1 + permutations)
+    null = [margins(labels) for labels in shuffles(feminine, permutations, np.random.default_rng(seed))]
+    return p_value(margins(feminine[None])[0], np.concatenate(null))
 
 
 def probe_metrics(

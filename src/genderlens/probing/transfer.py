@@ -22,6 +22,7 @@ from scipy import stats
 from genderlens.morphology.gender import FEMININE
 from genderlens.morphology.lexicon import Noun
 from genderlens.probing.holm import holm
+from genderlens.probing.resampling import p_value
 from genderlens.probing.settings import TransferSettings
 from genderlens.probing.transfer_probes import balanced_accuracies, predict_held_out, smoother_within, standardise
 from genderlens.progress import Progress, silent
@@ -189,13 +190,13 @@ def _meaning(
         return balanced_accuracies(labels @ smoother.T > 0, labels, labels != native)
 
     observed = float(accuracies(foreign))
-    as_large = 0
+    null = []
     for done in range(0, shuffles, _PERMUTATIONS_AT_ONCE):
         labels = np.tile(foreign, (min(_PERMUTATIONS_AT_ONCE, shuffles - done), 1))
         for group in (native, ~native):
             labels[:, group] = generator.permuted(labels[:, group], axis=1)
-        as_large += int((accuracies(labels) >= observed - 1e-12).sum())
-    return {"accuracy": observed, "p_value": (1 + as_large) / (1 + shuffles)}
+        null.append(accuracies(labels))
+    return {"accuracy": observed, "p_value": p_value(observed, np.concatenate(null))}
 
 
 def _grammar(from_native: Array, from_foreign: Array, native: Array, weights: Array) -> dict[str, float]:

@@ -2,6 +2,7 @@
 
 import math
 
+from genderlens.diachronic.pairs import GENDER_POLES
 from genderlens.storage import Json
 
 METHODS = {
@@ -15,19 +16,18 @@ METHODS = {
 NULL_TESTS = {"changed": "changed", "changed_in_window": "changed in window", "faster_in_window": "faster in window"}
 SIGNIFICANT = 0.05
 
-_GENDER_POLES = ("male", "female")
 _MOVEMENT = (1963, 1980)  # the Women's Rights Movement, as the paper dates it
 
 
 def poles(bias: Json) -> tuple[str, str]:
     """The names of the negative and the positive side."""
-    negative, positive = bias.get("poles", _GENDER_POLES)
+    negative, positive = bias.get("poles", GENDER_POLES)
     return negative, positive
 
 
 def axis_name(bias: Json) -> str:
     """The word that goes before "direction" and "bias"."""
-    return "gender" if poles(bias) == _GENDER_POLES else "–".join(poles(bias))
+    return "gender" if poles(bias) == GENDER_POLES else "–".join(poles(bias))
 
 
 def window(bias: Json) -> tuple[float, float]:

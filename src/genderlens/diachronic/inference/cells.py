@@ -8,7 +8,7 @@ With s = x_i'y_j, a cell is worth n+ log sigmoid(s) + n- log sigmoid(-s). By x_i
 import numpy as np
 from numba import njit
 
-from genderlens.lanes import LANES, add_product, load, repeat, store, store_sums, times
+from genderlens.lanes import LANES, add_product, aligned, load, repeat, store, store_sums, times
 from genderlens.storage import Array
 
 CHUNK = 64
@@ -105,17 +105,9 @@ def _positive(
 
 
 @_inlined
-def _aligned(height: int, width: int) -> Array:
-    """Zeros whose rows start where the cache's lines do."""
-    memory = np.zeros(height * width + LANES, _F)
-    start = (LANES - np.intp(memory.ctypes.data) // 4 % LANES) % LANES
-    return memory[start : start + height * width].reshape(height, width)
-
-
-@_inlined
 def _gather(source: Array, rows: Array, width: int) -> Array:
     """Those rows, padded with zeros to `width`."""
-    gathered = _aligned(len(rows), width)
+    gathered = aligned(len(rows), width)
     whole = source.shape[1] // LANES * LANES
     for r in range(len(rows)):
         for k in range(0, whole, LANES):
@@ -181,7 +173,7 @@ def sum_chunks(
     for chunk in chunks:
         words, a = rows[0][chunk * CHUNK : (chunk + 1) * CHUNK], rows[1][chunk * CHUNK : (chunk + 1) * CHUNK]
         own = _gather(x, words, width)
-        out = _aligned(2 * len(words), width).reshape(2, len(words), width)
+        out = aligned(2 * len(words), width).reshape(2, len(words), width)
         value = _positive(positive, words, own, y, out, wanted, blocks)
         for start in range(starts[chunk], starts[chunk + 1], _TILE):
             end = min(start + _TILE, starts[chunk + 1])

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from genderlens.corpus.conllu import MISSING, Word, features, part_of_speech
 from genderlens.morphology.conditions import as_token
+from genderlens.morphology.spelling import shared_start
 
 CLOSED_CLASSES = ("PRON", "DET", "NUM")
 
@@ -78,9 +79,9 @@ class Paradigms:
         """Those that enough lemmas show, each in both directions."""
         lemmas: defaultdict[Alternation, set[str]] = defaultdict(set)
         for lemma, genders, (first, second) in self.counterparts():
-            if (stem := _shared_start(first, second)) >= _SHORTEST_STEM:
+            if (stem := shared_start(first, second)) >= _SHORTEST_STEM:
                 old, new, at_end = first[stem:], second[stem:], True
-            elif _SHORTEST_STEM <= (stem := _shared_start(first[::-1], second[::-1])) < min(len(first), len(second)):
+            elif _SHORTEST_STEM <= (stem := shared_start(first[::-1], second[::-1])) < min(len(first), len(second)):
                 old, new, at_end = first[:-stem], second[:-stem], False
             else:
                 continue
@@ -123,11 +124,6 @@ def _is_plain(cell: str) -> bool:
 def _is_personal(cell: str) -> bool:
     own = features(cell)
     return part_of_speech(cell) == "PRON" and own.get("PronType") == "Prs" and own.get("Person") == "3"
-
-
-def _shared_start(first: str, second: str) -> int:
-    unlike = (place for place, (one, other) in enumerate(zip(first, second, strict=False)) if one != other)
-    return next(unlike, min(len(first), len(second)))
 
 
 def _usual(forms: Counter[str]) -> list[str]:

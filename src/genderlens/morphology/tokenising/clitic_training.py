@@ -10,6 +10,7 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array
 
 from genderlens.corpus.conllu import Sentence, part_of_speech
+from genderlens.morphology.spelling import shared_start
 from genderlens.morphology.tokenising.clitics import SOURCE_SHIFT, Clitics, bare
 from genderlens.storage import Array
 
@@ -65,7 +66,7 @@ def _hosts(sentences: Sequence[Sentence], places: Mapping[str, int]) -> tuple[di
 def _rules(token: str, words: list[str]) -> tuple[tuple[str, ...], tuple[str, ...]] | None:
     """Take for the host the word of which the token spells the most."""
     matches = [
-        (_shared(token[start:], word), host, start)
+        (shared_start(token[start:], word), host, start)
         for host, word in enumerate(words)
         for start in (range(1, len(token)) if host else [0])
     ]
@@ -73,11 +74,6 @@ def _rules(token: str, words: list[str]) -> tuple[tuple[str, ...], tuple[str, ..
     if not shared:
         return None
     return (token[:start], *words[:host]), (token[start + shared :], words[host][shared:], *words[host + 1 :])
-
-
-def _shared(first: str, second: str) -> int:
-    """The length of their common start."""
-    return next((at for at, letter in enumerate(first) if second[at : at + 1] != letter), len(first))
 
 
 def _fit(features: Array, tokens: Array, right: Array) -> tuple[Array, Array]:

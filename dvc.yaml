@@ -448,6 +448,31 @@ stages:
       - artifacts/probe-es-neutral-w2/record.json
     metrics:
       - artifacts/probe-es-neutral-w2/metrics.json
+  evidence-es:
+    desc: Test each condition over nouns, and run the controls
+    cmd: genderlens stage evidence-es
+    deps:
+      - artifacts/check/evidence-es.json
+      - artifacts/lexicon-es/lexicon.json
+      - artifacts/splits-es/splits.json
+      - artifacts/embed-es-forms-w2/vectors.bin
+      - artifacts/probe-es-forms-w2/predictions.npz
+      - artifacts/embed-es-lemmata-w2/vectors.bin
+      - artifacts/probe-es-lemmata-w2/predictions.npz
+      - artifacts/embed-es-nouns-w2/vectors.bin
+      - artifacts/probe-es-nouns-w2/predictions.npz
+      - artifacts/embed-es-not-nouns-w2/vectors.bin
+      - artifacts/probe-es-not-nouns-w2/predictions.npz
+      - artifacts/embed-es-neutral-w2/vectors.bin
+      - artifacts/probe-es-neutral-w2/predictions.npz
+    params:
+      - gender.verdict
+      - gender.probe
+    outs:
+      - artifacts/evidence-es/details.json
+      - artifacts/evidence-es/record.json
+    metrics:
+      - artifacts/evidence-es/metrics.json
   dimension-es-forms-w2:
     desc: Fit the ultradense gender dimension
     cmd: genderlens stage dimension-es-forms-w2
@@ -528,31 +553,6 @@ stages:
       - artifacts/dimension-es-neutral-w2/record.json
     metrics:
       - artifacts/dimension-es-neutral-w2/metrics.json
-  evidence-es:
-    desc: Test each condition over nouns, and run the controls
-    cmd: genderlens stage evidence-es
-    deps:
-      - artifacts/check/evidence-es.json
-      - artifacts/lexicon-es/lexicon.json
-      - artifacts/splits-es/splits.json
-      - artifacts/embed-es-forms-w2/vectors.bin
-      - artifacts/probe-es-forms-w2/predictions.npz
-      - artifacts/embed-es-lemmata-w2/vectors.bin
-      - artifacts/probe-es-lemmata-w2/predictions.npz
-      - artifacts/embed-es-nouns-w2/vectors.bin
-      - artifacts/probe-es-nouns-w2/predictions.npz
-      - artifacts/embed-es-not-nouns-w2/vectors.bin
-      - artifacts/probe-es-not-nouns-w2/predictions.npz
-      - artifacts/embed-es-neutral-w2/vectors.bin
-      - artifacts/probe-es-neutral-w2/predictions.npz
-    params:
-      - gender.verdict
-      - gender.probe
-    outs:
-      - artifacts/evidence-es/details.json
-      - artifacts/evidence-es/record.json
-    metrics:
-      - artifacts/evidence-es/metrics.json
   verdict:
     desc: Correct for the number of languages and conditions, and give each its verdict
     cmd: genderlens stage verdict
@@ -594,12 +594,12 @@ stages:
       - artifacts/probe-es-nouns-w2/record.json
       - artifacts/probe-es-not-nouns-w2/record.json
       - artifacts/probe-es-neutral-w2/record.json
+      - artifacts/evidence-es/record.json
       - artifacts/dimension-es-forms-w2/record.json
       - artifacts/dimension-es-lemmata-w2/record.json
       - artifacts/dimension-es-nouns-w2/record.json
       - artifacts/dimension-es-not-nouns-w2/record.json
       - artifacts/dimension-es-neutral-w2/record.json
-      - artifacts/evidence-es/record.json
       - artifacts/verdict/record.json
       - artifacts/baselines-un-debates/details.json
       - artifacts/bias-un-debates/details.json
@@ -609,12 +609,12 @@ stages:
       - artifacts/probe-es-nouns-w2/details.json
       - artifacts/probe-es-not-nouns-w2/details.json
       - artifacts/probe-es-neutral-w2/details.json
+      - artifacts/evidence-es/details.json
       - artifacts/dimension-es-forms-w2/details.json
       - artifacts/dimension-es-lemmata-w2/details.json
       - artifacts/dimension-es-nouns-w2/details.json
       - artifacts/dimension-es-not-nouns-w2/details.json
       - artifacts/dimension-es-neutral-w2/details.json
-      - artifacts/evidence-es/details.json
       - artifacts/verdict/details.json
       - artifacts/bias-un-debates/atlas.npz
       - artifacts/lexicon-es/lexicon.json

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import shutil
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -32,6 +33,14 @@ def atomic(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def link_or_copy(source: Path, destination: Path) -> None:
+    """A hard link takes no space. Across disks there is none, and the file is copied."""
+    try:
+        destination.hardlink_to(source.resolve())
+    except OSError:
+        shutil.copyfile(source, destination)
 
 
 def write_json(path: Path, content: Mapping[str, Any]) -> None:

@@ -9,12 +9,13 @@ from genderlens.pipeline.params import parse_assignments
 from genderlens.pipeline.preparation import Request, edited_params
 from genderlens.pipeline.servers import prefect_server
 from genderlens.pipeline.workspace import Workspace
-from genderlens.report.summary import SUMMARY_FORMAT
-from genderlens.report.terminal import format_summary
 
 
 def run(arguments: Namespace) -> None:
-    results = _run_flow(arguments.study or "study", arguments).root / "results"
+    results = _run_flow(arguments.study or "study", arguments, "genderlens.report.terminal", "mlflow").root / "results"
+    from genderlens.report.summary import SUMMARY_FORMAT
+    from genderlens.report.terminal import format_summary
+
     print(format_summary(SUMMARY_FORMAT.read(results / "summary.json")))
     print(f"Report: {results / 'report.html'}")
 
@@ -23,7 +24,7 @@ def fetch(arguments: Namespace) -> None:
     print(f"Ready: {_run_flow('data', arguments).root}")
 
 
-def _run_flow(name: str, arguments: Namespace) -> Workspace:
+def _run_flow(name: str, arguments: Namespace, *preload: str) -> Workspace:
     workspace = Workspace.find(Path.cwd())
     overrides = parse_assignments(arguments.set)
     edited_params(workspace, Request(arguments.profile, None, overrides))  # refuses before any server starts
@@ -32,7 +33,7 @@ def _run_flow(name: str, arguments: Namespace) -> Workspace:
     workspace.refuse_foreign_files()
     with full_disk_errors(workspace.root), workspace.lock():
         workspace.lay_out()
-        with prefect_server(workspace):
+        with prefect_server(workspace, preload=preload):
             from genderlens.pipeline.deployments import call_flow
 
             call_flow(workspace, name, profile=arguments.profile, overrides=overrides)

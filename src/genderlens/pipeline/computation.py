@@ -18,7 +18,6 @@ from pydantic import BaseModel
 
 from genderlens.errors import InputError
 from genderlens.pipeline.checksums import dvc_hash
-from genderlens.pipeline.datasets import link_or_copy
 from genderlens.pipeline.disk import remove
 from genderlens.pipeline.fingerprints import fingerprint
 from genderlens.pipeline.records import Record
@@ -27,7 +26,7 @@ from genderlens.pipeline.stage import ARTIFACTS, CHECKPOINTS, CURVE, FETCHED, ME
 from genderlens.pipeline.workspace import Workspace
 from genderlens.progress import Progress, Watch, unwatched
 from genderlens.sharing import ALONE, Share
-from genderlens.storage import Json, write_csv, write_json
+from genderlens.storage import Json, link_or_copy, write_csv, write_json
 
 _FINISHED = "finished"
 

@@ -14,7 +14,7 @@ from genderlens.pipeline.checksums import checksum
 from genderlens.pipeline.download import download, why_unreachable
 from genderlens.pipeline.sources import Download, Mirrored, Sharded
 from genderlens.progress import Progress, silent
-from genderlens.storage import atomic
+from genderlens.storage import atomic, link_or_copy
 
 MIRROR_VARIABLE = "GENDERLENS_MIRROR"
 
@@ -46,14 +46,6 @@ def obtain(dataset: Dataset, store: Path, *, huge: bool = False, progress: Progr
             file=dataset.download.url,
         )
     return partial.replace(destination)
-
-
-def link_or_copy(source: Path, destination: Path) -> None:
-    """A hard link takes no space. Across disks there is none, and the file is copied."""
-    try:
-        destination.hardlink_to(source.resolve())
-    except OSError:
-        shutil.copyfile(source, destination)
 
 
 def why_unavailable(dataset: Dataset, store: Path) -> str | None:

@@ -8,7 +8,7 @@ import ast
 import hashlib
 import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
@@ -58,7 +58,7 @@ def _read_module(path: Path) -> tuple[str, tuple[str, ...]]:
     """
     tree = ast.parse(path.read_bytes())
     imports: list[str] = []
-    for node in ast.walk(tree):
+    for node in _statements(tree):
         if isinstance(node, ast.Import):
             imports += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom) and node.module:
@@ -68,6 +68,14 @@ def _read_module(path: Path) -> tuple[str, tuple[str, ...]]:
     companions = (path.with_suffix(suffix) for suffix in (".jinja", ".css", ".js"))
     source = ast.unparse(tree).encode() + b"".join(each.read_bytes() for each in companions if each.exists())
     return hashlib.sha256(source).hexdigest()[:16], tuple(imports)
+
+
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """Like `ast.walk` without the expressions, which are most of a tree and hold neither imports nor definitions."""
+    yield node
+    for field in ("body", "orelse", "finalbody", "handlers", "cases"):
+        for child in getattr(node, field, ()):
+            yield from _statements(child)
 
 
 def _is_docstring(node: ast.stmt) -> bool:

@@ -11,15 +11,14 @@ from genderlens.pipeline.stage import DETAILS, PROBE, Stage
 _Inputs = Mapping[str, list[str]]
 
 _VECTORS, _PREDICTIONS = "vectors.bin", "predictions.npz"
-_EXPERIMENTS = (
-    (
-        "probe",
+_EXPERIMENTS = {
+    "probe": (
         "Sweep the MLP on each dev half, and score it on the test half",
         [DETAILS, _PREDICTIONS, PROBE],
         ("split", "accuracy"),
     ),
-    ("dimension", "Fit the ultradense gender dimension", [DETAILS], ("step", "objective")),
-)
+    "dimension": ("Fit the ultradense gender dimension", [DETAILS], ("step", "objective")),
+}
 
 
 def add_experiments(
@@ -46,24 +45,31 @@ def add_experiments(
                 threaded=gender.skipgram.is_threaded,
             )
         )
-    for (step, description, outputs, plot), (slug, embedding) in product(_EXPERIMENTS, embeddings.items()):
-        if step == "probe" or "repeat" not in embedding.arguments:
-            graph.add(
-                Stage(
-                    f"{step}-{slug}",
-                    step,
-                    description,
-                    inputs={"vectors": [embedding.path(_VECTORS)], **nouns},
-                    params=[f"gender.{step}"],
-                    arguments=embedding.arguments,
-                    outputs=outputs,
-                    plot=plot,
-                )
-            )
+    for slug, embedding in embeddings.items():
+        _add_experiment(graph, "probe", slug, embedding, nouns)
+    _add_evidence(graph, gender, code, nouns)
+    for slug, embedding in embeddings.items():
+        if "repeat" not in embedding.arguments:
+            _add_experiment(graph, "dimension", slug, embedding, nouns)
     if len(gender.windows) > 1:
         for condition in gender.conditions:
             _add_window_choice(graph, code, condition, sorted(gender.windows), nouns)
-    _add_evidence(graph, gender, code, nouns)
+
+
+def _add_experiment(graph: GraphBuilder, step: str, slug: str, embedding: Stage, nouns: _Inputs) -> None:
+    description, outputs, plot = _EXPERIMENTS[step]
+    graph.add(
+        Stage(
+            f"{step}-{slug}",
+            step,
+            description,
+            inputs={"vectors": [embedding.path(_VECTORS)], **nouns},
+            params=[f"gender.{step}"],
+            arguments=embedding.arguments,
+            outputs=outputs,
+            plot=plot,
+        )
+    )
 
 
 def _add_window_choice(graph: GraphBuilder, code: str, condition: str, windows: list[int], nouns: _Inputs) -> None:

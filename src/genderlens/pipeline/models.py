@@ -12,10 +12,9 @@ import numpy as np
 
 from genderlens.errors import InputError
 from genderlens.pipeline.bias_settings import main_key
-from genderlens.pipeline.datasets import link_or_copy
 from genderlens.pipeline.records import Record
 from genderlens.pipeline.stage import ARTIFACTS, MODEL, PROBE
-from genderlens.storage import Json
+from genderlens.storage import Json, link_or_copy
 
 if TYPE_CHECKING:
     from genderlens.diachronic.embeddings import DynamicEmbeddings

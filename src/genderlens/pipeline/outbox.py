@@ -4,13 +4,12 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from genderlens.pipeline.datasets import link_or_copy
 from genderlens.pipeline.disk import remove
 from genderlens.pipeline.lineage import lineage_of
 from genderlens.pipeline.records import Record
 from genderlens.pipeline.stage import ARTIFACTS, DETAILS, MODEL, PROBE, RECORD
 from genderlens.pipeline.workspace import Workspace
-from genderlens.storage import Format
+from genderlens.storage import Format, link_or_copy
 
 _FORMAT = Format("outbox", 1)
 _NOTE = "outbox.json"

@@ -1,7 +1,7 @@
 """The workspace's own Prefect and MLflow servers. PREFECT_API_URL and MLFLOW_TRACKING_URI replace them."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
 
@@ -16,11 +16,12 @@ _DEPLOYMENT_SERVICES = ("SCHEDULER", "LATE_RUNS", "FOREMAN", "PAUSE_EXPIRATIONS"
 
 
 @contextmanager
-def prefect_server(workspace: Workspace, *, port: int | None = None) -> Iterator[str]:
+def prefect_server(workspace: Workspace, *, port: int | None = None, preload: Sequence[str] = ()) -> Iterator[str]:
     """Yield the API's address, having pointed this process at it. Import Prefect only inside the block.
 
     With a port, the server has a UI, and `genderlens ui` and `genderlens serve` share it. Without one it
     is private to a run, which therefore outlives any UI that is closed. All use one database.
+    The modules `preload` are imported while the server starts, in seconds that would otherwise follow its own.
     """
     if url := os.environ.get("PREFECT_API_URL"):
         _check_external(url)
@@ -48,7 +49,8 @@ def prefect_server(workspace: Workspace, *, port: int | None = None) -> Iterator
                 server = stack.enter_context(
                     service(workspace, name, [*arguments, "--ui" if port else "--no-ui"], env=env)
                 )
-                import_module("prefect.flow_engine")  # seconds that would otherwise follow the server's own
+                for module in ("prefect.flow_engine", *preload):
+                    import_module(module)
                 server.wait_for(f"{url}/health")
         yield url
 

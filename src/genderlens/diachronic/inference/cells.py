@@ -130,15 +130,19 @@ def _negative(x: Array, a: Array, y: Array, b: Array, out: Array, wanted: int) -
                 total += b[n] * _softplus(scores[r, n])
             value -= a[r] * np.float64(total)
         return value
-    second = np.empty_like(scores)
-    for r in range(height):
-        for n in range(length):
-            p = _sigmoid(scores[r, n])
-            scores[r, n] = -a[r] * b[n] * p
-            second[r, n] = a[r] * b[n] * p * (_F(1) - p)
-    _add(out[0], scores @ y)
     if wanted == CURVATURE:
+        second = np.empty_like(scores)
+        for r in range(height):
+            for n in range(length):
+                p = _sigmoid(scores[r, n])
+                scores[r, n] = -a[r] * b[n] * p
+                second[r, n] = a[r] * b[n] * p * (_F(1) - p)
         _add(out[1], second @ (y * y))
+    else:
+        for r in range(height):
+            for n in range(length):
+                scores[r, n] = -a[r] * b[n] * _sigmoid(scores[r, n])
+    _add(out[0], scores @ y)
     return 0.0
 
 

@@ -4,8 +4,9 @@ import shutil
 
 from genderlens.corpus.sotu import export_sotu
 from genderlens.pipeline.catalogue import Dataset
-from genderlens.pipeline.datasets import link_or_copy, obtain
+from genderlens.pipeline.datasets import obtain
 from genderlens.pipeline.stage import FETCHED, Context, Outcome
+from genderlens.storage import link_or_copy
 
 
 def run(context: Context) -> Outcome:

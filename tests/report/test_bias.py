@@ -7,6 +7,7 @@ from genderlens.report.bias_figures import bias_figures
 from genderlens.report.bias_sentences import bias_warnings
 from genderlens.report.bias_tables import bias_results, bias_tables
 from genderlens.report.bias_terms import period_name
+from genderlens.report.findings import findings
 from genderlens.report.page import write_report
 from genderlens.report.terminal import format_summary
 
@@ -110,3 +111,10 @@ def test_every_month_has_its_name():
         *(f"1999-{month:02}" for month in range(2, 13)),
         "2000",
     ]
+
+
+def test_the_findings_give_the_extremes_of_a_word_that_moved_and_came_back(bias):
+    bias["words"]["race"]["bias"] = [0.2, -0.1, 0.19]
+    bias["nulls"] = TESTED | {"words": {"race": {"changed": {"p_value": 0.01}}}}
+    _, words = findings({"gender": {}, "bias": bias})
+    assert "“race” (from +0.20 in 1970 to -0.10 in 1980; p = 0.01) moved along the gender direction" in words

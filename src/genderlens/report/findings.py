@@ -80,15 +80,15 @@ def _words(bias: Json) -> Iterator[str]:
     along = f"along the {axis_name(bias)} direction"
     tests = {word: own["changed"] for word, own in (bias.get("nulls") or {}).get("words", {}).items() if own["changed"]}
     moved = [
-        f"“{word}” ({words[word]['bias'][0]:+.2f} in {first}, {words[word]['bias'][-1]:+.2f} in {last}; "
-        f"p = {test['p_value']:.2g})"
+        f"“{word}” ({_widest_move(words[word]['bias'], bias['years'])}; p = {test['p_value']:.2g})"
         for word, test in sorted(tests.items(), key=lambda item: item[1]["p_value"])
         if test["p_value"] <= SIGNIFICANT
     ]
     if moved:
         yield (
             f"Of the {len(tests)} word{'s' * (len(tests) > 1)} tested, {some(moved)} moved {along} by more than "
-            f"chance, without correction for their number. Positive is {poles(bias)[1]}."
+            f"chance, without correction for their number. The figures are each word's extremes, and positive is "
+            f"{poles(bias)[1]}."
         )
     elif tests:
         yield f"There is no evidence that {some([f'“{word}”' for word in tests], 'or')} moved {along}."
@@ -107,3 +107,11 @@ def _words(bias: Json) -> Iterator[str]:
     then, now = (in_words([f"“{each}”" for each in found["neighbours"][end]["words"][:3]]) for end in (0, -1))
     if then:
         yield f"The words nearest to “{word}” were {then} in {first}, and {now} in {last}."
+
+
+def _widest_move(values: list[float], years: list[float]) -> str:
+    """A word can move and come back, so its first and last values may be alike."""
+    start, end = sorted(values.index(extreme(values)) for extreme in (min, max))
+    return (
+        f"from {values[start]:+.2f} in {period_name(years[start])} to {values[end]:+.2f} in {period_name(years[end])}"
+    )

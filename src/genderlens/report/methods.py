@@ -22,6 +22,7 @@ _CONDITIONS = {
     "not_nouns": "with all but nouns lemmatised",
     NEUTRAL: "lemmatised with forms that differ only in agreement merged",
 }
+_TRAINERS = {"gensim": "gensim's word2vec", "compiled": "genderlens's own, with gensim's vocabulary and objective"}
 _FITS = {
     "smoothing": "variational smoothing",
     "filtering": "variational filtering",
@@ -32,7 +33,8 @@ _FITS = {
 def methods_paragraph(summary: Json) -> str:
     """`<key>` in a sentence is that setting. A sentence about a step that did not run lacks one, and is left out."""
     settings = summary["settings"]
-    sentences = [_filled(each, settings) for each in (*_corpora(summary["gender"]), *_experiments(summary, settings))]
+    corpora = _corpora(summary["gender"], settings.get("gender.skipgram.trainer", "gensim"))
+    sentences = [_filled(each, settings) for each in (*corpora, *_experiments(summary, settings))]
     for bias in all_corpora(summary):
         own = f"bias.others.{bias['corpus']['name']}."
         overrides = {f"bias.{key.removeprefix(own)}": value for key, value in settings.items() if key.startswith(own)}
@@ -58,7 +60,7 @@ def _filled(sentence: str, settings: Json) -> str:
     return _SETTING.sub(shown, sentence) if all(key in settings for key, _ in _SETTING.findall(sentence)) else ""
 
 
-def _corpora(gender: Json) -> Iterator[str]:
+def _corpora(gender: Json, trainer: str) -> Iterator[str]:
     for language in gender.values():
         lexicon = language["lexicon"]
         yield _Verbatim(
@@ -77,6 +79,7 @@ def _corpora(gender: Json) -> Iterator[str]:
             "<gender.skipgram.negatives> negative samples, a minimum count of <gender.skipgram.min_count> and "
             "<gender.skipgram.epochs> epochs."
         )
+        yield f"The trainer was {_TRAINERS[trainer]}."
         yield "Training nouns were those seen more than <gender.lexicon.more_than> times, less the evaluation nouns."
 
 

@@ -19,8 +19,9 @@ settings.load_profile("seeded")
 
 
 def pytest_collection_modifyitems(items):
-    """The slowest files go first, so that the workers end together."""
-    items.sort(key=lambda item: item.path.parent.name != "end_to_end")
+    """The slowest files go first, so that the workers end together. The first two need not wait for `finished`."""
+    first = ("test_installed", "test_manual")
+    items.sort(key=lambda item: (item.path.stem not in first, item.path.parent.name != "end_to_end"))
 
 
 @pytest.fixture(scope="session")

@@ -22,7 +22,7 @@ def _own_files(command, tmp_path):
 
 def test_a_frame_gives_what_the_command_does_with_its_file(command):
     frame = pd.read_csv(io.StringIO(dated_table(YEARS, shift_at=3)))
-    frame.index = pd.DatetimeIndex(pd.to_datetime(frame.pop("year"), format="%Y"), name="date")
+    frame.index = pd.DatetimeIndex(pd.to_datetime(frame.pop("year").astype(str), format="%Y"), name="date")
     found = genderlens.bias(frame, "clerk, nurse", settings=QUICK, cache=False)
     options = [f"--set={key}={value}" for key, value in QUICK.items()]
     printed = json.loads(command("bias", "speeches.xlsx", "--words=clerk,nurse", "--json", *options).out)

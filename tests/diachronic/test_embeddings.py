@@ -1,8 +1,5 @@
 """The Python API, and the sizes that are chosen for a corpus."""
 
-import re
-from pathlib import Path
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -58,16 +55,6 @@ def test_what_a_model_cannot_answer_is_named(path, ask, cause):
     model = genderlens.load_model(path, pairs=[("él", "ella")])
     with pytest.raises(InputError, match=cause):
         ask(model)
-
-
-def test_the_manuals_examples_run(path, monkeypatch):
-    monkeypatch.chdir(path.parents[1])
-    manual = (Path(__file__).parents[2] / "docs" / "api.md").read_text("utf-8")
-    words = dict.fromkeys(["soldier", "war", "rich", "poor", "wealth", "poverty"])
-    vectors = dict(zip(words, np.random.default_rng(0).normal(size=(len(words), 3)), strict=True))
-    model_of(gendered() | vectors, [1790, 2020]).save(path)
-    exec("\n".join(re.findall("```python\n(.*?)```", manual, re.DOTALL)), {})
-    assert Path("2000.vec").read_text().startswith("12 3\n")
 
 
 @given(st.dictionaries(st.integers(1000, 2100), st.integers(1, 10**9), min_size=2, max_size=200))

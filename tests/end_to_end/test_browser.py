@@ -25,6 +25,13 @@ OFFLINE = (
     *("--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"),
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 )
+# The cells to the right of a name. MLflow lays its metrics out as two grids, and not as a table.
+BESIDE = """
+const cells = [...document.querySelectorAll("th, td, [role=rowgroup] > div")];
+const top = cell => cell?.getBoundingClientRect().top;
+const name = cells.find(cell => cell.textContent.trim() === arguments[0]);
+return cells.filter(cell => cell !== name && top(cell) === top(name)).map(cell => cell.textContent);
+"""
 
 
 @pytest.fixture(scope="module")
@@ -130,9 +137,7 @@ def test_two_conditions_can_be_compared_in_mlflow(visit, copy):
         wait.until(lambda _: "Comparing 2 Runs" in page.find_element(By.TAG_NAME, "body").text)
 
         def row(name):
-            return wait.until(
-                lambda _: page.find_element(By.XPATH, f"//tr[th[normalize-space()='{name}']]").text.split()[1:]
-            )
+            return wait.until(lambda _: page.execute_script(BESIDE, name))
 
         accuracies = {run.data.params["condition"]: run.data.metrics["accuracy"] for run in runs}
         assert dict(zip(row("condition"), map(float, row("accuracy")), strict=True)) == pytest.approx(

@@ -41,9 +41,10 @@ def test_the_examples_run(tmp_path):
             call(tmp_path, sys.executable, "-c", code)
 
     assert (tmp_path / "out" / "figures" / "bias.pdf").is_file()
+    assert (tmp_path / "2003.vec").read_text().count("\nnurse ") == 1
     results = summary(tmp_path)
     assert list(results["gender"]) == ["ca"]
-    assert results["gender"]["ca"]["headline"]["forms"]["probe"]["accuracy"] > 0.8
+    assert results["gender"]["ca"]["verdicts"]["forms"]["p_value"] < 0.05
     assert results["bias"]["words"]["nurse"]["low"][-1] > 0 > results["bias"]["words"]["engineer"]["high"][-1]
     assert results["vectors"]["cc-ca-300"]["probe"]["verdict"] == "effect"
     assert {"data/own/speeches.xlsx", "data/own/ca-noticies.txt"} <= results["provenance"]["inputs"].keys()

@@ -2,6 +2,7 @@
 
 import os
 import signal
+from collections import Counter
 
 import optuna
 import psutil
@@ -33,8 +34,9 @@ def test_a_run_prints_its_table_and_writes_the_results(finished):
     assert len(forms["splits"]) == 10
     assert results["bias"]["years"] == list(range(1940, 2020, 10))
     assert len(results["bias"]["words"]["race"]["bias"]) == 8
-    figures = list((finished.root / "results" / "figures").iterdir())
-    assert (finished.root / "results" / "report.html").read_text("utf-8").count("<img") == len(figures) == 11
+    figures = Counter(path.suffix for path in (finished.root / "results" / "figures").iterdir())
+    assert figures == {".png": 11, ".pdf": 11, ".svg": 11}
+    assert (finished.root / "results" / "report.html").read_text("utf-8").count("<img") == 11
 
 
 def test_optuna_holds_a_study_for_each_split(finished):

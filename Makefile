@@ -33,6 +33,7 @@ $(INSTALLED): pyproject.toml constraints.txt
 	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	@$(BIN)/pip install --constraint constraints.txt --editable '.[dev]' > .venv/install.log 2>&1 \
 		|| { tail -n 20 .venv/install.log >&2; exit 1; }
+	@$(BIN)/python -m compileall -q src
 	@touch $@
 
 # Pins every indirect dependency at the version now in .venv.

@@ -19,9 +19,13 @@ settings.load_profile("seeded")
 
 
 def pytest_collection_modifyitems(items):
-    """The slowest files go first, so that the workers end together. The first two need not wait for `finished`."""
-    first = ("test_installed", "test_manual")
-    items.sort(key=lambda item: (item.path.stem not in first, item.path.parent.name != "end_to_end"))
+    """Slow files go early, so that the workers end together.
+
+    While one worker runs the study `finished`, the others get files that need neither it nor the code that it compiles.
+    """
+    order = ("test_installed", "test_browser", "corpus", "probing", "embeddings", "test_manual", "end_to_end")
+    places = {name: place for place, name in enumerate(order)}
+    items.sort(key=lambda item: places.get(item.path.stem, places.get(item.path.parent.name, len(order))))
 
 
 @pytest.fixture(scope="session")

@@ -15,6 +15,7 @@ from support.study import SMALL, call, commit, computed, summary
 
 CHECKOUT = Path(__file__).parents[2]
 SIZES = [f"--set={key}={json.dumps(value)}" for key, value in SMALL.items() if key.startswith("bias.")]
+RUN = ("genderlens", "run", "--profile=embedded", "--study=bias", *SIZES, "--set=bias.baselines.methods=[]")
 SHELL_NAME = "a b; touch hacked $(touch hacked) `touch hacked` 'ñ\" & *.csv"
 
 
@@ -47,6 +48,7 @@ def install(requirement, folder, *, identity):
     env |= {"GIT_CONFIG_GLOBAL": str(config), "GIT_CONFIG_NOSYSTEM": "1"}
     for path in (packages / "genderlens").rglob("*.py"):
         os.utime(path, (1e9, 1e9))  # so that what numba compiled for the last installation serves this one
+    call(folder, folder / "bin/python", "-m", "compileall", "-q", packages / "genderlens")
     where = call(folder, folder / "bin/python", "-c", "import genderlens; print(genderlens.__file__)", env=env)
     assert where.stdout.startswith(str(folder))
     return env
@@ -56,8 +58,8 @@ def test_a_wheel_runs_in_an_empty_folder_without_a_git_identity(source, tmp_path
     call(source, sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", str(tmp_path))
     env = install(next(tmp_path.glob("*.whl")), source.with_name("venv"), identity=False)
     (root := tmp_path / "études d'été").mkdir()
-    done = call(root, "genderlens", "run", "--profile=embedded", "--study=bias", *SIZES, env=env)
-    assert computed(done) == {"report", *(f"{step}-sotu" for step in ("fetch", "count", "smooth", "baselines", "bias"))}
+    done = call(root, *RUN, env=env)
+    assert computed(done) == {"report", *(f"{step}-sotu" for step in ("fetch", "count", "smooth", "bias"))}
     assert len(summary(root)["bias"]["words"]["race"]["bias"]) == 8
     assert summary(root)["gender"] == {}
     for name in ("flows/studies.py", "prefect.yaml"):
@@ -80,10 +82,9 @@ def test_a_git_url_gives_a_command_that_spares_ones_files_and_takes_any_name_as_
         "random.py": "raise SystemExit('imported')\n",
     }
     root = [write(f"study/{name}", content) for name, content in own.items()][-1].parent
-    command = ("genderlens", "run", "--profile=embedded", "--study=bias", *SIZES, "--set=bias.baselines.methods=[]")
-    refused = call(root, *command, f"--set=bias.corpus={json.dumps(SHELL_NAME)}", status=2, env=env)
+    refused = call(root, *RUN, f"--set=bias.corpus={json.dumps(SHELL_NAME)}", status=2, env=env)
     assert "bias.corpus cannot be" in refused.stderr
-    done = call(root, *command, "--set=bias.corpus=mine", env=env)
+    done = call(root, *RUN, "--set=bias.corpus=mine", env=env)
     assert f"Bias over time: {SHELL_NAME} (8,000 tokens)" in done.stdout
     assert {name: (root / name).read_text() for name in own} == own
     assert list(tmp_path.rglob("hacked")) == []

@@ -7,7 +7,7 @@ shuffles the genders, plants an effect from which an ideal classifier would gain
 from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import norm
+from scipy.special import ndtri
 
 from genderlens.probing.resampling import p_value
 from genderlens.probing.verdict_settings import VerdictSettings
@@ -25,7 +25,7 @@ class PositiveControl(NamedTuple):
 
 def class_distance(accuracy: float) -> float:
     """How far apart two unit Gaussians lie if the ideal classifier has this balanced accuracy."""
-    return float(2 * norm.ppf(accuracy))
+    return float(2 * ndtri(accuracy))
 
 
 def positive_control(vectors: Array, feminine: Array, scored: Array, settings: VerdictSettings) -> PositiveControl:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from scipy.stats import norm
+from scipy.special import ndtri
 
 from genderlens.storage import Array
 
@@ -90,7 +90,7 @@ def wilson_interval(score: float, error: float, *, nouns: float, tail: float) ->
     """Wilson's interval for as many independent nouns as would give this error, and at most `nouns`."""
     if error > 0 and 0 < score < 1:
         nouns = min(nouns, score * (1 - score) / error**2)
-    spread = norm.isf(tail) ** 2 / nouns
+    spread = ndtri(tail) ** 2 / nouns
     centre, half = score + spread / 2, np.sqrt(spread * score * (1 - score) + spread**2 / 4)
     low, high = (centre - half) / (1 + spread), (centre + half) / (1 + spread)
     return float(np.clip(low, 0, score)), float(np.clip(high, score, 1))

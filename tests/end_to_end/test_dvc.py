@@ -2,6 +2,7 @@
 
 import json
 
+from genderlens.pipeline.yamlfile import plain, read_yaml
 from support.study import call, commit, forget, mlflow_runs, output_hashes, result_runs, small_workspace
 
 
@@ -17,6 +18,7 @@ def test_plain_dvc_repro_gives_the_same_outputs_and_runs(finished, copy):
     (copy / ".genderlens/mlflow.db").unlink()
     assert call(copy, "dvc", "repro").stdout.count("Running stage") == 5  # with `check`
     assert output_hashes(copy) == output_hashes(finished.root)
+    assert plain(read_yaml(copy / "dvc.lock")) == plain(read_yaml(finished.root / "dvc.lock"))
     runs, expected = result_runs(copy), result_runs(finished.root)
     assert len(runs) == len(mlflow_runs(copy)) == 1 + (1 + 4) + 4
     assert all(run in expected for run in runs)

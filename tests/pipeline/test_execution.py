@@ -4,11 +4,12 @@ import pytest
 
 from genderlens.errors import InputError
 from genderlens.pipeline.catalogue import load_catalogue
+from genderlens.pipeline.dvcfile import format_dvcfile
 from genderlens.pipeline.execution import execute
 from genderlens.pipeline.fingerprints import PACKAGE, fingerprint
 from genderlens.pipeline.graph import Graph
 from genderlens.pipeline.settings import Params
-from support.study import small_workspace
+from support.study import call, small_workspace
 
 
 @pytest.mark.parametrize("changed", ["gender.tagger.epochs", "train.conllu"])
@@ -53,3 +54,16 @@ def test_a_change_of_code_makes_just_its_stages_stale(tmp_path, file, addition, 
         stream.write(addition + "\n")
     stages = Graph(Params(), load_catalogue()).stages.values()
     assert {stage.step for stage in stages if fingerprint(stage, package=package) != fingerprint(stage)} == stale
+
+
+def test_what_check_parsed_serves_a_stage_only_while_the_code_is_the_same(tmp_path):
+    workspace = small_workspace(tmp_path / "study")
+    stages = Graph(workspace.params_file().validated(), workspace.catalogue()).stages
+    (workspace.root / "dvc.yaml").write_text(format_dvcfile(stages.values()), "utf-8")
+    package = shutil.copytree(PACKAGE, tmp_path / "genderlens", ignore=shutil.ignore_patterns("__pycache__"))
+    env = {"PYTHONPATH": str(tmp_path)}
+    call(workspace.root, "genderlens", "stage", "check", env=env)
+    with (package / "pipeline/stages/fetch.py").open("a") as stream:
+        stream.write("X = 1\n")
+    refused = call(workspace.root, "genderlens", "stage", "fetch-sotu", env=env, status=2)
+    assert "are not those that the stage `check` saw" in refused.stderr

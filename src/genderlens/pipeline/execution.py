@@ -11,7 +11,7 @@ from genderlens.pipeline.computation import Computation, forget_recorded
 from genderlens.pipeline.console import progress_bar
 from genderlens.pipeline.dvcfile import format_dvcfile
 from genderlens.pipeline.environment import ELSEWHERE, THREADS_VARIABLE, core_budget
-from genderlens.pipeline.fingerprints import fingerprint
+from genderlens.pipeline.fingerprints import fingerprint, load_parsed, save_parsed
 from genderlens.pipeline.graph import Graph
 from genderlens.pipeline.lifeline import follow_parent
 from genderlens.pipeline.settings import Params
@@ -19,6 +19,8 @@ from genderlens.pipeline.stage import ARTIFACTS, CHECK, Stage
 from genderlens.pipeline.workspace import Workspace
 from genderlens.pipeline.yamlfile import write_if_changed
 from genderlens.progress import Progress, Watch, unwatched
+
+_PARSED = "modules.json"
 
 
 def run_stage(workspace: Workspace, name: str) -> None:
@@ -67,9 +69,12 @@ def current_stages(workspace: Workspace, name: str) -> tuple[Params, dict[str, S
     stages = Graph(params, workspace.catalogue()).stages
     if _read(workspace.root / "dvc.yaml") != format_dvcfile(stages.values()):
         raise InputError("no longer matches params.yaml. Run `genderlens fetch` to regenerate it.", file="dvc.yaml")
-    if name != CHECK and name not in stages:
+    if name == CHECK:
+        return params, stages
+    if name not in stages:
         raise InputError(f"has no stage {name!r}. `dvc stage list` names the stages.", file="dvc.yaml")
-    if name != CHECK and _read(workspace.root / stages[name].fingerprint) != fingerprint(stages[name]):
+    load_parsed(workspace.state / _PARSED)
+    if _read(workspace.root / stages[name].fingerprint) != fingerprint(stages[name]):
         raise InputError(
             f"the code or the libraries of {name} are not those that the stage `{CHECK}` saw. Run again, or "
             f"`dvc repro {name}`. A cluster's workers need the same installation as the flow."
@@ -91,6 +96,7 @@ def _check(workspace: Workspace, stages: Mapping[str, Stage]) -> None:
     forget_recorded(workspace)
     for stage in stages.values():
         write_if_changed(workspace.root / stage.fingerprint, fingerprint(stage))
+    save_parsed(workspace.state / _PARSED)
     for path in (workspace.root / ARTIFACTS / CHECK).iterdir():
         if path.stem not in stages:
             path.unlink()

@@ -9,14 +9,20 @@ import hashlib
 import json
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
+from genderlens.errors import InputError
 from genderlens.pipeline.stage import Stage
-from genderlens.storage import Json
+from genderlens.storage import Format, Json
 
 PACKAGE = Path(__file__).parents[1]
+
+_PARSED_FORMAT = Format("parsed-modules", 1)
+_parsed: dict[str, tuple[str, list[str]]] = {}
+"""What `_parse` gave, by the hash of the bytes that it was given."""
 
 
 def fingerprint(stage: Stage, *, package: Path = PACKAGE) -> str:
@@ -31,6 +37,16 @@ def software(modules: Iterable[str]) -> Json:
     code, libraries = _imported(modules, PACKAGE)
     digest = hashlib.sha256(json.dumps(code, sort_keys=True).encode()).hexdigest()[:32]
     return {"code": digest, "versions": {"genderlens": version("genderlens"), **dict(sorted(libraries.items()))}}
+
+
+def save_parsed(path: Path) -> None:
+    """Parsing the code takes longer than many a stage, so `check` does it for all."""
+    _PARSED_FORMAT.write(path, {"modules": _parsed})
+
+
+def load_parsed(path: Path) -> None:
+    with suppress(InputError, OSError):
+        _parsed.update(_PARSED_FORMAT.read(path)["modules"])
 
 
 def _imported(modules: Iterable[str], package: Path) -> tuple[dict[str, str], dict[str, str]]:
@@ -51,12 +67,18 @@ def _imported(modules: Iterable[str], package: Path) -> tuple[dict[str, str], di
 
 
 @cache
-def _read_module(path: Path) -> tuple[str, tuple[str, ...]]:
-    """A module's hash, blind to comments, docstrings and layout, and all that it may import.
+def _read_module(path: Path) -> tuple[str, list[str]]:
+    """A template, style sheet or script of the same name counts as part of the module."""
+    others = (path.with_suffix(suffix) for suffix in (".jinja", ".css", ".js"))
+    source, companions = path.read_bytes(), b"".join(each.read_bytes() for each in others if each.exists())
+    if (key := hashlib.sha256(source + companions).hexdigest()) not in _parsed:
+        _parsed[key] = _parse(source, companions)
+    return _parsed[key]
 
-    A template, style sheet or script of the same name counts as part of the module.
-    """
-    tree = ast.parse(path.read_bytes())
+
+def _parse(source: bytes, companions: bytes) -> tuple[str, list[str]]:
+    """A module's hash, blind to comments, docstrings and layout, and all that it may import."""
+    tree = ast.parse(source)
     imports: list[str] = []
     for node in _statements(tree):
         if isinstance(node, ast.Import):
@@ -65,9 +87,7 @@ def _read_module(path: Path) -> tuple[str, tuple[str, ...]]:
             imports += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
         elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
             node.body = [item for item in node.body if not _is_docstring(item)]
-    companions = (path.with_suffix(suffix) for suffix in (".jinja", ".css", ".js"))
-    source = ast.unparse(tree).encode() + b"".join(each.read_bytes() for each in companions if each.exists())
-    return hashlib.sha256(source).hexdigest()[:16], tuple(imports)
+    return hashlib.sha256(ast.unparse(tree).encode() + companions).hexdigest()[:16], imports
 
 
 def _statements(node: ast.AST) -> Iterator[ast.AST]:

@@ -141,6 +141,8 @@ class Store:
         """The run is marked finished last, after its children, which get the tags `inherited`, and its files."""
         from mlflow.entities import Param, RunTag
 
+        from genderlens.report.exports import fix_layout
+
         points = [(key, 0, value) for key, value in described.metrics.items()]
         points += [(key, *point) for key, curve in described.curves.items() for point in curve]
         params = [Param(key, str(value)) for key, value in described.params.items()]
@@ -150,7 +152,7 @@ class Store:
         for path in described.files:
             self.client.log_artifact(run.id, str(path))
         for name, figure in described.figures.items():
-            self.client.log_figure(run.id, figure, f"figures/{name}.png")
+            self.client.log_figure(run.id, fix_layout(figure), f"figures/{name}.png")
         for child in described.children:
             started = self.start(run.experiment, child.name, {**inherited, **child.tags, "mlflow.parentRunId": run.id})
             self.finish(started, child, tags={}, inherited=inherited)

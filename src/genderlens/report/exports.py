@@ -19,11 +19,11 @@ _WITHOUT_DATES = {
 def save_figure(figure: Figure, folder: Path, name: str) -> list[str]:
     """Write figures/NAME as PNG, PDF and SVG, and return those paths."""
     (folder / "figures").mkdir(parents=True, exist_ok=True)
+    fix_layout(figure)
     # Many journals refuse the Type 3 fonts that are the default.
     with rc_context({"pdf.fonttype": 42, "svg.hashsalt": "genderlens"}):
         for suffix, metadata in _WITHOUT_DATES.items():
             figure.savefig(folder / "figures" / f"{name}.{suffix}", metadata=metadata)
-            _keep_layout(figure)
     return [f"figures/{name}.{suffix}" for suffix in _WITHOUT_DATES]
 
 
@@ -35,7 +35,10 @@ def save_table(table: Table, folder: Path) -> list[str]:
     return names
 
 
-def _keep_layout(figure: Figure) -> None:
-    """Laying out costs as much as drawing. Even the engine "none" would have each file drawn twice."""
+def fix_layout(figure: Figure) -> Figure:
+    """Lay it out once and for all. With any layout engine, even "none", saving would draw it twice."""
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
     figure.set_layout_engine("none")
     figure.set_layout_engine(None)
+    return figure

@@ -118,3 +118,16 @@ def test_the_findings_give_the_extremes_of_a_word_that_moved_and_came_back(bias)
     bias["nulls"] = TESTED | {"words": {"race": {"changed": {"p_value": 0.01}}}}
     _, words = findings({"gender": {}, "bias": bias})
     assert "“race” (from +0.20 in 1970 to -0.10 in 1980; p = 0.01) moved along the gender direction" in words
+
+
+@pytest.mark.parametrize(
+    ("years", "labels"),
+    [
+        ([1990, 1990 + 1 / 12, 1990 + 2 / 12], ["1990", "1990-02", "1990-03"]),
+        ([1990, 1991, 1992], ["1990", "1991", "1992"]),
+    ],
+)
+def test_a_short_axis_names_its_months_or_years(bias, years, labels):
+    axes = bias_figures("Debates", bias | {"years": years, "words": {}})["direction"].axes[0]
+    shown = [label for label in axes.get_xticklabels() if years[0] - 1e-6 < label.get_position()[0] < years[-1] + 1e-6]
+    assert [label.get_text() for label in shown] == labels

@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.text import Text
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, MultipleLocator
 
-from genderlens.report.bias_terms import band_name, span_name, window
+from genderlens.report.bias_terms import band_name, period_name, span_name, window
 from genderlens.report.drawing import GREY, new_figure
 from genderlens.storage import Json
 
@@ -49,8 +49,12 @@ def time_axis(axes: Axes, bias: Json, years: Sequence[float] | None = None) -> N
     if _shows_window(bias, years):
         axes.axvspan(*window(bias), zorder=0, **_WINDOW_STYLE)
     axes.set_xlim(years[0], years[-1])
-    axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-    axes.ticklabel_format(axis="x", useOffset=False)
+    if (months := round(12 * (years[-1] - years[0]))) <= 24 and any(year % 1 for year in years):
+        step = next(step for step in (1, 2, 3, 6) if months <= 4 * step)
+        axes.xaxis.set_major_locator(MultipleLocator(step / 12))
+    else:
+        axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_formatter(lambda year, _: period_name(year))
 
 
 def window_key(bias: Json, years: Sequence[float] | None = None) -> list[tuple[Artist, str]]:

@@ -1,7 +1,6 @@
-PYTHON ?= python3
+# PYTHON names the interpreter, and TORCH=cpu takes torch's build without CUDA. See scripts/install.sh.
 ARGS ?=
 BIN := .venv/bin
-INSTALLED := .venv/.installed
 
 ifneq ($(wildcard ../shared/data),)
 export GENDERLENS_MIRROR ?= $(abspath ../shared/data)
@@ -10,32 +9,26 @@ endif
 .PHONY: run fetch ui serve test types suite install lock
 
 # Options pass through ARGS: make run ARGS="--profile embedded"
-run fetch ui serve: $(INSTALLED)
+run fetch ui serve: install
 	@$(BIN)/genderlens $@ $(ARGS)
 
-test: $(INSTALLED)
+test: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports --no-cache --no-logo
 	@$(MAKE) --no-print-directory --jobs 2 --keep-going types suite
 
-types: $(INSTALLED)
+types: install
 	$(BIN)/mypy
 
-suite: $(INSTALLED)
+suite: install
 	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
-install: $(INSTALLED)
+install:
+	@sh scripts/install.sh
 
-$(INSTALLED): pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'
-	@echo "Installing into .venv, which takes a few minutes (log: .venv/install.log)" >&2
-	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	@$(BIN)/pip install --constraint constraints.txt --editable '.[dev]' > .venv/install.log 2>&1 \
-		|| { tail -n 20 .venv/install.log >&2; exit 1; }
-	@$(BIN)/python -m compileall -q src
-	@touch $@
-
-# Pins every indirect dependency at the version now in .venv.
+# Pins every package at the version now in .venv. The CUDA packages keep their pins if it has torch's CPU build.
 lock:
-	$(BIN)/pip list --format=freeze --exclude genderlens --exclude pip | sed 's/+.*//' > constraints.txt
+	{ $(BIN)/pip list --format=freeze --exclude genderlens --exclude pip | sed 's/+.*//'; \
+		grep -E '^(cuda-|nvidia-|triton=)' constraints.txt; } | LC_ALL=C sort -s -u -f -t = -k 1,1 > .venv/constraints.txt
+	mv .venv/constraints.txt constraints.txt

@@ -8,7 +8,13 @@ RUN apt-get update \
 COPY pyproject.toml constraints.txt README.md LICENSE params.yaml prefect.toml prefect.yaml .dvcignore /opt/genderlens/
 COPY flows /opt/genderlens/flows
 COPY src /opt/genderlens/src
-RUN pip install --no-cache-dir --constraint /opt/genderlens/constraints.txt '/opt/genderlens[cluster,postgres,s3]'
+# torch's CPU build spares the image 3 GB of CUDA. For a GPU, build with --build-arg TORCH=cuda.
+ARG TORCH=cpu
+RUN pins=/opt/genderlens/constraints.txt \
+    && if [ "$TORCH" = cpu ]; then \
+        pip install --no-cache-dir --no-deps --index-url https://download.pytorch.org/whl/cpu "$(grep '^torch==' $pins)+cpu"; \
+    fi \
+    && pip install --no-cache-dir --constraint $pins '/opt/genderlens[cluster,postgres,s3]'
 
 # New volumes take their owner from these folders.
 RUN useradd --create-home --uid 1000 genderlens \

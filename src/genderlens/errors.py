@@ -25,4 +25,4 @@ class UnavailableError(InputError):
 
 
 class InputWarning(UserWarning):
-    """A file was read in a way that the user should check."""
+    """A file was read, or a setting applied, in a way that the user should check."""

@@ -1,10 +1,7 @@
 """Chooses the engine for a fit."""
 
-import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from ctypes import CDLL
-from functools import cache, partial
 
 from threadpoolctl import threadpool_limits
 
@@ -12,25 +9,41 @@ from genderlens.diachronic.inference.cpu import CpuEngine
 from genderlens.diachronic.inference.engine import Engine
 from genderlens.diachronic.inference.problem import Problem
 from genderlens.diachronic.settings import SmoothingSettings
-from genderlens.errors import InputError
+from genderlens.gpu import use_gpu
 from genderlens.storage import Array
 
 NewEngine = Callable[[Problem, Array], Engine]
 """From a problem and the mean to start at, which the engine may overwrite."""
 
+_SETTING, _TASK = "bias.smoothing.device", "The dynamic model"
+# The torch engine's peak is 12 arrays like the mean. The rest is room for gaps in torch's allocator.
+_COPIES_OF_THE_MEAN, _BYTES_PER_COUNT, _BYTES_FOR_SCORES = 16, 12, 1 << 30
+
 
 def choose_engine(settings: SmoothingSettings, *, threads: int) -> NewEngine:
-    if settings.device != "cpu" and _has_cuda():
-        from genderlens.diachronic.inference.cuda import TorchEngine
+    """Return what makes a fit's engines. Once a problem is too large for the GPU, the rest run on the CPU too."""
+    on_gpu = use_gpu(settings.device, setting=_SETTING, task=_TASK)
 
-        return partial(TorchEngine, negative_ratio=settings.negative_ratio, device="cuda")
-    if settings.device == "cuda":
-        raise InputError(
-            "bias.smoothing.device is cuda, and torch finds no GPU. Install a CUDA build of torch, or set it to auto."
+    def new_engine(problem: Problem, mean: Array) -> Engine:
+        nonlocal on_gpu
+        on_gpu = on_gpu and use_gpu(
+            settings.device, setting=_SETTING, task=_TASK, needed_bytes=gpu_bytes(problem, mean)
         )
-    return partial(
-        CpuEngine, negative_ratio=settings.negative_ratio, samples=settings.negative_samples, threads=threads
-    )
+        if on_gpu:
+            from genderlens.diachronic.inference.cuda import TorchEngine
+
+            return TorchEngine(problem, mean, negative_ratio=settings.negative_ratio, device="cuda")
+        return CpuEngine(
+            problem, mean, negative_ratio=settings.negative_ratio, samples=settings.negative_samples, threads=threads
+        )
+
+    return new_engine
+
+
+def gpu_bytes(problem: Problem, mean: Array) -> int:
+    """Return about the most memory that the torch engine takes for a problem whose mean has this shape."""
+    counts = sum(int(period.nnz) for period in problem.positive)
+    return _COPIES_OF_THE_MEAN * 4 * mean.size + _BYTES_PER_COUNT * counts + _BYTES_FOR_SCORES
 
 
 def single_threaded_libraries() -> AbstractContextManager[object]:
@@ -39,15 +52,3 @@ def single_threaded_libraries() -> AbstractContextManager[object]:
 
     limits: AbstractContextManager[object] = threadpool_limits(1, user_api="blas")
     return limits
-
-
-@cache
-def _has_cuda() -> bool:
-    """Torch takes seconds to import, so it is asked only if there is a driver."""
-    try:
-        CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
-    except OSError:
-        return False
-    import torch
-
-    return torch.cuda.is_available()

@@ -15,6 +15,7 @@ from genderlens.batching import batches
 from genderlens.corpus.conllu import Contraction, Sentence, Word
 from genderlens.corpus.text import normalise
 from genderlens.errors import InputError
+from genderlens.gpu import use_gpu
 from genderlens.morphology.annotators.settings import StanzaSettings
 from genderlens.morphology.annotators.stanza_models import PROCESSORS, download_command, find_models, quiet
 from genderlens.morphology.shards import Shard
@@ -25,21 +26,15 @@ MAX_PARAGRAPH_LETTERS = 10_000
 MAX_WORD_LETTERS = 100
 """Stanza pads every word of a batch to the longest."""
 
+_GPU_BYTES = 2 * 10**9  # an allowance for a language's models and a batch, which is assumed and not measured
 _LETTERS_PER_WORD = 10  # what counts as a word in text without spaces
 _BREAKS = (re.compile(r".*[.!?…] ", re.DOTALL), re.compile(r".* ", re.DOTALL))
 _OVERLONG = "<UNK>"  # what Stanza's tokeniser puts in place of a very long token
 
 
 def uses_gpu(settings: StanzaSettings) -> bool:
-    """Whether Stanza will run on a GPU. It loads no model."""
-    if settings.device == "cpu":
-        return False
-    import torch
-
-    present = torch.cuda.is_available()
-    if settings.device == "cuda" and not present:
-        raise InputError("gender.stanza.device is cuda, but torch finds no CUDA GPU. Set it to auto or cpu.")
-    return present
+    """Tell whether Stanza will run on a GPU. It loads no model."""
+    return use_gpu(settings.device, setting="gender.stanza.device", task="Stanza", needed_bytes=_GPU_BYTES)
 
 
 def cut_paragraph(paragraph: str, limit: int = MAX_PARAGRAPH_LETTERS) -> Iterator[str]:

@@ -21,9 +21,10 @@ def run(context: Context) -> Outcome:
     if context.arguments["annotator"] == "conllu":
         build, shard_bytes = partial(ReadyAnnotator, spelling), 8 * shard_bytes  # as many words as in plain text
     elif context.arguments["annotator"] == "stanza":
-        settings = context.params["gender.stanza"]
+        on_gpu = uses_gpu(context.params["gender.stanza"])  # decided once, for every process
+        settings = context.params["gender.stanza"].model_copy(update={"device": "cuda" if on_gpu else "cpu"})
         build = partial(StanzaAnnotator, context.input("stanza"), context.arguments["stanza_code"], settings, spelling)
-        processes, shard_bytes = 1 if uses_gpu(settings) else processes, shard_bytes // 4  # less to lose to a kill
+        processes, shard_bytes = 1 if on_gpu else processes, shard_bytes // 4  # less to lose to a kill
     else:
         build = partial(Tagger.load, context.input("tagger"))
     totals, dropped = annotate_corpus(

@@ -1,6 +1,8 @@
 """Files beyond the limits are refused with one message, before they are parsed or held whole."""
 
 import gzip
+import io
+import tarfile
 from collections import Counter
 
 import pytest
@@ -81,3 +83,21 @@ ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" f
 def test_deep_nesting_is_refused(write, read, content, cause):
     with pytest.raises(InputError, match=cause):
         read(write("a.json", content))
+
+
+def with_names(names, layout):
+    with tarfile.open(fileobj=(stream := io.BytesIO()), mode="w", format=layout) as archive:
+        for entry in map(tarfile.TarInfo, names):
+            entry.size = 5_000_000
+            archive.addfile(entry, io.BytesIO(bytes(entry.size)))
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize("layout", [tarfile.GNU_FORMAT, tarfile.PAX_FORMAT])
+@pytest.mark.parametrize("before", [[], ["first.txt"]])
+@pytest.mark.parametrize(("suffix", "pack"), [("", bytes), (".gz", gzip.compress)])
+def test_a_tar_header_of_megabytes_is_refused_and_a_long_name_is_not(write, layout, before, suffix, pack):
+    names = [*before, "b" * 5000, "last.txt"]
+    assert [member.path.name for member in members(write(f"a.tar{suffix}", pack(with_names(names, layout))))] == names
+    with pytest.raises(InputError, match=r"a\.tar(\.gz)?: has a header of megabytes"):
+        list(members(write(f"a.tar{suffix}", pack(with_names([*before, "b" * 5_000_000], layout)))))

@@ -11,7 +11,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, Self
+from typing import IO, Any
 
 from genderlens.corpus.limits import whole_allowance
 from genderlens.errors import InputError
@@ -28,15 +28,32 @@ _ZIP_WRAP = 1 << 32
 _ZIP_MEMBER = b"PK\x03\x04"
 
 
-class _Header(tarfile.TarInfo):
-    """tarfile holds a long name, or other extended header, in memory whatever its size."""
+class _TarFile(tarfile.TarFile):
+    """tarfile holds a long name, or other extended header, in memory whatever its size. This limits what it reads."""
 
-    @classmethod
-    def frombuf(cls, *arguments: Any) -> Self:
-        header = super().frombuf(*arguments)
-        if header.type not in tarfile.REGULAR_TYPES and header.size > _LONGEST_HEADER:
-            raise tarfile.ReadError("a header of megabytes")
-        return header
+    def next(self) -> tarfile.TarInfo | None:
+        whole: Any = self.fileobj
+        self.fileobj = _HeaderStream(whole, str(self.name))  # type: ignore[assignment]
+        try:
+            return super().next()
+        finally:
+            self.fileobj = whole
+
+
+class _HeaderStream:
+    """An archive's stream while one member's headers are read from it."""
+
+    def __init__(self, stream: IO[bytes], archive: str) -> None:
+        self.seek, self.tell = stream.seek, stream.tell
+        self._stream, self._archive, self._left = stream, archive, _LONGEST_HEADER
+
+    def read(self, size: int) -> bytes:
+        self._left -= size
+        if size < 0 or self._left < 0:
+            raise InputError(
+                "has a header of megabytes, which no real archive does. Pack it again.", file=self._archive
+            )
+        return self._stream.read(size)
 
 
 def folder_entries(folder: Path, within: PurePosixPath | None = None) -> Iterator[Entry]:
@@ -53,7 +70,7 @@ def folder_entries(folder: Path, within: PurePosixPath | None = None) -> Iterato
 
 def tar_entries(path: Path, dropped: Counter[str]) -> Iterator[Entry]:
     allowance = whole_allowance(path)
-    with tarfile.open(path, tarinfo=_Header) as tar:
+    with _TarFile.open(path) as tar:
         while entry := tar.next():
             allowance.charge(tarfile.BLOCKSIZE + entry.size)
             tar.members.clear()  # type: ignore[attr-defined]  # tarfile would remember every entry

@@ -27,6 +27,7 @@ from genderlens.storage import Json
 _CONNECT_SECONDS = 20
 _POLL_SECONDS = 0.2
 _JOBS_PER_THREAD = 4  # shards differ in size, while each job costs the start of a process
+_FEWEST_JOBS = 64  # an adaptive cluster may have one worker so far, and grows only if jobs are waiting
 _FRUITLESS_ROUNDS = 3
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
@@ -95,7 +96,7 @@ class Cluster:
                     f"the workers do not see each other's shards of {transcript.stage}. Check that they all have "
                     f"{self._workspace.root} on one shared file system."
                 )
-            count = min(len(shards["numbers"]), _JOBS_PER_THREAD * max(1, sum(self._client.nthreads().values())))
+            count = job_count(len(shards["numbers"]), threads=sum(self._client.nthreads().values()))
             helpers = {
                 f"{transcript.stage}/{shards['step']}/{place + 1}-of-{count}": job
                 | shards
@@ -139,6 +140,11 @@ class Cluster:
     def _submit(self, label: str, job: Json) -> Any:
         work = (compute, label, job) if self._as_tasks else (run_job, job)
         return self._client.submit(*work, key=f"{label}-{uuid4().hex}")
+
+
+def job_count(shards: int, *, threads: int) -> int:
+    """Return how many jobs share a stage's `shards`, on a cluster that has so many `threads` at present."""
+    return min(shards, max(_FEWEST_JOBS, _JOBS_PER_THREAD * threads))
 
 
 def _is_loopback(address: str) -> bool:

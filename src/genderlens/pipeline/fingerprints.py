@@ -16,6 +16,7 @@ from pathlib import Path
 
 from genderlens.errors import InputError
 from genderlens.pipeline.stage import Stage
+from genderlens.pipeline.syntax_tree import canonical
 from genderlens.storage import Format, Json
 
 PACKAGE = Path(__file__).parents[1]
@@ -77,7 +78,7 @@ def _read_module(path: Path) -> tuple[str, list[str]]:
 
 
 def _parse(source: bytes, companions: bytes) -> tuple[str, list[str]]:
-    """A module's hash, blind to comments, docstrings and layout, and all that it may import."""
+    """A module's hash, blind to comments, docstrings, layout and the version of Python, and all that it may import."""
     tree = ast.parse(source)
     imports: list[str] = []
     for node in _statements(tree):
@@ -87,7 +88,7 @@ def _parse(source: bytes, companions: bytes) -> tuple[str, list[str]]:
             imports += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
         elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
             node.body = [item for item in node.body if not _is_docstring(item)]
-    return hashlib.sha256(ast.unparse(tree).encode() + companions).hexdigest()[:16], imports
+    return hashlib.sha256(canonical(tree).encode() + companions).hexdigest()[:16], imports
 
 
 def _statements(node: ast.AST) -> Iterator[ast.AST]:

@@ -8,6 +8,7 @@ cluster: null               # a Dask scheduler for the flows, such as tcp://head
 
 gender:
   corpora: {es: eltec-es}   # language: dataset, or a list of them
+  wikipedia_date: null      # the export that `paper` reads, such as "2026-12-01"; null takes the newest
   vectors: {}               # your own, each with the nouns to test it on
   max_words: 3000000        # null reads the whole corpus
   conditions: [forms, lemmata, nouns, not_nouns, neutral]

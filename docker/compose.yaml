@@ -87,6 +87,7 @@ services:
       MLFLOW_TRACKING_URI: http://mlflow:5000
       GENDERLENS_MLFLOW_UI: http://127.0.0.1:5000
       GENDERLENS_OPTUNA_STORAGE: postgresql+psycopg2://genderlens@postgres:5432/optuna
+      GENDERLENS_CONTACT:
       AWS_ACCESS_KEY_ID:
       AWS_SECRET_ACCESS_KEY:
     volumes: ["workspace:/srv/workspace"]

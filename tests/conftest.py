@@ -63,8 +63,16 @@ def command(tmp_path, monkeypatch, capsys):
 
 
 @pytest.fixture
-def server():
+def server(pauses):
     from support.http_server import FileServer
 
     with FileServer() as running:
         yield running
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    """The seconds for which downloads in this process would have waited between their attempts."""
+    seconds = []
+    monkeypatch.setattr("genderlens.pipeline.download.sleep", seconds.append)
+    return seconds

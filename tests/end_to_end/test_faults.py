@@ -85,10 +85,10 @@ def test_languages_whose_downloads_fail_are_named_and_the_other_goes_on(copy, se
         copy, "genderlens", "run", corpora, "--set=gender.dimension.top=3", "--set=bias.corpus=speeches", status=2
     )
 
-    assert failed.stderr.count("cut.txt could not be downloaded (the transfer was cut). Run again to resume.") == 1
+    assert failed.stderr.count("cut.txt (the transfer was cut). Run again to resume") == 1
     assert "Warning: cc will fail" in failed.stderr
-    assert failed.stderr.count("absent.txt could not be downloaded (the server answered 404)") == 1
-    assert failed.stderr.count("wrong.txt: the checksum is md5:") == 1
+    assert failed.stderr.count("absent.txt (the server answered 404)") == 2  # the warning, and the error
+    assert failed.stderr.count("wrong.txt (the checksum is md5:") == 1
     assert failed.stderr.count("speeches.csv, line 3: 'later' is not a year") == 1
     assert {"dimension-synthetic-forms-w2", "dimension-synthetic-neutral-w2"} < computed(failed)
     assert before.items() <= stored(copy).items()

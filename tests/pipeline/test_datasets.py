@@ -1,87 +1,23 @@
 import hashlib
 import lzma
-import random
 import shutil
 from pathlib import Path
 
 import pytest
 
-from genderlens.errors import InputError, UnavailableError
+from genderlens.errors import InputError, InputWarning, UnavailableError
 from genderlens.pipeline.catalogue import Dataset, load_catalogue
 from genderlens.pipeline.checksums import checksum
 from genderlens.pipeline.datasets import obtain, why_unavailable
 from genderlens.pipeline.execution import execute
 from genderlens.pipeline.graph import Graph
-from support.study import new_workspace
-
-CONTENT = random.Random(0).randbytes(600_000)
-SHA256 = hashlib.sha256(CONTENT).hexdigest()
-
-
-@pytest.fixture
-def dataset(server):
-    server.files["corpus.txt"] = CONTENT
-    mirror = {"path": "text/corpus.txt.xz", "checksum": f"content:{SHA256}"}
-    download = {"url": server.url("corpus.txt"), "checksum": f"sha256:{SHA256}"}
-    return Dataset(title="Corpus", holds=["text"], mirror=mirror, download=download)
-
-
-@pytest.fixture
-def store(tmp_path, monkeypatch):
-    monkeypatch.setenv("GENDERLENS_MIRROR", str(tmp_path / "mirror"))
-    return tmp_path / "store"
+from support.downloads import CONTENT, SHA256
+from support.study import call, new_workspace
 
 
 def test_a_download_is_verified_and_kept(dataset, server, store):
     assert obtain(dataset, store).read_bytes() == obtain(dataset, store).read_bytes() == CONTENT
     assert len(server.requests) == 1
-
-
-def test_a_cut_download_resumes(dataset, server, store):
-    server.cut_after = 2**17
-    with pytest.raises(UnavailableError, match="Run again to resume"):
-        obtain(dataset, store)
-    server.cut_after = None
-    assert obtain(dataset, store).read_bytes() == CONTENT
-    assert [wanted for _, wanted in server.requests] == [None, *(f"bytes={n * 2**17}-" for n in (1, 2, 3))]
-
-
-def test_a_server_that_cannot_resume_starts_over(dataset, server, store):
-    server.cut_after, server.honours_ranges = 2**17, False
-    with pytest.raises(UnavailableError):
-        obtain(dataset, store)
-    server.cut_after = None
-    assert obtain(dataset, store).read_bytes() == CONTENT
-
-
-@pytest.fixture
-def latest(server, store):
-    """A dataset without a checksum, whose address will serve another file some day."""
-    server.files["latest.txt"] = CONTENT
-    return Dataset(title="Latest", holds=["text"], download={"url": server.url("latest.txt")})
-
-
-def cut_short(dataset, server, store):
-    server.cut_after = 2**17
-    with pytest.raises(UnavailableError):
-        obtain(dataset, store, huge=True)
-    server.cut_after = None
-
-
-@pytest.mark.parametrize("edition", [{"ETag": '"1"'}, {"ETag": 'W/"1"', "Last-Modified": "1 March"}])
-def test_an_unchanged_file_resumes_without_a_checksum(latest, server, store, edition):
-    server.edition = edition
-    cut_short(latest, server, store)
-    assert obtain(latest, store, huge=True).read_bytes() == CONTENT
-    assert server.requests[-1][1] == f"bytes={3 * 2**17}-"
-
-
-@pytest.mark.parametrize(("header", "heeded"), [("ETag", True), ("Last-Modified", True), ("ETag", False), (None, True)])
-def test_two_editions_are_never_spliced(latest, server, store, header, heeded):
-    server.edition, server.honours_if_range = {header: '"1"'} if header else {}, heeded
-    cut_short(latest, server, store)
-    server.edition, server.files["latest.txt"] = dict.fromkeys(server.edition, '"2"'), CONTENT[::-1]
-    assert obtain(latest, store, huge=True).read_bytes() == CONTENT[::-1]
 
 
 @pytest.mark.parametrize(("megabytes", "linked"), [(1, False), (5000, True)])
@@ -119,9 +55,75 @@ def test_a_wrong_mirror_copy_is_refused_and_left_alone(dataset, store, write):
     assert mirrored.exists()
 
 
-def test_an_absent_file_says_why(dataset, server, store):
+def test_an_absent_file_says_what_why_and_where_to_put_it_and_is_then_found_there(dataset, server, store, write):
     server.files.clear()
-    assert why_unavailable(dataset, store) == "the server answered 404"
+    place = store / "corpus.txt"
+    assert why_unavailable(dataset, store) == (
+        f"Corpus could not be downloaded from {server.url('corpus.txt')} (the server answered 404). "
+        f"Run again to resume, or put the file at {place}"
+    )
+    write(place, CONTENT)
+    assert why_unavailable(dataset, store) is None
+    assert obtain(dataset, store).read_bytes() == place.read_bytes() == CONTENT
+
+
+def at_addresses(server, *names, **download):
+    download = {
+        "url": list(map(server.url, names)),
+        "filename": "corpus.txt",
+        "checksum": f"sha256:{SHA256}",
+    } | download
+    return Dataset(title="Corpus", holds=["text"], download=download)
+
+
+def test_addresses_are_tried_in_order_until_one_gives_the_right_file(server, store):
+    server.files = {"wrong": b"other", "page": b"<html>Log in</html>", "right": CONTENT, "spare": CONTENT}
+    dataset = at_addresses(server, "absent", "wrong", "page", "right", "spare")
+    assert obtain(dataset, store).read_bytes() == CONTENT
+    assert [path for path, _ in server.requests] == ["/absent", "/wrong", "/page", "/right"]
+
+
+def test_each_address_that_fails_gives_its_own_reason(server, store):
+    server.files = {"wrong": b"other"}
+    assert why_unavailable(at_addresses(server, "absent", "wrong"), store) is None
+    with pytest.raises(
+        UnavailableError, match=r"absent \(the server answered 404\) and from .*wrong \(the checksum is"
+    ):
+        obtain(at_addresses(server, "absent", "wrong"), store)
+
+
+def test_a_file_from_an_earlier_address_serves_only_if_it_has_the_checksum(server, store):
+    server.files = {"old": CONTENT, "changed": b"other"}
+    obtain(at_addresses(server, "old", checksum=None), store)
+    assert obtain(at_addresses(server, "new"), store).read_bytes() == CONTENT
+    other = f"sha256:{hashlib.sha256(b'other').hexdigest()}"
+    assert obtain(at_addresses(server, "changed", checksum=other), store).read_bytes() == b"other"
+
+
+def test_what_the_last_release_downloaded_is_found_in_its_place(store, write):
+    key = b'{"url":"http://127.0.0.1:9/\xc3\xa9.txt","filename":null,"checksum":null}'
+    kept = write(store / hashlib.sha256(key).hexdigest()[:16] / "é.txt", "text")
+    assert obtain(Dataset(title="Own", holds=["text"], download={"url": "http://127.0.0.1:9/é.txt"}), store) == kept
+
+
+@pytest.mark.parametrize("folder", ["mirror", "store"])
+@pytest.mark.parametrize("name", ["UNGDC_1946-2025.tar.gz", "UNGDC_1946-2025.tar"])
+def test_the_official_un_release_is_read_if_the_user_has_downloaded_it(server, store, write, folder, name):
+    packaged = load_catalogue().datasets["un-debates"]
+    dataset = packaged.model_copy(update={"download": packaged.download.model_copy(update={"url": server.url("un")})})
+    write(f"{folder}/UNGDC_1946-2026.tar.gz", "<!DOCTYPE html><title>Guestbook</title>")
+    assert "UNGDC_1946-*.tar.gz from https://doi.org/10.7910/DVN/0TJX8Y" in why_unavailable(dataset, store)
+    write(f"{folder}/UNGDC_1946-2024.tar.gz", CONTENT)
+    newest = write(f"{folder}/{name}", CONTENT)
+    assert why_unavailable(dataset, store) is None
+    with pytest.warns(InputWarning, match=f"{name} is read in place of .* may differ from the published"):
+        assert obtain(dataset, store) == newest
+
+
+@pytest.mark.parametrize("content", [b"", b"a\r\nb\0", CONTENT], ids=len)
+def test_a_git_blob_checksum_is_the_one_that_git_gives(write, tmp_path, content):
+    by_git = call(tmp_path, "git", "hash-object", "--no-filters", write("file", content)).stdout.strip()
+    assert checksum(tmp_path / "file", "git-blob") == f"git-blob:{by_git}"
 
 
 def test_a_content_checksum_outlives_repacking_but_not_a_change(write, tmp_path):
@@ -137,13 +139,3 @@ def test_a_content_checksum_outlives_repacking_but_not_a_change(write, tmp_path)
     }.items():
         write(name, text)
     assert packed("a", "xztar") == packed("b", "zip") != packed("c", "xztar")
-
-
-def test_the_catalogue_matches_the_real_mirror(mirror):
-    mirrored = [dataset for dataset in load_catalogue().datasets.values() if dataset.mirror]
-    assert mirrored
-    for dataset in mirrored:
-        algorithm = dataset.mirror.checksum.partition(":")[0]
-        assert checksum(mirror / dataset.mirror.path, algorithm, include=dataset.include) == dataset.mirror.checksum
-        if dataset.download and "treebank" in dataset.holds:
-            assert dataset.download.checksum == dataset.mirror.checksum.replace("content:", "sha256:")

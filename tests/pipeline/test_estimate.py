@@ -72,7 +72,7 @@ def test_paper_states_its_cost_even_if_its_data_is_out_of_reach(workspace, serve
     megabytes = shutil.disk_usage(workspace.root).total // 10**6 + 1 if too_large else 100
     datasets["wikipedia-sk"]["approximate"] = {"megabytes": megabytes, "words": 2_000_000}
     write("data/catalogue.yaml", format_yaml({"datasets": datasets}))
-    with pytest.raises(UnavailableError, match=r"wikipedia-sk at http://127\.0\.0\.1.*404"):
+    with pytest.raises(UnavailableError, match=r"wikipedia-sk could not be downloaded from http://127\.0\.0\.1.*404"):
         prepare(workspace, Request("paper", None, {"gender.corpora": {"sk": "wikipedia-sk"}}))
     said = capsys.readouterr().err
     assert re.search(r"Download: about [\d,.]+ GB, for 2 million words\n  Disk: about .* GB\n  Time: about \d", said)

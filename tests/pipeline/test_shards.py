@@ -9,7 +9,7 @@ from genderlens.diachronic.settings import CountSettings
 from genderlens.errors import InputError, UnavailableError
 from genderlens.pipeline.catalogue import Catalogue, Dataset, load_catalogue
 from genderlens.pipeline.checksums import checksum
-from genderlens.pipeline.datasets import describe_missing, why_unavailable
+from genderlens.pipeline.datasets import why_unavailable
 from genderlens.pipeline.graph_builder import GraphBuilder
 from genderlens.pipeline.sources import Sharded
 from genderlens.pipeline.stage import Context
@@ -79,8 +79,7 @@ def test_a_shard_that_fails_halfway_counts_for_nothing(run, server, monkeypatch)
 def test_shards_in_the_mirror_are_read_there_and_kept(run, books, server, write, tmp_path, monkeypatch):
     monkeypatch.setenv("GENDERLENS_MIRROR", str(tmp_path / "mirror"))
     files, server.files = server.files, {}
-    reason = why_unavailable(books, tmp_path)
-    assert describe_missing(books, reason).endswith(f"404. Put it and the other shards in {tmp_path}/mirror/books")
+    assert why_unavailable(books, tmp_path).endswith(f"404. Put it and the other shards in {tmp_path}/mirror/books")
     paths, server.requests = [write(f"mirror/books/{name}", content) for name, content in files.items()], []
     assert why_unavailable(books, tmp_path) is None
     assert run()[0] == 111

@@ -1,14 +1,22 @@
-"""A file server on loopback that can cut a transfer short."""
+"""A file server on loopback that can cut a transfer short, or answer as a busy or guarded host does."""
 
+import time
+from collections import defaultdict
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
 
 class FileServer(ThreadingHTTPServer):
+    request_queue_size = 128  # a run asks for all its datasets at once
+
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.files = {}
+        self.answers = defaultdict(list)
+        """By name, each (status, headers, body) to give once, in order, before the file itself."""
         self.requests = []
+        self.agents = []
+        self.delay = 0
         self.cut_after = None
         self.honours_ranges = True
         self.edition = {}
@@ -29,24 +37,35 @@ class FileServer(ThreadingHTTPServer):
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        wanted = self.headers.get("Range")
+        name, wanted = self.path[1:], self.headers.get("Range")
         self.server.requests.append((self.path, wanted))
-        content = self.server.files.get(self.path[1:])
-        if content is None:
-            self.send_error(404)
-            return
+        self.server.agents.append(self.headers.get("User-Agent"))
+        if self.server.delay:
+            time.sleep(self.server.delay)
+        content = self.server.files.get(name)
+        if self.server.answers[name]:
+            self.answer(*self.server.answers[name].pop(0))
+        elif content is None:
+            self.answer(404, {}, b"")
+        else:
+            self.send_file(content, wanted)
+
+    def send_file(self, content, wanted):
         if self.server.honours_if_range and self.headers.get("If-Range") not in (None, *self.server.edition.values()):
             wanted = None
         start = int(wanted.removeprefix("bytes=").rstrip("-")) if wanted and self.server.honours_ranges else 0
-        if start >= len(content):
-            self.send_error(416)
-            return
-        self.send_response(206 if start else 200)
-        self.send_header("Content-Length", str(len(content) - start))
-        for name, value in self.server.edition.items():
+        if start and start >= len(content):
+            self.answer(416, {"Content-Range": f"bytes */{len(content)}"}, b"")
+        else:
+            self.answer(206 if start else 200, self.server.edition, content[start:], self.server.cut_after)
+
+    def answer(self, status, headers, body, cut_after=None):
+        self.send_response(status)
+        self.send_header("Content-Length", str(len(body)))
+        for name, value in headers.items():
             self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(content[start:][: self.server.cut_after])
+        self.wfile.write(body[:cut_after])
 
     def log_message(self, *arguments):
         pass

@@ -4,7 +4,9 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
+from genderlens.pipeline.console import say
 from genderlens.pipeline.disk import full_disk_errors
+from genderlens.pipeline.fallback import studies_on_stand_ins
 from genderlens.pipeline.params import parse_assignments
 from genderlens.pipeline.preparation import Request, edited_params
 from genderlens.pipeline.servers import prefect_server
@@ -12,12 +14,15 @@ from genderlens.pipeline.workspace import Workspace
 
 
 def run(arguments: Namespace) -> None:
-    results = _run_flow(arguments.study or "study", arguments, "genderlens.report.terminal", "mlflow").root / "results"
+    workspace = _run_flow(arguments.study or "study", arguments, "genderlens.report.terminal", "mlflow")
+    results = workspace.root / "results"
     from genderlens.report.summary import SUMMARY_FORMAT
     from genderlens.report.terminal import format_summary
 
     print(format_summary(SUMMARY_FORMAT.read(results / "summary.json")))
     print(f"Report: {results / 'report.html'}")
+    for study in studies_on_stand_ins(workspace.params_file()):
+        say(f"Warning: the {study} study ran on stand-in data. The start of this run says what is missing, and why.")
 
 
 def fetch(arguments: Namespace) -> None:

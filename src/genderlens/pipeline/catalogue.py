@@ -113,6 +113,15 @@ class Catalogue(Settings):
     datasets: dict[Slug, Dataset] = {}
     languages: dict[Slug, Language] = {}
 
+    def at_date(self, date: str | None) -> Self:
+        """Return the catalogue whose dated addresses are those of `date`, if one is given."""
+        dated = {
+            name: dataset.model_copy(update={"download": dataset.download.at_date(date)})
+            for name, dataset in self.datasets.items()
+            if date and dataset.download and dataset.download.needs_date
+        }
+        return self.model_copy(update={"datasets": self.datasets | dated})
+
     def is_annotated(self, corpus: str | Sequence[str]) -> bool:
         """Whether the corpus is ready CoNLL-U, which needs no tagger."""
         return all("annotated" in self.datasets[name].holds for name in dataset_names(corpus))

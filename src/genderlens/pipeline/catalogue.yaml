@@ -8,26 +8,36 @@ datasets:
     holds: [wordlist]
     licence: CC BY-SA 4.0 (CC BY 4.0 in Lexibank)
     credit: Dellert, Daneyko, Münch et al. 2020, doi:10.1007/s10579-019-09480-6
+    approximate: {megabytes: 10}
     mirror:
+      # An extract of eleven languages, rebuilt from other copies.
       path: northeuralex/northeuralex-0.9-forms.tsv
       checksum: sha256:d066280a18eecad6221c9ca2132d98b611985b2ab0d9b48d3603ffdd1d2b8ddc
     download:
-      # No checksum of the published file is known; the mirror's copy is a rebuilt extract.
-      url: http://www.sfs.uni-tuebingen.de/~jdellert/northeuralex/0.9/northeuralex-0.9-forms.tsv
+      url:
+        - https://raw.githubusercontent.com/lexibank/northeuralex/e9a8119f25cf6078299132d8c4e7db338d46ff23/raw/nelex.tsv
+        - http://www.sfs.uni-tuebingen.de/~jdellert/northeuralex/0.9/northeuralex-0.9-forms.tsv
+      filename: northeuralex-0.9-forms.tsv
+      checksum: git-blob:47a1865fef70771a0cbeeaec7ef278e7d800b741
 
   un-debates:
     title: UN General Debates
     holds: [dated]
     licence: CC0
     credit: Baturo, Dasandi & Mikhaylov 2017; Jankin, Baturo & Dasandi; doi:10.7910/DVN/0TJX8Y
-    approximate: {megabytes: 39, words: 32_000_000}
+    include: TXT/*/*.txt
+    approximate: {megabytes: 80, words: 32_000_000}
     mirror:
       path: ungdc/UNGDC_1946-2024.tar.xz
       checksum: sha256:6a865bc30c8c0dcf3f684fb818f0331f663d2e19eccb50135729f874da54d546
     download:
-      url: https://dataverse.harvard.edu/api/access/datafile/11095259
-      filename: UNGDC_1946-2024.tar.gz
-      checksum: md5:9154040616d65a3f612deae24bee447a
+      # A third party's copy of the release of 1946-2024. Harvard Dataverse gives its own only after a guestbook entry.
+      url: https://github.com/SarahFranzen/Emotions_in_the_United_Nations_General_Debates/archive/3b277c419f85fd6e1f14f69a5fd29a3a6b59fc96.tar.gz
+      filename: un-debates.tar.gz
+      checksum: content:61e2ccb850252f003bfce8aad59c29904bcf94078f2b619541e1d164daa57986
+      by_hand:
+        files: [UNGDC_1946-*.tar.gz, UNGDC_1946-*.tgz, UNGDC_1946-*.tar]
+        page: https://doi.org/10.7910/DVN/0TJX8Y
 
   congressional-record:
     title: Congressional Record
@@ -68,7 +78,7 @@ datasets:
       path: wordlists/garg2018/occupation_percentages_gender_occ1950.csv
       checksum: &occupations sha256:cc861c6bf7f0c0e3a86fe5641a64b08a6becc89bd35eebf2619aa43f62a1d5cd
     download:
-      url: https://raw.githubusercontent.com/nikhgarg/EmbeddingDynamicStereotypes/b4382df6c937/data/occupation_percentages_gender_occ1950.csv
+      url: https://raw.githubusercontent.com/nikhgarg/EmbeddingDynamicStereotypes/b4382df6c9373868c2e1fc6f36f5f4606e0d47d9/data/occupation_percentages_gender_occ1950.csv
       checksum: *occupations
 
   weat:
@@ -80,7 +90,7 @@ datasets:
       path: wordlists/weat/WEAT.json
       checksum: &weat sha256:1a4a448a1825b29c67a7ebb7733343084b015f5b8ed720b2d9e193840a3d49a1
     download:
-      url: https://raw.githubusercontent.com/dccuchile/wefe/1998132a3e80/wefe/datasets/data/WEAT.json
+      url: https://raw.githubusercontent.com/dccuchile/wefe/1998132a3e809481a7456d952f7473d191990946/wefe/datasets/data/WEAT.json
       checksum: *weat
 
   sotu:

@@ -8,11 +8,13 @@ from genderlens.corpus.files import is_collection, members
 
 
 def checksum(path: Path, algorithm: str, *, include: str = "*") -> str:
-    """`md5:…` or `sha256:…` of the file's bytes, or `content:…`, which ignores how it is packed.
+    """Return the file's `md5:…`, `sha256:…` or `git-blob:…`, or its `content:…`, which ignores how it is packed.
 
     The content of a single file is its decompressed bytes. That of an archive is the sorted names and
     SHA-256 sums of the members that match `include`, so it outlives a host's repacking of the archive.
     """
+    if algorithm == "git-blob":
+        return "git-blob:" + _digest(path, "sha1", prefix=b"blob %d\0" % path.stat().st_size)
     if algorithm != "content":
         return f"{algorithm}:{_digest(path, algorithm)}"
     sums = []
@@ -36,6 +38,6 @@ def dvc_hash(path: Path) -> str:
     return hashlib.md5(json.dumps(listing).encode(), usedforsecurity=False).hexdigest() + ".dir"
 
 
-def _digest(path: Path, algorithm: str) -> str:
+def _digest(path: Path, algorithm: str, *, prefix: bytes = b"") -> str:
     with path.open("rb") as stream:
-        return hashlib.file_digest(stream, lambda: hashlib.new(algorithm, usedforsecurity=False)).hexdigest()
+        return hashlib.file_digest(stream, lambda: hashlib.new(algorithm, prefix, usedforsecurity=False)).hexdigest()

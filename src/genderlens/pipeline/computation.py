@@ -151,7 +151,7 @@ def _hash_inputs(root: Path, stage: Stage) -> dict[str, str]:
 
 
 def _resolve(path: Path) -> Path:
-    """A fetched dataset is the one file in its folder: its name depends on where it came from."""
+    """A fetched dataset is the one file, or folder of parts, in its folder: its name depends on where it came from."""
     return max(path.iterdir()) if path.name == FETCHED and path.parents[1].name == ARTIFACTS else path
 
 

@@ -14,7 +14,7 @@ from genderlens.pipeline.stage import ATLAS, DETAILS, RECORD, Stage
 
 class Graph(GraphBuilder):
     def __init__(self, params: Params, catalogue: Catalogue) -> None:
-        super().__init__(catalogue)
+        super().__init__(catalogue.at_date(params.gender.wikipedia_date))
         if "bias" in params.studies:
             add_bias_study(self, params.bias)
         languages = params.gender.corpora if "gender" in params.studies else {}

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import date
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -85,7 +86,9 @@ class ParamsFile:
     def save(self) -> list[str]:
         """Write the edits, and the default of any key that the file lacks. Returns a line per change."""
         settings = self.validated().model_dump(exclude={"fallback"})
-        self.update({key: value for key, value in _leaves(settings) if not self.has(key)})
+        for key, value in _leaves(settings):
+            if not self.has(key) or isinstance(self.get(key), date):  # DVC refuses a date that is not quoted
+                self.update({key: value})
         if plain(self._document) != self._stored:
             write_if_changed(self._path, format_yaml(self._document))
         changes = [(key, _find(self._stored, key), self.get(key)) for key in self._edited if key != "fallback"]

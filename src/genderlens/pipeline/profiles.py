@@ -51,7 +51,7 @@ _OPEN_CORPORA = {
     "pl": "eltec-pl",
     "ro": "eltec-ro",
     "ru": "ruslit",
-    "sk": ["wikigold-sk", "laws-sk", "hviezdoslav"],
+    "sk": ["wikigold-sk", "ud-sk-snk-source-a1", "hviezdoslav"],
 }
 
 PROFILES: dict[Profile, dict[str, Any]] = {

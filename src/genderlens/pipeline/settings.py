@@ -9,7 +9,6 @@ from pydantic import (
     BeforeValidator,
     JsonValue,
     PositiveInt,
-    TypeAdapter,
     ValidationInfo,
     field_validator,
     model_validator,
@@ -24,18 +23,21 @@ from genderlens.pipeline.bias_settings import BiasSettings
 from genderlens.pipeline.profiles import Profile
 from genderlens.probing.settings import DimensionSettings, ProbeSettings, SplitSettings, TransferSettings
 from genderlens.probing.verdict_settings import VerdictSettings
-from genderlens.settings import Choices, Settings, Slug
+from genderlens.settings import Choices, Settings, Slug, one_or_several
 
 Study = Literal["gender", "bias"]
 STUDIES: tuple[Study, ...] = get_args(Study)
 
-
-def _one_or_several(value: object) -> object:
-    """A union would report a fault once for each of its members, and under their names."""
-    return TypeAdapter(Choices[Slug] if isinstance(value, list) else Slug).validate_python(value, strict=True)
+Corpus = Annotated[str | list[str], one_or_several(Slug)]
 
 
-Corpus = Annotated[str | list[str], BeforeValidator(_one_or_several)]
+def _first_of_month(value: object) -> object:
+    """YAML reads an unquoted date as a date, and the settings keep it as text."""
+    if value is None:
+        return None
+    if not (month := re.fullmatch(r"([0-9]{4})-?(0[1-9]|1[0-2])(?:-?01)?", str(value))):
+        raise ValueError("Wikimedia exports on the first of each month, so it must be a date like 2026-12-01, or null")
+    return f"{month[1]}-{month[2]}-01"
 
 
 def _scheduler_address(address: str) -> str:
@@ -65,6 +67,8 @@ class OwnVectors(Settings):
 class GenderSettings(Settings):
     corpora: dict[Slug, Corpus] = {"es": "eltec-es"}
     """The languages to study, each with its dataset of running text, or several."""
+    wikipedia_date: Annotated[str | None, BeforeValidator(_first_of_month)] = None
+    """Which of Wikimedia's monthly exports to read. A run that needs one and finds none writes the newest here."""
     vectors: dict[Slug, OwnVectors] = {}
     max_words: PositiveInt | None = 3_000_000
     conditions: Choices[AnyCondition] = list(ALL_CONDITIONS)
@@ -111,7 +115,7 @@ class Params(Settings):
     gender: GenderSettings = GenderSettings()
     bias: BiasSettings = BiasSettings()
     fallback: dict[str, JsonValue] | None = None
-    """While `embedded` stands in for data out of reach: the values that the next run puts back."""
+    """While `embedded` stands in for a study's data that is out of reach: the values that the next run puts back."""
 
     def at(self, key: str) -> object:
         """The value at a dotted key."""

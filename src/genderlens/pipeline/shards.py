@@ -8,9 +8,9 @@ from pathlib import Path
 from genderlens.corpus.files import members
 from genderlens.corpus.ngrams import Ngrams, read_ngrams
 from genderlens.diachronic.ngram_counts import NgramShard, Shards
-from genderlens.errors import InputError
+from genderlens.errors import InputError, UnavailableError
 from genderlens.pipeline.datasets import mirrored_shard
-from genderlens.pipeline.download import download
+from genderlens.pipeline.download import DownloadError, download
 from genderlens.pipeline.sources import Sharded
 
 
@@ -30,8 +30,12 @@ def _fetch_and_read(source: Sharded, name: str, folder: Path, length: int, dropp
         yield from _read(mirrored, length, dropped)
         return
     if not (path := folder / name).exists():
-        download(source.url + name, partial_file := folder / "partial" / name, checked=False)
-        partial_file.replace(path)
+        try:
+            download(source.url + name, path)
+        except DownloadError as error:
+            raise UnavailableError(
+                f"{source.url}{name} could not be downloaded ({error}). Run again to resume."
+            ) from error
     try:
         yield from _read(path, length, dropped)
     except InputError as error:

@@ -62,6 +62,11 @@ class Workspace:
     def state(self) -> Path:
         return self.root / ".genderlens"
 
+    @property
+    def downloads(self) -> Path:
+        """The folder that keeps the public datasets, and where the user puts those downloaded by hand."""
+        return self.state / "downloads"
+
     @cached_property
     def identity(self) -> str:
         """Tells this workspace's MLflow runs from those of a team's other workspaces."""

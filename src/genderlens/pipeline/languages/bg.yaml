@@ -17,15 +17,21 @@ languages:
 
 datasets:
   exams-bg:
-    # Single sentences from mhardalov/exams-qa @ f859e665de; not running text.
+    # Single sentences, and no running text.
     title: Bulgarian Wikipedia passages of EXAMS
     holds: [text]
     licence: CC BY-SA 4.0
     credit: Bulgarian Wikipedia contributors; Hardalov et al. 2020 (EXAMS)
-    approximate: {megabytes: 1, words: 470_000}
+    approximate: {megabytes: 2, words: 470_000}
     mirror:
       path: text/bg/exams-wikipedia.txt.xz
       checksum: sha256:bc613a5c900317bb7b95426afd9c9cdde5807875e6bb99cd7941829c53a5c33b
+    download:
+      url: https://raw.githubusercontent.com/mhardalov/exams-qa/f859e665de6c370f6214ca5f36a34ace36ada6cb/data/exams/cross-lingual/with_paragraphs/dev_bg_with_para.jsonl.tar.gz
+      checksum: sha256:6bf4ac10dee659c6271f5585d959f16aa0559f3b69686af3af2a4105979c87dc
+      convert:
+        layout: exams
+        checksum: sha256:b1b79e61e54b0e873a7c6ebbc52383c96156b54e620dc570df825d510382b381
 
   wikipedia-bg:
     title: Bulgarian Wikipedia
@@ -34,7 +40,10 @@ datasets:
     credit: The contributors of the Bulgarian Wikipedia
     approximate: {megabytes: 480, words: 90_000_000}
     download:
-      url: https://dumps.wikimedia.org/bgwiki/latest/bgwiki-latest-pages-articles.xml.bz2
+      url: https://dumps.wikimedia.org/other/mediawiki_content_current/bgwiki/{date}/xml/bzip2/SHA256SUMS
+      filename: bgwiki-{date}
+      parts: true
+      by_hand: {files: [bgwiki-*-pages-articles.xml.bz2]}
 
   ud-bg-btb-dev:
     title: UD Bulgarian BTB, dev
@@ -68,3 +77,4 @@ datasets:
     approximate: {megabytes: 9, words: 124_000}
     download:
       url: https://raw.githubusercontent.com/UniversalDependencies/UD_Bulgarian-BTB/b5cd6324b2015dbf3cd328ddebefc54dceddd202/bg_btb-ud-train.conllu
+      checksum: git-blob:7cd7799e2bc73b0541d8bbae30d778064247c4d2

@@ -16,7 +16,7 @@ datasets:
     licence: texts public domain, markup CC BY 4.0
     credit: European Literary Text Collection, COST Action Distant Reading (CA16204)
     include: level1/*.xml
-    approximate: {megabytes: 15, words: 8_700_000}
+    approximate: {megabytes: 47, words: 8_700_000}
     mirror:
       path: text/es/ELTeC-spa-level1.tar.xz
       checksum: &eltec-es content:228f0c9829b012a7e2bd1f082538f6cf306c88cc944fc2bb33fc30c755544edc
@@ -32,7 +32,10 @@ datasets:
     credit: The contributors of the Spanish Wikipedia
     approximate: {megabytes: 4800, words: 950_000_000}
     download:
-      url: https://dumps.wikimedia.org/eswiki/latest/eswiki-latest-pages-articles.xml.bz2
+      url: https://dumps.wikimedia.org/other/mediawiki_content_current/eswiki/{date}/xml/bzip2/SHA256SUMS
+      filename: eswiki-{date}
+      parts: true
+      by_hand: {files: [eswiki-*-pages-articles.xml.bz2]}
 
   ud-es-ancora-dev:
     title: UD Spanish AnCora, dev
@@ -66,3 +69,4 @@ datasets:
     approximate: {megabytes: 36, words: 450_000}
     download:
       url: https://raw.githubusercontent.com/UniversalDependencies/UD_Spanish-AnCora/642d3bc39e95aa2bec6bd799e53a604f46cc77be/es_ancora-ud-train.conllu
+      checksum: git-blob:975eb92833bbcfbb638b3e6577e40e347e83e7b7

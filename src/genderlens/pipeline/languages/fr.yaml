@@ -16,15 +16,22 @@ languages:
 
 datasets:
   eltec-fr:
-    # The text of level1/ in COST-ELTeC/ELTeC-fra @ 83f0a43fdb.
     title: ELTeC French novels
     holds: [text]
     licence: public domain
     credit: European Literary Text Collection, COST Action Distant Reading (CA16204)
-    approximate: {megabytes: 13, words: 8_400_000}
+    include: level1/*.xml
+    approximate: {megabytes: 105, words: 8_400_000}
     mirror:
       path: text/fr/eltec.txt.xz
       checksum: sha256:7d170df030a1d51bb9d575f09a578cc95ac24c066e3f46513846b9e530127dc7
+    download:
+      url: https://github.com/COST-ELTeC/ELTeC-fra/archive/83f0a43fdb967cd1db646027a1a237307e4924a1.tar.gz
+      filename: ELTeC-fra.tar.gz
+      checksum: content:ccc8ec5a96e7ffdd6a449ae143e73830f86ee59cbed3182e127f8223dda881da
+      convert:
+        layout: tei
+        checksum: sha256:89f3ab2be5a0b75b33b882ea08ddefc84399054079968a4b5c3ad3432e3e34b0
 
   wikipedia-fr:
     title: French Wikipedia
@@ -33,7 +40,10 @@ datasets:
     credit: The contributors of the French Wikipedia
     approximate: {megabytes: 6500, words: 1_300_000_000}
     download:
-      url: https://dumps.wikimedia.org/frwiki/latest/frwiki-latest-pages-articles.xml.bz2
+      url: https://dumps.wikimedia.org/other/mediawiki_content_current/frwiki/{date}/xml/bzip2/SHA256SUMS
+      filename: frwiki-{date}
+      parts: true
+      by_hand: {files: [frwiki-*-pages-articles.xml.bz2]}
 
   ud-fr-sequoia-train:
     title: UD French Sequoia, train
@@ -103,6 +113,7 @@ datasets:
     approximate: {megabytes: 28, words: 350_000}
     download:
       url: https://raw.githubusercontent.com/UniversalDependencies/UD_French-GSD/830e2782304af08b3cc1c9250475343e04274d81/fr_gsd-ud-train.conllu
+      checksum: git-blob:280d3b6dd727c0c4083fa20af4ef194b1c8f9242
 
   ud-fr-gsd-test:
     title: UD French GSD, test

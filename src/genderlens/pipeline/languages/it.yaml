@@ -17,15 +17,22 @@ languages:
 
 datasets:
   eltec-it:
-    # The text of level1/ in COST-ELTeC/ELTeC-ita @ 100a4851ed.
     title: ELTeC Italian novels
     holds: [text]
     licence: texts public domain, markup CC BY 4.0
     credit: European Literary Text Collection, COST Action Distant Reading (CA16204)
-    approximate: {megabytes: 9, words: 5_500_000}
+    include: level1/*.xml
+    approximate: {megabytes: 32, words: 5_500_000}
     mirror:
       path: text/it/eltec.txt.xz
       checksum: sha256:fdf766b1e2e2970129a3a87d566dac346c2426ad1b208c96bf40ab15fdbd4ba3
+    download:
+      url: https://github.com/COST-ELTeC/ELTeC-ita/archive/100a4851ed1a1092f082c0ecd109f621c8f62ed4.tar.gz
+      filename: ELTeC-ita.tar.gz
+      checksum: content:dbe972eb41913aa40383bdcd3939afd7cc81d54079d060f5d8edd1fccdb0e282
+      convert:
+        layout: tei
+        checksum: sha256:821e689e6359970f0f50546f1c308f5e9ea4d874ddfc24c02b46da0893cde669
 
   wikipedia-it:
     title: Italian Wikipedia
@@ -34,7 +41,10 @@ datasets:
     credit: The contributors of the Italian Wikipedia
     approximate: {megabytes: 4100, words: 800_000_000}
     download:
-      url: https://dumps.wikimedia.org/itwiki/latest/itwiki-latest-pages-articles.xml.bz2
+      url: https://dumps.wikimedia.org/other/mediawiki_content_current/itwiki/{date}/xml/bzip2/SHA256SUMS
+      filename: itwiki-{date}
+      parts: true
+      by_hand: {files: [itwiki-*-pages-articles.xml.bz2]}
 
   ud-it-partut-train:
     title: UD Italian ParTUT, train
@@ -116,3 +126,4 @@ datasets:
     approximate: {megabytes: 22, words: 280_000}
     download:
       url: https://raw.githubusercontent.com/UniversalDependencies/UD_Italian-ISDT/689c1bf3c7d132903d2196ac69b76a0933c90997/it_isdt-ud-train.conllu
+      checksum: git-blob:e42cb82a082e2f272209585712f932cf3dedf645

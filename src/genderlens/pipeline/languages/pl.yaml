@@ -17,15 +17,22 @@ languages:
 
 datasets:
   eltec-pl:
-    # The text of level1/ in COST-ELTeC/ELTeC-pol @ 95fe196e35.
     title: ELTeC Polish novels
     holds: [text]
     licence: public domain
     credit: European Literary Text Collection, COST Action Distant Reading (CA16204)
-    approximate: {megabytes: 17, words: 8_500_000}
+    include: level1/*.xml
+    approximate: {megabytes: 105, words: 8_500_000}
     mirror:
       path: text/pl/eltec.txt.xz
       checksum: sha256:fa1fb00d2ad143270fd0c5f20ff06e3fa62519b85ec6d9dca0d54cc247fb03b9
+    download:
+      url: https://github.com/COST-ELTeC/ELTeC-pol/archive/95fe196e35720b3de9644ef3ef1d1bb242bae99a.tar.gz
+      filename: ELTeC-pol.tar.gz
+      checksum: content:5482926347c4a23e0fa6278db4c2ebe277536828c5d9a4217e01d0c211871cd5
+      convert:
+        layout: tei
+        checksum: sha256:b8a62dc68a3b5e3e99d2978d7dcbdfc666ef0927bf8b249814d711697da07b65
 
   wikipedia-pl:
     title: Polish Wikipedia
@@ -34,7 +41,10 @@ datasets:
     credit: The contributors of the Polish Wikipedia
     approximate: {megabytes: 2600, words: 400_000_000}
     download:
-      url: https://dumps.wikimedia.org/plwiki/latest/plwiki-latest-pages-articles.xml.bz2
+      url: https://dumps.wikimedia.org/other/mediawiki_content_current/plwiki/{date}/xml/bzip2/SHA256SUMS
+      filename: plwiki-{date}
+      parts: true
+      by_hand: {files: [plwiki-*-pages-articles.xml.bz2]}
 
   ud-pl-pdb-dev:
     title: UD Polish PDB, dev
@@ -92,3 +102,4 @@ datasets:
     approximate: {megabytes: 27, words: 280_000}
     download:
       url: https://raw.githubusercontent.com/UniversalDependencies/UD_Polish-PDB/27235e131faed50feb291faed1ff2fa5389a06be/pl_pdb-ud-train.conllu
+      checksum: git-blob:d72cda838f3f6187c05b03936cbaf6cd052590c8

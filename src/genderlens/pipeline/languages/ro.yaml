@@ -31,15 +31,22 @@ languages:
 
 datasets:
   eltec-ro:
-    # The text of level1/ in COST-ELTeC/ELTeC-rom @ 418e9a9e92.
     title: ELTeC Romanian novels
     holds: [text]
     licence: texts public domain, markup CC BY 4.0
     credit: European Literary Text Collection, COST Action Distant Reading (CA16204)
-    approximate: {megabytes: 10, words: 5_700_000}
+    include: level1/*.xml
+    approximate: {megabytes: 115, words: 5_700_000}
     mirror:
       path: text/ro/eltec.txt.xz
       checksum: sha256:ce1f9fa0fe86f5f185e0aaa38e4414016088bc8b7433c42f96dbdcafc4cbb5af
+    download:
+      url: https://github.com/COST-ELTeC/ELTeC-rom/archive/418e9a9e92ade7656e191e71ccd99abf44e4763d.tar.gz
+      filename: ELTeC-rom.tar.gz
+      checksum: content:05f05ee649fec78df5a0b16fccc621a844eef25380574deb138e64c0605adb74
+      convert:
+        layout: tei
+        checksum: sha256:aa963f3a3ab3fe9aaa4fa7b3cca92a6879926a23ec7c9e58e8a7c4bf1bd9fd7b
 
   wikipedia-ro:
     title: Romanian Wikipedia
@@ -48,7 +55,10 @@ datasets:
     credit: The contributors of the Romanian Wikipedia
     approximate: {megabytes: 750, words: 120_000_000}
     download:
-      url: https://dumps.wikimedia.org/rowiki/latest/rowiki-latest-pages-articles.xml.bz2
+      url: https://dumps.wikimedia.org/other/mediawiki_content_current/rowiki/{date}/xml/bzip2/SHA256SUMS
+      filename: rowiki-{date}
+      parts: true
+      by_hand: {files: [rowiki-*-pages-articles.xml.bz2]}
 
   ud-ro-rrt-dev:
     title: UD Romanian RRT, dev
@@ -106,3 +116,4 @@ datasets:
     approximate: {megabytes: 15, words: 190_000}
     download:
       url: https://raw.githubusercontent.com/UniversalDependencies/UD_Romanian-RRT/cc00bf852bc3c19ac345457eef8b3e5665392a72/ro_rrt-ud-train.conllu
+      checksum: git-blob:53104d80f613f3df88b3b02dd72286576ce25228

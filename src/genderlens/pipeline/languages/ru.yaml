@@ -24,15 +24,24 @@ languages:
 
 datasets:
   ruslit:
-    # prose/ and publicism/ of d0rj/RusLit @ 4509680428.
     title: Russian classics (RusLit)
     holds: [text]
     licence: public domain
     credit: Russian classics, collected by d0rj
-    approximate: {megabytes: 12, words: 5_900_000}
+    include: p[ru]*/*/*.txt
+    approximate: {megabytes: 20, words: 5_900_000}
     mirror:
       path: text/ru/ruslit.txt.xz
       checksum: sha256:b0919f3a8c81f505e8f7d9e8b3bd70b2468db9cd253ba30258a2e16de0c22796
+    download:
+      url: https://github.com/d0rj/RusLit/archive/4509680428729da225a73a22008133660f92bb7e.tar.gz
+      filename: RusLit.tar.gz
+      checksum: content:c8ed7896c2673388b9496374fbc4018ffd7701cd3327ec213174c444ecc35ce5
+      convert:
+        layout: lines
+        # These three are also parts of other files.
+        without: [Gogol/Ночь перед Рождеством.txt, Gorky/Детство.txt, Gorky/Мои университеты.txt]
+        checksum: sha256:d01282268f2aeb608bd0c6efc1ed519c52be461baa8b383d6fdf0883431f77a9
 
   wikipedia-ru:
     title: Russian Wikipedia
@@ -41,7 +50,10 @@ datasets:
     credit: The contributors of the Russian Wikipedia
     approximate: {megabytes: 5700, words: 850_000_000}
     download:
-      url: https://dumps.wikimedia.org/ruwiki/latest/ruwiki-latest-pages-articles.xml.bz2
+      url: https://dumps.wikimedia.org/other/mediawiki_content_current/ruwiki/{date}/xml/bzip2/SHA256SUMS
+      filename: ruwiki-{date}
+      parts: true
+      by_hand: {files: [ruwiki-*-pages-articles.xml.bz2]}
 
   ud-ru-taiga-train:
     title: UD Russian Taiga, train
@@ -122,7 +134,8 @@ datasets:
     credit: *taiga
     approximate: {megabytes: 33, words: 350_000}
     download:
-      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Russian-Taiga/r2.17/ru_taiga-ud-train-a.conllu
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Russian-Taiga/3c64a056edcd5c6e2c29b3724d973729c354e016/ru_taiga-ud-train-a.conllu
+      checksum: git-blob:65c63c0349b3ebf315f90033aaa4ec2c868cc7b6
 
   ud-ru-taiga-train-b:
     title: UD Russian Taiga, train b
@@ -131,7 +144,8 @@ datasets:
     credit: *taiga
     approximate: {megabytes: 33, words: 350_000}
     download:
-      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Russian-Taiga/r2.17/ru_taiga-ud-train-b.conllu
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Russian-Taiga/3c64a056edcd5c6e2c29b3724d973729c354e016/ru_taiga-ud-train-b.conllu
+      checksum: git-blob:63b9592e319f8aa97d27a44e3c592732850bdc03
 
   ud-ru-taiga-train-c:
     title: UD Russian Taiga, train c
@@ -140,7 +154,8 @@ datasets:
     credit: *taiga
     approximate: {megabytes: 33, words: 350_000}
     download:
-      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Russian-Taiga/r2.17/ru_taiga-ud-train-c.conllu
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Russian-Taiga/3c64a056edcd5c6e2c29b3724d973729c354e016/ru_taiga-ud-train-c.conllu
+      checksum: git-blob:78e23d2997af9e6001e8af157403e4a66af600a6
 
   ud-ru-taiga-train-d:
     title: UD Russian Taiga, train d
@@ -149,7 +164,8 @@ datasets:
     credit: *taiga
     approximate: {megabytes: 33, words: 350_000}
     download:
-      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Russian-Taiga/r2.17/ru_taiga-ud-train-d.conllu
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Russian-Taiga/3c64a056edcd5c6e2c29b3724d973729c354e016/ru_taiga-ud-train-d.conllu
+      checksum: git-blob:32a6f62385ff21ecd950ec97f8f41ff87905e640
 
   ud-ru-taiga-train-e:
     title: UD Russian Taiga, train e
@@ -158,4 +174,5 @@ datasets:
     credit: *taiga
     approximate: {megabytes: 33, words: 350_000}
     download:
-      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Russian-Taiga/r2.17/ru_taiga-ud-train-e.conllu
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Russian-Taiga/3c64a056edcd5c6e2c29b3724d973729c354e016/ru_taiga-ud-train-e.conllu
+      checksum: git-blob:25aaed2f66b7effc04294d968be6c16c006afae8

@@ -13,18 +13,26 @@ languages:
 
 datasets:
   wikigold-sk:
-    # wiki_dump/text_picked/ of NaiveNeuron/WikiGoldSK @ 2fe832c61d.
     title: Slovak Wikipedia articles of WikiGoldSK
     holds: [text]
     licence: CC BY-SA
     credit: Slovak Wikipedia contributors; Šuba et al. 2023 (WikiGoldSK)
+    include: text_picked/20*
     approximate: {megabytes: 1, words: 120_000}
     mirror:
       path: text/sk/wikigold-wikipedia.txt.xz
       checksum: sha256:c3dc7a7cabb7c7822edd643104739d2af67c7df48a540a643d30a801e63f3389
+    download:
+      url: https://github.com/NaiveNeuron/WikiGoldSK/archive/2fe832c61d352fc00252089b3a43b057b00e26fb.tar.gz
+      filename: WikiGoldSK.tar.gz
+      checksum: content:337248ad21529ed4029eab2ca76bfbb53792699e10c7d342e838254c4c6cac85
+      convert:
+        layout: wikiextractor
+        checksum: sha256:294ffa8bcd93baef1395a4ef6044b10b377edc981dc0c81edfff73244191d2ba
 
   laws-sk:
-    # A sample of the acts since 1990 in legalize-dev/legalize-sk @ 5bdaa6eb40.
+    # A sample of the acts since 1990 in legalize-dev/legalize-sk @ 5bdaa6eb40, whose history may be rewritten.
+    # It has no stable address, so no profile uses it.
     title: Slovak laws
     holds: [text]
     licence: public domain (official texts)
@@ -35,15 +43,23 @@ datasets:
       checksum: sha256:dcac2c25b8985e502debaf57b21197b1322087041c280cd8a0f6dbad21c720c3
 
   hviezdoslav:
-    # Archaic verse, from patrikflorek/hviezdoslav @ d9a0a4b563.
+    # Archaic verse.
     title: Works of Hviezdoslav
     holds: [text]
     licence: public domain by age
     credit: P. O. Hviezdoslav; Zlatý fond SME; Patrik Florek
-    approximate: {megabytes: 1, words: 460_000}
+    approximate: {megabytes: 3, words: 460_000}
     mirror:
       path: text/sk/hviezdoslav.txt.xz
       checksum: sha256:f377fab53800e750a1d17a90f4afb5672088a9b5c86e31e50dbcee8e09e1d5b6
+    download:
+      url: https://raw.githubusercontent.com/patrikflorek/hviezdoslav/d9a0a4b56334de3e0168428523cb13aec0b15501/books_txt.zip
+      checksum: sha256:37538f9339446945c54ad0e39211f5b314ac56686494f90106bfa5fb6b93fead
+      convert:
+        layout: stanzas
+        # This poem is also in another book.
+        without: [Žalmy a hymny/007 - Advent.txt]
+        checksum: sha256:07a11af7fcc5193a7c51bed72d1f278db25e445dba02ca543d0591d27982adcf
 
   wikipedia-sk:
     title: Slovak Wikipedia
@@ -52,17 +68,29 @@ datasets:
     credit: The contributors of the Slovak Wikipedia
     approximate: {megabytes: 350, words: 55_000_000}
     download:
-      url: https://dumps.wikimedia.org/skwiki/latest/skwiki-latest-pages-articles.xml.bz2
+      url: https://dumps.wikimedia.org/other/mediawiki_content_current/skwiki/{date}/xml/bzip2/SHA256SUMS
+      filename: skwiki-{date}
+      parts: true
+      by_hand: {files: [skwiki-*-pages-articles.xml.bz2]}
 
   ud-sk-snk-source-a1:
-    # The repository's not-to-release/source-a1, joined, without the sentences of dev and test.
+    # One annotator's version of the whole Slovak Dependency Treebank: modern fiction and news.
     title: UD Slovak SNK, source a1
-    holds: [treebank]
+    holds: [treebank, text]
     licence: CC BY-SA 4.0; not part of the UD release
     credit: &snk The contributors of UD_Slovak-SNK, and the Universal Dependencies project
+    include: source-a1/*
+    approximate: {megabytes: 20, words: 650_000}
     mirror:
       path: ud/sk/sk_snk-source-a1.conllu.xz
       checksum: sha256:7c77ae4d790d2564c77899fb332a84cbe94b49dccb54c298a5587ae2e0a0086b
+    download:
+      url: https://github.com/UniversalDependencies/UD_Slovak-SNK/archive/d1ab58f827508e7c18610b931786f3b4a3a6e1be.tar.gz
+      filename: UD_Slovak-SNK.tar.gz
+      checksum: content:7934cf9d409240250f2b7e394402ad5bb6c6f375cd8bcdc94ac2ed34c9c6b07b
+      convert:
+        layout: treebank-source
+        checksum: sha256:619dbf3cf9fb070caf229174e432f472fb629481727e86875ca472034bac797c
 
   ud-sk-snk-dev:
     title: UD Slovak SNK, dev
@@ -96,3 +124,4 @@ datasets:
     approximate: {megabytes: 7, words: 81_000}
     download:
       url: https://raw.githubusercontent.com/UniversalDependencies/UD_Slovak-SNK/d1ab58f827508e7c18610b931786f3b4a3a6e1be/sk_snk-ud-train.conllu
+      checksum: git-blob:1a64854ed685b3b1f572cff101301c229c7c7488

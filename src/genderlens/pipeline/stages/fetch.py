@@ -15,8 +15,14 @@ def run(context: Context) -> Outcome:
     folder = context.output / FETCHED
     folder.mkdir()
     if dataset.builtin == "sotu":
-        export_sotu(path := folder / "sotu.csv")
+        export_sotu(folder / "sotu.csv")
     else:
         source = obtain(dataset, context.state / "downloads", huge=huge, progress=context.progress)
-        (link_or_copy if huge else shutil.copyfile)(source, path := folder / source.name)
-    return Outcome({"bytes": path.stat().st_size})
+        copy = link_or_copy if huge else shutil.copyfile
+        if source.is_dir():
+            (folder / source.name).mkdir()
+            for part in source.iterdir():
+                copy(part, folder / source.name / part.name)
+        else:
+            copy(source, folder / source.name)
+    return Outcome({"bytes": sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())})

@@ -60,7 +60,7 @@ def test_an_absent_file_says_what_why_and_where_to_put_it_and_is_then_found_ther
     place = store / "corpus.txt"
     assert why_unavailable(dataset, store) == (
         f"Corpus could not be downloaded from {server.url('corpus.txt')} (the server answered 404). "
-        f"Run again to resume, or put the file at {place}"
+        f"Run again to resume, or put the file at {place} (or at the top of $GENDERLENS_MIRROR)"
     )
     write(place, CONTENT)
     assert why_unavailable(dataset, store) is None

@@ -62,6 +62,8 @@ def extracted(workspace, date=DATE):
 def test_the_articles_of_every_part_are_read_in_the_order_of_their_pages(workspace, server):
     publish(server, DATE)
     assert extracted(workspace) == TEXT
+    report = Graph(workspace.params_file().validated(), workspace.catalogue()).stages["report"]
+    assert report.arguments["titles"]["wikipedia-sk"] == f"Slovak Wikipedia of {DATE}"
 
 
 def test_a_part_with_a_wrong_checksum_is_named_and_the_others_are_kept(workspace, server):

@@ -9,7 +9,7 @@ from threading import Semaphore
 
 from genderlens.errors import InputError, UnavailableError
 from genderlens.pipeline.catalogue import Dataset
-from genderlens.pipeline.console import progress_bar
+from genderlens.pipeline.console import progress_bar, say
 from genderlens.pipeline.datasets import is_local, obtain, why_unavailable
 from genderlens.pipeline.graph import Graph
 from genderlens.pipeline.graph_bias import COUNTS
@@ -26,14 +26,15 @@ def missing_datasets(workspace: Workspace, graph: Graph, *, download: Collection
     Those named in `download` are downloaded and verified now, since only that shows whether they can be had. The others
     are only asked for, and their stages download them.
     """
-    store = workspace.downloads
+    store, wanted = workspace.downloads, _still_to_fetch(workspace, graph)
+    now = [name for name, each in wanted.items() if name in download and each.download and not is_local(each, store)]
+    if now:
+        say(f"Downloading {', '.join(now)}.")
 
     def why_missing(name: str, dataset: Dataset) -> str | None:
-        if name in download and dataset.download and not is_local(dataset, store):
-            return _why_not_downloaded(name, dataset, store)
-        return why_unavailable(dataset, store)
+        return _why_not_downloaded(name, dataset, store) if name in now else why_unavailable(dataset, store)
 
-    return _ask(_still_to_fetch(workspace, graph), why_missing)
+    return _ask(wanted, why_missing)
 
 
 def newest_export(workspace: Workspace, graph: Graph) -> str | None:

@@ -116,7 +116,9 @@ class Catalogue(Settings):
     def at_date(self, date: str | None) -> Self:
         """Return the catalogue whose dated addresses are those of `date`, if one is given."""
         dated = {
-            name: dataset.model_copy(update={"download": dataset.download.at_date(date)})
+            name: dataset.model_copy(
+                update={"title": f"{dataset.title} of {date}", "download": dataset.download.at_date(date)}
+            )
             for name, dataset in self.datasets.items()
             if date and dataset.download and dataset.download.needs_date
         }

@@ -98,8 +98,9 @@ def _describe_missing(dataset: Dataset, store: Path, reasons: Mapping[str, str])
     causes = " and ".join(f"from {address} ({reason})" for address, reason in reasons.items())
     what = f"{SUMS} and the files that it lists in" if source.parts else "the file at"
     text = f"{dataset.title} could not be downloaded {causes}. Run again to resume, or put {what} {store / source.name}"
+    text += f" (or at the top of ${MIRROR_VARIABLE})"
     if source.by_hand and source.by_hand.page:
-        text += f", or put the current {source.by_hand.files[0]} from {source.by_hand.page} in that folder"
+        text += f". The current {source.by_hand.files[0]} from {source.by_hand.page} will do too, under its own name"
     return text
 
 
@@ -108,11 +109,15 @@ def _download(dataset: Dataset, source: Download, store: Path, progress: Progres
         raise InputError(f"{dataset.title} is published by date. Set gender.wikipedia_date, or run `genderlens fetch`.")
     destination, reasons = _place(source, store), {}
     fault = partial(fault_in, expected=source.checksum, include=dataset.include) if source.checksum else None
+
+    def advance(done: int, total: int) -> None:
+        progress(done, max(done, total or 10**6 * dataset.approximate.megabytes))  # GitHub's archives state no length
+
     for address in source.addresses:
         try:
             if source.parts:
                 return _download_parts(address, source.checksum, destination, progress)
-            return download(address, destination, fault=fault, progress=progress)
+            return download(address, destination, fault=fault, progress=advance)
         except DownloadError as error:
             reasons[address] = str(error)
     raise UnavailableError(_describe_missing(dataset, store, reasons))
@@ -137,7 +142,7 @@ def _download_parts(address: str, expected: str | None, destination: Path, progr
 
 
 def _advance(progress: Progress, finished: int, parts: int, done: int, total: int) -> None:
-    progress(100 * finished + 100 * done // total, 100 * parts)
+    progress(100 * finished + 100 * done // max(done, total), 100 * parts)
 
 
 def _absent_shard(shards: Sharded) -> str | None:

@@ -22,6 +22,8 @@ from genderlens.pipeline.console import say
 from genderlens.progress import Progress, silent
 
 CONTACT_VARIABLE = "GENDERLENS_CONTACT"
+START_BYTES = 1 << 12
+"""How much of a file's start shows whether it is a web page."""
 
 _ATTEMPTS = 3
 _PAUSE_SECONDS = 2.0  # before the second attempt, and twice that before the third
@@ -72,7 +74,8 @@ def download(
     """Write the file to `destination` once it is whole, and `fault` finds nothing wrong with it.
 
     What arrived before a failure is kept for the next call. That call resumes only if the server has the same version
-    of the file or, where it names no version, if there is a `fault` to check the result.
+    of the file or, where it names no version, if there is a `fault` to check the result. `progress` gets a total of 0
+    from a server that does not say how long the file is.
     """
     partial = destination.parent / "partial" / destination.name
     partial.parent.mkdir(parents=True, exist_ok=True)
@@ -137,12 +140,12 @@ def _transfer(url: str, partial: Path, *, checked: bool, progress: Progress) -> 
             return _transfer(url, partial, checked=checked, progress=progress)
         chunks = _content(response)
         done = done if resumed else 0
-        total = done + int(response.headers.get("Content-Length", 0))
+        total = done + int(length) if (length := response.headers.get("Content-Length", "")).isdecimal() else 0
         with partial.open("ab" if done else "wb") as stream:
             note.write_text(_validator(response), "utf-8")
             for chunk in chunks:
                 done += stream.write(chunk)
-                progress(done, max(done, total))
+                progress(done, total)
     return None
 
 
@@ -150,7 +153,9 @@ def _content(response: requests.Response) -> Iterator[bytes]:
     """Return the body in chunks, once its status and its first bytes show that it is the file."""
     chunks = response.iter_content(_CHUNK_BYTES)
     status = response.status_code
-    start = next(chunks, b"")
+    start = b""
+    while len(start) < START_BYTES and (chunk := next(chunks, b"")):
+        start += chunk
     if status not in (HTTPStatus.OK, HTTPStatus.PARTIAL_CONTENT):
         reason = f"the server answered {status}{_message(start)}"
         if status in (HTTPStatus.FORBIDDEN, HTTPStatus.TOO_MANY_REQUESTS) and not os.environ.get(CONTACT_VARIABLE):

@@ -69,6 +69,7 @@ class GraphBuilder:
                 f"fetch-{name}",
                 "fetch",
                 "Get and verify a public dataset",
+                params=["gender.wikipedia_date"] if dataset.download and dataset.download.parts else [],
                 arguments={"name": name, **dataset.origin, "huge": dataset.is_huge},
                 outputs=[output],
             )

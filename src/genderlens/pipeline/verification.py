@@ -5,13 +5,12 @@ from pathlib import Path
 
 from genderlens.errors import InputError
 from genderlens.pipeline.checksums import checksum
-from genderlens.pipeline.download import is_web_page
+from genderlens.pipeline.download import START_BYTES, is_web_page
 
 SUMS = "SHA256SUMS"
 """In a folder of parts, the list of their names and checksums, as `sha256sum` writes it."""
 
 _SUM = re.compile(r"([0-9a-f]{64}) [ *]?(?:\./)?(\w[\w+-]*\.[\w.+-]+)")
-_START_BYTES = 1 << 12
 
 
 def fault_in(path: Path, expected: str | None = None, *, include: str = "*") -> str | None:
@@ -21,7 +20,7 @@ def fault_in(path: Path, expected: str | None = None, *, include: str = "*") -> 
     if not path.exists():
         return "the file is missing"
     with path.open("rb") as stream:
-        start = stream.read(_START_BYTES)
+        start = stream.read(START_BYTES)
     if not start:
         return "the file is empty"
     if is_web_page(start):

@@ -25,4 +25,4 @@ class UnavailableError(InputError):
 
 
 class InputWarning(UserWarning):
-    """A file was read, or a setting applied, in a way that the user should check."""
+    """The run goes on, but the user should know how a file was got or read, or a setting applied."""

@@ -6,7 +6,7 @@ from importlib.metadata import version
 
 import pytest
 
-from genderlens.errors import UnavailableError
+from genderlens.errors import InputWarning, UnavailableError
 from genderlens.pipeline import datasets
 from genderlens.pipeline.catalogue import Dataset
 from genderlens.pipeline.datasets import obtain, why_unavailable
@@ -125,16 +125,17 @@ def test_web_pages_are_told_from_corpora_in_xml(start, expected):
 
 
 @pytest.mark.parametrize("status", [202, 429, 503])
-def test_the_wait_that_a_server_asks_for_is_kept(dataset, server, store, pauses, status, capsys):
+def test_the_wait_that_a_server_asks_for_is_kept(dataset, server, store, pauses, status):
     server.answers["corpus.txt"] = [(status, {"Retry-After": "5"}, b"")] * 2
-    assert obtain(dataset, store).read_bytes() == CONTENT
+    with pytest.warns(InputWarning, match="waiting 5 s"):
+        assert obtain(dataset, store).read_bytes() == CONTENT
     assert (pauses, len(server.requests)) == ([5, 5], 3)
-    assert "waiting 5 s" in capsys.readouterr().err
 
 
 def test_a_wait_may_be_given_as_a_date(dataset, server, store, pauses):
     server.answers["corpus.txt"] = [(429, {"Retry-After": formatdate(time.time() + 200, usegmt=True)}, b"")]
-    obtain(dataset, store)
+    with pytest.warns(InputWarning, match="waiting"):
+        obtain(dataset, store)
     assert pauses == [pytest.approx(150, abs=50)]
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from genderlens.errors import UnavailableError
+from genderlens.errors import InputWarning, UnavailableError
 from genderlens.pipeline.catalogue import load_catalogue
 from genderlens.pipeline.preparation import Request, edited_params, prepare
 from genderlens.pipeline.profiles import PROFILES
@@ -158,7 +158,8 @@ def test_a_study_that_does_not_run_keeps_its_settings(offline):
 def test_a_slow_or_briefly_failing_server_causes_no_fallback(offline, server):
     serve_all_but(server)
     server.answers["un-debates"] = [(503, {}, b""), (429, {"Retry-After": "5"}, b"")]
-    assert settle(offline, Request(studies=["bias"])).fallback is None
+    with pytest.warns(InputWarning, match="waiting 5 s"):
+        assert settle(offline, Request(studies=["bias"])).fallback is None
     server.delay = 5.5
     assert settle(offline, Request(studies=["gender"])).fallback is None
 

@@ -4,6 +4,7 @@ import html
 import json
 import os
 import re
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from http import HTTPStatus
@@ -18,7 +19,7 @@ from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
 from genderlens.corpus.text import normalise
-from genderlens.pipeline.console import say
+from genderlens.errors import InputWarning
 from genderlens.progress import Progress, silent
 
 CONTACT_VARIABLE = "GENDERLENS_CONTACT"
@@ -113,7 +114,7 @@ def _patiently(url: str, attempt: Callable[[], None]) -> None:
         if failure.wait > _LONGEST_WAIT_SECONDS:
             raise DownloadError(f"{failure}, and asks for a wait of {failure.wait / 60:,.0f} minutes")
         if failure.wait:
-            say(f"{url}: waiting {failure.wait:.0f} s, as the server asks")
+            warnings.warn(f"{url}: waiting {failure.wait:.0f} s, as the server asks.", InputWarning, stacklevel=1)
         sleep(max(failure.wait, _PAUSE_SECONDS * 2 ** (number - 1)))
     raise failure
 

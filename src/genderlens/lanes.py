@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.extending import intrinsic, models, register_model
 
+from genderlens.jit import compiled
 from genderlens.storage import Array
 
 LANES = 16
@@ -104,7 +105,7 @@ def store_sums(_: Any, array: Any, at: Any, a: Any, b: Any, c: Any, d: Any) -> A
     return types.void(array, types.intp, _LANES, _LANES, _LANES, _LANES), emit
 
 
-@njit(cache=True, forceinline=True, error_model="numpy")
+@compiled(forceinline=True, error_model="numpy")
 def aligned(height: int, width: int) -> Array:
     """Zeros whose rows start where the cache's lines do."""
     memory = np.zeros(height * width + LANES, np.float32)

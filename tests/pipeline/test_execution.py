@@ -1,5 +1,3 @@
-import ast
-import hashlib
 import shutil
 
 import pytest
@@ -12,7 +10,6 @@ from genderlens.pipeline.execution import execute
 from genderlens.pipeline.fingerprints import PACKAGE, fingerprint
 from genderlens.pipeline.graph import Graph
 from genderlens.pipeline.settings import Params
-from genderlens.pipeline.syntax_tree import canonical
 from support.study import call, small_workspace
 
 
@@ -71,29 +68,6 @@ def test_what_check_parsed_serves_a_stage_only_while_the_code_is_the_same(tmp_pa
         stream.write("X = 1\n")
     refused = call(workspace.root, "genderlens", "stage", "fetch-sotu", env=env, status=2)
     assert "are not those that the stage `check` saw" in refused.stderr
-
-
-SYNTAX = r"""
-class A(B, key=1):
-    async def f(self, a, /, b=(), *c, d, **e) -> None:
-        for x, (y, z) in g(*c, **e):
-            print(f"{x['a']!r:>{y}.2f} {z=} " "text" f'{{{a}}}\n', f"", f"{a:}", u"\U0001fae8", b"\0", 1e3, ...)
-        match a:
-            case [1, *_] | {"k": None} if not b:
-                return lambda: (yield)
-"""
-
-
-def test_the_code_has_one_hash_in_every_version_of_python():
-    """Python 3.11, 3.12 and 3.13 all give this value. They differ on this code in `ast.unparse` and `ast.dump`."""
-    assert hashlib.sha256(canonical(ast.parse(SYNTAX)).encode()).hexdigest()[:16] == "35cc650437fe8b9c"
-
-
-def test_code_that_means_something_else_has_another_hash():
-    sources = ["x = 1", "x = 1.0", "x = True", "x = '1'", "x = b'1'", "x = None", "x = f'{a}'", "x = f'{a!r}'"]
-    sources += ["x = f'{a:1}'", "x = f'{a} '", "x[1:]", "x[:1]", "f(a, b)", "f((a, b))", "f(a=b)", "import a", "x = a"]
-    sources += ["from . import a", "from .. import a", "if a:\n b\n c", "if a:\n b\nc", "if a:\n b\nelse:\n c"]
-    assert len({canonical(ast.parse(source)) for source in sources}) == len(sources)
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ from genderlens.corpus.archives import folder_entries
 from genderlens.diachronic.counts import Counts
 from genderlens.diachronic.model import DynamicModel
 from genderlens.errors import InputError
+from genderlens.fingerprints import software
 from genderlens.pipeline.checksums import checksum
 from genderlens.pipeline.console import say
 from genderlens.pipeline.workspace import Workspace
@@ -28,7 +29,6 @@ MOST_BYTES = 2 << 30
 _FORMAT = Format("kept-fit", 1)
 _INDEX, _COUNTS, _MODEL = "fit.json", "counts.npz", "model.npz"
 _FOLDER = re.compile(r"([0-9a-f]{16})-(?:work|[0-9]+)")
-_PACKAGE = Path(__file__).parents[1]
 
 
 @dataclass(frozen=True)
@@ -71,9 +71,8 @@ class Shelf:
     """The fits of one corpus with the same settings and code. They differ in the rare words that were asked for."""
 
     def __init__(self, folder: Path, identity: Json) -> None:
-        digest = hashlib.sha256(json.dumps(identity, sort_keys=True, default=str).encode())
-        for path in sorted(path for part in ("corpus", "diachronic") for path in (_PACKAGE / part).rglob("*.py")):
-            digest.update(path.read_bytes())
+        code = software(*(f"genderlens.diachronic.{module}" for module in ("counting", "sizes", "smoothing")))
+        digest = hashlib.sha256(json.dumps([identity, code], sort_keys=True, default=str).encode())
         self._folder, self._key = folder, digest.hexdigest()[:16]
         self.work = folder / f"{self._key}-work"
         """What an interrupted count or fit resumes from."""

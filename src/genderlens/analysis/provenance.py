@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from genderlens.pipeline.fingerprints import software
+from genderlens.fingerprints import software
 from genderlens.storage import Json
 
 
 def own_provenance(analysis: str, inputs: Mapping[str, str]) -> Json:
     """`analysis` is its module in this package, and `inputs` has each file's checksum by its name."""
-    return {"inputs": dict(inputs), "stages": {}, **software([f"{__package__}.{analysis}"])}
+    return {"inputs": dict(inputs), "stages": {}, **software(f"{__package__}.{analysis}")}

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import numpy as np
 from gensim.models import Word2Vec
-from numba import njit
 from scipy.special import expit
 
 from genderlens.batching import batches
+from genderlens.jit import compiled
 from genderlens.lanes import LANES, add_product, aligned, load, repeat, store, store_sums
 from genderlens.storage import Array
 
@@ -51,7 +51,7 @@ def train_compiled(model: Word2Vec, corpus: Path, *, epochs: int, after_epoch: C
         after_epoch()
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(nogil=True, fastmath=True, error_model="numpy")
 def train_pairs(
     vectors: tuple[Array, Array],
     tokens: Array,

@@ -5,8 +5,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from genderlens.jit import compiled
 from genderlens.storage import Array
 
 EMPTY_HASH = -0x340D631B7BDDDCDB  # FNV-1a, in signed 64-bit arithmetic
@@ -62,19 +62,19 @@ def keys_of(strings: Strings, values: Array) -> Array:
     return keys
 
 
-@njit(cache=True)
+@compiled()
 def _wrapped_product(first: int, second: int) -> int:
     """In unsigned arithmetic: the compiler assumes that a signed product never overflows."""
     return np.int64(np.uint64(first) * np.uint64(second))  # type: ignore[return-value]
 
 
-@njit(cache=True)
+@compiled()
 def mix(state: int, value: int) -> int:
     """Add a value to a 64-bit hash. It is wide enough to stand for what was hashed."""
     return _wrapped_product(state ^ value, _PRIME)
 
 
-@njit(cache=True)
+@compiled()
 def hash_letters(letters: Array, start: int, stop: int) -> int:
     state = EMPTY_HASH
     for at in range(start, stop):
@@ -82,7 +82,7 @@ def hash_letters(letters: Array, start: int, stop: int) -> int:
     return state
 
 
-@njit(cache=True)
+@compiled()
 def _hash_each(strings: Strings) -> Array:
     hashes = np.empty(len(strings.offsets) - 1, np.int64)
     for row in range(len(hashes)):
@@ -90,7 +90,7 @@ def _hash_each(strings: Strings) -> Array:
     return hashes
 
 
-@njit(cache=True)
+@compiled()
 def slot_of(table: Array, key: int) -> int:
     """The row of a hash table that holds the key, or else the free row where it belongs."""
     slot = (_wrapped_product(key, 0x2545F4914F6CDD1D) >> 32) & (len(table) - 1)
@@ -99,7 +99,7 @@ def slot_of(table: Array, key: int) -> int:
     return slot
 
 
-@njit(cache=True)
+@compiled()
 def hash_table(keys: Array, values: Array) -> Array:
     """(slots, 2) keys and their values, which are not 0. The values of equal keys are joined bit by bit."""
     size = 2
@@ -113,7 +113,7 @@ def hash_table(keys: Array, values: Array) -> Array:
     return table
 
 
-@njit(cache=True)
+@compiled()
 def look_up(table: Array, keys: Array) -> Array:
     """Each key's value, or 0."""
     values = np.empty(len(keys), np.int64)

@@ -6,12 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from genderlens.errors import GenderlensError, InputError
+from genderlens.fingerprints import load_parsed, save_parsed
 from genderlens.pipeline import events
 from genderlens.pipeline.computation import Computation, forget_recorded
 from genderlens.pipeline.console import progress_bar
 from genderlens.pipeline.dvcfile import format_dvcfile
 from genderlens.pipeline.environment import ELSEWHERE, THREADS_VARIABLE, core_budget
-from genderlens.pipeline.fingerprints import fingerprint, load_parsed, save_parsed
+from genderlens.pipeline.fingerprints import fingerprint
 from genderlens.pipeline.graph import Graph
 from genderlens.pipeline.lifeline import follow_parent
 from genderlens.pipeline.settings import Params

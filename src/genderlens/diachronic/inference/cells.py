@@ -8,6 +8,7 @@ With s = x_i'y_j, a cell is worth n+ log sigmoid(s) + n- log sigmoid(-s). By x_i
 import numpy as np
 from numba import njit
 
+from genderlens.jit import compiled
 from genderlens.lanes import LANES, add_product, aligned, load, repeat, store, store_sums, times
 from genderlens.storage import Array
 
@@ -22,7 +23,7 @@ Blocks = tuple[int, ...]
 _TILE = 256  # columns whose vectors and scores fit the processor's cache together
 _RUN = 64  # and non-zeros whose vectors fit its fastest one
 _F = np.float32
-_compiled = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+_compiled = compiled(nogil=True, fastmath=True, error_model="numpy")
 # A helper that is not inlined exists in two versions that round differently, and a cached caller takes the other one.
 _inlined = njit(forceinline=True, fastmath=True, error_model="numpy")
 

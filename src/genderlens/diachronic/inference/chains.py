@@ -7,13 +7,14 @@ memory once. The recurrences are those of `Problem.factor`, with the pivot nu^2.
 import numpy as np
 from numba import njit
 
+from genderlens.jit import compiled
 from genderlens.storage import Array
 
 BLOCK = 1024
 
 _F = np.float32
 _PERIODS_PER_LOGARITHM = 16  # so many ratios of pivots can be multiplied in float64 without overflow
-_compiled = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+_compiled = compiled(nogil=True, fastmath=True, error_model="numpy")
 # A helper that is not inlined exists in two versions that round differently, and a cached caller takes the other one.
 _inlined = njit(forceinline=True, fastmath=True, error_model="numpy")
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from genderlens.jit import compiled
 from genderlens.morphology.tagger.features import Features
 from genderlens.morphology.tagger.scoring import (
     MASK,
@@ -61,7 +61,7 @@ def new_trellis(lattice: Lattice, tagset: TagArrays) -> Trellis:
     )
 
 
-@njit(cache=True)
+@compiled()
 def potentials(weights: Array, lattice: Lattice, tagset: TagArrays, sentence: int, trellis: Trellis) -> None:
     """Fill the trellis with the sentence's plausible analyses and their scores."""
     features, start = lattice.features, lattice.bounds[sentence]
@@ -91,7 +91,7 @@ def potentials(weights: Array, lattice: Lattice, tagset: TagArrays, sentence: in
                 cells[position, choice, earlier] = scores[row - first] + link
 
 
-@njit(cache=True)
+@compiled()
 def marginals(trellis: Trellis, length: int) -> float:
     """Forward-backward: turn the scores into probabilities. Returns the true path's negative log-likelihood."""
     sizes, cells, mass = trellis.sizes, trellis.cells, trellis.scores
@@ -128,14 +128,14 @@ def marginals(trellis: Trellis, length: int) -> float:
     return loss
 
 
-@njit(cache=True)
+@compiled()
 def _adagrad(weights: Array, squares: Array, feature: int, gradient: float, rate: float) -> None:
     at = np.uint32(feature & MASK)
     squares[at] += gradient * gradient
     weights[at] -= rate * gradient / np.sqrt(squares[at])
 
 
-@njit(cache=True)
+@compiled()
 def train_epoch(
     weights: Array, squares: Array, lattice: Lattice, tagset: TagArrays, trellis: Trellis, order: Array, rate: float
 ) -> float:

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from genderlens.jit import compiled
 from genderlens.morphology.tagger.features import Features
 from genderlens.morphology.tagger.scoring import add_tag_scores, context_features, set_word_scores, transition
 from genderlens.storage import Array
@@ -20,7 +20,7 @@ class Choices(NamedTuple):
     """What each candidate scores without context."""
 
 
-@njit(cache=True)
+@compiled()
 def transition_table(weights: Array, views: Array) -> Array:
     """(tags, tags) by the later tag, then the earlier."""
     table = np.empty((len(views), len(views)), np.float32)
@@ -30,7 +30,7 @@ def transition_table(weights: Array, views: Array) -> Array:
     return table
 
 
-@njit(cache=True)
+@compiled()
 def prune(weights: Array, features: Features, parts: Array, margin: float, by_part: Array) -> Array:
     """Each candidate's score without context, or minus infinity if it is out of the running.
 
@@ -54,7 +54,7 @@ def prune(weights: Array, features: Features, parts: Array, margin: float, by_pa
     return scores
 
 
-@njit(cache=True)
+@compiled()
 def viterbi(
     weights: Array,
     transitions: Array,

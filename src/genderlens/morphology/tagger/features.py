@@ -9,9 +9,9 @@ from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
-from numba import njit
 
 from genderlens.corpus.conllu import part_of_speech
+from genderlens.jit import compiled
 from genderlens.morphology.strings import Strings, pack
 from genderlens.morphology.tagger.candidates import EVIDENCE, LEMMA_EVIDENCE, SHAPES, Candidates, Dictionary
 from genderlens.morphology.tagger.tagset import salt
@@ -163,12 +163,12 @@ def _spelled(strings: Strings, first_template: int, sizes: Sequence[int]) -> lis
     ]
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _add_byte(crc: int, byte: int) -> int:
     return int(_CRC_TABLE[(crc ^ byte) & 255] ^ (crc >> 8))
 
 
-@njit(cache=True)
+@compiled()
 def _extend(hashes: Array, strings: Strings, rows: Array, size: int) -> Array:
     """Continue each CRC-32 with the UTF-8 of its string's last `size` letters, or first ones if that is negative."""
     result = np.empty(len(rows), np.uint32)

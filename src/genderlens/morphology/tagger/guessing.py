@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from genderlens.jit import compiled
 from genderlens.morphology.strings import EMPTY_HASH, Strings, hash_letters, mix, offsets_of, slot_of
 from genderlens.morphology.tagger.edit_trees import Edit, EditTree, Replace
 from genderlens.storage import Array
@@ -77,7 +77,7 @@ def _stack(rows: Sequence[list[int]]) -> Strings:
     return Strings(values, offsets_of(np.array([len(row) for row in rows], np.int64)))
 
 
-@njit(cache=True)
+@compiled()
 def ending_keys(lowers: Strings, shapes: Array) -> Array:
     """(words, LONGEST_ENDING + 1) the key of each ending with the word's shape, by length; 0 if the word is shorter."""
     keys = np.zeros((len(shapes), LONGEST_ENDING + 1), np.int64)
@@ -89,7 +89,7 @@ def ending_keys(lowers: Strings, shapes: Array) -> Array:
     return keys
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _apply(edits: Edits, edit: int, letters: Array, start: int, stop: int, lemmas: Array, end: int) -> int:
     """Write the lemma at `end` of `lemmas`, and return its length: 0 if the edit does not fit."""
     first = edits.patterns.offsets[edit]
@@ -115,7 +115,7 @@ def _apply(edits: Edits, edit: int, letters: Array, start: int, stop: int, lemma
     return length
 
 
-@njit(cache=True)
+@compiled()
 def guess(
     guesser: Guesser,
     spellings: Strings,

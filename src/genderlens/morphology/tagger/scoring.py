@@ -6,8 +6,8 @@ All weights share one hashed table.
 """
 
 import numpy as np
-from numba import njit
 
+from genderlens.jit import compiled
 from genderlens.morphology.tagger.features import Features
 from genderlens.storage import Array
 
@@ -15,14 +15,14 @@ WEIGHTS = 1 << 21
 MASK = WEIGHTS - 1
 
 
-@njit(cache=True)
+@compiled()
 def pair_feature(first: int, second: int) -> int:
     mixed = (np.int64(first) * 0x2545F491 + np.int64(second) * 0x1B873593) & 0xFFFFFFFF
     mixed = ((mixed ^ (mixed >> 15)) * 0x2C1B3C6D) & 0xFFFFFFFF
     return int(mixed ^ (mixed >> 13))
 
 
-@njit(cache=True)
+@compiled()
 def context_features(templates: Array, attributes: Array, words: Array, position: int, hashes: Array) -> None:
     """Fill `hashes` for one position of a sentence, whose `words` are rows of `attributes`."""
     for template in range(len(templates)):
@@ -34,7 +34,7 @@ def context_features(templates: Array, attributes: Array, words: Array, position
         hashes[template] = mixed
 
 
-@njit(cache=True)
+@compiled()
 def add_tag_scores(weights: Array, hashes: Array, parts: Array, tags: Array, scores: Array, by_part: Array) -> None:
     """Add what the `hashes` give each of the `tags`. `by_part` is scratch space, infinite before and after."""
     for choice in range(len(tags)):
@@ -53,7 +53,7 @@ def add_tag_scores(weights: Array, hashes: Array, parts: Array, tags: Array, sco
             by_part[parts[tags[choice], column]] = np.inf
 
 
-@njit(cache=True)
+@compiled()
 def set_word_scores(weights: Array, features: Features, parts: Array, word: int, scores: Array, by_part: Array) -> None:
     """The part of each candidate's score that needs no context."""
     first, last = features.offsets[word], features.offsets[word + 1]
@@ -65,7 +65,7 @@ def set_word_scores(weights: Array, features: Features, parts: Array, word: int,
     add_tag_scores(weights, features.own[word], parts, features.tags[first:last], scores, by_part)
 
 
-@njit(cache=True)
+@compiled()
 def transition(weights: Array, views: Array, before: int, after: int) -> float:
     score = 0.0
     for view in range(views.shape[1]):

@@ -10,8 +10,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from genderlens.jit import compiled
 from genderlens.morphology.strings import (
     EMPTY_HASH,
     Strings,
@@ -116,12 +116,12 @@ def end_feature(rule: int) -> int:
     return int(_feature(0, rule, 0))
 
 
-@njit(cache=True)
+@compiled()
 def _feature(template: int, first: int, second: int) -> int:
     return mix(mix(mix(EMPTY_HASH, template), first), second)
 
 
-@njit(cache=True)
+@compiled()
 def _fitting(tokens: Strings, rules: Strings, at_end: bool) -> Array:
     """(tokens, rules) whether the token is longer than the rule's letters, and starts or ends with them."""
     fits = np.zeros((len(tokens.offsets) - 1, len(rules.offsets) - 1), np.bool_)
@@ -136,7 +136,7 @@ def _fitting(tokens: Strings, rules: Strings, at_end: bool) -> Array:
     return fits
 
 
-@njit(cache=True)
+@compiled()
 def _describe(
     tokens: Strings, heads: Strings, tails: Strings, completions: Strings, hosts: Array, readings: Readings
 ) -> Array:

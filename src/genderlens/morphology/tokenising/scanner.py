@@ -5,8 +5,8 @@ from unicodedata import category
 
 import numpy as np
 import pyarrow as pa
-from numba import njit
 
+from genderlens.jit import compiled
 from genderlens.morphology.strings import code_points, hash_letters
 from genderlens.storage import Array
 
@@ -52,7 +52,7 @@ def _kind(letter: str) -> int:
     return _KINDS.get(letter, _SPACE if letter.isspace() else _WORD if category(letter)[0] in "LMN" else _OTHER)
 
 
-@njit(cache=True)
+@compiled()
 def _find_runs(letters: Array, kinds: Array) -> tuple[Array, Array, Array]:
     size = len(letters)
     spans, hashes, gaps = np.empty((size, 2), np.int64), np.empty(size, np.int64), np.empty(size, np.uint8)
@@ -79,7 +79,7 @@ def _find_runs(letters: Array, kinds: Array) -> tuple[Array, Array, Array]:
     return spans[:found], hashes[:found], gaps[:found]
 
 
-@njit(cache=True)
+@compiled()
 def _find_starts(roles: Array, gaps: Array, sizes: Array, longest: int) -> Array:
     starts = np.zeros(len(roles), np.bool_)
     ended, length = False, 0

@@ -6,8 +6,8 @@ from itertools import chain
 from pathlib import Path
 
 from genderlens.diachronic.atlas import Atlas
+from genderlens.fingerprints import software
 from genderlens.morphology.lexicon import Lexicon
-from genderlens.pipeline.fingerprints import software
 from genderlens.pipeline.lineage import producer
 from genderlens.pipeline.records import DETAILS_FORMAT, Record
 from genderlens.pipeline.stage import Context, Outcome
@@ -166,5 +166,5 @@ def _provenance(results: _Results) -> Json:
     return {
         "inputs": dict(sorted(inputs.items())),
         "stages": {record.stage: record.digest for record in results.records},
-        **software({f"{__package__}.{record.step}" for record in results.records}),
+        **software(*{f"{__package__}.{record.step}" for record in results.records}),
     }

@@ -1,0 +1,31 @@
+"""Compiles functions with numba, and caches them for as long as all the code that they can reach stays the same."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar
+
+from numba import njit
+
+from genderlens.fingerprints import digest, hash_code
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def compiled(**options: Any) -> Callable[[Function], Function]:
+    """Return `njit(cache=True, **options)`, with a cache that also sees edits to the modules that are imported.
+
+    numba itself looks only at the function's own file. It names the cached file after the function, so the hash of the
+    rest goes into that name.
+    """
+
+    def decorate(function: Function) -> Function:
+        function.__qualname__ += f"_{_code_hash(function.__module__)}"
+        dispatcher: Function = njit(cache=True, **options)(function)
+        return dispatcher
+
+    return decorate
+
+
+@cache
+def _code_hash(module: str) -> str:
+    return digest(hash_code([module])[0])[:8]

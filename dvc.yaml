@@ -84,8 +84,6 @@ stages:
       - artifacts/smooth-un-debates/record.json
     metrics:
       - artifacts/smooth-un-debates/metrics.json
-    meta:
-      threaded: true
   baselines-un-debates:
     desc: Compare methods of fitting by their likelihood on held-out periods
     cmd: genderlens stage baselines-un-debates
@@ -111,8 +109,6 @@ stages:
       - artifacts/baselines-un-debates/record.json
     metrics:
       - artifacts/baselines-un-debates/metrics.json
-    meta:
-      threaded: true
   bias-un-debates:
     desc: Follow the gender direction and the words along it, and test their change against chance
     cmd: genderlens stage bias-un-debates
@@ -168,7 +164,7 @@ stages:
     metrics:
       - artifacts/fetch-eltec-es/metrics.json
   extract-es:
-    desc: Read the corpus into plain paragraphs
+    desc: Read the corpus into plain paragraphs, or into checked CoNLL-U
     cmd: genderlens stage extract-es
     deps:
       - artifacts/check/extract-es.json
@@ -196,7 +192,7 @@ stages:
     metrics:
       - artifacts/tagger-es/metrics.json
   annotate-es:
-    desc: Split sentences and words, then lemmatise and tag them
+    desc: Store the corpus's sentences in shards, split into words, lemmatised and tagged
     cmd: genderlens stage annotate-es
     deps:
       - artifacts/check/annotate-es.json
@@ -209,8 +205,6 @@ stages:
       - artifacts/annotate-es/record.json
     metrics:
       - artifacts/annotate-es/metrics.json
-    meta:
-      threaded: true
   fetch-northeuralex:
     desc: Get and verify a public dataset
     cmd: genderlens stage fetch-northeuralex
@@ -456,14 +450,14 @@ stages:
       - artifacts/lexicon-es/lexicon.json
       - artifacts/splits-es/splits.json
       - artifacts/embed-es-forms-w2/vectors.bin
-      - artifacts/probe-es-forms-w2/predictions.npz
       - artifacts/embed-es-lemmata-w2/vectors.bin
-      - artifacts/probe-es-lemmata-w2/predictions.npz
       - artifacts/embed-es-nouns-w2/vectors.bin
-      - artifacts/probe-es-nouns-w2/predictions.npz
       - artifacts/embed-es-not-nouns-w2/vectors.bin
-      - artifacts/probe-es-not-nouns-w2/predictions.npz
       - artifacts/embed-es-neutral-w2/vectors.bin
+      - artifacts/probe-es-forms-w2/predictions.npz
+      - artifacts/probe-es-lemmata-w2/predictions.npz
+      - artifacts/probe-es-nouns-w2/predictions.npz
+      - artifacts/probe-es-not-nouns-w2/predictions.npz
       - artifacts/probe-es-neutral-w2/predictions.npz
     params:
       - gender.verdict
@@ -603,6 +597,8 @@ stages:
       - artifacts/verdict/record.json
       - artifacts/baselines-un-debates/details.json
       - artifacts/bias-un-debates/details.json
+      - artifacts/bias-un-debates/atlas.npz
+      - artifacts/lexicon-es/lexicon.json
       - artifacts/audit-es/details.json
       - artifacts/probe-es-forms-w2/details.json
       - artifacts/probe-es-lemmata-w2/details.json
@@ -616,8 +612,6 @@ stages:
       - artifacts/dimension-es-not-nouns-w2/details.json
       - artifacts/dimension-es-neutral-w2/details.json
       - artifacts/verdict/details.json
-      - artifacts/bias-un-debates/atlas.npz
-      - artifacts/lexicon-es/lexicon.json
     outs:
       - results/report.html
       - results/summary.json

@@ -23,17 +23,17 @@ class Timing(NamedTuple):
 
 
 def dataset_path(name: str, cache: Path) -> Path:
-    from genderlens.pipeline.catalogue import load_catalogue
-    from genderlens.pipeline.datasets import obtain
+    from genderlens.datasets.catalogue import load_catalogue
+    from genderlens.datasets.store import obtain
 
     return obtain(load_catalogue().datasets[name], cache / "downloads")
 
 
 def write_text(language: str, words: int, path: Path, cache: Path) -> Path:
     """The start of the language's corpus in the profile `multilingual`, a paragraph on each line."""
-    from genderlens.corpus.documents import read_documents
-    from genderlens.pipeline.catalogue import dataset_names, load_catalogue
-    from genderlens.pipeline.profiles import PROFILES
+    from genderlens.corpus.running.documents import read_documents
+    from genderlens.datasets.catalogue import dataset_names, load_catalogue
+    from genderlens.studies.gender.settings import PROFILES
 
     datasets = load_catalogue().datasets
     documents = (

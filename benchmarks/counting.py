@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from genderlens.diachronic.counting import count_corpus
+from genderlens.diachronic.counts.corpora import count_corpus
 from genderlens.diachronic.settings import CountSettings
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from annotation import dataset_path
 
-from genderlens.corpus.sotu import export_sotu
-from genderlens.diachronic.counting import count_corpus
-from genderlens.diachronic.counts import Counts
+from genderlens.corpus.dated.sotu import export_sotu
+from genderlens.diachronic.counts.corpora import count_corpus
+from genderlens.diachronic.counts.matrices import Counts
 from genderlens.diachronic.pairs import ENGLISH_PAIRS, read_pairs
 from genderlens.diachronic.settings import CountSettings
 

@@ -17,10 +17,10 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from dated import counts_file
 
-from genderlens.diachronic.baselines import select_periods
-from genderlens.diachronic.counts import Counts
+from genderlens.diachronic.counts.matrices import Counts
+from genderlens.diachronic.inference.smoothing import fit_smoothing
+from genderlens.diachronic.measures.baselines import select_periods
 from genderlens.diachronic.settings import SmoothingSettings
-from genderlens.diachronic.smoothing import fit_smoothing
 from genderlens.storage import Json
 
 _PAPER = SmoothingSettings(dimensions=100, device="cpu")

@@ -15,14 +15,20 @@ from dated import real_counts
 from published import SCHEDULE, autograd_gradient, dense_counts, published_steps, written_gradient
 from scipy.linalg import expm
 
-from genderlens.diachronic.baselines import fit_contender, held_out_likelihood, hold_out, most_frequent, select_periods
-from genderlens.diachronic.counts import Counts
-from genderlens.diachronic.direction import unit
+from genderlens.diachronic.counts.matrices import Counts
 from genderlens.diachronic.inference.ascent import Ascent, ascend
 from genderlens.diachronic.inference.devices import choose_engine, single_threaded_libraries
 from genderlens.diachronic.inference.joint import merged_problem
+from genderlens.diachronic.inference.smoothing import fit_smoothing
+from genderlens.diachronic.measures.baselines import (
+    fit_contender,
+    held_out_likelihood,
+    hold_out,
+    most_frequent,
+    select_periods,
+)
+from genderlens.diachronic.measures.direction import unit
 from genderlens.diachronic.settings import SmoothingSettings
-from genderlens.diachronic.smoothing import fit_smoothing
 from genderlens.storage import Array
 
 _SMALL = SmoothingSettings(dimensions=32, device="cpu")

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from gensim.corpora.wikicorpus import extract_pages, filter_wiki
 
-from genderlens.corpus.documents import read_documents
+from genderlens.corpus.running.documents import read_documents
 from genderlens.corpus.wikipedia.wikitext import clean_wikitext
 
 # What a person would see as markup, from MediaWiki's help on formatting. It shares nothing with the cleaner.

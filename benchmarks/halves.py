@@ -10,21 +10,23 @@ import numpy as np
 from annotation import dataset_path
 from dated import CACHE
 
-from genderlens.corpus.dated import read_dated
-from genderlens.diachronic.axis import Axis
-from genderlens.diachronic.bands import posterior_bands
-from genderlens.diachronic.counts import count_periods
+from genderlens.corpus.dated.documents import dated_documents
+from genderlens.corpus.dated.tables import Reading
+from genderlens.diachronic.counts.texts import count_periods
+from genderlens.diachronic.inference.smoothing import fit_smoothing
+from genderlens.diachronic.measures.axis import Axis
+from genderlens.diachronic.measures.bands import posterior_bands
+from genderlens.diachronic.measures.space import Space
 from genderlens.diachronic.pairs import ENGLISH_PAIRS, read_pairs
 from genderlens.diachronic.settings import CountSettings, SmoothingSettings, TrajectorySettings
-from genderlens.diachronic.smoothing import fit_smoothing
-from genderlens.diachronic.space import Space
 
 _WORDS = 300
 
 
 def main() -> None:
     pairs, settings = read_pairs(ENGLISH_PAIRS), TrajectorySettings()
-    speeches = list(read_dated(dataset_path("un-debates", CACHE), Counter()))
+    documents = dated_documents(dataset_path("un-debates", CACHE), Reading(), Counter())
+    speeches = [(date.year, text) for text, date, _ in documents]
     sides = np.random.default_rng(0).integers(2, size=len(speeches))
     spaces = []
     for half in (0, 1):

@@ -9,7 +9,7 @@ from argparse import ArgumentParser
 
 from dated import real_counts
 
-from genderlens.diachronic.baselines import compare_baselines
+from genderlens.diachronic.measures.baselines import compare_baselines
 from genderlens.diachronic.settings import BaselineSettings, SmoothingSettings
 
 _CORPORA = ["un-debates", "sotu"]

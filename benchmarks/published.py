@@ -8,11 +8,10 @@ from torch import Tensor
 from torch.nn.functional import logsigmoid
 from torch.optim.adam import adam
 
-from genderlens.diachronic.chain import Prior
-from genderlens.diachronic.counts import Counts
-from genderlens.diachronic.negatives import negative_factors
-from genderlens.diachronic.posterior import Posterior
+from genderlens.diachronic.counts.matrices import Counts
+from genderlens.diachronic.inference.problem import negative_factors
 from genderlens.diachronic.settings import SmoothingSettings
+from genderlens.testing.posterior import Posterior, Prior
 
 BLOCK = 1000
 SCHEDULE = ((5000, 0.01, BLOCK), (1000, 0.001, None))

@@ -4,10 +4,10 @@ from collections import defaultdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from genderlens.pipeline.estimate import gender_seconds
-from genderlens.pipeline.estimate_bias import bias_cost
-from genderlens.pipeline.preparation import Request, edited_params
-from genderlens.pipeline.workspace import Workspace
+from genderlens.studies.bias.cost import corpus_cost
+from genderlens.studies.gender.cost import gender_seconds
+from genderlens.studies.registry import open_workspace
+from genderlens.workspace.preparation import Request, edited_params
 
 THREADS = 8
 WORKERS = (4, 16, 64)
@@ -15,7 +15,7 @@ WORKERS = (4, 16, 64)
 
 def main() -> None:
     with TemporaryDirectory() as folder:
-        workspace = Workspace(Path(folder))
+        workspace = open_workspace(Path(folder))
         params, catalogue = edited_params(workspace, Request("paper")).validated(), workspace.catalogue()
     gender = params.gender
     jobs = defaultdict(list)  # in seconds of one worker
@@ -28,9 +28,9 @@ def main() -> None:
         jobs["Skip-gram"] += [seconds["embeddings"] * weight / sum(weights) / THREADS for weight in weights]
         jobs["Sweeps"] += [seconds["probes"] / len(weights)] * len(weights)
     for name in (params.bias.corpus, *params.bias.others):
-        cost = bias_cost(params.bias.of(name), catalogue.datasets[name])
-        shared["Counting"] += cost.counting
-        jobs["Dynamic fits"].append(cost.fitting / THREADS)
+        cost = corpus_cost(params.bias.of(name), catalogue.datasets[name])
+        shared["Counting"] += cost.seconds["counting"]
+        jobs["Dynamic fits"].append(cost.seconds["dynamic fits"] / THREADS)
     print(
         f"| Hours, on workers of {THREADS} cores | Jobs | Longest job | {' | '.join(f'{n} workers' for n in WORKERS)} |"
     )

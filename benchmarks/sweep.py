@@ -19,14 +19,16 @@ from genderlens.pipeline.environment import configure
 
 configure()  # one thread, which must be set before numpy and torch are imported
 
-from genderlens.pipeline.records import DETAILS_FORMAT  # noqa: E402
-from genderlens.pipeline.stage import DETAILS, Context  # noqa: E402
-from genderlens.pipeline.stages import probe  # noqa: E402
-from genderlens.pipeline.stages._nouns import Nouns, load_nouns  # noqa: E402
+from genderlens.pipeline.stage import (  # noqa: E402
+    DETAILS,
+    DETAILS_FORMAT,
+    Context,
+)
 from genderlens.probing.mlp import Configuration, train_mlp  # noqa: E402
 from genderlens.probing.settings import ProbeSettings  # noqa: E402
 from genderlens.probing.sweep import grid  # noqa: E402
 from genderlens.progress import silent  # noqa: E402
+from genderlens.studies.gender.steps.experiments import Nouns, load_nouns, probe  # noqa: E402
 
 TARGET = 8
 
@@ -73,9 +75,9 @@ def main() -> int:
         inputs = {role: [getattr(arguments, role)] for role in roles}
         about = {"language": "any", "condition": "any", "window": 0}
         context = Context(inputs, {"gender.probe": settings}, about, Path(folder), Path(folder), 1, silent)
-        nouns = load_nouns(context)
+        nouns = load_nouns(context, context.input("vectors"))
         print(
-            f"{len(nouns.lexicon.training):,} training nouns, {len(grid(settings))} configurations, "
+            f"{len(nouns.training[1]):,} training nouns, {len(grid(settings))} configurations, "
             f"{settings.epochs} epochs, {len(nouns.dev)} splits"
         )
         # First, so that it pays for warming up, and so that the plain way also runs with denormals flushed.

@@ -54,10 +54,10 @@ def compare_accuracy(code: str, cache: Path, words: int, iterations: int) -> tup
     """Returns both models, and the built-in tagger's lead in points."""
     # Imported here, as each timed process imports this module.
     from genderlens.corpus.conllu import parse_conllu, read_conllu
+    from genderlens.datasets.catalogue import load_catalogue
     from genderlens.morphology.settings import TaggerSettings
     from genderlens.morphology.tagger.evaluation import evaluate_annotator, evaluate_tagger
     from genderlens.morphology.tagger.training import train_tagger
-    from genderlens.pipeline.catalogue import load_catalogue
 
     language = load_catalogue().languages[code]
     train = write_treebank(language.train, cache / f"{code}.train.conllu", cache, words)
@@ -79,7 +79,7 @@ def compare_speed(code: str, model: Path, peer: Path, cache: Path, words: int) -
 
     UDPipe is given the text respelled, while the built-in tagger respells it on its own time.
     """
-    from genderlens.pipeline.catalogue import load_catalogue
+    from genderlens.datasets.catalogue import load_catalogue
 
     text = write_text(code, words, cache / f"{code}.txt", cache)
     respelled = cache / f"{code}.respelled.txt"

@@ -13,18 +13,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from genderlens.diachronic.axis import Axis
-from genderlens.diachronic.bands import posterior_bands
-from genderlens.diachronic.counts import Counts
-from genderlens.diachronic.generated import PAIRS, PLANTED, Language, Scenario
+from genderlens.diachronic.change.nulls import TESTS, judge_change
+from genderlens.diachronic.counts.matrices import Counts
 from genderlens.diachronic.inference.devices import single_threaded_libraries
+from genderlens.diachronic.inference.smoothing import fit_smoothing
+from genderlens.diachronic.measures.axis import Axis
+from genderlens.diachronic.measures.bands import posterior_bands
+from genderlens.diachronic.measures.space import Space
+from genderlens.diachronic.measures.trajectories import measure_bias
 from genderlens.diachronic.model import DynamicModel
-from genderlens.diachronic.nulls import TESTS, judge_change
 from genderlens.diachronic.settings import NullSettings, SmoothingSettings, TrajectorySettings
-from genderlens.diachronic.smoothing import fit_smoothing
-from genderlens.diachronic.space import Space
-from genderlens.diachronic.trajectories import measure_bias
 from genderlens.storage import Array
+from genderlens.testing.dated_text import PAIRS, PLANTED, Language, Scenario
 
 SMOOTHING = SmoothingSettings(dimensions=8, device="cpu")
 MEASURES = TrajectorySettings()

@@ -24,13 +24,11 @@ from matplotlib.figure import Figure  # noqa: E402
 from matplotlib.ticker import PercentFormatter  # noqa: E402
 from scipy.stats import binomtest  # noqa: E402
 
-from genderlens.probing.evidence import Nouns, cross_validated_evidence, sweep_evidence  # noqa: E402
+from genderlens.probing.evidence import Nouns, class_distance, cross_validated_evidence, sweep_evidence  # noqa: E402
 from genderlens.probing.mlp import Configuration, train_mlp  # noqa: E402
-from genderlens.probing.positive_control import class_distance  # noqa: E402
-from genderlens.probing.settings import ProbeSettings, SplitSettings  # noqa: E402
+from genderlens.probing.settings import ProbeSettings, SplitSettings, VerdictSettings  # noqa: E402
 from genderlens.probing.splits import make_splits  # noqa: E402
-from genderlens.probing.verdict import EFFECT, INCONCLUSIVE, NO_EFFECT, judge  # noqa: E402
-from genderlens.probing.verdict_settings import VerdictSettings  # noqa: E402
+from genderlens.probing.verdict import EFFECT, INCONCLUSIVE, NO_EFFECT, judge_evidence  # noqa: E402
 
 # The sizes of the default run's Spanish, and of an evaluation set that a user has enlarged.
 TRAINING, EVALUATION, ENLARGED, DIMENSIONS, FEMININE_SHARE = 1566, 358, 1500, 100, 0.54
@@ -70,7 +68,7 @@ def simulate(effect: float, number: int) -> list[str]:
         found.append(sweep_evidence([predictions[..., :size]], training, evaluation, dev, settings))
     lexicon = slice(TRAINING + EVALUATION)
     found.append(cross_validated_evidence([vectors[lexicon]], feminine[lexicon], settings))
-    return [judge([evidence], settings)[0]["verdict"] for evidence in found]
+    return [judge_evidence([evidence], settings)[0]["verdict"] for evidence in found]
 
 
 def power_figure(tallies: Tallies) -> Figure:

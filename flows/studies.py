@@ -8,11 +8,7 @@ from typing import Any
 
 from prefect import flow
 
-from genderlens.morphology.leaks.settings import AnyCondition
-from genderlens.pipeline.orchestration import run_graph
-from genderlens.pipeline.preparation import Request
-from genderlens.pipeline.profiles import Profile
-from genderlens.pipeline.settings import STUDIES
+from genderlens.flows import STUDIES, AnyCondition, Profile, Request, run_graph
 
 
 @flow
@@ -62,7 +58,7 @@ def bias(
 
 @flow
 def study(workspace: Path, profile: Profile | None = None, overrides: dict[str, Any] | None = None) -> list[str]:
-    """Both studies, side by side, with one report."""
+    """All studies, side by side, with one report."""
     return run_graph(workspace, Request(profile, STUDIES, overrides or {}))
 
 

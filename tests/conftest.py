@@ -74,5 +74,5 @@ def server(pauses):
 def pauses(monkeypatch):
     """The seconds for which downloads in this process would have waited between their attempts."""
     seconds = []
-    monkeypatch.setattr("genderlens.pipeline.download.sleep", seconds.append)
+    monkeypatch.setattr("genderlens.datasets.download.sleep", seconds.append)
     return seconds

@@ -7,17 +7,16 @@ from pathlib import Path
 import pytest
 
 from genderlens.corpus.conllu import read_conllu
-from genderlens.diachronic.counting import count_corpus
+from genderlens.diachronic.counts.corpora import count_corpus
 from genderlens.diachronic.pairs import read_pair_table
-from genderlens.morphology.own_lexicon import read_gendered_words
-from genderlens.pipeline.checksums import dvc_hash
-from genderlens.pipeline.graph import Graph
-from genderlens.pipeline.preparation import Request, edited_params
-from genderlens.pipeline.settings import Params
-from genderlens.pipeline.workspace import Workspace
+from genderlens.morphology.wordlists import read_gendered_words
+from genderlens.pipeline.dvc.files import dvc_hash
+from genderlens.studies.registry import open_workspace
+from genderlens.workspace.preparation import Request, edited_params
 from support.forms import delimited
 from support.handmade import dated_table
 from support.own_files import YEARS, write_own_files
+from support.study import Params
 
 CATALAN = ("language", "ca", "--treebank", "UD_Catalan-AnCora")
 
@@ -30,7 +29,7 @@ def add(command, tmp_path):
 
 @pytest.fixture
 def workspace(tmp_path):
-    return Workspace(tmp_path)
+    return open_workspace(tmp_path)
 
 
 def files(root):
@@ -95,7 +94,7 @@ def test_a_language_takes_the_place_of_the_sample_and_can_do_without_northeurale
     params, catalogue = workspace.params_file().validated(), workspace.catalogue()
     assert (params.gender.corpora, catalogue.languages["gl"].wordlist) == ({"gl": "gl-treebank"}, None)
     assert [len(list(read_conllu(Path(f"data/own/gl-{part}.conllu")))) for part in ("train", "test")] == [360, 40]
-    assert Graph(params, catalogue).stages["annotate-gl"].arguments["annotator"] == "conllu"
+    assert workspace.graph(params).stages["annotate-gl"].arguments["annotator"] == "conllu"
 
     add("wordlist", "train.csv")
     assert len(read_gendered_words(Path("data/nouns/gl.tsv"))) == 140
@@ -109,9 +108,7 @@ def test_vectors_with_lexicons_need_no_language(add, workspace):
         "vectors", "cc.ca.300.vec.gz", "--train", "train.csv", "--eval", "inanimate.csv", "--name", "Fast text"
     )
     assert "140 words in 6 dimensions" in out
-    stages = Graph(
-        workspace.params_file().validated().model_copy(update={"studies": ["gender"]}), workspace.catalogue()
-    )
+    stages = workspace.graph(workspace.params_file().validated().model_copy(update={"studies": ["gender"]}))
     assert list(stages.stages) == ["probe-vectors-fast-text", "dimension-vectors-fast-text", "report"]
 
 

@@ -1,11 +1,14 @@
+import ast
+import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
-from genderlens.pipeline.dvcfile import format_dvcfile
-from genderlens.pipeline.graph import Graph
-from genderlens.pipeline.settings import Params
-from genderlens.pipeline.workspace import Workspace
+from genderlens.pipeline.dvc.files import format_dvcfile
+from genderlens.settings import Settings
+from genderlens.studies.registry import open_workspace
+from support.study import PACKAGE, Params
 
 
 def test_help_loads_no_heavy_library():
@@ -18,14 +21,48 @@ def test_help_loads_no_heavy_library():
 
 
 def test_the_checkouts_dvc_file_follows_from_its_settings():
-    checkout = Workspace(Path(__file__).parents[1])
-    stages = Graph(checkout.params_file().validated(), checkout.catalogue()).stages
+    checkout = open_workspace(Path(__file__).parents[1])
+    stages = checkout.graph(checkout.params_file().validated()).stages
     assert (checkout.root / "dvc.yaml").read_text("utf-8") == format_dvcfile(stages.values()), "run `genderlens fetch`"
 
 
-def test_the_manual_explains_every_setting():
+def documented_keys(manual):
+    """A table's heading names its group. In a cell, `.name` is a key beside the one before it."""
+    keys, group = set(), ""
+    for line in manual.partition("## General")[2].partition("## Environment")[0].splitlines():
+        if line.startswith("## "):
+            group = line.removeprefix("## ").strip("`") + "."
+        for name in re.findall(r"`([\w.]+)`", line.split("|")[1]) if line.startswith("| ") else ():
+            if not name.startswith("."):
+                beside = (group + name).rpartition(".")[0]
+            keys.add(beside + name if name.startswith(".") else group + name)
+    return keys
+
+
+def leaves(settings, prefix=""):
+    for name, value in settings:
+        yield from leaves(value, f"{prefix}{name}.") if isinstance(value, Settings) else [prefix + name]
+
+
+def test_the_manual_explains_every_setting_under_its_whole_key_and_no_other():
     manual = (Path(__file__).parents[1] / "docs" / "settings.md").read_text("utf-8")
-    schema = Params.model_json_schema()
-    groups = [schema, *(group for group in schema["$defs"].values() if "properties" in group)]
-    keys = {key for group in groups for key, value in group["properties"].items() if "$ref" not in value}
-    assert [key for key in sorted(keys) if f"{key}`" not in manual] == []
+    assert "Each `seed` below" in manual and "`fallback`" in manual
+    keys = {key for key in leaves(Params()) if not key.endswith(".seed") and key != "fallback"}
+    assert {key for key in documented_keys(manual) if not key.endswith(".seed")} == keys
+
+
+def test_no_folder_holds_more_than_fifteen_modules():
+    sizes = Counter(path.parent for path in PACKAGE.rglob("*.py") if not path.name.startswith("__"))
+    assert {folder: size for folder, size in sizes.items() if size > 15} == {}
+
+
+def test_the_engine_names_no_study_and_no_step():
+    workspace = open_workspace(Path())
+    names = {*workspace.studies, *workspace.steps} - {
+        "fetch",
+        "count",
+    }  # the first is the engine's own, and the second a table's column
+    for package in ("config", "pipeline", "report", "tracking", "workspace", "execution"):
+        for path in (PACKAGE / package).rglob("*.py"):
+            texts = {node.value for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Constant)}
+            assert {text for text in texts if re.split("[.-]", str(text))[0] in names} == set(), path

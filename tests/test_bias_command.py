@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 import genderlens
-from genderlens.analysis import fit_cache
 from genderlens.cli import main
 from genderlens.diachronic.pairs import Pair
+from genderlens.studies.bias import fit_cache
 from support.handmade import dated_table
 from support.study import mlflow_runs, new_workspace
 

@@ -70,8 +70,10 @@ def test_a_functions_hash_sees_all_that_it_can_reach_and_nothing_else(write, tmp
 
 
 def test_a_fit_rests_on_the_vector_instructions_and_on_its_libraries():
-    assert "genderlens.lanes" in hash_code(["genderlens.diachronic.smoothing"])[0]
-    assert {"numba", "llvmlite", "numpy", "scipy"} <= software("genderlens.diachronic.smoothing")["versions"].keys()
+    assert "genderlens.simd" in hash_code(["genderlens.diachronic.inference.smoothing"])[0]
+    assert {"numba", "llvmlite", "numpy", "scipy"} <= software("genderlens.diachronic.inference.smoothing")[
+        "versions"
+    ].keys()
 
 
 def test_compiled_code_is_cached_until_a_file_that_it_calls_is_edited(write, tmp_path):

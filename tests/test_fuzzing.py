@@ -10,18 +10,18 @@ import numpy as np
 import pytest
 
 from genderlens.corpus.conllu import read_conllu
-from genderlens.corpus.dated import read_dated_texts
-from genderlens.corpus.dated_tables import Reading
-from genderlens.corpus.documents import read_documents
-from genderlens.diachronic.counting import survey_corpus
+from genderlens.corpus.dated.documents import dated_documents
+from genderlens.corpus.dated.tables import Reading
+from genderlens.corpus.running.documents import read_documents
+from genderlens.datasets.catalogue import load_catalogue
+from genderlens.diachronic.counts.corpora import survey_corpus
 from genderlens.diachronic.pairs import read_pair_table
 from genderlens.diachronic.wordlists import read_associations, read_followed_words, read_occupations
 from genderlens.embeddings.own_vectors import find_vectors
 from genderlens.errors import InputError
-from genderlens.morphology.leaks.overrides import read_merges
-from genderlens.morphology.own_lexicon import read_gendered_words
-from genderlens.pipeline.catalogue import load_catalogue
-from genderlens.pipeline.params import ParamsFile
+from genderlens.morphology.leaks.repair import read_merges
+from genderlens.morphology.wordlists import read_gendered_words
+from genderlens.studies.registry import open_workspace
 from support.forms import NAMED_COLUMN_FORMS, delimited, tarred, unzipped, workbook, zipped
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 60))
@@ -51,7 +51,7 @@ CONGRESS = {"speeches_097.txt": "speech_id|speech\n1|Peace\n", "descr_097.txt": 
 
 
 def dated(path):
-    return [text for _, text in read_dated_texts(path, Reading(), Counter())]
+    return [text for text, *_ in dated_documents(path, Reading(), Counter())]
 
 
 def documents(path):
@@ -97,7 +97,7 @@ SAMPLES = {
     "vectors.bin": (vectors, b"2 2\nsol " + np.float32([1, -2]).tobytes() + b"\nluna " + np.float32([3, 4]).tobytes()),
     "vectors.zip": (vectors, zipped({"v.txt": "sol 1 2\nluna 3 4\n"})),
     "params.yaml": (
-        lambda path: ParamsFile(path, load_catalogue()).validated().model_dump(),
+        lambda path: open_workspace(path.parent).params_file().validated().model_dump(),
         "version: 1\ngender:\n  windows: &w [2]\n  corpora: {es: eltec-es}\nbias:\n  others:\n    sotu: {counts: {}}\n",
     ),
     "catalogue.yaml": (

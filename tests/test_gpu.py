@@ -6,9 +6,9 @@ import torch
 from scipy import sparse
 
 from genderlens import gpu
-from genderlens.diachronic.counts import Counts
+from genderlens.diachronic.counts.matrices import Counts
+from genderlens.diachronic.inference.smoothing import fit_smoothing
 from genderlens.diachronic.settings import SmoothingSettings
-from genderlens.diachronic.smoothing import fit_smoothing
 from genderlens.errors import InputError, InputWarning
 from genderlens.morphology.annotators.settings import StanzaSettings
 from genderlens.morphology.annotators.stanza_annotator import uses_gpu

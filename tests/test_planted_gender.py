@@ -21,10 +21,9 @@ from genderlens.morphology.tagger.training import train_tagger
 from genderlens.probing.dimension import run_dimension
 from genderlens.probing.evidence import sweep_evidence
 from genderlens.probing.probe import run_probe
-from genderlens.probing.settings import DimensionSettings, ProbeSettings, SplitSettings
+from genderlens.probing.settings import DimensionSettings, ProbeSettings, SplitSettings, VerdictSettings
 from genderlens.probing.splits import make_splits
-from genderlens.probing.verdict import judge
-from genderlens.probing.verdict_settings import VerdictSettings
+from genderlens.probing.verdict import judge_evidence
 
 
 class Study:
@@ -55,7 +54,9 @@ class Study:
         )
         dev, settings = make_splits(len(evaluation[1]), SplitSettings()), VerdictSettings(permutations=199)
         probe = run_probe(training, evaluation, dev, ProbeSettings(depths=[1, 2], widths=[16], epochs=30))
-        (verdict,) = judge([sweep_evidence([probe.predictions], training, evaluation, dev, settings)], settings)
+        (verdict,) = judge_evidence(
+            [sweep_evidence([probe.predictions], training, evaluation, dev, settings)], settings
+        )
         return probe.metrics, run_dimension(*evaluation, dev[:3], DimensionSettings()).metrics, verdict["verdict"]
 
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from genderlens.diachronic.counting import count_corpus
+from genderlens.diachronic.counts.corpora import count_corpus
 from genderlens.diachronic.settings import CountSettings
 from genderlens.sharing import ALONE, Share, Unfinished
 

@@ -9,6 +9,9 @@ if TYPE_CHECKING:
     from genderlens.api import BiasResults, Results, bias, dimension, load_results, probe
     from genderlens.diachronic.embeddings import DynamicEmbeddings, Trajectory, load_model
 
+# It is imported by name, so that an entry in its table makes no stage stale.
+import_module("genderlens.compatibility.moved")
+
 __all__ = [
     "BiasResults",
     "DynamicEmbeddings",

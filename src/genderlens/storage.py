@@ -43,6 +43,15 @@ def link_or_copy(source: Path, destination: Path) -> None:
         shutil.copyfile(source, destination)
 
 
+def copy_tree(source: Path, destination: Path, *, link: bool) -> None:
+    """Copy a file or a folder, by hard links if `link` allows them."""
+    copy = link_or_copy if link else shutil.copyfile
+    if source.is_dir():
+        shutil.copytree(source, destination, copy_function=lambda *paths: copy(*map(Path, paths)))
+    else:
+        copy(source, destination)
+
+
 def write_json(path: Path, content: Mapping[str, Any]) -> None:
     with atomic(path) as scratch:
         scratch.write_text(json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False) + "\n", "utf-8")

@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from genderlens.corpus.documents import read_documents
+from genderlens.corpus.running.documents import read_documents
 from genderlens.errors import InputError
 
 

@@ -13,8 +13,8 @@ import pyarrow
 import pytest
 from pyarrow import parquet
 
-from genderlens.corpus.dated import read_dated
 from genderlens.errors import InputError
+from support.forms import read_dated
 
 ROWS = [(datetime.date(1987, 3, 4), 'She said "no",\nand left.'), (datetime.date(1991, 12, 25), "=Año; nuevo")]
 READ = [(1987, 'She said "no", and left.'), (1991, "=Año; nuevo")]

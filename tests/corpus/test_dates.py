@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genderlens.corpus.dates import date_of_path, parse_date
+from genderlens.corpus.dated.dates import date_of_path, parse_date
 
 DAYS = st.dates(datetime.date(1000, 1, 1), datetime.date(2099, 12, 31))
 CLEAR = ["%Y-%m-%d", "%Y%m%d", "%Y/%m/%d", "%Y-%m", "%d %B %Y", "%b %d, %Y", "%d-%b-%Y", "%Y-%m-%dT23:59:59-0500"]

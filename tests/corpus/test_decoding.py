@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
-from genderlens.corpus.documents import read_documents
 from genderlens.corpus.files import read_lines
+from genderlens.corpus.running.documents import read_documents
 from genderlens.errors import InputError, InputWarning
 
 SPANISH = "El niño subió a la montaña.\nLa canción es de mañana.\n"

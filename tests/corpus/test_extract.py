@@ -6,13 +6,13 @@ from collections import Counter
 import pytest
 
 from genderlens.corpus.conllu import Contraction, Sentence, Word
-from genderlens.corpus.documents import holds_conllu, read_documents, read_sentences
+from genderlens.corpus.running.documents import holds_conllu, read_documents, read_sentences
 from genderlens.errors import InputError
 from genderlens.morphology.annotators.ready import ReadyAnnotator
 from genderlens.morphology.spelling import Spelling
 from genderlens.pipeline.stage import Context
-from genderlens.pipeline.stages.extract import run
 from genderlens.progress import silent
+from genderlens.studies.gender.steps import annotation
 
 
 def conllu(*rows):
@@ -26,7 +26,7 @@ READY = conllu("1-2 del", "1 de de ADP", "2 el _ DET", "2.1 e", "3 ёж ёж _ _
 def extract(tmp_path):
     def extract(*corpora, limit=None, include=None, annotated=False):
         arguments = {"include": include or ["*"] * len(corpora), "annotated": annotated}
-        outcome = run(
+        outcome = annotation.extract.run(
             Context({"corpus": corpora}, {"gender.max_words": limit}, arguments, tmp_path, tmp_path, 1, silent)
         )
         return outcome, (tmp_path / ("sentences.conllu" if annotated else "paragraphs.txt")).read_text("utf-8")

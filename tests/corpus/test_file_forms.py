@@ -5,17 +5,16 @@ from collections import Counter
 
 import pytest
 
-from genderlens.corpus.dated import read_dated, read_dated_texts
-from genderlens.corpus.dated_tables import Reading
+from genderlens.corpus.dated.documents import dated_documents
+from genderlens.corpus.dated.tables import Reading
 from genderlens.diachronic.pairs import read_pair_table
 from genderlens.diachronic.wordlists import read_followed_words, read_occupations
 from genderlens.diachronic.words import split_words
 from genderlens.errors import InputError
 from genderlens.morphology.conditions import as_token
-from genderlens.morphology.leaks.overrides import read_merges
-from genderlens.morphology.own_lexicon import read_gendered_words
-from genderlens.morphology.wordlists import read_overrides
-from support.forms import FORMS, NAMED_COLUMN_FORMS, delimited, workbook
+from genderlens.morphology.leaks.repair import read_merges
+from genderlens.morphology.wordlists import read_gendered_words, read_overrides
+from support.forms import FORMS, NAMED_COLUMN_FORMS, delimited, read_dated, workbook
 
 pytestmark = pytest.mark.filterwarnings("ignore::genderlens.errors.InputWarning")
 
@@ -71,7 +70,7 @@ def test_genders_in_any_spelling(write, read, genders):
 @pytest.mark.parametrize("save", [delimited, workbook])
 def test_dates_in_any_spelling(write, save, date):
     path = write("t", save([("Date", "Text"), (date, "Peace")]))
-    assert list(read_dated_texts(path, Reading(months=True), Counter())) == [((1987, 3), "Peace")]
+    assert [each[:2] for each in dated_documents(path, Reading(months=True), Counter())] == [("Peace", (1987, 3))]
 
 
 @pytest.mark.parametrize("save", [delimited, workbook])
@@ -82,7 +81,7 @@ def test_dates_in_any_spelling(write, save, date):
 def test_an_ambiguous_date_is_named(write, save, date, cause):
     path = write("t", save([["Speeches"], ("date", "text"), (date, "Peace")]))
     with pytest.raises(InputError, match=f"(line|row) 3: .*{cause}"):
-        list(read_dated_texts(path, Reading(months=True), Counter()))
+        list(dated_documents(path, Reading(months=True), Counter()))
 
 
 def test_two_lists_in_one_workbook_are_not_merged(write):

@@ -7,14 +7,13 @@ from collections import Counter
 
 import pytest
 
-from genderlens.corpus.dated import read_dated
+from genderlens.config.yamlfile import read_yaml
 from genderlens.corpus.files import members, read_lines
 from genderlens.corpus.limits import FREE_BYTES, LONGEST_LINE
 from genderlens.diachronic.wordlists import read_associations
 from genderlens.embeddings.own_vectors import find_vectors
 from genderlens.errors import InputError
-from genderlens.pipeline.yamlfile import read_yaml
-from support.forms import tarred, unzipped, workbook, zipped
+from support.forms import read_dated, tarred, unzipped, workbook, zipped
 
 ROWS = b"year,text\n" + b"1990,a\n" * (FREE_BYTES // 6)
 SHEET = unzipped(workbook([("year", "text"), (1990, "a")]))

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genderlens.corpus.dated import read_dated
-from genderlens.corpus.sotu import read_sotu
-from genderlens.corpus.tables import read_table
+from genderlens.corpus.dated.sotu import sotu_documents
+from genderlens.corpus.tables.lists import read_table
 from genderlens.corpus.text import normalise
 from genderlens.errors import InputError
+from support.forms import read_dated
 
 
 @given(st.lists(st.tuples(st.text('añ,;"\t\n ', max_size=8), st.text("xy", min_size=1))), st.sampled_from("\t,;"))
@@ -57,6 +57,7 @@ def test_un_debates_folder(write, tmp_path):
 
 
 def test_state_of_the_union_has_the_addresses_without_stage_directions():
-    speeches = list(read_sotu())
+    speeches = list(sotu_documents())
     assert len(speeches) == 237
-    assert not any("[Laughter]" in text for _, text in speeches)
+    assert not any("[Laughter]" in text for text, *_ in speeches)
+    assert speeches[0][1:] == ((1790, None), {"president": "George Washington", "party": "Nonpartisan"})

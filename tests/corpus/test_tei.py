@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genderlens.corpus.documents import read_documents
+from genderlens.corpus.running.documents import read_documents
 from genderlens.corpus.text import normalise
 from genderlens.errors import InputError
 

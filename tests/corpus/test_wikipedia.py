@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape
 
 import pytest
 
-from genderlens.corpus.documents import read_documents
+from genderlens.corpus.running.documents import read_documents
 from genderlens.errors import InputError
 
 HEAD = """<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/"><siteinfo><namespaces>

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from genderlens.diachronic.bands import posterior_bands
+from genderlens.diachronic.measures.bands import posterior_bands
 from genderlens.diachronic.settings import TrajectorySettings
 from support.handmade import PAIRS, gendered, model_of
 

@@ -14,10 +14,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
-from genderlens.corpus import ngrams
-from genderlens.diachronic import tallies, tokens
-from genderlens.diachronic.counting import count_corpus, survey_corpus
-from genderlens.diachronic.counts import Counts, count_periods
+from genderlens.corpus.dated import ngrams
+from genderlens.diachronic.counts import tallies
+from genderlens.diachronic.counts import texts as tokens
+from genderlens.diachronic.counts.corpora import count_corpus, survey_corpus
+from genderlens.diachronic.counts.matrices import Counts
+from genderlens.diachronic.counts.texts import count_periods
 from genderlens.diachronic.settings import CountSettings
 from genderlens.errors import InputError
 from genderlens.storage import Format

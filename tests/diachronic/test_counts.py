@@ -5,9 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genderlens.diachronic.counts import Counts, cooccurrences, count_periods
+from genderlens.diachronic.counts.matrices import Counts
+from genderlens.diachronic.counts.texts import count_periods
 from genderlens.diachronic.settings import CountSettings
 from genderlens.errors import InputError
+from genderlens.testing.dated_text import cooccurrences
 
 FILLER = " ".join(letter * 2 for letter in "abcdefghijklmnopqrst")
 

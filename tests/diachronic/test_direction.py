@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genderlens.diachronic.direction import gender_directions
+from genderlens.diachronic.measures.direction import gender_directions
+from genderlens.diachronic.measures.trajectories import measure_bias
 from genderlens.diachronic.pairs import Pair
 from genderlens.diachronic.settings import TrajectorySettings
-from genderlens.diachronic.trajectories import measure_bias
 from support.handmade import PAIRS, model_of
 
 

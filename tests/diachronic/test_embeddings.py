@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import genderlens
-from genderlens.diachronic.periods import Periods
+from genderlens.diachronic.counts.periods import Periods
 from genderlens.diachronic.settings import CountSettings, SmoothingSettings, TrajectorySettings
 from genderlens.diachronic.sizes import counting_sizes, fitting_sizes, measuring_sizes
 from genderlens.errors import InputError

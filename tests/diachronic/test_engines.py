@@ -12,10 +12,9 @@ from scipy import sparse, stats
 from genderlens.diachronic.inference import cells
 from genderlens.diachronic.inference.cpu import CpuEngine
 from genderlens.diachronic.inference.cuda import TorchEngine
-from genderlens.diachronic.inference.engine import LONGEST_STEP
+from genderlens.diachronic.inference.engine import LONGEST_STEP, aligning_rotations
 from genderlens.diachronic.inference.problem import Problem
 from genderlens.diachronic.inference.sampled import SampledLikelihood
-from genderlens.diachronic.inference.symmetry import aligning_rotations
 from support.dense import DIFFUSION, ETA, VARIANCE, dense_likelihood, dense_precision, random_counts
 
 YEARS = [1900, 1901, 1901.25, 1908]

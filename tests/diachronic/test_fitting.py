@@ -9,11 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from genderlens.diachronic.baselines import compare_baselines, held_out_likelihood, hold_out, select_periods
-from genderlens.diachronic.counts import Counts
+from genderlens.diachronic.counts.matrices import Counts
+from genderlens.diachronic.inference.smoothing import fit_smoothing
+from genderlens.diachronic.measures.baselines import compare_baselines, held_out_likelihood, hold_out, select_periods
 from genderlens.diachronic.settings import BaselineSettings, SmoothingSettings
-from genderlens.diachronic.smoothing import fit_smoothing
 from genderlens.errors import InputError
+from genderlens.studies.bias.report.sentences import explained
 from support.dense import DIFFUSION, ETA, VARIANCE, dense_likelihood, dense_precision
 
 METHODS = ["smoothing", "filtering", "point"]
@@ -129,4 +130,4 @@ def test_held_out_periods_have_a_fitted_one_on_each_side(periods, share):
 
 def test_two_periods_are_too_few_to_compare():
     found = compare_baselines(select_periods(UNEVEN, [0, 1]), SMALL, BaselineSettings())
-    assert not found["likelihood"] and "three periods" in found["reason"]
+    assert not found["likelihood"] and "three periods" in explained(found)["reason"]

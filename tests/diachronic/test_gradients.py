@@ -7,9 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from genderlens.diachronic.chain import Prior
-from genderlens.diachronic.likelihood import Likelihood
-from genderlens.diachronic.posterior import Posterior
+from genderlens.diachronic.inference.likelihood import Likelihood
+from genderlens.testing.posterior import Posterior, Prior
 from support.dense import DIFFUSION, ETA, VARIANCE, dense_likelihood, dense_precision, random_counts
 
 

@@ -8,11 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from genderlens.diachronic.associations import permutation_p_values
+from genderlens.diachronic.measures.associations import permutation_p_values
+from genderlens.diachronic.measures.trajectories import measure_bias
 from genderlens.diachronic.settings import TrajectorySettings
-from genderlens.diachronic.trajectories import measure_bias
 from genderlens.diachronic.wordlists import AssociationTest
 from genderlens.errors import InputError
+from genderlens.studies.bias.report.sentences import explained
 from support.handmade import PAIRS, gendered, model_of
 
 YEARS = [1970, 1970.5, 1978, 1990]
@@ -76,9 +77,13 @@ def test_a_word_without_a_vector_gets_a_reason_and_enters_nothing_else():
     vectors = {"clerk": [0, 1, 0], "zero": [0, 0, 0], "late": [[0, 0, 0], *[[1, 0, 0]] * 3], "alone": [1, 1, 1]}
     result = measure(vectors, words=[*vectors, "clerks"], isolated={"alone"})
     words = result["words"]
-    assert words["zero"]["reason"] == words["alone"]["reason"] == "never stands beside another word of the vocabulary"
-    assert words["late"]["reason"].startswith("has no vector in 1 of the 4 periods")
-    assert (words["clerks"]["reason"], words["clerks"]["near_matches"]) == ("does not occur", ["clerk"])
+    assert (
+        explained(words["zero"])["reason"]
+        == explained(words["alone"])["reason"]
+        == "never stands beside another word of the vocabulary"
+    )
+    assert explained(words["late"])["reason"].startswith("has no vector in 1 of the 4 periods")
+    assert (explained(words["clerks"])["reason"], words["clerks"]["near_matches"]) == ("does not occur", ["clerk"])
     assert words["zero"].keys() >= words["clerk"].keys()
     assert (words["zero"]["count"], words["zero"]["bias"], words["zero"]["low"]) == (4000, [], [])
     assert set(words["clerk"]["neighbours"][0]["words"]) == set(gendered())
@@ -106,7 +111,7 @@ def test_weat_follows_its_definition_with_sets_of_unequal_size(jobs):
     )
     assert found["p_value"][1] == np.mean([sum(each) >= sum(scores[:3]) for each in combinations(scores, 3)])
     assert refused["effect_size"] == []
-    assert refused["reason"].startswith("1 of the 2 words of the set with 'baker' occur 50 times")
+    assert explained(refused)["reason"].startswith("1 of the 2 words of the set with 'baker' occur 50 times")
 
 
 @given(st.integers(0, 1000), st.integers(2, 5))
@@ -145,7 +150,7 @@ def test_occupations_are_correlated_with_the_nearest_census(jobs):
 def test_a_correlation_that_cannot_be_made_has_a_reason(jobs, census, reason):
     found = measure(jobs, occupations=census)["occupations"]
     assert found["correlation"] == []
-    assert found["reason"].startswith(reason)
+    assert explained(found)["reason"].startswith(reason)
 
 
 def test_the_vectors_are_never_copied_whole():

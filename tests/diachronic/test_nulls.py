@@ -7,14 +7,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from genderlens.diachronic.baselines import select_periods
-from genderlens.diachronic.constant_drift import ConstantDrift
-from genderlens.diachronic.counts import count_periods
-from genderlens.diachronic.generated import PAIRS, PLANTED, Language, Scenario
-from genderlens.diachronic.linearised import linearise
-from genderlens.diachronic.nulls import judge_change
+from genderlens.diachronic.change.constant_drift import ConstantDrift
+from genderlens.diachronic.change.linearised import linearise
+from genderlens.diachronic.change.nulls import judge_change
+from genderlens.diachronic.counts.texts import count_periods
+from genderlens.diachronic.inference.smoothing import fit_smoothing
+from genderlens.diachronic.measures.baselines import select_periods
 from genderlens.diachronic.settings import CountSettings, NullSettings, SmoothingSettings
-from genderlens.diachronic.smoothing import fit_smoothing
+from genderlens.studies.bias.report.sentences import worded_nulls
+from genderlens.testing.dated_text import PAIRS, PLANTED, Language, Scenario
 from support.dense import DIFFUSION, VARIANCE, dense_precision
 
 STILL = Scenario(periods=20, words=40, tokens=20_000, early_female=0.5, window=(0, 6))
@@ -59,7 +60,7 @@ def test_generated_counts_are_those_of_the_generated_text_and_have_the_expected_
 def test_stillness_a_steady_turn_and_a_faster_window_are_told_apart(changes, expected):
     found = judged(generated(replace(STILL, **changes)))
     assert significant(found["direction"]) == expected
-    assert sum("no evidence" not in sentence for sentence in found["sentences"]) == len(expected)
+    assert sum("no evidence" not in sentence for sentence in worded_nulls(found)["sentences"]) == len(expected)
 
 
 def test_a_word_that_moves_after_the_window_changed_but_not_in_it():
@@ -78,9 +79,9 @@ def test_too_few_periods_get_a_reason_and_no_number():
     narrow, short = judged(counts), judged(select_periods(counts, range(4)))
     assert narrow["direction"]["changed"]
     assert narrow["direction"]["faster_in_window"] is None
-    assert "7 of the 8 periods start in 1970-1976" in narrow["window_reason"]
+    assert "7 of the 8 periods start in 1970-1976" in worded_nulls(narrow)["window_reason"]
     assert not any(short["direction"].values())
-    assert "needs 5 periods" in short["sentences"][0]
+    assert "needs 5 periods" in worded_nulls(short)["sentences"][0]
     json.dumps([narrow, short], allow_nan=False)
 
 

@@ -6,12 +6,12 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from genderlens.diachronic.counts import count_periods
+from genderlens.diachronic.counts.texts import count_periods
+from genderlens.diachronic.inference.smoothing import fit_smoothing
+from genderlens.diachronic.measures.trajectories import measure_bias
 from genderlens.diachronic.model import DynamicModel
 from genderlens.diachronic.pairs import Pair
 from genderlens.diachronic.settings import CountSettings, SmoothingSettings, TrajectorySettings
-from genderlens.diachronic.smoothing import fit_smoothing
-from genderlens.diachronic.trajectories import measure_bias
 from genderlens.errors import InputError
 
 PAIRS = [Pair("he", "she"), Pair("man", "woman"), Pair("boy", "girl"), Pair("son", "daughter")]

@@ -9,7 +9,7 @@ from genderlens.embeddings.settings import SkipGramSettings
 from genderlens.embeddings.skipgram import train_skipgram
 from genderlens.embeddings.vectors import load_vectors, look_up, save_vectors
 from genderlens.errors import InputError
-from genderlens.lanes import LANES
+from genderlens.simd import LANES
 
 SETTINGS = SkipGramSettings(dimensions=10, subsample=0)
 

@@ -10,14 +10,16 @@ from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
-from genderlens.diachronic.atlas import chart_words
+from genderlens.diachronic.measures.explorer_index import build_explorer_index
+from genderlens.diachronic.measures.trajectories import measure_bias
 from genderlens.diachronic.settings import TrajectorySettings
-from genderlens.diachronic.trajectories import measure_bias
-from genderlens.pipeline.servers import mlflow_server
-from genderlens.pipeline.workspace import Workspace
-from genderlens.report.page import write_report
-from genderlens.report.summary import new_summary
+from genderlens.execution.servers import mlflow_server
+from genderlens.report.page import Report
+from genderlens.studies.bias.report.section import BiasSection
+from genderlens.studies.bias.report.sentences import worded
+from genderlens.studies.registry import open_workspace
 from support.handmade import PAIRS, gendered, model_of
+from support.reports import EMPTY
 from support.study import free_port, mlflow_client, summary
 
 OFFLINE = (
@@ -109,7 +111,8 @@ def test_hebrew_keeps_its_order_and_markup_stays_text(visit, tmp_path):
     settings = TrajectorySettings(draws=20, top=1)
     bias = measure_bias(model, settings, pairs=PAIRS, words=words, poles=("זכר", "נקבה"))
     bias |= {"name": title, "metrics": {}, "corpus": {"name": "c", "tokens": 9, "periods": 2, "vocabulary": 9}}
-    write_report(tmp_path, new_summary(bias=bias), atlases={"c": chart_words(model, settings, pairs=PAIRS)})
+    summary, index = EMPTY | {"bias": worded(bias)}, build_explorer_index(model, settings, pairs=PAIRS)
+    Report(summary, [BiasSection(summary, index=index)]).save(tmp_path)
     page = visit((tmp_path / "report.html").as_uri(), width=2000)
 
     finding = page.find_element(By.CSS_SELECTOR, ".findings li")
@@ -124,7 +127,7 @@ def test_two_conditions_can_be_compared_in_mlflow(visit, copy):
     client = mlflow_client(copy)
     experiment = client.get_experiment_by_name("genderlens-classifier").experiment_id
     runs = client.search_runs([experiment], "tags.kind = 'classifier'")
-    with mlflow_server(Workspace(copy), port=free_port()) as url:
+    with mlflow_server(open_workspace(copy), port=free_port()) as url:
         page = visit(f"{url}/#/experiments/{experiment}/runs", width=1500)
         wait = WebDriverWait(page, 120, ignored_exceptions=[StaleElementReferenceException])
 

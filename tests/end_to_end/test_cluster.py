@@ -71,7 +71,7 @@ def test_two_workers_give_the_results_of_one_machine_though_one_is_killed(finish
     assert process.returncode == 0 and "Traceback" not in printed, printed
     assert computed(SimpleNamespace(stderr=printed)) == set(STAGES)
     assert alive(orphans) == []
-    assert all("genderlens.pipeline.jobs" in seen and not seen.intersection(STAGES) for seen in commands.values())
+    assert all("job" in seen and not seen.intersection(STAGES) for seen in commands.values())
     assert output_hashes(copy) == output_hashes(finished.root)
     assert result_runs(copy) == result_runs(finished.root)
     for stage, step in (("annotate-synthetic", "shards"), ("count-sotu", "periods")):

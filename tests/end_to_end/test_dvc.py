@@ -2,7 +2,7 @@
 
 import json
 
-from genderlens.pipeline.yamlfile import plain, read_yaml
+from genderlens.config.yamlfile import plain, read_yaml
 from support.study import call, commit, forget, mlflow_runs, output_hashes, result_runs, small_workspace
 
 

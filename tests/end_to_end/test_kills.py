@@ -10,9 +10,9 @@ from threading import Event, Thread
 import numpy as np
 import psutil
 
-from genderlens.diachronic.counts import Counts
-from genderlens.diachronic.smoothing import fit_smoothing
-from genderlens.pipeline.workspace import Workspace
+from genderlens.diachronic.counts.matrices import Counts
+from genderlens.diachronic.inference.smoothing import fit_smoothing
+from genderlens.studies.registry import open_workspace
 from support.study import (
     alive,
     call,
@@ -120,7 +120,7 @@ def test_killed_runs_resume_and_give_the_uninterrupted_results(finished, copy, t
         return {path: md5 for path, md5 in output_hashes(root).items() if "synthetic" in path or "verdict" in path}
 
     assert gender_half(copy) == gender_half(finished.root)
-    settings = Workspace(copy).params_file().validated().bias.smoothing
+    settings = open_workspace(copy).params_file().validated().bias.smoothing
     fit_smoothing(Counts.load(copy / "artifacts/count-sotu/counts.npz"), settings)[0].save(tmp_path / "whole.npz")
     assert (copy / "artifacts" / SMOOTH / "model.npz").read_bytes() == (tmp_path / "whole.npz").read_bytes()
     assert [path for name in ("checkpoints", "finished") for path in (copy / ".genderlens" / name).iterdir()] == []

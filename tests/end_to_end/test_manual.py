@@ -11,10 +11,10 @@ from pathlib import Path
 import pytest
 from ruamel.yaml import YAML
 
-from genderlens.cli.parser import build_parser
-from genderlens.pipeline.catalogue import extend_catalogue, load_catalogue
-from genderlens.pipeline.params import parse_assignments
-from genderlens.pipeline.preparation import Request, edited_params
+from genderlens.cli import build_parser
+from genderlens.config.params_file import parse_assignments
+from genderlens.datasets.catalogue import extend_catalogue, load_catalogue
+from genderlens.workspace.preparation import Request, edited_params
 from support.own_files import write_own_files
 from support.study import SMALL, call, mlflow_runs, new_workspace, summary
 
@@ -64,7 +64,7 @@ def test_every_command_and_setting_is_valid(page, tmp_path):
         program, *words = shlex.split(line, comments=True) or [""]
         if program == "make":
             assert re.search(rf"^[a-z ]*\b{words[0]}\b[a-z ]*:", (CHECKOUT / "Makefile").read_text(), re.MULTILINE)
-        elif program == "genderlens" and (given := build_parser().parse_args(words)).handler.startswith("studies"):
+        elif program == "genderlens" and "profile" in (given := build_parser().parse_args(words)):
             request = Request(given.profile, None, parse_assignments(given.set))
             assert edited_params(workspace, request, catalogue).validated()
     for code in blocks(page, "python"):

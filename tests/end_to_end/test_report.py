@@ -1,5 +1,4 @@
-from genderlens.report.methods import methods_paragraph
-from genderlens.report.page import write_report
+from support.reports import report_of
 from support.study import mlflow_runs, summary
 
 
@@ -8,7 +7,7 @@ def test_corpus_text_stays_text(finished, tmp_path):
     language = results["gender"]["synthetic"]
     language["name"] = results["bias"]["name"] = r"<b>$\broken{$</b>"
     language["evaluation_nouns"][0]["word"] = "=<script>"
-    write_report(tmp_path, results)
+    report_of(results).save(tmp_path)
     page = (tmp_path / "report.html").read_text("utf-8")
     assert "=&lt;script&gt;" in page
     assert "<script>" not in page
@@ -19,7 +18,7 @@ def test_corpus_text_stays_text(finished, tmp_path):
 
 def test_the_methods_and_hashes_are_those_of_the_run(finished):
     results = summary(finished.root)
-    methods = methods_paragraph(results)
+    methods = report_of(results).methods()
     for phrase in ("24 dimensions", "depth 1 or 2, width 16", "199 permutations", "over 2 tests", "39 replicates"):
         assert phrase in methods
     assert "<" not in methods

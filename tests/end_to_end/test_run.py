@@ -8,7 +8,7 @@ import optuna
 import psutil
 from optuna.storages.journal import JournalFileBackend, JournalStorage
 
-from genderlens.pipeline.workspace import Workspace
+from genderlens.studies.registry import open_workspace
 from support.study import (
     alive,
     call,
@@ -59,7 +59,7 @@ def test_a_probe_setting_reruns_only_probes_and_what_follows(copy):
 
 def test_a_second_run_in_the_workspace_is_refused(copy):
     settings = (copy / "params.yaml").read_bytes()
-    with Workspace(copy).lock():
+    with open_workspace(copy).lock():
         refused = call(copy, "genderlens", "run", "--set", "cores=1", status=2)
         assert f"another run (process {os.getpid()}) is using this workspace" in refused.stderr
         assert "another run" in call(copy, "dvc", "repro", status=255).stderr

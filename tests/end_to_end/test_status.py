@@ -1,13 +1,13 @@
 import json
 import shutil
 
-from genderlens.pipeline.workspace import Workspace
+from genderlens.studies.registry import open_workspace
 from support.study import call
 
 
 def test_status_tells_what_is_stale_and_why_and_changes_nothing(copy):
     assert call(copy, "genderlens", "status").stdout == "Profile embedded: all 22 stages up to date.\n"
-    file = Workspace(copy).params_file()
+    file = open_workspace(copy).params_file()
     file.update({"gender.probe.epochs": 13, "gender.conditions": ["forms", "neutral", "nouns"]})
     file.save()
     with (copy / "data/pairs.tsv").open("a") as stream:

@@ -5,13 +5,19 @@ import pandas as pd
 import pytest
 
 from genderlens.embeddings.vectors import load_vectors
-from genderlens.pipeline.mlflow_store import tracking_uri
-from genderlens.pipeline.stages._experiments import PREDICTIONS_FORMAT
-from genderlens.pipeline.tracking import Publisher
-from genderlens.pipeline.workspace import Workspace
+from genderlens.studies.gender.steps.experiments import PREDICTIONS_FORMAT
+from genderlens.studies.registry import open_workspace
+from genderlens.tracking.background import Tracker
+from genderlens.tracking.store import tracking_uri
 from support.study import call, mlflow_client, mlflow_runs, output_hashes, result_runs, summary
 
 PROBE = "probe-synthetic-forms-w2"
+
+
+def publish(root, stage):
+    workspace = open_workspace(root)
+    with Tracker(workspace.publisher(), workspace.graph(workspace.params_file().validated()).stages) as tracker:
+        tracker.publish(stage)
 
 
 @pytest.fixture(scope="module")
@@ -88,7 +94,7 @@ def test_a_publication_that_was_cut_short_is_replaced_once(copy, top_level):
     cut = top_level["classifier", "synthetic/forms/w2"].info.run_id
     mlflow_client(copy).update_run(cut, status="RUNNING")
     for _ in range(2):
-        Publisher(Workspace(copy)).publish(PROBE)
+        publish(copy, PROBE)
     runs = mlflow_runs(copy)
     assert Counter(run.info.run_name for run in runs) == before
     assert cut not in {run.info.run_id for run in runs}
@@ -96,8 +102,9 @@ def test_a_publication_that_was_cut_short_is_replaced_once(copy, top_level):
 
 def test_a_failing_mlflow_server_costs_only_a_warning(copy, server, monkeypatch, capsys):
     monkeypatch.setenv("MLFLOW_TRACKING_URI", server.url(""))
-    Publisher(Workspace(copy)).publish(PROBE)
-    assert f"MLflow did not take {PROBE}" in capsys.readouterr().err
+    publish(copy, PROBE)
+    assert "MLflow takes no runs" in capsys.readouterr().err
+    assert [result.record.stage for result in open_workspace(copy).publisher().outbox] == [PROBE]
 
 
 def test_a_classifier_leads_back_to_its_embedding_corpus_and_tagger(finished, top_level):
@@ -120,7 +127,7 @@ def test_a_classifier_leads_back_to_its_embedding_corpus_and_tagger(finished, to
 def load(finished, top_level):
     import mlflow
 
-    mlflow.set_tracking_uri(tracking_uri(Workspace(finished.root)))
+    mlflow.set_tracking_uri(tracking_uri(finished.root))
     yield lambda *key: mlflow.pyfunc.load_model(f"runs:/{top_level[key].info.run_id}/model")
     mlflow.set_tracking_uri(None)
 
@@ -151,7 +158,7 @@ def test_results_of_an_outage_outlive_their_files(copy, server, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setenv("MLFLOW_TRACKING_URI", server.url(""))
         for stage in (PROBE, "bias-sotu", "embed-synthetic-forms-w2", "dimension-synthetic-forms-w2"):
-            Publisher(Workspace(copy)).publish(stage)
+            publish(copy, stage)
     shutil.rmtree(copy / "artifacts")
     assert "4 runs published" in call(copy, "genderlens", "sync").stdout
     assert result_runs(copy) == expected
@@ -161,7 +168,7 @@ def test_results_of_an_outage_outlive_their_files(copy, server, monkeypatch):
 def test_a_result_that_mlflow_refuses_holds_no_other_up(finished, tmp_path):
     root = shutil.copytree(finished.snapshot, tmp_path / "new", ignore=shutil.ignore_patterns("mlflow*"))
     (root / "artifacts/smooth-sotu/model.npz").unlink()
-    publisher = Publisher(Workspace(root))
+    publisher = open_workspace(root).publisher()
     refused = publisher.send_all(map(publisher.result, ["bias-sotu", "embed-synthetic-forms-w2"]))
     assert list(refused) == ["bias-sotu"] and "model.npz" in refused["bias-sotu"]
     assert [run.data.tags["kind"] for run in mlflow_runs(root) if run.info.status == "FINISHED"] == ["embedding"]

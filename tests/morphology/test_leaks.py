@@ -8,8 +8,7 @@ from genderlens.corpus.conllu import Contraction, Sentence, Word
 from genderlens.errors import InputError
 from genderlens.morphology.leaks.audit import audit_leaks
 from genderlens.morphology.leaks.merging import derive_repair
-from genderlens.morphology.leaks.overrides import read_merges
-from genderlens.morphology.leaks.repair import Repair
+from genderlens.morphology.leaks.repair import Repair, read_merges
 from genderlens.morphology.leaks.settings import AuditSettings, RepairSettings
 from genderlens.morphology.shards import Shard
 

@@ -4,10 +4,9 @@ from hypothesis import strategies as st
 
 from genderlens.corpus.conllu import Word
 from genderlens.errors import InputError
-from genderlens.morphology.conventions import NounConventions
 from genderlens.morphology.lexicon import Lexicon, build_lexicon
 from genderlens.morphology.settings import LexiconSettings
-from genderlens.morphology.spelling import Spelling
+from genderlens.morphology.spelling import NounConventions, Spelling
 from genderlens.morphology.wordlists import read_northeuralex, read_overrides, respelling
 
 

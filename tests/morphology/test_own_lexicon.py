@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from genderlens.errors import InputError
-from genderlens.morphology.own_lexicon import NEUTERS, read_gendered_words
+from genderlens.morphology.wordlists import NEUTERS, read_gendered_words
 
 
 def test_genders_are_read_in_every_spelling_and_words_are_sorted(write):

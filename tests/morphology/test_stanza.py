@@ -3,7 +3,6 @@ import shutil
 import socket
 import subprocess
 import sys
-from argparse import Namespace
 from collections import Counter
 from itertools import count, islice
 
@@ -12,7 +11,6 @@ import torch
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from genderlens.cli.stanza_models import download
 from genderlens.corpus.conllu import Sentence, Word, format_conllu, read_conllu
 from genderlens.corpus.text import normalise
 from genderlens.errors import InputError, UnavailableError
@@ -31,8 +29,8 @@ from genderlens.morphology.tagger.evaluation import evaluate_tagger
 from genderlens.morphology.tagger.training import train_tagger
 from genderlens.morphology.tokeniser import MAX_SENTENCE_TOKENS
 from genderlens.pipeline.stage import Context
-from genderlens.pipeline.stages import distil, score, stanza_models
 from genderlens.progress import silent
+from genderlens.studies.gender.steps.annotation import distil_sample, fetch_stanza, score_stanza
 from support.tiny_stanza import (
     LANGUAGE,
     ODD_LEMMAS,
@@ -216,10 +214,10 @@ def test_a_wrong_language_package_or_index_is_explained(models, write):
         StanzaAnnotator(write("resources.json", '{"es": {}}').parent, "es", CPU)
 
 
-def test_the_command_downloads_only_what_annotation_needs(host, tmp_path, capsys):
-    download(Namespace(language=LANGUAGE, output=tmp_path, package="default"))
+def test_the_command_downloads_only_what_annotation_needs(host, tmp_path, command):
+    printed = command("stanza", "download", LANGUAGE, "-o", tmp_path).out
     assert fetched(host) == NEEDED
-    assert capsys.readouterr().out.startswith("5 Stanza models of synthetic")
+    assert printed.startswith("5 Stanza models of synthetic")
     assert next(StanzaAnnotator(tmp_path, LANGUAGE, CPU).annotate([written(FRESH[0])])).forms == FRESH[0].forms
 
 
@@ -278,10 +276,10 @@ def test_a_download_leaves_the_users_own_files_alone(host, write):
 
 def test_the_fetch_stage_downloads_once(host, context):
     first, second = (context({"gender.stanza.package": "default"}) for _ in range(2))
-    outcome = stanza_models.run(first)
+    outcome = fetch_stanza.run(first)
     shutil.rmtree(first.output)
     host.requests.clear()
-    assert stanza_models.run(second) == outcome
+    assert fetch_stanza.run(second) == outcome
     assert host.requests == []
     assert outcome.metrics == {"models": 5, "bytes": sum(len(host.files[name]) for name in NEEDED)}
     assert next(StanzaAnnotator(second.output / "models", LANGUAGE, CPU).tag(FRESH[:1])).forms == FRESH[0].forms
@@ -294,7 +292,7 @@ def test_the_score_stage_gives_table_1_on_respelled_treebanks(models, context, w
         "test": write("test.conllu", "".join(map(format_conllu, test)).replace("u\t", "ú\t")),
     }
     spelling = Spelling(letters={"ķ": "k", "ú": "u"})
-    outcome = score.run(context({"gender.stanza": CPU}, spelling, stanza=models, **files))
+    outcome = score_stanza.run(context({"gender.stanza": CPU}, spelling, stanza=models, **files))
     known, forms = ([form for sentence in part for form in sentence.forms] for part in (train, test))
     assert outcome.metrics["training_tokens"] == len(known)
     assert outcome.metrics["lemma_tokens"] == len(forms)
@@ -327,7 +325,7 @@ def test_a_corpus_on_one_line_is_sampled_too(write):
 def test_a_tagger_that_learns_only_from_stanza_agrees_with_the_gold(models, context, write):
     text = write("paragraphs.txt", "\n".join(paragraphs(TRAINING + FRESH[:500])) + "\n")
     given = context({"gender.stanza": StanzaSettings(device="cpu", sample_words=3000)}, stanza=models, text=text)
-    outcome = distil.run(given)
+    outcome = distil_sample.run(given)
     sample = list(read_conllu(given.output / "sample.conllu"))
     assert [sentence.comments for sentence in sample] == [[f"# text = {written(each)}"] for each in sample]
     assert abs(sum(len(written(sentence).split()) for sentence in sample) - 3000) < 30
@@ -343,5 +341,5 @@ def test_a_tagger_that_learns_only_from_stanza_agrees_with_the_gold(models, cont
 def test_distilling_no_text_is_refused(models, context, write):
     given = context({"gender.stanza": CPU}, stanza=models, text=write("paragraphs.txt", "\n"))
     with pytest.raises(InputError, match=r"paragraphs\.txt: holds no words"):
-        distil.run(given)
+        distil_sample.run(given)
     assert list(given.output.iterdir()) == []

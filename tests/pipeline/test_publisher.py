@@ -1,18 +1,17 @@
 import pytest
 
-from genderlens.pipeline.mlflow_store import open_client
-from genderlens.pipeline.runs import Run
-from genderlens.pipeline.tracking import Publisher
-from genderlens.pipeline.workspace import Workspace
+from genderlens.studies.registry import open_workspace
+from genderlens.tracking.runs import Run
+from genderlens.tracking.store import open_client
 
 
 @pytest.fixture(scope="module")
 def workspace(tmp_path_factory):
-    return Workspace(tmp_path_factory.mktemp("workspace"))
+    return open_workspace(tmp_path_factory.mktemp("workspace"))
 
 
 def runs_of(workspace, kind):
-    client = open_client(workspace)
+    client = open_client(workspace.root)
     return client.search_runs([client.get_experiment_by_name(f"genderlens-{kind}").experiment_id])
 
 
@@ -23,7 +22,7 @@ def never():
 def test_several_runs_of_one_result_are_published_once_even_if_cut_short(workspace):
     first, second, third = (Run(name, {}, {"accuracy": 0.5}, {}) for name in "abc")
     broken = Run("b", {}, {}, {}, files=[workspace.root / "absent"])
-    publisher = Publisher(workspace)
+    publisher = workspace.publisher()
     assert "absent" in publisher.publish_runs("classifier", "1", lambda: [first, broken, third])
     assert publisher.publish_runs("classifier", "1", lambda: [first, second, third]) is None
     assert publisher.publish_runs("classifier", "1", never) is None
@@ -34,13 +33,13 @@ def test_several_runs_of_one_result_are_published_once_even_if_cut_short(workspa
 
 
 def test_a_run_of_the_first_release_counts_as_published(workspace):
-    client = open_client(workspace)
+    client = open_client(workspace.root)
     tags = {"genderlens.result": "2", "kind": "embedding"}
     client.set_terminated(client.create_run(client.create_experiment("genderlens-embedding"), tags=tags).info.run_id)
-    assert Publisher(workspace).publish_runs("embedding", "2", never) is None
+    assert workspace.publisher().publish_runs("embedding", "2", never) is None
     assert len(runs_of(workspace, "embedding")) == 1
 
 
 def test_a_damaged_database_is_a_cause_and_no_exception(tmp_path, write):
     write(".genderlens/mlflow.db", "not a database" * 100)
-    assert "not a database" in Publisher(Workspace(tmp_path)).publish_runs("embedding", "3", never)
+    assert "not a database" in open_workspace(tmp_path).publisher().publish_runs("embedding", "3", never)

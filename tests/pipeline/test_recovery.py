@@ -3,12 +3,9 @@ import os
 
 import pytest
 
-from genderlens.pipeline.checksums import dvc_hash
-from genderlens.pipeline.computation import forget_recorded
-from genderlens.pipeline.dvclock import LockFile, release_dead_locks
-from genderlens.pipeline.execution import execute
-from genderlens.pipeline.graph import Graph
-from genderlens.pipeline.workspace import Workspace
+from genderlens.execution.computation import forget_recorded
+from genderlens.execution.stage_command import execute
+from genderlens.pipeline.dvc.files import LockBackup, dvc_hash, release_dead_locks
 from genderlens.progress import silent
 from support.study import small_workspace
 
@@ -17,7 +14,7 @@ from support.study import small_workspace
 def test_a_result_waits_until_dvc_has_recorded_it_and_is_used_only_whole(tmp_path, capsys, then):
     workspace = small_workspace(tmp_path)
     params = workspace.params_file().validated()
-    stage = Graph(params, workspace.catalogue()).stages["fetch-sotu"]
+    stage = workspace.graph(params).stages["fetch-sotu"]
 
     def computes():
         execute(workspace, stage, params, threads=1, progress=silent)
@@ -38,10 +35,10 @@ def test_a_result_waits_until_dvc_has_recorded_it_and_is_used_only_whole(tmp_pat
 
 @pytest.mark.parametrize(("left", "mended"), [("", "one\n"), ("one\ntw", "one\n"), ("one\ntwo\n", "one\ntwo\n")])
 def test_a_lock_file_that_was_cut_short_is_restored(tmp_path, write, left, mended):
-    lock, path = LockFile(Workspace(tmp_path)), write("dvc.lock", "one\n")
-    lock.note()
+    lock, path = LockBackup(tmp_path), write("dvc.lock", "one\n")
+    lock.update()
     path.write_text(left)  # and the run is killed
-    with LockFile(Workspace(tmp_path)).guarded():
+    with LockBackup(tmp_path).guarded():
         assert path.read_text() == mended
 
 

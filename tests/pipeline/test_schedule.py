@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genderlens.pipeline.schedule import Schedule
+from genderlens.execution.schedule import Schedule
 
 PARENTS = {"count": set(), "smooth": {"count"}, "tag": set(), "embed": {"tag"}, "report": {"smooth", "embed"}}
 

@@ -7,16 +7,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from genderlens.errors import InputError
-from genderlens.probing.dimension import run_dimension
-from genderlens.probing.settings import DimensionSettings, SplitSettings
-from genderlens.probing.splits import make_splits
-from genderlens.probing.ultradense import (
+from genderlens.probing.dimension import (
     _sample_differences,
     exact_direction,
     fit_rotation,
     nearest_orthogonal,
     objective_matrix,
+    run_dimension,
 )
+from genderlens.probing.settings import DimensionSettings, SplitSettings
+from genderlens.probing.splits import make_splits
 
 
 def nouns(count, dimensions, *, signal, seed):

@@ -7,13 +7,12 @@ from torch import nn
 
 from genderlens.errors import InputError
 from genderlens.probing.adam import Adam
-from genderlens.probing.journal import new_journal
 from genderlens.probing.mlp import Configuration, build_mlp, train_mlp
 from genderlens.probing.probe import run_probe
 from genderlens.probing.settings import ProbeSettings, SplitSettings
 from genderlens.probing.splits import load_splits, make_splits, save_splits
 from genderlens.probing.statistics import majority_accuracies, permutation_p_value, selected_accuracies
-from genderlens.probing.sweep import grid, run_sweep
+from genderlens.probing.sweep import grid, new_journal, run_sweep
 
 SETTINGS = ProbeSettings(depths=[1, 2, 3], widths=[4, 8], nonlinearities=["tanh", "relu"], epochs=6, batch_size=32)
 RATES = SETTINGS.model_copy(update={"other_learning_rates": [0.001, 0.1]})

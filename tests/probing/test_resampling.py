@@ -8,11 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
-from genderlens.probing.holm import holm, holm_levels
 from genderlens.probing.linear import CrossValidation, LinearProbe
 from genderlens.probing.resampling import (
     bootstrap_error,
     distinct_models,
+    holm,
+    holm_levels,
     scores,
     selected_scores,
     shuffles,

@@ -6,19 +6,27 @@ from hypothesis import strategies as st
 
 from genderlens.embeddings.vectors import save_vectors
 from genderlens.morphology.lexicon import Lexicon, Noun
-from genderlens.pipeline.records import DETAILS_FORMAT
-from genderlens.pipeline.stage import Context
-from genderlens.pipeline.stages import transfer
-from genderlens.probing.holm import holm
+from genderlens.pipeline.stage import DETAILS_FORMAT, Context
+from genderlens.probing.resampling import holm
 from genderlens.probing.settings import TransferSettings
-from genderlens.probing.transfer import TESTS, Language, align, compare, run_transfer
-from genderlens.probing.transfer_probes import balanced_accuracies, predict_held_out, smoother_within
+from genderlens.probing.transfer import (
+    TESTS,
+    Language,
+    align,
+    balanced_accuracies,
+    compare,
+    predict_held_out,
+    run_transfer,
+    smoother_within,
+)
 from genderlens.progress import silent
-from genderlens.report.transfer import pair_sentence, transfer_figure, transfer_sentence, transfer_table
 from genderlens.storage import write_json
+from genderlens.studies.gender.report.sentences import transfer_sentence
+from genderlens.studies.gender.report.transfer import pair_sentence, transfer_figure, transfer_table
+from genderlens.studies.gender.steps import verdicts
 
 SETTINGS = TransferSettings(permutations=199)
-NAMES = {code: {"name": code.upper()} for code in "abc"}
+NAMES = {code: {"name": code.upper(), "too_little_data": []} for code in "abc"}
 
 
 def simulate(seed, *, meaning=False, grammar=False, concepts=300, dimensions=8):
@@ -149,15 +157,15 @@ def test_pairs_with_too_few_concepts_say_so_and_give_no_number():
     alike, _ = run_transfer(languages(spaces, genders[[0, 0]]), SETTINGS)
     assert (alike["shared"]["copied"], alike["meaning"], alike["grammar"]) == (1, None, None)
     assert "(0 differing concepts of the rarer gender, under 10)" in pair_sentence(alike, NAMES)
-    assert "no pair has enough concepts" in transfer_sentence({"forms": {"pairs": [alike]}}, "forms")
+    assert "no pair has enough concepts" in transfer_sentence("forms", [alike])
     lopsided, _ = run_transfer(languages(spaces, [np.zeros(300, bool), genders[1]]), SETTINGS)
     assert (lopsided["shared"], lopsided["note"]) == (None, "0 shared concepts of the rarer gender, under 10")
 
 
 def test_languages_without_a_shared_concept_still_get_a_report():
     both = languages(*simulate(1)) | {"b": Language([Noun("b", "f", "tagger", 9, False)], np.ones((1, 8)))}
-    summary = {"forms": {"pairs": run_transfer(both, SETTINGS)}}
-    assert "no pair of languages has enough data" in transfer_sentence(summary, "forms")
+    summary = {"forms": run_transfer(both, SETTINGS)}
+    assert "no pair of languages has enough data" in transfer_sentence("forms", summary["forms"])
     assert transfer_figure(summary, NAMES).axes == []
     assert "difference" not in transfer_table(summary, NAMES).shown_columns
 
@@ -176,10 +184,12 @@ def test_the_stage_keeps_a_language_with_too_little_data_out_of_holms_family(tmp
         write_json(tmp_path / f"lexicon_metrics-{code}", sizes)
     inputs = {role: [tmp_path / f"{role}-{code}" for code in "bca"] for role in roles}
     about = {"languages": list("bca"), "synthetic": ["b"], "condition": "forms", "window": 2}
-    outcome = transfer.run(Context(inputs, {"gender.transfer": SETTINGS}, about, tmp_path, tmp_path, 1, silent))
+    outcome = verdicts.transfer.run(
+        Context(inputs, {"gender.transfer": SETTINGS}, about, tmp_path, tmp_path, 1, silent)
+    )
 
-    summary = {"forms": DETAILS_FORMAT.read(tmp_path / "details.json")}
-    tested = [pair for pair in summary["forms"]["pairs"] if pair["shared"]]
+    summary = {"forms": DETAILS_FORMAT.read(tmp_path / "details.json")["pairs"]}
+    tested = [pair for pair in summary["forms"] if pair["shared"]]
     assert [pair["gender"] + pair["vectors"] for pair in tested] == ["ba", "ab"]
     for test in TESTS:
         assert [pair[test]["p_holm"] for pair in tested] == holm([pair[test]["p_value"] for pair in tested]).tolist()
@@ -189,7 +199,9 @@ def test_the_stage_keeps_a_language_with_too_little_data_out_of_holms_family(tmp
     withheld, shown, *_ = transfer_table(summary, gender).rows
     assert (withheld["difference"], shown["difference"]) == (None, tested[0]["shared"]["difference"])
     assert withheld["reading"] == "B gender is not tested on C vectors (C has too little data: 10 tokens)."
-    assert transfer_sentence(summary, "forms").endswith("point to grammar in 2 of 2 pairs and to meaning in 0.")
+    assert transfer_sentence("forms", summary["forms"]).endswith(
+        "point to grammar in 2 of 2 pairs and to meaning in 0."
+    )
     figure = transfer_figure(summary, gender)
     figure.savefig(tmp_path / "transfer.png")
     assert figure.axes[0].images[0].get_array()[1, 0] == tested[0]["shared"]["difference"]

@@ -4,13 +4,12 @@ import numpy as np
 import pytest
 
 from genderlens.probing.controls import frequency_accuracy, online_code_lengths, run_controls
-from genderlens.probing.evidence import Evidence, cross_validated_evidence, sweep_evidence
+from genderlens.probing.evidence import Evidence, Statistic, class_distance, cross_validated_evidence, sweep_evidence
 from genderlens.probing.linear import LinearProbe
-from genderlens.probing.positive_control import Statistic, class_distance
-from genderlens.probing.settings import ProbeSettings, SplitSettings
+from genderlens.probing.settings import ProbeSettings, SplitSettings, VerdictSettings
 from genderlens.probing.splits import make_splits
-from genderlens.probing.verdict import doubted, judge, sentence
-from genderlens.probing.verdict_settings import VerdictSettings
+from genderlens.probing.verdict import doubted, judge_evidence
+from genderlens.studies.gender.report.sentences import verdict_sentence, with_reason
 
 SETTINGS = VerdictSettings(permutations=199)
 NOTHING = Evidence(2000, 0.5, [0.5], (0.478, 0.522), 0.518, 0.5, 0.011, False, 0.9, 0.01)
@@ -33,13 +32,13 @@ def evidence_of(effect, count, *, predictions=None):
 @pytest.mark.parametrize(
     ("effect", "count", "expected"), [(0.2, 300, "effect"), (0, 2000, "no_effect"), (0, 100, "inconclusive")]
 )
-def test_each_verdict_is_reached_and_said_in_one_sentence(effect, count, expected):
-    (verdict,) = judge([evidence_of(effect, count)], SETTINGS)
+def test_each_verdict_is_reached_and_said_in_one_verdict_sentence(effect, count, expected):
+    (verdict,) = judge_evidence([evidence_of(effect, count)], SETTINGS)
     low, high = verdict["interval"]
     assert verdict["verdict"] == expected
     assert low < 0.5 + effect < high
     assert verdict["smallest_effect"] == pytest.approx(2.487 * 0.5 / np.sqrt(count), rel=0.2)
-    text = sentence(verdict, "In these vectors")
+    text = verdict_sentence(verdict, "In these vectors")
     assert (text.count(". "), text[-1]) == (0, ".")
     assert f"{low:.1%} to {high:.1%}" in text
 
@@ -47,16 +46,18 @@ def test_each_verdict_is_reached_and_said_in_one_sentence(effect, count, expecte
 @pytest.mark.parametrize("share", [0, 0.05, 1])
 def test_a_collapsed_probe_never_shows_that_there_is_no_effect(share):
     guesses = np.random.default_rng(0).random((1, 2000)) < share
-    (verdict,) = judge([evidence_of(0, 2000, predictions=[guesses])], SETTINGS)
+    (verdict,) = judge_evidence([evidence_of(0, 2000, predictions=[guesses])], SETTINGS)
     assert verdict["upper_bound"] < 0.55
-    assert (verdict["verdict"], verdict["reason"]) == ("inconclusive", "the probe gave nearly every noun one gender")
+    assert (verdict["verdict"], verdict["reason"]) == ("inconclusive", "collapsed")
+    assert with_reason(verdict)["reason"] == "the probe gave nearly every noun one gender"
 
 
 def test_a_probe_that_misses_a_real_effect_does_not_show_that_there_is_none():
     guesses = np.random.default_rng(0).random((1, 2000)) < 0.5
-    (verdict,) = judge([evidence_of(0.1, 2000, predictions=[guesses])], SETTINGS)
+    (verdict,) = judge_evidence([evidence_of(0.1, 2000, predictions=[guesses])], SETTINGS)
     assert verdict["upper_bound"] < 0.55
-    assert (verdict["verdict"], verdict["reason"]) == ("inconclusive", "a planted effect of 5 points can look the same")
+    assert (verdict["verdict"], verdict["reason"]) == ("inconclusive", "planted_alike")
+    assert with_reason(verdict)["reason"] == "a planted effect of 5 points can look the same"
 
 
 def test_the_best_of_many_random_models_is_no_effect_of_gender():
@@ -71,19 +72,19 @@ def test_seeds_that_disagree_widen_the_interval():
     good, fair = (feminine ^ (generator.random((1, 400)) < errors) for errors in (0.1, 0.4))
     alike, unlike = (evidence_of(0, 400, predictions=seeds) for seeds in ([fair, fair], [good, fair]))
     assert np.ptp(unlike.interval) > 3 * np.ptp(alike.interval)
-    assert [each["seed_sd"] for each in judge([alike, unlike], SETTINGS)] == pytest.approx([0, 0.21], abs=0.04)
+    assert [each["seed_sd"] for each in judge_evidence([alike, unlike], SETTINGS)] == pytest.approx([0, 0.21], abs=0.04)
 
 
 @pytest.mark.parametrize(("effect", "expected"), [(0, "no_effect"), (0.07, "effect")])
 def test_cross_validation_decides_what_a_few_hundred_nouns_cannot(effect, expected):
     vectors, feminine = nouns(2000, effect, 3)
-    (verdict,) = judge([cross_validated_evidence([vectors], feminine, SETTINGS)], SETTINGS)
+    (verdict,) = judge_evidence([cross_validated_evidence([vectors], feminine, SETTINGS)], SETTINGS)
     assert (verdict["verdict"], verdict["nouns"]) == (expected, 2000)
 
 
 def test_more_tests_take_a_marginal_effect_away_and_raise_the_smallest_effect():
     marginal = replace(NOTHING, p_value=0.02, upper_bound=0.56)
-    (alone,), (among, *_) = judge([marginal], SETTINGS), judge([marginal, *[NOTHING] * 4], SETTINGS)
+    (alone,), (among, *_) = judge_evidence([marginal], SETTINGS), judge_evidence([marginal, *[NOTHING] * 4], SETTINGS)
     assert (alone["verdict"], among["verdict"]) == ("effect", "inconclusive")
     assert among["corrected_p_value"] == pytest.approx(0.1)
     assert among["smallest_effect"] == pytest.approx((2.326 + 0.842) * 0.011, rel=1e-3)
@@ -93,13 +94,13 @@ def test_more_tests_take_a_marginal_effect_away_and_raise_the_smallest_effect():
     "doubt", [{"collapsed": True}, {"upper_bound": 0.55}, {"planted_found": 0.4}, {"planted_p_value": 0.06}]
 )
 def test_no_effect_needs_every_condition(doubt):
-    sure, unsure = judge([NOTHING, replace(NOTHING, **doubt)], SETTINGS)
+    sure, unsure = judge_evidence([NOTHING, replace(NOTHING, **doubt)], SETTINGS)
     assert (sure["verdict"], unsure["verdict"]) == ("no_effect", "inconclusive")
-    assert unsure["reason"] in sentence(unsure, "Here")
+    assert with_reason(unsure)["reason"] in verdict_sentence(unsure, "Here")
 
 
 def test_a_later_doubt_changes_only_no_effect():
-    nothing, effect = judge([NOTHING, replace(NOTHING, p_value=0.001)], SETTINGS)
+    nothing, effect = judge_evidence([NOTHING, replace(NOTHING, p_value=0.001)], SETTINGS)
     assert (doubted(nothing, "why")["verdict"], doubted(effect, "why")) == ("inconclusive", effect)
 
 

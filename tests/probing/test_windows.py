@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 
 from genderlens.probing.settings import SplitSettings
 from genderlens.probing.splits import make_splits
-from genderlens.probing.statistics import probe_metrics, selected_accuracies
-from genderlens.probing.windows import choose_windows
+from genderlens.probing.statistics import choose_windows, probe_metrics, selected_accuracies
 from support.results import candidate
 
 NOUNS = 40

@@ -3,19 +3,18 @@
 import pytest
 from matplotlib.collections import PolyCollection
 
-from genderlens.report.bias_figures import bias_figures
-from genderlens.report.bias_sentences import bias_warnings
-from genderlens.report.bias_tables import bias_results, bias_tables
-from genderlens.report.bias_terms import period_name
-from genderlens.report.findings import findings
-from genderlens.report.page import write_report
-from genderlens.report.terminal import format_summary
+from genderlens.studies.bias.report.figures import bias_figures
+from genderlens.studies.bias.report.sentences import bias_warnings
+from genderlens.studies.bias.report.summary import upgraded
+from genderlens.studies.bias.report.tables import bias_results, bias_tables
+from genderlens.studies.bias.report.terms import period_name
+from support.reports import report_of
 
-TESTED = {"direction": {"changed": {"p_value": 0.5}}}
+TESTED = {"direction": {"changed": {"p_value": 0.5}}, "window": None, "window_reason": "it is too short."}
 
 
 @pytest.fixture
-def bias():
+def stored():
     neighbours = [{"year": year, "words": ["arms"]} for year in (1970, 1990)]
     curves = {"bias": [-0.1, 0.0, 0.2], "bias_own_direction": [0.0, 0.1, 0.2], "similarity": [0.5, 0.8, 1.0]}
     leaders = [{"word": "arms", "count": 900, "mean": 0.1, "shift": 0.3, "bias": curves["bias"]}]
@@ -46,11 +45,16 @@ def bias():
     }
 
 
-def test_a_summary_of_the_first_release_still_renders(bias, tmp_path):
-    summary = {"warnings": list(bias_warnings(bias)), "gender": {}, "bias": bias, "credits": [], "settings": {}}
-    write_report(tmp_path, summary | {"dropped": {}})
+@pytest.fixture
+def bias(stored):
+    return upgraded(stored)
+
+
+def test_a_summary_of_the_first_release_still_renders(stored, bias, tmp_path):
+    summary = {"warnings": list(bias_warnings(bias)), "gender": {}, "bias": stored, "credits": [], "settings": {}}
+    report_of(summary).save(tmp_path)
     page = (tmp_path / "report.html").read_text("utf-8")
-    for text in (page, format_summary(summary)):
+    for text in (page, report_of(summary).terminal()):
         assert "directions of 1970 and 1990 have a cosine of 0.60; it changes fastest in 1970" in text
         assert "no test against chance" in text
     assert " band " not in page
@@ -116,7 +120,7 @@ def test_every_month_has_its_name():
 def test_the_findings_give_the_extremes_of_a_word_that_moved_and_came_back(bias):
     bias["words"]["race"]["bias"] = [0.2, -0.1, 0.19]
     bias["nulls"] = TESTED | {"words": {"race": {"changed": {"p_value": 0.01}}}}
-    _, words = findings({"gender": {}, "bias": bias})
+    _, words = report_of({"bias": bias}).findings()
     assert "“race” (from +0.20 in 1970 to -0.10 in 1980; p = 0.01) moved along the gender direction" in words
 
 

@@ -5,11 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import spearmanr
 
-from genderlens.report.drawing import curve_figure
-from genderlens.report.exports import save_figure
-from genderlens.report.intervals import rho_interval
-from genderlens.report.latex import escape, format_latex
-from genderlens.report.table import Table, with_interval
+from genderlens.report.drawing import curve_figure, save_figure
+from genderlens.report.table import Table, escape, format_latex, with_interval
+from genderlens.studies.gender.report.tables import rho_interval
 
 OWN_COMMANDS = re.compile(r"\\(?:[#$%&_{}]|text(?:backslash|asciicircum|asciitilde|less|greater|bar|quotedbl)\{\})")
 

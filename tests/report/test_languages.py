@@ -6,10 +6,9 @@ from collections import Counter
 
 import pytest
 
-from genderlens.pipeline.runs import KINDS, describe_run
-from genderlens.report.gender_figures import accuracy_figure, overview_figure
-from genderlens.report.page import write_report
-from genderlens.report.terminal import format_summary
+from genderlens.studies.gender.report.figures import accuracy_figure, overview_figure
+from genderlens.studies.gender.steps.experiments import choose_window
+from support.reports import report_of
 from support.results import NAMES, GeneratedStudy
 
 TOO_LITTLE = "too little data: 550,000 tokens, under 1,000,000; 310 training nouns, under 500; 49% coverage, under 50%"
@@ -69,7 +68,7 @@ def test_table_1_names_the_annotator_and_needs_no_tagger(table):
 
 
 def test_each_warning_is_given_once(summary, table, page):
-    for text in (" ".join(format_summary(summary).split()), page):
+    for text in (" ".join(report_of(summary).terminal().split()), page):
         assert text.count("leaks inflate") == text.count("Below that: Hebrew (70.0% of unseen dev words).") == 1
     assert [name for name, row in table("lemmatiser").items() if "80%" in row["note"]] == ["Hebrew"]
 
@@ -78,7 +77,7 @@ def test_too_little_data_takes_the_place_of_the_numbers(summary, table):
     bulgarian = summary["gender"]["bg"]
     assert [code for code, language in summary["gender"].items() if language["too_little_data"]] == ["bg"]
     assert bulgarian["headline"]["lemmata"]["probe"]["accuracy"] > 0
-    assert f" bg {TOO_LITTLE} es/lemmata/chosen " in " ".join(format_summary(summary).split())
+    assert f" bg {TOO_LITTLE} es/lemmata/chosen " in " ".join(report_of(summary).terminal().split())
     for name, key, column in (
         ("headline-results", "bg", "accuracy"),
         ("gender-results", "bg/lemmata/w2", "rho"),
@@ -102,10 +101,10 @@ def test_each_hebrew_word_is_isolated(page):
 
 def test_mlflow_runs_carry_the_choice_table_1_and_both_rules(study):
     def run(stage):
-        return describe_run(study.root, study.records[stage])
+        return study.runs(stage)[0]
 
     chosen = run("window-he-lemmata")
-    assert (KINDS["window"], chosen.name) == ("classifier", "he/lemmata/chosen")
+    assert (choose_window.kind, chosen.name) == ("classifier", "he/lemmata/chosen")
     assert (chosen.params["window"], chosen.params["windows"]) == ("chosen", [2, 5])
     windows = Counter(window for _, window in chosen.curves["window_by_split"])
     assert [chosen.metrics[f"times_selected_w{window}"] for window in (2, 5)] == [windows[2], windows[5]]
@@ -117,7 +116,7 @@ def test_mlflow_runs_carry_the_choice_table_1_and_both_rules(study):
     assert not any(key.startswith("lemmatiser") for key in [*unscored.tags, *unscored.metrics])
     small = run("probe-bg-lemmata-w2")
     assert {each.tags["caution"] for each in (small, *small.children)} == {TOO_LITTLE}
-    assert list(small.figures) == ["too-little-data"]
+    assert list(small.figures()) == ["too-little-data"]
 
 
 def test_with_one_window_its_result_is_the_headline_and_older_summaries_still_show(tmp_path):
@@ -133,11 +132,11 @@ def test_with_one_window_its_result_is_the_headline_and_older_summaries_still_sh
     for key in ("audit", "verdicts", "cross_validation", "planted_leak"):
         del spanish[key]
     del summary["transfer"]
-    write_report(tmp_path / "results", summary)
-    assert "es/forms/w5" in (printed := format_summary(summary))
+    report_of(summary).save(tmp_path / "results")
+    assert "es/forms/w5" in (printed := report_of(summary).terminal())
 
     for key in ("headline", "too_little_data", "annotator"):
         del spanish[key]
-    write_report(tmp_path / "older", summary)
-    assert format_summary(summary) == printed
+    report_of(summary).save(tmp_path / "older")
+    assert report_of(summary).terminal() == printed
     assert (tmp_path / "older" / "report.html").read_bytes() == (tmp_path / "results" / "report.html").read_bytes()

@@ -1,8 +1,8 @@
 import pytest
 from scipy.stats import spearmanr
 
-from genderlens.report.rules import qualification, shortfalls
-from genderlens.report.summary import gender_warnings
+from genderlens.studies.gender.report.sentences import gender_warnings, qualifying, shortfall_text
+from genderlens.studies.gender.rules import qualification, shortfalls
 
 ENOUGH = {"training_nouns": 500, "evaluation_nouns": 140, "wordlist_entries": 280}
 
@@ -20,7 +20,7 @@ ENOUGH = {"training_nouns": 500, "evaluation_nouns": 140, "wordlist_entries": 28
     ],
 )
 def test_each_shortfall_is_named_except_in_a_generated_language(tokens, lexicon, reasons):
-    assert shortfalls(tokens, lexicon, synthetic=False) == reasons
+    assert list(map(shortfall_text, shortfalls(tokens, lexicon, synthetic=False))) == reasons
     assert shortfalls(tokens, lexicon, synthetic=True) == []
 
 
@@ -34,7 +34,7 @@ def test_each_shortfall_is_named_except_in_a_generated_language(tokens, lexicon,
 )
 def test_the_80_percent_rule_uses_dev_and_else_test(tagger, passed, text):
     rule = qualification(tagger)
-    assert (rule.passed, str(rule)) == (passed, text)
+    assert (rule.passed, qualifying(rule)) == (passed, text)
 
 
 def test_without_unseen_words_there_is_no_verdict():
@@ -45,6 +45,7 @@ def test_without_unseen_words_there_is_no_verdict():
 def test_a_lopsided_evaluation_set_is_warned_of(feminine, warned):
     lexicon = {"evaluation_nouns": 200, "evaluation_feminine": feminine}
     language = {"name": "Romanian", "synthetic": False, "results": [], "tagger": {}, "lexicon": lexicon}
+    language |= {"too_little_data": [], "verdicts": {}}
     best = spearmanr(range(200), [rank >= 20 for rank in range(200)]).statistic
     expected = (
         f"Romanian: only 20 of the 200 evaluation nouns are {warned}. Accuracy has little room above the majority "

@@ -1,7 +1,7 @@
 import numpy as np
 
 from genderlens.probing.mlp import Configuration
-from genderlens.report.sweep_figure import sweep_figure
+from genderlens.studies.gender.report.figures import sweep_figure
 
 
 def drawn(accuracies):

@@ -4,9 +4,8 @@ import html
 
 import pytest
 
-from genderlens.pipeline.verdict_runs import describe_verdict_runs
-from genderlens.report.leaks import leak_tables
-from genderlens.report.terminal import format_summary
+from genderlens.studies.gender.report.leaks import leak_tables
+from support.reports import report_of
 from support.results import GeneratedStudy
 
 
@@ -35,13 +34,13 @@ def test_no_effect_needs_a_probe_that_finds_agreement(summary):
 
 def test_each_verdict_is_the_same_sentence_everywhere(study, summary):
     page = html.unescape((study.root / "results" / "report.html").read_text("utf-8"))
-    runs = {run.name: run for run in describe_verdict_runs(study.root, study.records["verdict"])}
+    runs = {run.name: run for run in study.runs("verdict")}
     assert len(runs) == 3 * 2 * 2
     for code, language in summary["gender"].items():
         for key, name in (("verdicts", "verdict"), ("cross_validation", "cross-validation")):
             for condition, verdict in language[key].items():
                 text, tags = verdict["sentence"], runs[f"{code}/{condition}/{name}"].tags
-                assert page.count(text) == format_summary(summary).count(text) == 1
+                assert page.count(text) == report_of(summary).terminal().count(text) == 1
                 assert (tags["verdict"], tags["verdict_sentence"]) == (verdict["verdict"], text)
                 assert ("including animates" in text) == (key == "cross_validation")
 

@@ -3,9 +3,9 @@
 import hashlib
 import random
 
-from genderlens.pipeline.catalogue import load_catalogue
-from genderlens.pipeline.preparation import choose_data
-from genderlens.pipeline.yamlfile import format_yaml
+from genderlens.config.yamlfile import format_yaml
+from genderlens.datasets.catalogue import load_catalogue
+from genderlens.workspace.preparation import choose_data
 
 CONTENT = random.Random(0).randbytes(600_000)
 SHA256 = hashlib.sha256(CONTENT).hexdigest()

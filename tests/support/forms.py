@@ -11,6 +11,10 @@ import zipfile
 import pandas as pd
 from openpyxl import Workbook
 
+from genderlens.corpus.dated.documents import dated_documents
+from genderlens.corpus.dated.tables import Reading
+from genderlens.corpus.text import normalise
+
 
 def delimited(rows, delimiter=",", end="\n", quoting=csv.QUOTE_MINIMAL):
     stream = io.StringIO()
@@ -94,3 +98,8 @@ NAMED_COLUMN_FORMS = {
     "lines.jsonl": lambda rows: "".join(json.dumps(dict(zip(rows[0], row, strict=True))) + "\n" for row in rows[1:]),
     "frame.parquet": lambda rows: pd.DataFrame(rows[1:], columns=rows[0]).to_parquet(),
 }
+
+
+def read_dated(path, dropped, **columns):
+    """Each document's year and normalised text."""
+    return ((date.year, normalise(text)) for text, date, _ in dated_documents(path, Reading(**columns), dropped))

@@ -4,12 +4,12 @@ import gzip
 
 import numpy as np
 
+from genderlens.config.yamlfile import format_yaml
 from genderlens.corpus.conllu import format_conllu
 from genderlens.corpus.settings import SyntheticSettings
 from genderlens.corpus.synthetic import SyntheticLanguage
 from genderlens.morphology.wordlists import read_concepts
-from genderlens.pipeline.workspace import Workspace
-from genderlens.pipeline.yamlfile import format_yaml
+from genderlens.studies.registry import open_workspace
 from support.forms import delimited, workbook
 from support.handmade import PAIRS, dated_table
 
@@ -18,7 +18,7 @@ YEARS = list(range(2000, 2006))
 
 def write_own_files(root, *, sentences=300):
     """A NorthEuraLex that has the generated language as Catalan stands in for the public one."""
-    concepts = read_concepts(Workspace(root).input_or_default("data/concepts.tsv"))[:60]
+    concepts = read_concepts(open_workspace(root).input_or_default("data/concepts.tsv"))[:60]
     language = SyntheticLanguage(SyntheticSettings(extra_nouns=80), concepts)
     genders = [(noun.lemma, noun.gender) for noun in language.nouns]
     vectors = np.random.default_rng(0).normal(size=(len(genders), 6))

@@ -6,20 +6,22 @@ from itertools import product
 
 import numpy as np
 
+from genderlens.config.schema import flatten
 from genderlens.morphology.lexicon import Lexicon, Noun
 from genderlens.morphology.settings import CONDITIONS
-from genderlens.pipeline.records import DETAILS_FORMAT, Record
-from genderlens.pipeline.stage import Context
-from genderlens.pipeline.stages import report, verdict, window
-from genderlens.pipeline.stages._experiments import PREDICTIONS_FORMAT, accuracy_curve, ranked_nouns
+from genderlens.pipeline.records import Record
+from genderlens.pipeline.stage import DETAILS_FORMAT, Context
 from genderlens.probing.evidence import Evidence
-from genderlens.probing.settings import SplitSettings
+from genderlens.probing.settings import SplitSettings, VerdictSettings
 from genderlens.probing.splits import make_splits, save_splits
-from genderlens.probing.statistics import dimension_metrics, majority_accuracies, mean_scores, probe_metrics
-from genderlens.probing.verdict_settings import VerdictSettings
-from genderlens.probing.windows import Candidate
+from genderlens.probing.statistics import Candidate, dimension_metrics, majority_accuracies, mean_scores, probe_metrics
 from genderlens.progress import silent
-from genderlens.report.summary import SUMMARY_FORMAT
+from genderlens.report.page import SUMMARY_FORMAT
+from genderlens.studies.gender.steps.experiments import PREDICTIONS_FORMAT, accuracy_curve, choose_window, ranked_nouns
+from genderlens.studies.gender.steps.verdicts import judge_all
+from genderlens.studies.gender.study import GENDER
+from genderlens.studies.registry import open_workspace
+from genderlens.workspace.report_step import write_report
 
 NAMES = {
     "bg": "Bulgarian",
@@ -85,14 +87,14 @@ class GeneratedStudy:
 
     def report(self):
         """Write results/, and return the summary."""
-        files = {"records": "record.json", "details": "details.json", "lexicons": "lexicon.json"}
-        inputs = {
-            role: [path for stage in self.records if (path := self._path(stage, name)).exists()]
-            for role, name in files.items()
-        }
-        arguments = {"languages": {code: NAMES[code] for code in self.codes}, "credits": []}
-        report.run(Context(inputs, {}, arguments, self.root / "results", self.root, 1, silent))
+        inputs = {"records": [self._path(stage, "record.json") for stage in self.records]}
+        arguments = {"languages": {code: NAMES[code] for code in self.codes}, "titles": {}, "credits": []}
+        context = Context(inputs, {}, arguments, self.root / "results", self.root / ".genderlens", 1, silent)
+        write_report([GENDER.section], open_workspace(self.root).steps, context)
         return SUMMARY_FORMAT.read(self.root / "results" / "summary.json")
+
+    def runs(self, stage):
+        return open_workspace(self.root).describe_runs(self.root, self.records[stage])
 
     def _path(self, stage, name):
         return self.root / "artifacts" / stage / name
@@ -187,7 +189,7 @@ class GeneratedStudy:
             "suspects": [{"token": words[0], "leaning": 5.0, **uses[0]}],
         }
         metrics = {"leaking_paradigms": 1, "leaking_share": 0.0125, "changed_share": 0.02, "suspects": 1}
-        self._record(f"audit-{code}", {"language": code, "name": NAMES[code]}, metrics, f"lexicon-{code}")
+        self._record(f"audit-{code}", {"language": code}, metrics, f"lexicon-{code}")
         DETAILS_FORMAT.write(self._path(f"audit-{code}", "details.json"), details)
 
     def _evidence(self, code, conditions, nouns):
@@ -213,10 +215,10 @@ class GeneratedStudy:
         inputs = {
             role: [self._path(f"{step}-{code}", name) for code in self.codes] for role, (step, name) in files.items()
         }
-        about = {"languages": {code: NAMES[code] for code in self.codes}, "synthetic": []}
+        about = {"languages": list(self.codes), "synthetic": []}
         params = {"gender.verdict": VerdictSettings()}
-        outcome = verdict.run(Context(inputs, params, about, self._path("verdict", ""), self.root, 1, silent))
-        self._record("verdict", about, outcome.metrics, params={"gender.verdict.margin": 0.05})
+        outcome = judge_all.run(Context(inputs, params, about, self._path("verdict", ""), self.root, 1, silent))
+        self._record("verdict", about, outcome.metrics, params=flatten(params))
 
     def _window(self, about, slugs):
         stage, lexicon = "window-{language}-{condition}".format(**about), f"lexicon-{about['language']}"
@@ -228,5 +230,5 @@ class GeneratedStudy:
             "splits": [self._path(lexicon, "splits.json")],
         }
         params = {"gender.probe.permutations": 19, "gender.probe.seed": 0, "gender.dimension.top": 5}
-        outcome = window.run(Context(inputs, params, about, self._path(stage, ""), self.root, 1, silent))
+        outcome = choose_window.run(Context(inputs, params, about, self._path(stage, ""), self.root, 1, silent))
         self._record(stage, about, outcome.metrics, *(f"probe-{slug}" for slug in slugs), curve=outcome.curve)

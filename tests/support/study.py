@@ -8,14 +8,19 @@ import socket
 import subprocess
 import time
 from contextlib import contextmanager
+from pathlib import Path
+from typing import get_args
 
 import psutil
 
-from genderlens.pipeline.profiles import PROFILES
-from genderlens.pipeline.settings import Params
-from genderlens.pipeline.workspace import Workspace
-from genderlens.pipeline.yamlfile import format_yaml, plain, read_yaml
+import genderlens
+from genderlens.config.profiles import Profile
+from genderlens.config.yamlfile import format_yaml, plain, read_yaml
+from genderlens.studies.registry import open_workspace
 
+PACKAGE = Path(genderlens.__file__).parent
+Params = type(open_workspace(Path()).defaults)
+PROFILES = {name: open_workspace(Path()).profile(name) for name in get_args(Profile)}
 IDENTITY = ("-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false")
 SMALL = {
     "cores": 2,
@@ -39,7 +44,7 @@ def new_workspace(root, *edits):
     """A workspace with the quick profile, whatever runs have done to the checkout's own, then `edits`."""
     root.mkdir(parents=True, exist_ok=True)
     (root / "params.yaml").write_text(format_yaml(Params().model_dump(exclude={"fallback"})))
-    workspace = Workspace(root)
+    workspace = open_workspace(root)
     workspace.lay_out()
     file = workspace.params_file()
     for edit in (PROFILES["quick"], *edits):

@@ -9,15 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from genderlens.analysis.bias import listed_in, trace_bias
-from genderlens.analysis.fit_cache import corpus_checksum
-from genderlens.analysis.inputs import shown_name
-from genderlens.analysis.provenance import own_provenance
-from genderlens.analysis.vectors import probe_vectors, vectors_dimension
 from genderlens.api.results import AnyPath, BiasResults, Results
 from genderlens.errors import InputError
-from genderlens.report.summary import new_summary
-from genderlens.storage import Json
+from genderlens.studies.bias.own_corpus import listed_in, trace_bias
+from genderlens.studies.gender.own_vectors import run_experiment
+from genderlens.studies.gender.report.sentences import worded_vectors
+from genderlens.studies.registry import current_workspace
+from genderlens.workspace.inputs import provenance, shown_name
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -46,15 +44,16 @@ def bias(
     with (
         _as_files(corpus=corpus, pairs=pairs, occupations=occupations, associations=associations) as files,
         trace_bias(
+            current_workspace(),
             str(files["corpus"]),
             listed_in([words] if isinstance(words, str) else words),
             changes=settings or {},
             pairs=files.get("pairs"),
             lists={role: str(files[role]) for role in ("occupations", "associations") if role in files},
             keep=cache,
-        ) as traced,
+        ) as (result, embeddings, *_),
     ):
-        return BiasResults(traced.result, traced.embeddings)
+        return BiasResults(result, embeddings)
 
 
 def probe(
@@ -66,7 +65,7 @@ def probe(
 ) -> Results:
     """Test whether word vectors predict nouns' gender. Both lexicons have the columns `word` and `gender`."""
     with _as_files(vectors=vectors, evaluation=evaluation, training=training) as files:
-        return _results("probe", probe_vectors(files, settings or {}), files)
+        return _results("probe", files, settings or {})
 
 
 def dimension(
@@ -74,16 +73,20 @@ def dimension(
 ) -> Results:
     """Find the gender dimension of word vectors, and place the nouns of a lexicon on it."""
     with _as_files(vectors=vectors, evaluation=evaluation) as files:
-        return _results("dimension", vectors_dimension(files, settings or {}), files)
+        return _results("dimension", files, settings or {})
 
 
-def _results(experiment: str, result: Json, files: Mapping[str, Path]) -> Results:
-    summary = new_summary(
-        vectors={"vectors": {"name": shown_name(files["vectors"]), experiment: result}},
-        warnings=result["warnings"],
-        settings=result["settings"],
-        provenance=own_provenance("vectors", {shown_name(path): corpus_checksum(path) for path in files.values()}),
-    )
+def _results(experiment: str, files: Mapping[str, Path], settings: Mapping[str, Any]) -> Results:
+    result = worded_vectors(run_experiment(experiment, files, settings))
+    summary = {
+        "warnings": result["warnings"],
+        "gender": {},
+        "bias": None,
+        "credits": [],
+        "settings": result["settings"],
+    }
+    summary |= {"dropped": {}, "vectors": {"vectors": {"name": shown_name(files["vectors"]), experiment: result}}}
+    summary["provenance"] = provenance(files.values(), run_experiment)
     return Results(summary, result)
 
 

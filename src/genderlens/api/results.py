@@ -4,23 +4,20 @@ from collections.abc import Mapping
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from genderlens.analysis.bias_output import bias_summary, keep_result, prepare_folder
-from genderlens.diachronic.atlas import Atlas
 from genderlens.diachronic.embeddings import RESULT_FILE, RESULT_FORMAT, DynamicEmbeddings, load_model
 from genderlens.errors import InputError
-from genderlens.pipeline.records import Record
-from genderlens.pipeline.stage import ARTIFACTS, ATLAS, RECORD
-from genderlens.report.bias_terms import all_corpora, followed
-from genderlens.report.contents import all_figures, all_tables
-from genderlens.report.findings import findings
-from genderlens.report.methods import methods_paragraph
-from genderlens.report.page import PAGE, SUMMARY, write_report
-from genderlens.report.summary import SUMMARY_FORMAT
+from genderlens.pipeline.stage import ARTIFACTS, RESULTS
+from genderlens.report.page import PAGE, SUMMARY, SUMMARY_FORMAT, Report
 from genderlens.storage import Json
+from genderlens.studies.bias.output import keep_result, prepare_folder
+from genderlens.studies.bias.report.summary import summary_of, upgraded
+from genderlens.studies.bias.report.terms import followed
+from genderlens.studies.registry import installed_studies
 
 AnyPath = str | PathLike[str]
 
@@ -28,8 +25,8 @@ AnyPath = str | PathLike[str]
 class Results:
     """What an analysis or a whole study found."""
 
-    def __init__(self, summary: Json, details: Json | None = None, atlases: Mapping[str, Atlas] | None = None) -> None:
-        self._summary, self._atlases = summary, atlases
+    def __init__(self, summary: Json, details: Json | None = None, artifacts: Path | None = None) -> None:
+        self._report = Report(summary, [study.section()(summary, artifacts) for study in installed_studies().values()])
         self.details: Json = details or summary
         """Every number: what the command of the same name prints with --json, or a study's summary.json."""
 
@@ -39,27 +36,27 @@ class Results:
     @property
     def findings(self) -> list[str]:
         """The paragraphs that open the report."""
-        return findings(self._summary)
+        return self._report.findings()
 
     @property
     def warnings(self) -> list[str]:
         """What to beware of before relying on them."""
-        return list(self._summary["warnings"])
+        return list(self._report.summary["warnings"])
 
     @property
     def methods(self) -> str:
         """A paragraph for a paper, from the settings that were used."""
-        return methods_paragraph(self._summary)
+        return self._report.methods()
 
     @cached_property
     def tables(self) -> dict[str, pd.DataFrame]:
         """By the name of their files. The ends of a column's interval are `COLUMN low` and `COLUMN high`."""
-        return {name: pd.DataFrame(table.rows) for name, table in all_tables(self._summary).items() if table.rows}
+        return {name: pd.DataFrame(table.rows) for name, table in self._report.tables().items() if table.rows}
 
     @cached_property
     def figures(self) -> dict[str, Figure]:
         """By the name of their files."""
-        return dict(all_figures(self._summary))
+        return dict(self._report.figures())
 
     def save(self, folder: AnyPath) -> Path:
         """Write the report with its figures and tables, and return the report's path."""
@@ -68,15 +65,16 @@ class Results:
             SUMMARY_FORMAT.read(folder / SUMMARY)
         elif (folder / PAGE).exists():
             raise InputError(f"holds a {PAGE} of other results. Give another folder.", file=folder)
-        write_report(folder, self._summary, atlases=self._atlases)
+        self._report.save(folder)
         return folder / PAGE
 
 
 class BiasResults(Results):
     """The results of one dated corpus, with its model."""
 
-    def __init__(self, result: Json, model: DynamicEmbeddings) -> None:
-        super().__init__(bias_summary(result), result)
+    def __init__(self, result: Mapping[str, Any], model: DynamicEmbeddings) -> None:
+        self._result = upgraded(result)
+        super().__init__(summary_of(self._result), dict(result))
         self.model: DynamicEmbeddings = model
         """Vectors, neighbours and the trajectory of any word."""
 
@@ -85,16 +83,22 @@ class BiasResults(Results):
         """A row for each word that was asked for in each period: `word`, `year`, `mean`, `low` and `high`."""
         curves = [
             pd.DataFrame(
-                {"word": word, "year": self.details["years"], **{key: found[key] for key in ("mean", "low", "high")}}
+                {
+                    "word": word,
+                    "year": self._result["years"],
+                    "mean": own["mean"],
+                    "low": own["low"],
+                    "high": own["high"],
+                }
             )
-            for word, found in followed(self.details).items()
+            for word, own in followed(self._result).items()
         ]
         return pd.concat(curves, ignore_index=True)
 
     def save(self, folder: AnyPath) -> Path:
         """Write what `genderlens bias -o` does, and return the report's path."""
         prepare_folder(folder := Path(folder).expanduser())
-        keep_result(folder, self.details, self.model)
+        keep_result(folder, self._result, self.model)
         return folder / PAGE
 
 
@@ -103,19 +107,7 @@ def load_results(folder: AnyPath = ".") -> Results:
     folder = Path(folder).expanduser()
     if (folder / RESULT_FILE).is_file():
         return BiasResults(RESULT_FORMAT.read(folder / RESULT_FILE), load_model(folder))
-    for results in (folder, folder / "results"):
+    for results in (folder, folder / RESULTS):
         if (results / SUMMARY).is_file():
-            summary = SUMMARY_FORMAT.read(results / SUMMARY)
-            return Results(summary, atlases=_atlases(summary, results.resolve().parent / ARTIFACTS))
+            return Results(SUMMARY_FORMAT.read(results / SUMMARY), artifacts=results.resolve().parent / ARTIFACTS)
     raise InputError("holds no results. Give a workspace after `genderlens run`, or a folder of -o.", file=folder)
-
-
-def _atlases(summary: Json, artifacts: Path) -> dict[str, Atlas]:
-    """Those that the workspace still has for these very results."""
-    atlases = {}
-    for bias in all_corpora(summary):
-        stage = f"bias-{bias['corpus']['name']}"
-        path, digest = artifacts / stage / ATLAS, summary.get("provenance", {}).get("stages", {}).get(stage)
-        if path.is_file() and Record.load(path.with_name(RECORD)).digest == digest:
-            atlases[bias["corpus"]["name"]] = Atlas.load(path)
-    return atlases

@@ -1,15 +1,29 @@
-"""The command line. Results go to standard output, and progress to standard error."""
+"""The command line. Results go to standard output, and progress to standard error.
+
+Each command imports its libraries when it runs, so that --help answers at once.
+"""
 
 import io
 import os
 import signal
 import sys
+from argparse import ArgumentParser
 from collections.abc import Sequence
-from importlib import import_module
 
-from genderlens.cli.parser import build_parser
+from genderlens.cli import add, servers, workspace
 from genderlens.errors import GenderlensError
 from genderlens.pipeline.environment import configure
+from genderlens.studies.bias import commands as bias
+from genderlens.studies.gender import commands as gender
+
+
+def build_parser() -> ArgumentParser:
+    """Return the parser of all commands."""
+    parser = ArgumentParser("genderlens", description="Experiments on grammatical gender and on gender bias over time.")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in (workspace, add, servers, gender, bias):
+        module.add_commands(commands)
+    return parser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -19,12 +33,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, as CoNLL-U requires
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    module, function = arguments.handler.split(":")
-    from genderlens.pipeline.console import input_warnings
-
     try:
+        from genderlens.console import input_warnings
+        from genderlens.studies.registry import current_workspace
+
         with input_warnings():
-            getattr(import_module(f"genderlens.cli.{module}"), function)(arguments)
+            arguments.handler(arguments, current_workspace())
         sys.stdout.flush()
     except GenderlensError as error:
         print(f"Error: {error}", file=sys.stderr)

@@ -1,4 +1,4 @@
-"""`genderlens add`."""
+"""`genderlens add`, which hands each kind of data to the study that takes it."""
 
 from argparse import Namespace
 from collections.abc import Iterator
@@ -6,55 +6,121 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import fields
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
-from genderlens.analysis.bias import listed_in
-from genderlens.corpus.dated_tables import Reading
+from genderlens.config.arguments import Commands, add_command, add_group
 from genderlens.errors import InputError
-from genderlens.intake.addition import Addition, Options
-from genderlens.intake.dated import add_dated_corpus
-from genderlens.intake.languages import add_language
-from genderlens.intake.texts import add_text_corpus
-from genderlens.intake.vectors import add_vectors
-from genderlens.intake.wordlists import add_word_list
-from genderlens.pipeline.console import say
-from genderlens.pipeline.workspace import Workspace
-from genderlens.report.terminal import format_rows
+
+if TYPE_CHECKING:
+    from genderlens.workspace.addition import Addition
+    from genderlens.workspace.layout import Workspace
 
 
-def corpus(arguments: Namespace) -> None:
+def add_commands(commands: Commands) -> None:
+    """Add the commands to the parser."""
+    kinds = add_group(commands, "add", "add your corpus, language, vectors or word list to the study")
+    add = (corpus := add_command(kinds, "corpus", _corpus)).add_argument
+    add("path", type=Path, metavar="PATH", help="a file, a folder or an archive")
+    add("--language", metavar="CODE", help="for the gender study, in this language")
+    add("--words", action="append", metavar="A,B", help="the words to follow in dated texts")
+    for column in ("date", "text"):
+        add(f"--{column}-column", metavar="NAME", help="if it has none of the usual names")
+
+    add = (language := add_command(kinds, "language", _language)).add_argument
+    add("code", metavar="CODE", help="its ISO code, such as ca")
+    files = "a treebank's folder or archive, or its .conllu files"
+    add(
+        "--treebank", dest="treebanks", type=Path, nargs="+", action="extend", required=True, metavar="PATH", help=files
+    )
+    add("--corpus", type=Path, metavar="PATH", help="running text (default: the treebank's own)")
+    add("--nouns", type=Path, metavar="LEXICON", help="inanimate nouns, with the columns word and gender")
+    add("--name", help="its name in the report (default: that of the code)")
+    add("--wordlist-code", metavar="CODE", help="its code in NorthEuraLex (default: ISO 639-3)")
+
+    add = (vectors := add_command(kinds, "vectors", _vectors)).add_argument
+    add("path", type=Path, metavar="VECTORS", help="word2vec, GloVe or fastText .vec")
+    add("--language", metavar="CODE", help="test them on the nouns of this language of the study")
+    add("--train", type=Path, metavar="LEXICON", help="or learn from these nouns")
+    add("--eval", type=Path, metavar="LEXICON", help="and test on these")
+
+    add = (wordlist := add_command(kinds, "wordlist", _wordlist)).add_argument
+    add("path", type=Path, metavar="FILE")
+    choices = ["nouns", "pairs", "words", "occupations", "associations"]
+    add("--as", dest="kind", choices=choices, help="default: what its header tells")
+    add("--language", metavar="CODE", help="of nouns (default: your only language)")
+
+    for kind in (corpus, vectors, wordlist):
+        kind.add_argument("--name", help="its name in the settings (default: from the file's)")
+    for kind in (corpus, language, vectors, wordlist):
+        for option in ("title", "licence", "credit"):
+            kind.add_argument(f"--{option}", metavar="TEXT", help="for the report")
+        kind.add_argument("--dry-run", action="store_true", help="only show what was read")
+        kind.add_argument("--replace", action="store_true", help="replace what you added under this name")
+        kind.add_argument("--beside", action="store_true", help="keep the profile's sample data in the study")
+        kind.add_argument("--in-place", action="store_true", help="copy nothing: DVC hashes the files where they are")
+
+
+def _corpus(arguments: Namespace, workspace: "Workspace") -> None:
+    """Add dated texts, or with --language a language's running text."""
+    from genderlens.corpus.dated.tables import Reading
+    from genderlens.studies.bias.adding import add_dated_corpus
+    from genderlens.studies.bias.own_corpus import listed_in
+    from genderlens.studies.gender.adding.texts import add_text_corpus
+
     reading = Reading(arguments.date_column, arguments.text_column)
     if arguments.language and (arguments.words or reading != Reading()):
         raise InputError(
             "--language adds running text, and --words and the columns are for dated texts. Give one kind."
         )
     words = listed_in(arguments.words) if arguments.words else []
-    with _addition(arguments) as addition:
+    with _addition(arguments, workspace, "gender" if arguments.language else "bias") as addition:
         if arguments.language:
             add_text_corpus(addition, arguments.path, code=arguments.language, name=arguments.name)
         else:
             add_dated_corpus(addition, arguments.path, name=arguments.name, reading=reading, words=words)
 
 
-def language(arguments: Namespace) -> None:
+def _language(arguments: Namespace, workspace: "Workspace") -> None:
+    """Add a language of Universal Dependencies."""
+    from genderlens.studies.gender.adding.languages import add_language
+
     given = {key: getattr(arguments, key) for key in ("treebanks", "corpus", "nouns", "name", "wordlist_code")}
-    with _addition(arguments) as addition:
+    with _addition(arguments, workspace, "gender") as addition:
         add_language(addition, arguments.code, **given)
 
 
-def vectors(arguments: Namespace) -> None:
+def _vectors(arguments: Namespace, workspace: "Workspace") -> None:
+    """Add word vectors that were trained elsewhere."""
+    from genderlens.studies.gender.adding.vectors import add_vectors
+
     lexicons = {role: path for role, path in (("evaluation", arguments.eval), ("training", arguments.train)) if path}
-    with _addition(arguments) as addition:
+    with _addition(arguments, workspace, "gender") as addition:
         add_vectors(addition, arguments.path, name=arguments.name, code=arguments.language, lexicons=lexicons)
 
 
-def wordlist(arguments: Namespace) -> None:
-    with _addition(arguments) as addition:
-        add_word_list(addition, arguments.path, kind=arguments.kind, code=arguments.language, name=arguments.name)
+def _wordlist(arguments: Namespace, workspace: "Workspace") -> None:
+    """Add nouns, pairs, words to follow, occupations or WEATs."""
+    from genderlens.morphology.wordlists import LEXICON_COLUMNS
+    from genderlens.studies.bias.adding import add_word_list, kind_of_list
+    from genderlens.studies.gender.adding.nouns import add_nouns
+    from genderlens.workspace.addition import dataset_name
+
+    name = dataset_name(source := arguments.path, arguments.name, default="list")
+    kind = arguments.kind or kind_of_list(source, nouns=LEXICON_COLUMNS)
+    with _addition(arguments, workspace, "gender" if kind == "nouns" else "bias") as addition:
+        addition.preview["Kind"] = kind
+        if kind == "nouns":
+            add_nouns(addition, source, arguments.language)
+        else:
+            add_word_list(addition, source, kind=kind, name=name)
 
 
 @contextmanager
-def _addition(arguments: Namespace) -> Iterator[Addition]:
-    workspace = Workspace.find(Path.cwd())
+def _addition(arguments: Namespace, workspace: "Workspace", study: str) -> Iterator["Addition"]:
+    from genderlens.console import say
+    from genderlens.report.terminal import format_rows
+    from genderlens.workspace.addition import Addition, Options
+
     workspace.refuse_foreign_files()
     options = Options(**{field.name: getattr(arguments, field.name) for field in fields(Options)})
     with TemporaryDirectory() as scratch, workspace.lock() if workspace.exists else nullcontext():
@@ -62,9 +128,10 @@ def _addition(arguments: Namespace) -> Iterator[Addition]:
         print(f"Read:\n{format_rows(addition.preview)}", flush=True)
         for warning in addition.warnings:
             say(f"Warning: {warning}")
-        written = addition.commit(dry_run=arguments.dry_run)
+        written = ", ".join(addition.commit(dry_run=arguments.dry_run))
     if arguments.dry_run:
         print("Nothing was added.")
     else:
-        print(f"Added{': ' * bool(written)}{', '.join(written)}. DVC versions data/ in data.dvc.")
-        print(f"Next: genderlens run --study {addition.study}")
+        print(
+            f"Added{written and ': '}{written}. DVC versions data/ in data.dvc.\nNext: genderlens run --study {study}"
+        )

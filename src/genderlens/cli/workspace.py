@@ -1,24 +1,82 @@
-"""`genderlens init`, `genderlens status` and `genderlens sync`. None of them computes."""
+"""The commands that run a workspace's studies, and those that look after it."""
 
 import json
+import os
 from argparse import Namespace
-from pathlib import Path
+from typing import TYPE_CHECKING, get_args
 
-from genderlens.pipeline.console import say
-from genderlens.pipeline.workspace import Workspace
+from genderlens.config.arguments import Commands, add_command, add_set
+from genderlens.config.profiles import Profile
+
+if TYPE_CHECKING:
+    from genderlens.workspace.layout import Workspace
 
 
-def init(arguments: Namespace) -> None:
-    workspace = Workspace.find(Path.cwd())
+def add_commands(commands: Commands) -> None:
+    """Add the commands to the parser."""
+    run, fetch = add_command(commands, "run", _run), add_command(commands, "fetch", _fetch)
+    run.add_argument("--study", metavar="NAME", help="only this study, such as gender or bias (default: all)")
+    for command in (run, fetch):
+        command.add_argument("--profile", choices=get_args(Profile), help="the data and its size (default: as it is)")
+        add_set(command, "change a key of params.yaml")
+    add_command(commands, "init", _init)
+    add_command(commands, "status", _status).add_argument("--json", action="store_true", help="print one JSON object")
+    add_command(commands, "sync", _sync)
+    add_command(commands, "stage", _stage).add_argument("name", metavar="STAGE")
+    commands.add_parser("job").set_defaults(handler=_job)  # a cluster's workers call it, and --help does not list it
+
+
+def _run(arguments: Namespace, workspace: "Workspace") -> None:
+    """Run the studies, and print the result table."""
+    from genderlens.console import say
+    from genderlens.workspace.fallback import studies_on_stand_ins
+
+    _run_flow(workspace, "study", arguments, arguments.study, "matplotlib.figure", "mlflow")
+    print(f"{workspace.report().terminal()}\nReport: {workspace.root / 'results' / 'report.html'}")
+    for study in studies_on_stand_ins(workspace):
+        say(f"Warning: the {study} study ran on stand-in data. The start of this run says what is missing, and why.")
+
+
+def _fetch(arguments: Namespace, workspace: "Workspace") -> None:
+    """Ready the workspace and its data, so that `dvc repro` works."""
+    _run_flow(workspace, "data", arguments, None)
+    print(f"Ready: {workspace.root}")
+
+
+def _run_flow(workspace: "Workspace", flow: str, arguments: Namespace, study: str | None, *preload: str) -> None:
+    from genderlens.config.params_file import parse_assignments
+    from genderlens.execution.servers import prefect_server
+    from genderlens.pipeline.disk import full_disk_errors
+    from genderlens.workspace.preparation import Request, edited_params
+
+    overrides, only = parse_assignments(arguments.set), {"studies": [study]} if study else {}
+    edited_params(workspace, Request(arguments.profile, None, only | overrides))  # refuses before any server starts
+    # Prefect's own log, tracebacks included, goes to its UI. The terminal gets our messages.
+    os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
+    workspace.refuse_foreign_files()
+    with full_disk_errors(workspace.root), workspace.lock():
+        workspace.lay_out()
+        with prefect_server(workspace, preload=preload):
+            from genderlens.execution.deployments import call_flow, flow_names
+
+            if study and study in flow_names(workspace):
+                flow, only = study, {}
+            call_flow(workspace, flow, profile=arguments.profile, overrides=only | overrides)
+
+
+def _init(arguments: Namespace, workspace: "Workspace") -> None:
+    """Lay out a workspace here, and get no data."""
     workspace.params_file().validated()
     workspace.lay_out()
     print(f"Workspace: {workspace.root}")
 
 
-def status(arguments: Namespace) -> None:
-    from genderlens.pipeline.status import listed, study_status
+def _status(arguments: Namespace, workspace: "Workspace") -> None:
+    """Say which stages are stale, and why."""
+    from genderlens.workspace.status import listed, study_status
 
-    found = study_status(Workspace.existing(Path.cwd()))
+    workspace.require_existing()
+    found = study_status(workspace)
     if arguments.json:
         print(json.dumps(found, indent=1, ensure_ascii=False))
         return
@@ -26,27 +84,43 @@ def status(arguments: Namespace) -> None:
     state = f"{len(stale)} of {found['stages']} stages stale" if stale else f"all {found['stages']} stages up to date"
     print(f"Profile {found['profile']}: {state}" + (f", and {len(waiting)} after them." if waiting else "."))
     for stage, reasons in stale.items():
-        print(f"  {stage}: {'; '.join(reasons)}" + " (has checkpoints)" * (stage in found["resumable"]))
+        print(f"  {stage}: {'; '.join(reasons)}{' (has checkpoints)' if stage in found['resumable'] else ''}")
     for stage, before in waiting.items():
         print(f"  {stage}: follows {listed(before)}")
     if found["unpublished"]:
         print(f"Kept for `genderlens sync`: {listed(found['unpublished'])}.")
 
 
-def sync(arguments: Namespace) -> None:
-    from genderlens.pipeline import sync
+def _sync(arguments: Namespace, workspace: "Workspace") -> None:
+    """Publish the stored results that MLflow lacks."""
+    from genderlens.console import say
+    from genderlens.tracking.optuna_storage import copy_studies
 
-    workspace = Workspace.existing(Path.cwd())
-    done = sync.sync(workspace)
-    new = [run for run in done.runs if run.new]
-    for run in new:
+    workspace.require_existing()
+    with workspace.lock():
+        skipped, studies = (publisher := workspace.publisher()).sync(), copy_studies(workspace.root)
+    runs = [run for runs in publisher.published.values() for run in runs]
+    for run in (new := [run for run in runs if run.new]):
         say(f"Published {run.kind} {run.name}")
-    if done.skipped:
-        say(f"Warning: left out, as their files are missing or outdated: {', '.join(done.skipped)}.")
-    elif not done.runs:
+    if skipped:
+        say(f"Warning: left out, as their files are missing or outdated: {', '.join(skipped)}.")
+    elif not runs:
         say("No result is stored here. In a new clone, run `dvc pull` first.")
-    print(f"MLflow: {len(new)} runs published, {len(done.runs) - len(new)} already there.")
-    if done.studies:
-        print(f"Optuna: {done.studies} studies copied.")
+    print(f"MLflow: {len(new)} runs published, {len(runs) - len(new)} already there.")
+    if studies:
+        print(f"Optuna: {studies} studies copied.")
     if (report := workspace.root / "results" / "report.html").exists():
         print(f"Report: {report}")
+
+
+def _stage(arguments: Namespace, workspace: "Workspace") -> None:
+    """Run one stage of dvc.yaml (DVC calls this)."""
+    from genderlens.execution.stage_command import run_stage
+
+    run_stage(workspace, arguments.name)
+
+
+def _job(arguments: Namespace, workspace: "Workspace") -> None:
+    from genderlens.execution.worker import compute_job
+
+    compute_job(workspace)

@@ -23,7 +23,7 @@ _RARITY = (
     | dict.fromkeys(("cp874", "cp932", "gb18030", "cp949", "big5hkscs"), 1)
     | dict.fromkeys(("cp1258", "iso8859-2", "koi8-r", "mac-roman", "cp850"), 3)
 )
-"""The code pages, each with the doubts that it starts from."""
+"""The code pages, each with the penalty that it starts from."""
 _ALPHABETS = (
     *("áéíóúüñ", "àâæçéèêëîïôœùûüÿ", "àèéìíîòóù", "áàâãçéêíóôõúü", "àçèéíïòóúü", "äöüßé", "åäæéöø", "áæðéíóöúýþ"),
     *("ąćęłńóśźż", "áčďéěíňóřšťúůýž", "áäčďéíĺľňóôŕšťúýž", "ăâîşţ", "čćđšž", "áéíóöőúüű", "âçğıîöşûü"),
@@ -66,12 +66,12 @@ def unicode_encoding(head: bytes) -> str:
 
 
 class CodePages:
-    """Mends the files of one corpus that are not UTF-8. A short file follows the earlier ones, if it can."""
+    """This decodes the files of one corpus that are not UTF-8. A short file follows the earlier ones, if it can."""
 
     def __init__(self) -> None:
         self._used: list[str] = []
 
-    def mend(self, blocks: Iterator[str], file: str) -> Iterator[str]:
+    def decode(self, blocks: Iterator[str], file: str) -> Iterator[str]:
         """`blocks` were decoded with `surrogateescape`, and have line feeds for line ends."""
         line, page, is_unicode = 1, None, False
         for block in blocks:
@@ -128,14 +128,14 @@ def _evidence(data: bytes, sample: bytes) -> dict[str, float]:
     import chardet
 
     evidence: dict[str, float] = {}
-    for page, doubts in _RARITY.items():
+    for page, penalty in _RARITY.items():
         if _decodes(data, page):
             reading = sample.decode(page, "ignore").lower()
             found = chardet.detect(reading.encode(page, "ignore"), include_encodings=[page], no_match_encoding=None)
             letters = {*_ACCENTED.findall(reading)}
-            doubts += 2 * (not any(letters <= {*alphabet} for alphabet in _ALPHABETS))
-            doubts += 5 * (len(_BROKEN.findall(reading)) > len(reading.split()) // 50)
-            evidence |= {page: (found["confidence"] + _THIN) * _UNLIKELY**doubts} if found["encoding"] else {}
+            penalty += 2 * (not any(letters <= {*alphabet} for alphabet in _ALPHABETS))
+            penalty += 5 * (len(_BROKEN.findall(reading)) > len(reading.split()) // 50)
+            evidence |= {page: (found["confidence"] + _THIN) * _UNLIKELY**penalty} if found["encoding"] else {}
     return evidence
 
 

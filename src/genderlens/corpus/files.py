@@ -11,9 +11,10 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from genderlens.corpus.archives import Entry, folder_entries, tar_entries, zip_entries
@@ -96,7 +97,7 @@ class Member:
     def _decoded(self, cut: Callable[[io.TextIOWrapper], Iterator[str]]) -> Iterator[str]:
         with undamaged(self.label):
             text = io.TextIOWrapper(self.stream, unicode_encoding(self.start()), errors="surrogateescape")
-            yield from self.code_pages.mend(cut(text), self.label)
+            yield from self.code_pages.decode(cut(text), self.label)
 
     def _whole_lines(self, text: io.TextIOWrapper) -> Iterator[str]:
         line = 1
@@ -181,3 +182,26 @@ def undamaged(label: str) -> Iterator[None]:
     except _DAMAGE as error:
         cause = str(error).partition("\n")[0].rstrip(":")
         raise InputError(f"cannot be read ({cause}). Replace it with a whole, readable copy.", file=label) from error
+
+
+@contextmanager
+def on_disk(member: Member) -> Iterator[Path]:
+    """The file itself, or a temporary copy of one that is compressed or in an archive."""
+    if type(member.stream.raw) is io.BufferedReader:
+        yield Path(member.label)
+        return
+    with TemporaryDirectory() as folder:
+        with (copy := Path(folder, member.path.name)).open("wb") as stream:
+            stream.writelines(member.chunks())
+        yield copy
+
+
+def unzipped_members(path: Path) -> Iterator[Member]:
+    """As `members`, with the files of each zip file in its place."""
+    for member in members(path):
+        if member.path.suffix.lower() != ".zip":
+            yield member
+            continue
+        with on_disk(member) as archive:
+            for inner in members(archive):
+                yield replace(inner, path=member.path.parent / inner.path, label=f"{member.label}:{inner.path}")

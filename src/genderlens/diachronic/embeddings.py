@@ -10,14 +10,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from genderlens.corpus.text import normalise
-from genderlens.diachronic.axis import Axis
-from genderlens.diachronic.bands import posterior_bands
-from genderlens.diachronic.direction import unit
+from genderlens.diachronic.measures.axis import Axis
+from genderlens.diachronic.measures.bands import posterior_bands
+from genderlens.diachronic.measures.direction import unit
+from genderlens.diachronic.measures.space import Space, nearest, require_words
 from genderlens.diachronic.model import DynamicModel
 from genderlens.diachronic.pairs import ENGLISH_PAIRS, GENDER_POLES, Pair, read_pair_table
+from genderlens.diachronic.results import WordCurve
 from genderlens.diachronic.settings import TrajectorySettings
 from genderlens.diachronic.sizes import measuring_sizes
-from genderlens.diachronic.space import Space, nearest, require_words
 from genderlens.errors import InputError
 from genderlens.storage import Array, Format
 
@@ -114,6 +115,7 @@ class DynamicEmbeddings:
         row = self._row(word)
         bands = posterior_bands(self.model, self.settings, pairs=self._axis.pairs, rows=[row])
         curves = self._axis.trajectory(self.model.words[row], bands, 0)
+        keys: tuple[WordCurve, ...]
         keys = ("bias_own_direction", "own_low", "own_high") if own_direction else ("bias", "low", "high")
         return Trajectory(np.array(self.years), *(curves[key] for key in keys))
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from genderlens.corpus.columns import MissingColumnsError, column_name
-from genderlens.corpus.tables import leading_rows, read_table
+from genderlens.corpus.tables.columns import MissingColumnsError, column_name
+from genderlens.corpus.tables.lists import leading_rows, read_table
 from genderlens.diachronic.settings import TrajectorySettings
 from genderlens.diachronic.words import one_word
 from genderlens.errors import InputError

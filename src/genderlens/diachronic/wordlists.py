@@ -1,16 +1,16 @@
 """The word lists of the bias study: words to follow, occupations with their census shares, and association tests."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
-from genderlens.corpus.columns import MissingColumnsError
-from genderlens.corpus.dates import parse_date
+from genderlens.corpus.dated.dates import parse_date
 from genderlens.corpus.files import read_lines
-from genderlens.corpus.records import parse_json
-from genderlens.corpus.tables import leading_rows, read_table
+from genderlens.corpus.tables.columns import MissingColumnsError
+from genderlens.corpus.tables.lists import leading_rows, read_table
+from genderlens.corpus.tables.records import parse_json
 from genderlens.corpus.text import normalise
 from genderlens.diachronic.words import one_word
 from genderlens.errors import InputError
@@ -83,6 +83,24 @@ def read_associations(path: Path) -> list[AssociationTest]:
         return [_test(name, sets) for name, sets in found.items()]
     except ValueError as error:
         raise InputError(f"{error}. {_SHAPE}", file=path) from error
+
+
+class WordLists(NamedTuple):
+    """These lists have measures of their own."""
+
+    occupations: Occupations | None
+    tests: Sequence[AssociationTest]
+
+    @classmethod
+    def read(cls, files: Mapping[str, Path]) -> Self:
+        """Read the files `occupations` and `associations`, as far as they are given."""
+        occupations = read_occupations(files["occupations"]) if "occupations" in files else None
+        return cls(occupations, read_associations(files["associations"]) if "associations" in files else ())
+
+    @property
+    def words(self) -> set[str]:
+        """A model needs these words in its vocabulary."""
+        return listed_words(*self)
 
 
 def read_followed_words(path: Path) -> list[str]:

@@ -14,7 +14,7 @@ from scipy.special import expit
 
 from genderlens.batching import batches
 from genderlens.jit import compiled
-from genderlens.lanes import LANES, add_product, aligned, load, repeat, store, store_sums
+from genderlens.simd import LANES, add_product, aligned, load, repeat, store, store_sums
 from genderlens.storage import Array
 
 _END = -1

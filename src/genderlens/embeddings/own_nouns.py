@@ -11,7 +11,8 @@ import numpy as np
 from genderlens.embeddings.own_vectors import FoundVectors, find_vectors
 from genderlens.errors import InputError
 from genderlens.morphology.gender import FEMININE
-from genderlens.morphology.own_lexicon import NEUTERS, read_gendered_words
+from genderlens.morphology.wordlists import NEUTERS, read_gendered_words
+from genderlens.phrases import plural
 from genderlens.progress import Progress, silent
 from genderlens.storage import Array, Json
 
@@ -130,23 +131,19 @@ def _usable(
 
 
 def _explanations(account: Json) -> list[str]:
-    lines = [f"left out {_count(account['neuters'], 'neuter noun')}"] if account["neuters"] else []
+    lines = [f"left out {plural(account['neuters'], 'neuter noun')}"] if account["neuters"] else []
     for key, reason in _REASONS.items():
         if words := account[key]:
             names = [_with_near(word, account["missing"].get(word)) for word in words]
-            lines.append(f"left out {_count(len(words), 'word')} {reason}: {_some(names)}")
+            lines.append(f"left out {plural(len(words), 'word')} {reason}: {_some(names)}")
     if found_as := account["found_as"]:
         names = [f"{word!r} as {token!r}" for word, token in found_as.items()]
-        lines.append(f"found {_count(len(names), 'word')} only in another case or spelling: {_some(names)}")
+        lines.append(f"found {plural(len(names), 'word')} only in another case or spelling: {_some(names)}")
     return lines
 
 
 def _with_near(word: str, near: list[str] | None) -> str:
     return f"{word!r} (near: {', '.join(map(repr, near))})" if near else repr(word)
-
-
-def _count(number: int, what: str) -> str:
-    return f"{number:,} {what}{'s' * (number != 1)}"
 
 
 def _some(names: Sequence[str]) -> str:

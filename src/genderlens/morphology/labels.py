@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from genderlens.corpus.conllu import Word
 from genderlens.morphology.conditions import as_token
-from genderlens.morphology.conventions import NounConventions
 from genderlens.morphology.gender import FEMININE, MASCULINE, NEUTER, is_noun, is_plural, noun_gender
+from genderlens.morphology.spelling import NounConventions
 
 _MIN_TAGGER_VOTES = 5
 _MIN_VOTES_IN_A_NUMBER = 3

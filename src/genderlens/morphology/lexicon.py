@@ -8,10 +8,10 @@ from typing import Self
 
 from genderlens.corpus.conllu import Word
 from genderlens.morphology.conditions import condition_token
-from genderlens.morphology.conventions import NounConventions
 from genderlens.morphology.gender import FEMININE, MASCULINE, NEUTER
 from genderlens.morphology.labels import Labeller, Usage
 from genderlens.morphology.settings import CONDITIONS, LexiconSettings
+from genderlens.morphology.spelling import NounConventions
 from genderlens.storage import Format
 
 _FORMAT = Format("lexicon", 1)

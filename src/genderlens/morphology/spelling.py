@@ -1,5 +1,7 @@
-"""One spelling for a language's words, in its corpus, its treebanks and its word list alike."""
+"""A language's conventions: one spelling for its corpus, treebanks and word list, and what its nouns need."""
 
+import re
+import unicodedata
 from dataclasses import replace
 from typing import Annotated
 
@@ -10,6 +12,7 @@ from genderlens.corpus.conllu import Sentence, Word
 from genderlens.settings import Settings
 
 _MARKS = regex.compile(r"\p{Mn}+")
+_INNER_ACCENT = re.compile("[\u0300\u0301](?=[^\\W\\d_])")
 
 
 class Spelling(Settings):
@@ -43,3 +46,27 @@ class Spelling(Settings):
 def shared_start(first: str, second: str) -> int:
     """How many letters the two have in common at their start."""
     return next((at for at, letter in enumerate(first) if second[at : at + 1] != letter), len(first))
+
+
+class NounConventions(Settings):
+    stress_accents: bool = False
+    """The word list marks stress inside a word (Italian `àlbero`). A final accent is real spelling."""
+    written_as: dict[str, str] = {}
+    """Entries of the word list that texts spell in another way."""
+    optional_letters: str = ""
+    """Letters that a word may be written with or without, except at its ends, as Hebrew vowel letters are."""
+    alternating_neuters: bool = False
+    """Neuters are tagged masculine in the singular and feminine in the plural, as in Romanian."""
+    genderless_plurals: bool = False
+    """Agreement in the plural does not tell the gender, so that of a noun without a singular is arbitrary."""
+
+    def unstressed(self, word: str) -> str:
+        if not self.stress_accents:
+            return word
+        return unicodedata.normalize("NFC", _INNER_ACCENT.sub("", unicodedata.normalize("NFD", word)))
+
+    def skeleton(self, word: str) -> str:
+        """What a word's spellings have in common."""
+        word = self.unstressed(word)
+        inner = "".join(letter for letter in word[1:-1] if letter not in self.optional_letters)
+        return word[:1] + inner + word[1:][-1:]

@@ -1,20 +1,23 @@
-"""The tables that define the evaluation set: concepts, their words, and gender overrides."""
+"""The tables that define the evaluation set: concepts, their words, gender overrides, and a user's own nouns."""
 
+from collections import Counter
 from collections.abc import Callable, Collection
 from pathlib import Path
 
-from genderlens.corpus.tables import read_table
+from genderlens.corpus.tables.lists import read_table
 from genderlens.corpus.text import normalise
 from genderlens.errors import InputError
 from genderlens.morphology.conditions import as_token
-from genderlens.morphology.conventions import NounConventions
 from genderlens.morphology.gender import FEMININE, MASCULINE, NEUTER, written_gender
-from genderlens.morphology.own_lexicon import LEXICON_COLUMNS
-from genderlens.morphology.spelling import Spelling
+from genderlens.morphology.spelling import NounConventions, Spelling
 
 EXCLUDED = "exclude"
 
 Respelling = Callable[[str], str]
+NEUTERS = "neuter nouns"
+"""The reason under which `dropped` counts them."""
+
+LEXICON_COLUMNS = (("word", "lemma", "noun"), ("gender", "genus"))
 
 
 def respelling(spelling: Spelling, conventions: NounConventions) -> Respelling:
@@ -64,3 +67,30 @@ def read_overrides(path: Path, *, respell: Respelling = as_token) -> dict[str, s
         if overrides.setdefault(respell(word), gender) != gender:
             raise InputError(f"{word!r} is listed with two genders. Keep one row.", file=path, line=line)
     return overrides
+
+
+def read_gendered_words(
+    path: Path, *, respell: Callable[[str], str] = normalise, dropped: Counter[str] | None = None
+) -> dict[str, str]:
+    """Map each word to `m` or `f`, in sorted order. Repeated rows count once, and neuters are counted in `dropped`."""
+    listed: dict[str, tuple[str, int]] = {}
+    for line, (written, cell) in read_table(path, LEXICON_COLUMNS):
+        if not (word := written and respell(written)):
+            raise InputError("the row has no word. Add it, or remove the row.", file=path, line=line)
+        if (gender := written_gender(cell)) is None:
+            raise InputError(
+                f"{written!r} has the gender {cell!r}. Write m or f (or n, which is left out), or remove the row.",
+                file=path,
+                line=line,
+            )
+        earlier, earlier_line = listed.setdefault(word, (gender, line))
+        if earlier != gender:
+            raise InputError(
+                f"{written!r} is {gender} here and {earlier} on line {earlier_line}. Keep one row, or neither.",
+                file=path,
+                line=line,
+            )
+    words = {word: gender for word, (gender, _) in sorted(listed.items()) if gender != NEUTER}
+    if dropped is not None and len(words) < len(listed):
+        dropped[NEUTERS] += len(listed) - len(words)
+    return words

@@ -1,1 +1,1 @@
-"""Settings, datasets, stages, DVC, Prefect, MLflow and the workspace."""
+"""Steps, stages, their graph and their records, and DVC, which owns them."""

@@ -8,7 +8,8 @@ For the same reason TPE never sees an evaluation noun. It searches on training n
 what it tried. So the pool is independent of the evaluation labels, which a permutation test over it needs.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -16,13 +17,14 @@ from typing import Any
 
 import numpy as np
 import optuna
-from optuna.storages import BaseStorage
+from optuna.storages import BaseStorage, JournalStorage
+from optuna.storages.journal import BaseJournalBackend, JournalFileBackend
 
 from genderlens.errors import InputError
 from genderlens.probing.mlp import Configuration, Training, train_mlp
 from genderlens.probing.settings import ProbeSettings
 from genderlens.progress import Progress, Watch, silent, unwatched
-from genderlens.storage import Array, Format
+from genderlens.storage import Array, Format, Json, atomic
 
 _HOLD_OUT_ONE_IN = 5
 _CHECKPOINT_FORMAT = Format("training-checkpoint", 1)
@@ -174,3 +176,23 @@ def _select(
     pool = list(trainings)
     best = min(study.best_trials, key=lambda trial: pool.index(Configuration(**trial.params)))
     return Selection(Configuration(**best.params), best.user_attrs["epoch"], best.values[0])
+
+
+class _Buffer(BaseJournalBackend):
+    def __init__(self) -> None:
+        self.logs: list[Json] = []
+
+    def read_logs(self, log_number_from: int) -> list[Json]:
+        return self.logs[log_number_from:]
+
+    def append_logs(self, logs: list[Json]) -> None:
+        self.logs += logs
+
+
+@contextmanager
+def new_journal(path: Path) -> Iterator[JournalStorage]:
+    """An empty storage, whose studies are in the journal at `path` once the block has succeeded."""
+    buffer = _Buffer()
+    yield JournalStorage(buffer)
+    with atomic(path) as scratch:
+        JournalFileBackend(str(scratch)).append_logs(buffer.logs)

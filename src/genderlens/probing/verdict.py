@@ -1,13 +1,13 @@
-"""Turns evidence into `effect`, `no_effect` or `inconclusive`, and says it in a sentence."""
+"""Turns evidence into `effect`, `no_effect` or `inconclusive`. A `reason` is a code, which the report puts in words."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
 from statistics import NormalDist, stdev
+from typing import NotRequired, TypedDict, cast
 
 from genderlens.probing.evidence import Evidence
-from genderlens.probing.holm import holm, holm_levels
-from genderlens.probing.verdict_settings import VerdictSettings
-from genderlens.storage import Json
+from genderlens.probing.resampling import holm, holm_levels
+from genderlens.probing.settings import VerdictSettings
 
 EFFECT, NO_EFFECT, INCONCLUSIVE = "effect", "no_effect", "inconclusive"
 
@@ -15,7 +15,26 @@ _POWER = 0.8
 _LEAST_FOUND = 0.5
 
 
-def judge(family: Sequence[Evidence], settings: VerdictSettings) -> list[Json]:
+class Verdict(TypedDict):
+    """A verdict has these keys besides the other fields of its `Evidence`."""
+
+    verdict: str
+    reason: str | None
+    nouns: int
+    balanced_accuracy: float
+    by_seed: list[float]
+    interval: Sequence[float]
+    p_value: float
+    seed_sd: float | None
+    corrected_p_value: float
+    tests: int
+    smallest_effect: float
+    margin: float
+    alpha: float
+    sentence: NotRequired[str]
+
+
+def judge_evidence(family: Sequence[Evidence], settings: VerdictSettings) -> list[Verdict]:
     """Each test's evidence with its verdict, after Holm's correction across them all."""
     p_values = [evidence.p_value for evidence in family]
     normal = NormalDist()
@@ -35,43 +54,22 @@ def judge(family: Sequence[Evidence], settings: VerdictSettings) -> list[Json]:
                 "alpha": settings.alpha,
             }
         )
-    return verdicts
+    return cast(list[Verdict], verdicts)
 
 
 def _doubt(evidence: Evidence, settings: VerdictSettings) -> str | None:
     """Why an effect of the margin's size cannot be ruled out, if it cannot."""
     if evidence.collapsed:
-        return "the probe gave nearly every noun one gender"
+        return "collapsed"
     if evidence.upper_bound >= 0.5 + settings.margin:
-        return f"an effect of {_points(settings.margin)} is not ruled out"
+        return "not_ruled_out"
     if evidence.planted_found < _LEAST_FOUND:
-        return f"a planted effect of {_points(settings.margin)} was mostly missed"
+        return "planted_missed"
     if evidence.planted_p_value > settings.alpha:
-        return f"a planted effect of {_points(settings.margin)} can look the same"
+        return "planted_alike"
     return None
 
 
-def doubted(verdict: Json, reason: str) -> Json:
+def doubted(verdict: Verdict, reason: str) -> Verdict:
     """The verdict, unless it is `no_effect`: that becomes `inconclusive`."""
     return verdict | {"verdict": INCONCLUSIVE, "reason": reason} if verdict["verdict"] == NO_EFFECT else verdict
-
-
-def sentence(verdict: Json, place: str) -> str:
-    """`place` opens the sentence, as in "In Spanish lemmata"."""
-    low, high = verdict["interval"]
-    level = f"{100 * (1 - verdict['alpha']):g}%"
-    score = f"balanced accuracy {verdict['balanced_accuracy']:.1%}, {level} interval {low:.1%} to {high:.1%}"
-    if verdict["verdict"] == EFFECT:
-        p_value = f"{'corrected ' * (verdict['tests'] > 1)}p = {verdict['corrected_p_value']:.2g}"
-        return f"{place}, gender can be predicted better than chance ({score}, {p_value})."
-    if verdict["verdict"] == NO_EFFECT:
-        return f"{place}, gender has no effect as large as {_points(verdict['margin'])} ({score})."
-    return (
-        f"{place}, the data cannot tell whether gender has an effect ({score}): {verdict['reason']}, and the smallest "
-        f"that would reliably have shown is {_points(round(verdict['smallest_effect'], 3))}."
-    )
-
-
-def _points(share: float) -> str:
-    number = f"{100 * share:g}"
-    return f"{number} point{'s' * (number != '1')}"

@@ -3,8 +3,10 @@
 import io
 import textwrap
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Literal
 
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -19,6 +21,11 @@ BLUE, ORANGE, GREEN, RED, PINK, SKY, GREY = COLOURS = (
     "#56B4E9",
     "#666666",
 )
+_WITHOUT_DATES = {
+    "png": {"Software": None},
+    "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
+    "svg": {"Date": None, "Creator": None},
+}
 
 
 class Drawing(Figure):
@@ -63,4 +70,24 @@ def curve_figure(title: str, rows: Sequence[Mapping[str, float]]) -> Figure:
     axes.plot([row[x] for row in rows], [row[y] for row in rows], color=BLUE, marker=".")
     axes.set(xlabel=x, ylabel=y)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    return figure
+
+
+def save_figure(figure: Figure, folder: Path, name: str) -> list[str]:
+    """Write figures/NAME as PNG, PDF and SVG, and return those paths."""
+    (folder / "figures").mkdir(parents=True, exist_ok=True)
+    fix_layout(figure)
+    # Many journals refuse the Type 3 fonts that are the default.
+    with rc_context({"pdf.fonttype": 42, "svg.hashsalt": "genderlens"}):
+        for suffix, metadata in _WITHOUT_DATES.items():
+            figure.savefig(folder / "figures" / f"{name}.{suffix}", metadata=metadata)
+    return [f"figures/{name}.{suffix}" for suffix in _WITHOUT_DATES]
+
+
+def fix_layout(figure: Figure) -> Figure:
+    """Lay it out once and for all. With any layout engine, even "none", saving would draw it twice."""
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    figure.set_layout_engine("none")
+    figure.set_layout_engine(None)
     return figure

@@ -1,69 +1,150 @@
-"""Writes the report: one HTML file that needs no other, with its figures and tables also beside it."""
+"""The report: one HTML file that needs no other, with its figures and tables also beside it."""
 
 import base64
 import hashlib
+import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, NotRequired, Self, TypedDict, cast
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from genderlens.diachronic.atlas import Atlas
-from genderlens.report.bias_page import bias_sections
-from genderlens.report.contents import all_figures, all_tables
-from genderlens.report.explorer import explorer_data
-from genderlens.report.exports import save_figure, save_table
-from genderlens.report.findings import findings
-from genderlens.report.gender_page import gender_text
-from genderlens.report.methods import methods_paragraph
-from genderlens.report.summary import SUMMARY_FORMAT
-from genderlens.storage import Json, atomic
+from genderlens.fingerprints import Software
+from genderlens.pipeline.stage import ARTIFACTS
+from genderlens.report.section import Section
+from genderlens.report.table import Table, save_table
+from genderlens.report.terminal import wrapped
+from genderlens.storage import Format, Json, atomic
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 PAGE, SUMMARY = "report.html", "summary.json"
+SUMMARY_FORMAT = Format("summary", 1)
 
-_HERE = Path(__file__).parent
 _RIGHT_TO_LEFT = re.compile("{0}(?:[ _-]{0})*".format("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+"))
 
 
-def write_report(folder: Path, summary: Json, *, atlases: Mapping[str, Atlas] | None = None) -> None:
-    """Write the page, and summary.json."""
-    write_page(folder, summary, atlases=atlases or {})
-    SUMMARY_FORMAT.write(folder / SUMMARY, summary)
+class Provenance(Software):
+    """The results were made from inputs with these hashes, and the stages' results have these."""
+
+    inputs: dict[str, str]
+    stages: dict[str, str]
 
 
-def write_page(folder: Path, summary: Json, *, atlases: Mapping[str, Atlas]) -> list[str]:
-    """Write report.html, figures/ and tables/. Returns the files in those two folders."""
-    tables = all_tables(summary)
-    files = [name for table in tables.values() for name in save_table(table, folder)]
-    images = {}
-    for name, figure in all_figures(summary):
-        files += save_figure(figure, folder, name)
-        images[name] = f"data:image/svg+xml;base64,{_base64((folder / 'figures' / f'{name}.svg').read_bytes())}"
-    script = (_HERE / "explorer.js").read_text("utf-8")
-    environment = Environment(
-        loader=FileSystemLoader(_HERE), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    environment.filters["isolate"] = _isolate
-    page = environment.get_template("page.jinja").render(
-        summary=summary,
-        tables=tables,
-        images=images,
-        findings=findings(summary),
-        text=gender_text(summary),
-        bias_sections=bias_sections(summary),
-        explorer=explorer_data(summary, atlases),
-        script=script,
-        script_hash=_base64(hashlib.sha256(script.encode()).digest()),
-        methods=methods_paragraph(summary),
-    )
-    with atomic(folder / PAGE) as scratch:
-        scratch.write_text(page, "utf-8")
-    return files
+class Summary(TypedDict):
+    """Every summary has these keys. Each study adds its own."""
+
+    warnings: list[str]
+    credits: list[Json]
+    settings: Json
+    dropped: dict[str, dict[str, int]]
+    provenance: NotRequired[Provenance]
+
+
+class Report:
+    """A report joins the studies' sections, which are all made from one summary."""
+
+    def __init__(self, summary: Json, sections: Sequence[Section]) -> None:
+        self.summary, self._sections = cast(Summary, summary), sections
+
+    @classmethod
+    def load(cls, folder: Path, sections: Iterable[type[Section]]) -> Self:
+        """Read the report whose summary.json is in this folder."""
+        summary = SUMMARY_FORMAT.read(folder / SUMMARY)
+        return cls(summary, [section(summary, folder.resolve().parent / ARTIFACTS) for section in sections])
+
+    def findings(self) -> list[str]:
+        """Return what the studies found, in paragraphs for a reader who knows none of their papers."""
+        return [paragraph for section in self._sections for paragraph in section.findings() if paragraph]
+
+    def methods(self) -> str:
+        """Return the methods paragraph, from the settings that the stages really used."""
+        sentences = [sentence for section in self._sections for sentence in section.methods()]
+        if provenance := self.summary.get("provenance"):
+            sentences.append(f"All analyses were run with genderlens {provenance['versions']['genderlens']}.")
+        return " ".join(sentences)
+
+    def tables(self) -> dict[str, Table]:
+        """Return every table by the name of its files."""
+        own = (table for section in self._sections for table in section.tables())
+        return {table.name: table for table in (*own, *self._closing_tables())}
+
+    def main_tables(self) -> dict[str, Table]:
+        """Return the few tables that a flow run's page shows, each by a slug."""
+        return {slug: table for each in self._sections for slug, table in each.main_tables().items() if table.rows}
+
+    def figures(self) -> Iterator[tuple[str, "Figure"]]:
+        """Yield every figure with the name of its files."""
+        for section in self._sections:
+            yield from section.figures()
+
+    def terminal(self) -> str:
+        """Return the short text that a run prints."""
+        blocks = [block for section in self._sections for block in section.terminal()]
+        blocks.append("\n".join(wrapped(f"Warning: {text}") for text in self.summary["warnings"]))
+        return "\n\n".join(filter(None, blocks)) + "\n"
+
+    def save(self, folder: Path) -> None:
+        """Write the page with its figures and tables, and summary.json."""
+        self.write_page(folder)
+        SUMMARY_FORMAT.write(folder / SUMMARY, self.summary)
+
+    def write_page(self, folder: Path) -> list[str]:
+        """Write report.html, figures/ and tables/, and return the files in those two folders."""
+        from genderlens.report.drawing import save_figure
+
+        tables, images = self.tables(), {}
+        files = [name for table in tables.values() for name in save_table(table, folder)]
+        for subfolder in ("figures", "tables"):
+            (folder / subfolder).mkdir(parents=True, exist_ok=True)
+        for name, figure in self.figures():
+            files += save_figure(figure, folder, name)
+            images[name] = f"data:image/svg+xml;base64,{_base64((folder / 'figures' / f'{name}.svg').read_bytes())}"
+        loader = FileSystemLoader(Path(__file__).parent)
+        jinja = Environment(
+            loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        )
+        jinja.filters |= {"isolate": _isolate, "template": lambda path: jinja.from_string(path.read_text("utf-8"))}
+        chapters = [(chapter, section) for section in self._sections for chapter in section.chapters()]
+        scripts = [_base64(hashlib.sha256(each.script.encode()).digest()) for each, _ in chapters if each.script]
+        page = jinja.get_template("page.jinja").render(
+            report=self,
+            summary=self.summary,
+            tables=tables,
+            images=images,
+            chapters=sorted(chapters, key=lambda each: each[0].appendix),
+            script_hashes=scripts,
+            works=[sentence for section in self._sections for sentence in section.credits()],
+            unrepeatable=[clause for section in self._sections for clause in section.unrepeatable()],
+        )
+        with atomic(folder / PAGE) as scratch:
+            scratch.write_text(page, "utf-8")
+        return files
+
+    def _closing_tables(self) -> Iterator[Table]:
+        rows = [
+            {"stage": stage, "left out": reason, "count": count}
+            for stage, counts in self.summary["dropped"].items()
+            for reason, count in counts.items()
+        ]
+        yield Table("left-out", "What each stage left out", rows, {"count": ","})
+        settings = {key: json.dumps(value, ensure_ascii=False) for key, value in self.summary["settings"].items()}
+        origin = self.summary.get("provenance")
+        for name, title, columns, values in (
+            ("settings", "Every setting", ("key", "value"), settings),
+            ("input-hashes", "The inputs", ("input", "hash"), origin and origin["inputs"]),
+            ("result-hashes", "Each stage's result", ("stage", "hash"), origin and origin["stages"]),
+            ("versions", "The software", ("package", "version"), origin and origin["versions"]),
+        ):
+            if values:
+                yield Table(name, title, [dict(zip(columns, item, strict=True)) for item in values.items()])
 
 
 def _isolate(text: str) -> Markup:
-    """Escaped text. Right-to-left words are isolated, or they would reorder the lists and numbers around them."""
+    """Escape a text. Right-to-left words are isolated, or they would reorder the lists and numbers around them."""
     return Markup(_RIGHT_TO_LEFT.sub(r"<bdi>\g<0></bdi>", str(escape(text))))
 
 

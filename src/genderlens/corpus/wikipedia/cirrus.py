@@ -8,8 +8,7 @@ from typing import Any
 
 from genderlens.corpus.files import Member
 from genderlens.corpus.text import normalise
-from genderlens.corpus.wikipedia.links import remove_addresses
-from genderlens.corpus.wikipedia.spans import outermost, replace_spans
+from genderlens.corpus.wikipedia.markup import outermost, remove_addresses, replace_spans
 from genderlens.errors import InputError
 
 _FOOTNOTES = re.compile(r"[.!?»”\")] [↑^] ")

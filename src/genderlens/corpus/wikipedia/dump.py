@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from genderlens.corpus.files import Member
+from genderlens.corpus.running.xmlstream import stream_xml
 from genderlens.corpus.wikipedia.wikitext import clean_wikitext
-from genderlens.corpus.xmlstream import stream_xml
 
 _MEDIA_AND_CATEGORY = {"-2", "6", "14"}
 _FIELDS = {

@@ -3,8 +3,7 @@
 import re
 from collections import Counter
 
-from genderlens.corpus.wikipedia.links import FILE_NAME
-from genderlens.corpus.wikipedia.spans import BLANK, GAP, outermost
+from genderlens.corpus.wikipedia.markup import BLANK, FILE_NAME, GAP, outermost
 
 _BRACES = re.compile(r"\{(?P<open>\{)|\}(?P<close>\})")
 _ARGUMENT = re.compile(r"(?:\[\[[^\[\]]*+\]\]|[^|])++")

@@ -6,8 +6,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from genderlens.corpus.text import normalise
-from genderlens.corpus.wikipedia.links import resolve_links
-from genderlens.corpus.wikipedia.spans import BLANK, GAP, outermost, replace_spans
+from genderlens.corpus.wikipedia.markup import BLANK, GAP, outermost, replace_spans, resolve_links
 from genderlens.corpus.wikipedia.templates import resolve_templates
 
 _NOT_PROSE = {

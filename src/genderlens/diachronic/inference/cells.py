@@ -9,7 +9,7 @@ import numpy as np
 from numba import njit
 
 from genderlens.jit import compiled
-from genderlens.lanes import LANES, add_product, aligned, load, repeat, store, store_sums, times
+from genderlens.simd import LANES, add_product, aligned, load, repeat, store, store_sums, times
 from genderlens.storage import Array
 
 CHUNK = 64

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from genderlens.diachronic.counts import Counts
+from genderlens.diachronic.counts.matrices import Counts
 from genderlens.diachronic.settings import SmoothingSettings
 from genderlens.storage import Array, Format, Json
 

@@ -4,10 +4,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from genderlens.diachronic.chain import solve, solve_transposed
 from genderlens.diachronic.inference.engine import Engine, Rule
+from genderlens.diachronic.inference.likelihood import Likelihood
 from genderlens.diachronic.inference.problem import Problem
-from genderlens.diachronic.likelihood import Likelihood
 from genderlens.storage import Array
 
 
@@ -72,3 +71,21 @@ class TorchEngine(Engine):
                 variance[t] += (omega[t] / nu[t]).square_() * variance[t + 1]
             total.addcmul_(self.curvature, variance, value=-1)
         return float(total.sum(dtype=torch.float64)) / 2
+
+
+def solve(nu: Tensor, omega: Tensor, right: Tensor) -> Tensor:
+    """B^-1 right."""
+    x = right.clone()
+    x[-1] /= nu[-1]
+    for t in reversed(range(len(x) - 1)):
+        x[t].addcmul_(omega[t], x[t + 1], value=-1).div_(nu[t])
+    return x
+
+
+def solve_transposed(nu: Tensor, omega: Tensor, right: Tensor) -> Tensor:
+    """B'^-1 right."""
+    y = right.clone()
+    y[0] /= nu[0]
+    for t in range(1, len(y)):
+        y[t].addcmul_(omega[t - 1], y[t - 1], value=-1).div_(nu[t])
+    return y

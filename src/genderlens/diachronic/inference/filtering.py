@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from genderlens.diachronic.counts import Counts
+from genderlens.diachronic.counts.matrices import Counts
 from genderlens.diachronic.inference.ascent import Ascent, Curve, Fit, ascend, random_vectors
 from genderlens.diachronic.inference.checkpoints import Checkpoints, Snapshot
 from genderlens.diachronic.inference.devices import NewEngine

@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from genderlens.diachronic.counts import Counts
+from genderlens.diachronic.counts.matrices import Counts
 from genderlens.diachronic.inference.ascent import Ascent, Fit, ascend, random_vectors
 from genderlens.diachronic.inference.checkpoints import Checkpoints, Snapshot
 from genderlens.diachronic.inference.devices import NewEngine

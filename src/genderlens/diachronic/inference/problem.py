@@ -1,4 +1,4 @@
-"""What one ascent is given."""
+"""What one ascent is given: the counts under their prior, and the negative counts that follow from them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,6 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from genderlens.storage import Array
+
+_CONTEXT_EXPONENT = 0.75
 
 
 @dataclass(frozen=True)
@@ -45,3 +47,10 @@ class Problem:
         for t, link in enumerate(coupling[:-1]):
             omega[t] = -link / nu[t]
         return nu, omega
+
+
+def negative_factors(positive: sparse.csr_array, negative_ratio: float) -> tuple[Array, Array]:
+    """a and b with n-_ij = a_i b_j. b sums to one, unless the period is empty."""
+    marginal = positive @ np.ones(positive.shape[1])
+    b = marginal**_CONTEXT_EXPONENT
+    return negative_ratio * marginal, b / (b.sum() or 1)

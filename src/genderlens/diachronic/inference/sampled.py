@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from genderlens.diachronic.inference.cells import CHUNK, VALUE, sum_chunks
-from genderlens.diachronic.negatives import negative_factors
-from genderlens.lanes import LANES
+from genderlens.diachronic.inference.problem import negative_factors
+from genderlens.simd import LANES
 from genderlens.storage import Array
 
 _FEWEST_SAMPLES = 16

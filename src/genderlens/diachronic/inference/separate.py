@@ -7,12 +7,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from genderlens.diachronic.counts import Counts
+from genderlens.diachronic.counts.matrices import Counts
 from genderlens.diachronic.inference.ascent import Ascent, ascend, random_vectors
 from genderlens.diachronic.inference.devices import NewEngine
+from genderlens.diachronic.inference.engine import aligning_rotations
 from genderlens.diachronic.inference.joint import merged_problem
 from genderlens.diachronic.inference.problem import Problem
-from genderlens.diachronic.inference.symmetry import aligning_rotations
 from genderlens.diachronic.settings import SmoothingSettings
 from genderlens.progress import Progress
 from genderlens.storage import Array

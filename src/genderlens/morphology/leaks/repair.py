@@ -1,6 +1,6 @@
 """The condition `neutral`: lemmata, with one token for the forms that differ only in agreement."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -8,6 +8,8 @@ from typing import Self
 import numpy as np
 
 from genderlens.corpus.conllu import Word
+from genderlens.corpus.tables.lists import read_table
+from genderlens.errors import InputError
 from genderlens.morphology.conditions import as_token
 from genderlens.morphology.gender import is_noun
 from genderlens.morphology.leaks.positions import neighbours
@@ -16,6 +18,7 @@ from genderlens.storage import Array, Format
 
 _FORMAT = Format("repair", 1)
 _REACH = 2
+KEEP = "(keep)"
 
 
 @dataclass(frozen=True)
@@ -71,3 +74,19 @@ class Repair:
     def load(cls, path: Path) -> Self:
         content = _FORMAT.read(path)
         return cls(content["tokens"], frozenset(content["nouns"]), content["modifiers"], frozenset(content["kept"]))
+
+
+def read_merges(path: Path, *, respell: Callable[[str], str] = as_token) -> dict[str, str]:
+    """Map a form or lemma to its tokens, with spaces between them, or to none if it is to be left alone."""
+    merges: dict[str, str] = {}
+    for line, (word, cell) in read_table(path, ("word", "token")):
+        tokens = "" if cell.lower() == KEEP else " ".join(filter(None, map(respell, cell.split())))
+        if not word or not (tokens or cell.lower() == KEEP):
+            raise InputError(
+                f"the row has no {'token' if word else 'word'}. Give a word, and the token that it becomes or {KEEP}.",
+                file=path,
+                line=line,
+            )
+        if merges.setdefault(respell(word), tokens) != tokens:
+            raise InputError(f"{word!r} is listed with two tokens. Keep one row.", file=path, line=line)
+    return merges

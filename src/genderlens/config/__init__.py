@@ -1,0 +1,1 @@
+"""params.yaml: its schema, and how it is read, checked and edited."""

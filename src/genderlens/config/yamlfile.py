@@ -1,0 +1,140 @@
+"""YAML 1.2 files checked by typed models, with errors that name the line and the key."""
+
+import io
+from collections.abc import Callable, Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap
+from ruamel.yaml.composer import MaxDepthExceededError
+from ruamel.yaml.error import YAMLError
+
+from genderlens.corpus.files import read_lines
+from genderlens.errors import InputError
+from genderlens.storage import atomic
+
+Model = TypeVar("Model", bound=BaseModel)
+
+_DEEPEST, _MOST_VALUES = 64, 1_000_000
+_TOO_DEEP = f"nests over {_DEEPEST} lists or mappings. Close those that were left open."
+
+
+def _yaml() -> YAML:
+    yaml = YAML()
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    yaml.width = 200
+    yaml.max_depth = _DEEPEST
+    yaml.representer.ignore_aliases = lambda data: True
+    yaml.representer.add_representer(
+        type(None), lambda self, _: self.represent_scalar("tag:yaml.org,2002:null", "null")
+    )
+    return yaml
+
+
+def read_yaml(path: Path) -> CommentedMap:
+    """Read a mapping, keeping its comments and line numbers."""
+    try:
+        document = _yaml().load("".join(read_lines(path)))
+        _require_bounded(document, path)
+    except MaxDepthExceededError:
+        raise InputError(_TOO_DEEP, file=path) from None
+    except (YAMLError, ValueError, TypeError, LookupError) as error:
+        mark = getattr(error, "problem_mark", None)
+        raise InputError(
+            f"this is not valid YAML ({getattr(error, 'problem', error)}). Mend the syntax.",
+            file=path,
+            line=mark and mark.line + 1,
+        ) from error
+    if not isinstance(document, CommentedMap):
+        raise InputError("holds no `key: value` lines. Restore the file from version control.", file=path, line=1)
+    return document
+
+
+def _require_bounded(document: Any, path: Path) -> None:
+    """Aliases can repeat each other, and so make a few lines stand for more than memory holds."""
+    pending = [(document, 0)]
+    for _ in range(_MOST_VALUES):
+        if not pending:
+            return
+        value, depth = pending.pop()
+        if depth > _DEEPEST:
+            raise InputError(_TOO_DEEP, file=path)
+        if isinstance(value, dict | list):
+            pending += [(item, depth + 1) for item in (value.values() if isinstance(value, dict) else value)]
+    raise InputError(f"stands for over {_MOST_VALUES:,} values. Remove the aliases that repeat each other.", file=path)
+
+
+def format_yaml(document: Any) -> str:
+    stream = io.StringIO()
+    _yaml().dump(document, stream)
+    return stream.getvalue()
+
+
+def write_if_changed(path: Path, text: str) -> bool:
+    if path.exists() and path.read_bytes() == text.encode():
+        return False
+    with atomic(path) as scratch:
+        scratch.write_bytes(text.encode())
+    return True
+
+
+def plain(value: Any) -> Any:
+    """A round-trip YAML value in Python's own types."""
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [plain(item) for item in value]
+    return next((kind(value) for kind in (bool, int, float, str) if isinstance(value, kind)), value)
+
+
+def line_of(document: Any, key: str) -> int | None:
+    """The line of a dotted key, or of its nearest ancestor in the file."""
+    line = None
+    for part in key.split("."):
+        if not isinstance(document, CommentedMap) or part not in document:
+            break
+        if part in (document.lc.data or {}):
+            line = document.lc.key(part)[0] + 1
+        document = document[part]
+    return line
+
+
+def validate(model: type[Model], document: Any, refuse: Callable[[str, str], InputError]) -> Model:
+    """Check a document. `refuse` makes the error from the first bad key and what is wrong with it."""
+    try:
+        return model.model_validate(plain(document))
+    except ValidationError as error:
+        raise refuse(*first_problem(model, error)) from error
+
+
+def first_problem(model: type[BaseModel], error: ValidationError) -> tuple[str, str]:
+    """Return the first dotted key that a model refused, and the rest of a sentence that says why."""
+    first = error.errors()[0]
+    parts = [str(part) for part in first["loc"] if not isinstance(part, int) and part != "[key]"]
+    key, reason = ".".join(parts), first["msg"].removeprefix("Value error, ")
+    if first["type"] == "extra_forbidden":
+        known = _known_keys(model, parts[:-1])
+        near = get_close_matches(parts[-1], known, n=1)
+        remedy = f"Did you mean {near[0]}?" if near else f"Remove it; the keys here are {', '.join(known)}."
+        return key, f"is not a known key. {remedy}"
+    if first["type"] == "missing":
+        return key, "is missing. Add it."
+    if first["type"] == "string_pattern_mismatch":
+        reason = f"it must match {first['ctx']['pattern']}"
+    elif first["type"] == "model_type":
+        reason = "it is a group of keys"
+    value = "these values" if isinstance(first["input"], dict) and first["input"] else repr(first["input"])
+    return key, f"cannot be {value}: {reason[0].lower()}{reason[1:]}. Change it."
+
+
+def _known_keys(model: type[BaseModel], parents: Sequence[str]) -> list[str]:
+    schema = model.model_json_schema()
+    definitions = schema.get("$defs", {})
+    for parent in parents:
+        schema = schema.get("properties", {}).get(parent) or next(iter(schema["patternProperties"].values()))
+        schema = schema.get("anyOf", [schema])[0]
+        schema = definitions.get(schema.get("$ref", "").rpartition("/")[2], schema)
+    return list(schema["properties"])

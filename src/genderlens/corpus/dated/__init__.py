@@ -1,0 +1,1 @@
+"""Dated corpora, whose documents each have a text, a date and metadata."""

@@ -1,0 +1,111 @@
+"""The Congressional Record as Gentzkow, Shapiro and Taddy parsed it: speeches in one file, their dates in another."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from genderlens.corpus.dated.dates import Date, parse_date
+from genderlens.corpus.dated.tables import Document
+from genderlens.corpus.files import Member, unzipped_members
+from genderlens.errors import InputError
+
+_FILE = re.compile(r"(speeches|descr)_([0-9]{3})\.txt", re.IGNORECASE)
+_HEADER = re.compile(r"(?:speakerid\|)?speech_id\|")
+_PHRASES = re.compile(r"by(?:party|speaker)_2gram_[0-9]{3}\.txt")
+_BLOCK_BYTES = 1 << 20
+
+
+def is_congress(member: Member) -> bool:
+    return bool(_HEADER.match(member.head()) or _PHRASES.fullmatch(member.path.name))
+
+
+class _Dates:
+    """Each speech's month. Speeches are numbered in order, so runs of ids hold 17 million of them in little space."""
+
+    def __init__(self, member: Member) -> None:
+        lines = _lines(member)
+        names = next(lines, "").strip().split("|")
+        if "date" not in names or not names[0].endswith("speech_id"):
+            message = "the header does not name speech_id and date. Replace the file with the published one."
+            raise InputError(message, file=member.label, line=1)
+        column = names.index("date")
+        runs: list[tuple[int, int, Date]] = []
+        for line in lines:
+            cells = line.split("|", column + 1)
+            with suppress(ValueError, IndexError):  # the speech is then counted as one without a date
+                speech, date = int(cells[0]), parse_date(cells[column])
+                if runs and runs[-1][1:] == (speech - 1, date):
+                    runs[-1] = runs[-1][0], speech, date
+                elif date.month:
+                    runs.append((speech, speech, date))
+        self._runs = sorted(runs)
+        self._starts = [run[0] for run in self._runs]
+
+    def of(self, speech: int) -> Date | None:
+        place = bisect_right(self._starts, speech) - 1
+        return self._runs[place][2] if place >= 0 and speech <= self._runs[place][1] else None
+
+
+def congress_documents(path: Path, dropped: Counter[str], *, metadata: bool = True) -> Iterator[Document]:
+    """Yield the speeches of a folder or archive. Where a Congress is in both editions, the bound one is read."""
+    dates: dict[tuple[int, str], _Dates] = {}
+    editions: dict[int, list[str]] = {}
+    for kind, congress, edition, member in _files(path):
+        if kind == "descr":
+            dates[congress, edition] = _Dates(member)
+        else:
+            editions.setdefault(congress, []).append(edition)
+    chosen = {
+        congress: min(found, key=lambda edition: ((congress, edition) not in dates, edition.lower().count("daily")))
+        for congress, found in editions.items()
+    }
+    if dates.keys().isdisjoint(chosen.items()):
+        raise InputError(
+            "holds no speeches_NNN.txt with the descr_NNN.txt that dates it. Give the folder or the zip file of the "
+            "Congressional Record that has both.",
+            file=path,
+        )
+    for kind, congress, edition, member in _files(path):
+        if kind == "speeches" and chosen.get(congress) == edition:
+            del chosen[congress]
+            speakers = _speakers(path, congress, edition) if metadata else {}
+            yield from _speeches(member, dates.get((congress, edition)), speakers, dropped)
+        elif kind == "speeches":
+            dropped["files of a Congress that is read in another edition"] += 1
+
+
+def _files(path: Path) -> Iterator[tuple[str, int, str, Member]]:
+    for member in unzipped_members(path):
+        if name := _FILE.fullmatch(member.path.name):
+            yield name[1].lower(), int(name[2]), member.label.rpartition(name[0])[0], member
+
+
+def _speakers(path: Path, congress: int, edition: str) -> dict[str, dict[str, str]]:
+    """Return what the descriptions and the map of speakers say of each speech of one Congress, by its id."""
+    speeches: dict[str, dict[str, str]] = {}
+    labels = [f"{edition}descr_{congress:03}.txt".lower(), f"{edition}{congress:03}_SpeakerMap.txt".lower()]
+    for member in unzipped_members(path):
+        if member.label.lower() in labels:
+            header, *rows = (line.strip().split("|") for line in _lines(member))
+            for cells in (dict(zip(header, row, strict=False)) for row in rows):
+                speeches.setdefault(cells.get("speech_id", ""), {}).update(cells)
+    return speeches
+
+
+def _speeches(
+    member: Member, dates: _Dates | None, speakers: dict[str, dict[str, str]], dropped: Counter[str]
+) -> Iterator[Document]:
+    for line in _lines(member):
+        speech, _, text = line.partition("|")
+        if speech.isdecimal() and dates and (date := dates.of(int(speech[:20]))):
+            yield Document(text, date, speakers.get(speech, {}))
+        elif line.strip() and not speech.endswith("speech_id"):
+            dropped["speeches without a date"] += 1
+
+
+def _lines(member: Member) -> Iterator[str]:
+    for block in member.blocks(_BLOCK_BYTES):
+        yield from block[:-1].decode("latin-1").split("\n")

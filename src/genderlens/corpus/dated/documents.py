@@ -1,0 +1,52 @@
+"""Dated corpora: tells their kinds apart, and reads those of running text."""
+
+from collections import Counter
+from collections.abc import Iterator
+from enum import Enum, auto
+from itertools import islice
+from pathlib import Path
+
+from genderlens.corpus.dated.congress import congress_documents, is_congress
+from genderlens.corpus.dated.folders import debate_documents, folder_documents, is_debate
+from genderlens.corpus.dated.ngrams import ngram_length
+from genderlens.corpus.dated.tables import Document, Reading, table_documents
+from genderlens.corpus.files import is_collection, members, unzipped_members
+from genderlens.errors import InputError
+
+_FILES_LOOKED_AT = 30
+
+
+class Kind(Enum):
+    TABLE = auto()
+    FILES = auto()
+    DEBATES = auto()
+    CONGRESS = auto()
+    NGRAMS = auto()
+
+
+def recognise_dated(path: Path) -> Kind:
+    """By the content of its first files."""
+    for member in islice(unzipped_members(path), _FILES_LOOKED_AT):
+        if is_debate(member):
+            return Kind.DEBATES
+        if is_congress(member):
+            return Kind.CONGRESS
+        if ngram_length(member):
+            return Kind.NGRAMS
+    return Kind.FILES if is_collection(path) else Kind.TABLE
+
+
+def dated_documents(path: Path, reading: Reading, dropped: Counter[str]) -> Iterator[Document]:
+    """Yield the documents of a table, a folder or archive of dated files or tables, or the Congressional Record."""
+    match recognise_dated(path):
+        case Kind.TABLE:
+            for member in members(path):
+                yield from table_documents(member, reading, dropped)
+        case Kind.FILES:
+            yield from folder_documents(path, reading, dropped)
+        case Kind.DEBATES:
+            yield from debate_documents(path, reading, dropped)
+        case Kind.CONGRESS:
+            yield from congress_documents(path, dropped, metadata=reading.metadata)
+        case Kind.NGRAMS:
+            raise InputError("these are n-grams, not running text. Count them with count_corpus.", file=path)

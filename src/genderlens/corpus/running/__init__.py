@@ -1,0 +1,1 @@
+"""Running text: plain text, TEI, CoNLL-U and Wikipedia."""

@@ -1,0 +1,1 @@
+"""The catalogue of public datasets, and how they are downloaded, converted and verified."""

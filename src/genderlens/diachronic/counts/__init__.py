@@ -1,0 +1,1 @@
+"""Co-occurrence counts by period, from texts or n-grams."""

@@ -1,0 +1,94 @@
+"""A model's gender direction, how firmly the pairs fix it, and the trajectories of words along it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import get_args
+
+import numpy as np
+
+from genderlens.diachronic.measures.associations import relative_norms
+from genderlens.diachronic.measures.bands import Bands
+from genderlens.diachronic.measures.direction import SAME_AXIS, gender_directions
+from genderlens.diachronic.measures.space import Space
+from genderlens.diachronic.pairs import Pair, usable_pairs
+from genderlens.diachronic.results import Curve, DirectionCurve, PairResult, WordCurve
+from genderlens.diachronic.settings import TrajectorySettings
+from genderlens.errors import InputError
+from genderlens.storage import Array
+
+CURVES: tuple[WordCurve, ...] = get_args(WordCurve)
+"""What a word has for each period."""
+
+
+class Axis:
+    def __init__(self, space: Space, pairs: Sequence[Pair], settings: TrajectorySettings) -> None:
+        self._space, self._settings = space, settings
+        self.pairs = usable_pairs(pairs, space.informed_counts(), settings)
+        male, female = map(space.vectors, zip(*self.pairs, strict=True))
+        self._differences = female - male
+        self.directions, self._explained = gender_directions(self._differences, settings.direction)
+        if not (found := self.directions.any(axis=1)).all():
+            raise InputError(
+                f"the two sides of the pairs do not differ in {space.model.years[found.argmin()]:g}, so there is no "
+                "direction. Add pairs whose words occur then, or start in a later year."
+            )
+
+    @cached_property
+    def _without(self) -> Array:
+        """(pairs, periods, dimensions) the directions without each pair in turn."""
+        rests = (np.delete(self._differences, pair, axis=1) for pair in range(len(self.pairs)))
+        return np.stack([gender_directions(rest, self._settings.direction)[0] for rest in rests])
+
+    @cached_property
+    def _agreement(self) -> Array:
+        other = "mean_difference" if self._settings.direction == "principal_component" else "principal_component"
+        cosines: Array = np.vecdot(self.directions, gender_directions(self._differences, other)[0])  # type: ignore[arg-type]
+        return cosines.clip(-1, 1)
+
+    def curves(self, bands: Bands) -> dict[DirectionCurve, Curve]:
+        similarity = (self.directions @ self.directions[-1]).clip(-1, 1)
+        curves: dict[DirectionCurve, Array] = {
+            "similarity": similarity,
+            "derivative": np.gradient(similarity, self._space.model.years),
+            "explained_variance": self._explained,
+            "pair_agreement": (np.matvec(self._differences, self.directions) > 0).mean(axis=1),
+            "estimators_agree": self._agreement,
+        }
+        curves["similarity_low"], curves["similarity_high"] = bands.direction_similarity
+        curves["derivative_low"], curves["derivative_high"] = bands.direction_derivative
+        return {key: values.tolist() for key, values in curves.items()}
+
+    def unsteady_years(self) -> list[float]:
+        """The periods whose first component is not the pairs' common difference, but something else in them."""
+        return [
+            year for year, cosine in zip(self._space.model.years, self._agreement, strict=True) if cosine < SAME_AXIS
+        ]
+
+    def describe(self, pair: Pair) -> PairResult:
+        used = pair in self.pairs
+        without = self._without[self.pairs.index(pair)] if used else None
+        return {
+            "male": pair.male,
+            "female": pair.female,
+            "male_count": self._space.counts.get(pair.male, 0),
+            "female_count": self._space.counts.get(pair.female, 0),
+            "used": used,
+            "cosine_without": None if without is None else min(1.0, float(np.vecdot(without, self.directions).min())),
+        }
+
+    def trajectory(self, word: str, bands: Bands, column: int) -> dict[WordCurve, Array]:
+        """The `CURVES` of a word, whose bands are in this column."""
+        units = self._space.units([word])[:, 0]
+        without = units @ self._without[:, -1].T
+        cosines = (
+            *(units @ self.directions[-1], *bands.bias[..., column]),
+            *(np.vecdot(units, self.directions), *bands.own_bias[..., column]),
+            *(units @ units[-1], *bands.similarity[..., column]),
+            *(without.min(axis=1), without.max(axis=1)),
+        )
+        curves = [values.clip(-1, 1) for values in cosines]
+        for at in (0, 3, 6):  # rounding must not put an estimate outside a band of no width
+            curves[at + 1], curves[at + 2] = np.minimum(*curves[at : at + 2]), np.maximum(curves[at], curves[at + 2])
+        curves.append(relative_norms(self._space, [word], self.pairs)[:, 0])
+        curves.append(self._space.model.frequencies[:, self._space.rows[word]])
+        return dict(zip(CURVES, curves, strict=True))

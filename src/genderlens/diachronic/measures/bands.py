@@ -1,0 +1,145 @@
+"""Bands around the trajectories, from draws of the posterior.
+
+A draw's cosines lie nearer to zero than those of the posterior mean, so the draws' percentiles can miss the estimate.
+A band is therefore built around the estimate, and the draws give only its width.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtri
+
+from genderlens.diachronic.measures.direction import gender_directions, unit
+from genderlens.diachronic.model import DynamicModel
+from genderlens.diachronic.pairs import Pair
+from genderlens.diachronic.settings import TrajectorySettings
+from genderlens.progress import Progress, silent
+from genderlens.storage import Array
+
+_BATCH_CELLS = 1 << 22  # of the pairs' drawn differences, held at once
+
+
+@dataclass(frozen=True)
+class Bands:
+    """The first axis is low, then high."""
+
+    bias: Array
+    """(2, periods, words) cosine with the latest direction."""
+    own_bias: Array
+    """(2, periods, words) cosine with each period's own direction."""
+    similarity: Array
+    """(2, periods, words) cosine with the word's own latest vector."""
+    direction_similarity: Array
+    """(2, periods) cosine of the direction with the latest."""
+    direction_derivative: Array
+    """(2, periods) that cosine's change per year."""
+
+
+def posterior_bands(
+    model: DynamicModel, settings: TrajectorySettings, *, pairs: Sequence[Pair], rows: Sequence[int]
+) -> Bands:
+    """Pointwise bands at `settings.band_level`, for the direction of the usable `pairs` and the words in `rows`."""
+    reach, directions = _reach(settings), _directions(model, settings, pairs)
+    bands = np.empty((3, 2, len(model.years), len(rows)))
+    for column, row in enumerate(rows):
+        word = _word(model, settings, row)
+        bands[0, ..., column] = _bias_band(_dot(word, directions[:, -1:]), reach)
+        bands[1, ..., column] = _bias_band(_dot(word, directions), reach)
+        bands[2, ..., column] = _similarity_band(word, reach)
+    # The prior moves each pair on its own, so their errors average out in the draws. A turn of the direction moves all
+    # pairs together, and then they do not.
+    together = unit(directions[0] + np.sqrt(len(pairs)) * (directions - directions[0]))
+    slopes = np.gradient(_dot(together, together[:, -1:]), model.years, axis=1)
+    return Bands(
+        bias=bands[0],
+        own_bias=bands[1],
+        similarity=bands[2],
+        direction_similarity=_similarity_band(together, reach),
+        direction_derivative=_around(slopes[0], reach * _spread(slopes)),
+    )
+
+
+def bias_bands(
+    model: DynamicModel,
+    settings: TrajectorySettings,
+    *,
+    pairs: Sequence[Pair],
+    rows: Sequence[int],
+    progress: Progress = silent,
+) -> Array:
+    """`Bands.bias` alone, which is cheaper for many words."""
+    reach, latest = _reach(settings), _directions(model, settings, pairs)[:, -1].astype(np.float32)
+    bands = np.empty((2, len(model.years), len(rows)))
+    for column, row in enumerate(rows):
+        bands[..., column] = _bias_band(np.matvec(_word(model, settings, row), latest).astype(np.float64), reach)
+        progress(column + 1, len(rows))
+    return bands
+
+
+def _reach(settings: TrajectorySettings) -> float:
+    """A band's half width, in standard deviations."""
+    return settings.band_scale * float(ndtri((1 + settings.band_level) / 2))
+
+
+def _word(model: DynamicModel, settings: TrajectorySettings, row: int) -> Array:
+    """(1 + draws, periods, dimensions) unit vectors: the estimate, then the draws."""
+    (drawn,) = _draws(model, settings, row, batch=settings.draws)
+    word = np.concatenate([model.vectors[None, :, row], drawn])
+    word /= np.sqrt(np.vecdot(word, word))[..., None]
+    return word
+
+
+def _draws(model: DynamicModel, settings: TrajectorySettings, row: int, *, batch: int) -> Iterator[Array]:
+    """(batch, periods, dimensions) draws. Each word has its own stream, so the others do not alter its band."""
+    generator = np.random.default_rng([settings.seed, row])
+    for start in range(0, settings.draws, batch):
+        yield model.draw([row], min(batch, settings.draws - start), generator)[:, :, 0]
+
+
+def _directions(model: DynamicModel, settings: TrajectorySettings, pairs: Sequence[Pair]) -> Array:
+    """(1 + draws, periods, dimensions): the estimate, then the draws with its sign."""
+    male, female = ([model.words.index(word) for word in side] for side in zip(*pairs, strict=True))
+    differences = model.vectors[:, female] - model.vectors[:, male]
+    estimate, _ = gender_directions(differences, settings.direction)
+    batch = max(1, _BATCH_CELLS // differences.size)
+    sides = ([_draws(model, settings, row, batch=batch) for row in side] for side in (male, female))
+    streams = [(she - he for he, she in zip(*pair, strict=True)) for pair in zip(*sides, strict=True)]
+    parts = [estimate[None]]
+    for each in zip(*streams, strict=True):
+        drawn, _ = gender_directions(np.stack(each, axis=2), settings.direction)
+        parts.append(np.where(_dot(drawn, estimate)[..., None] < 0, -drawn, drawn))
+    return np.concatenate(parts)
+
+
+def _bias_band(cosines: Array, reach: float) -> Array:
+    """From (1 + draws, periods) cosines. Fisher's z keeps the band within [-1, 1]."""
+    z = np.arctanh(cosines.clip(-1 + 1e-12, 1 - 1e-12))
+    return np.tanh(_around(z[0], reach * z[1:].std(axis=0)))
+
+
+def _similarity_band(units: Array, reach: float) -> Array:
+    """From (1 + draws, periods, dimensions) unit vectors, on the scale of their angle with the latest.
+
+    Smoothing hides change, and the draws put it back, so their angles set the far end. The estimate's own error only
+    ever adds to an angle, so the near end takes all of the draws' distance from it.
+    """
+    angles = 2 * np.arcsin((np.linalg.norm(units - units[:, -1:], axis=-1).astype(np.float64) / 2).clip(max=1))
+    far = np.maximum(angles[0], angles[1:].mean(axis=0)) + reach * angles[1:].std(axis=0)
+    band: Array = np.cos(np.clip([far, angles[0] - reach * _spread(angles)], 0, np.pi))
+    return band
+
+
+def _spread(values: Array) -> Array:
+    """Of the draws about the estimate, not about their own mean."""
+    spread: Array = np.sqrt(np.square(values[1:] - values[0]).mean(axis=0))
+    return spread
+
+
+def _around(centre: Array, half_width: Array) -> Array:
+    return np.stack([centre - half_width, centre + half_width])
+
+
+def _dot(first: Array, second: Array) -> Array:
+    product: Array = np.einsum("...d,...d->...", first, second, dtype=np.float64)
+    return product

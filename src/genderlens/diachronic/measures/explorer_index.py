@@ -1,0 +1,81 @@
+"""Every word's trajectory, band and neighbours, in little space, for the report's explorer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from genderlens.diachronic.measures.axis import Axis
+from genderlens.diachronic.measures.bands import bias_bands
+from genderlens.diachronic.measures.direction import unit
+from genderlens.diachronic.measures.space import Space
+from genderlens.diachronic.measures.trajectories import listed_periods
+from genderlens.diachronic.model import DynamicModel
+from genderlens.diachronic.pairs import Pair
+from genderlens.diachronic.settings import TrajectorySettings
+from genderlens.progress import Progress, silent
+from genderlens.storage import Array, Format
+
+SCALE = 10_000
+_FORMAT = Format("atlas", 1)
+_ROWS_AT_ONCE = 512
+
+
+@dataclass(frozen=True)
+class ExplorerIndex:
+    words: list[str]
+    """Most frequent first."""
+    rare_below: int
+    listed: list[int]
+    """The periods whose neighbours are given."""
+    counts: Array
+    """(words,)"""
+    curves: Array
+    """(words, 3, periods) the cosine with the latest direction and the ends of its band, in units of 1 / `SCALE`."""
+    neighbours: Array
+    """(words, listed, neighbours) places in `words`, nearest first."""
+
+    def save(self, path: Path) -> None:
+        arrays = dict(vars(self))
+        _FORMAT.write_arrays(path, {key: arrays.pop(key) for key in ("words", "rare_below", "listed")}, **arrays)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        header, arrays = _FORMAT.read_arrays(path)
+        return cls(header["words"], header["rare_below"], header["listed"], **arrays)
+
+
+def build_explorer_index(
+    model: DynamicModel, settings: TrajectorySettings, *, pairs: Sequence[Pair], progress: Progress = silent
+) -> ExplorerIndex:
+    """The same numbers as `measure_bias` gives for a word that is asked for."""
+    space = Space(model)
+    axis, rows = Axis(space, pairs, settings), list(space.rows.values())
+    bias = space.cosines(axis.directions[-1])[:, rows].T
+    low, high = bias_bands(model, settings, pairs=axis.pairs, rows=rows, progress=progress)
+    curves = np.stack([bias, np.minimum(low.T, bias), np.maximum(high.T, bias)], axis=1)
+    counts, listed = space.totals[rows], listed_periods(model.years, settings)
+    pool = np.flatnonzero(counts >= settings.min_ranked_count)
+    neighbours = [_nearest(unit(model.vectors[period, rows]), pool, settings.neighbours) for period in listed]
+    return ExplorerIndex(
+        list(space.rows),
+        settings.min_ranked_count,
+        listed,
+        counts,
+        np.rint(curves * SCALE).astype(np.int16),
+        np.stack(neighbours, axis=1).astype(np.int32),
+    )
+
+
+def _nearest(units: Array, pool: Array, count: int) -> Array:
+    """(words, count) rows of `pool`, from (words, dimensions) unit vectors. No word is its own neighbour."""
+    count = max(0, min(count, len(pool) - 1))
+    found = []
+    for block in np.array_split(np.arange(len(units)), 1 + len(units) // _ROWS_AT_ONCE):
+        distances = np.where(block[:, None] == pool, np.inf, -units[block] @ units[pool].T)
+        best = np.argpartition(distances, count, axis=1)[:, :count] if count else np.empty((len(block), 0), int)
+        order = np.argsort(np.take_along_axis(distances, best, axis=1), axis=1, kind="stable")
+        found.append(pool[np.take_along_axis(best, order, axis=1)])
+    return np.concatenate(found)

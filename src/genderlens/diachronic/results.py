@@ -1,0 +1,135 @@
+"""The types of what is measured on a dynamic model. A curve has a value for each period.
+
+A measure that could not be made has a `reason`. Here it is a code, with the numbers behind it in `facts`; the report
+turns both into words.
+"""
+
+from typing import Literal, NotRequired, TypedDict
+
+from genderlens.storage import Json
+
+Curve = list[float]
+DirectionCurve = Literal[
+    "similarity", "similarity_low", "similarity_high", "derivative", "derivative_low", "derivative_high",
+    "explained_variance", "pair_agreement", "estimators_agree",
+]  # fmt: skip
+WordCurve = Literal[
+    "bias", "low", "high", "bias_own_direction", "own_low", "own_high",
+    "similarity", "similarity_low", "similarity_high", "without_pair_low", "without_pair_high",
+    "relative_norm", "frequencies",
+]  # fmt: skip
+NullTest = Literal["changed", "changed_in_window", "faster_in_window"]
+Test = dict[Literal["statistic", "null_median", "null_95", "p_value"], float]
+Tests = dict[NullTest, Test | None]
+
+
+class Explained(TypedDict):
+    reason: str | None
+    facts: NotRequired[Json]
+
+
+class PairResult(TypedDict):
+    male: str
+    female: str
+    male_count: int
+    female_count: int
+    used: bool
+    cosine_without: float | None
+
+
+class Neighbours(TypedDict):
+    year: float
+    words: list[str]
+
+
+class Band(TypedDict):
+    count: int
+    bias: Curve
+    low: Curve
+    high: Curve
+
+
+class Leader(Band):
+    word: str
+    mean: float
+    shift: float
+
+
+class WordResult(Band, Explained):
+    rare: bool
+    patchy: bool
+    shift_year: float | None
+    near_matches: NotRequired[list[str]]
+    neighbours: list[Neighbours]
+    mean: Curve
+    bias_own_direction: Curve
+    own_low: Curve
+    own_high: Curve
+    similarity: Curve
+    similarity_low: Curve
+    similarity_high: Curve
+    without_pair_low: Curve
+    without_pair_high: Curve
+    relative_norm: Curve
+    frequencies: Curve
+
+
+class Occupation(TypedDict):
+    word: str
+    bias: float
+    share: float
+
+
+class Census(Explained):
+    words: list[str]
+    left_out: list[str]
+    years: Curve
+    census_years: Curve
+    correlation: Curve
+    p_value: Curve
+    relative_norm_correlation: Curve
+    latest: list[Occupation]
+
+
+class Association(Explained):
+    name: str
+    sizes: list[int]
+    left_out: list[str]
+    effect_size: Curve
+    p_value: Curve
+
+
+class Measures(TypedDict):
+    years: Curve
+    poles: list[str]
+    band_level: float | None
+    converged: bool | None
+    direction: dict[DirectionCurve, Curve]
+    unsteady_years: list[float]
+    pairs: list[PairResult]
+    words: dict[str, WordResult]
+    most_female: list[Leader]
+    most_male: list[Leader]
+    most_shifted: list[Leader]
+    occupations: Census | None
+    weat: list[Association]
+
+
+class Nulls(TypedDict):
+    replicates: int
+    window: list[float] | None
+    direction: Tests
+    words: dict[str, Tests]
+    agreement: float | None
+    facts: NotRequired[Json]
+    model: NotRequired[str]
+    window_reason: NotRequired[str | None]
+    sentences: NotRequired[list[str]]
+    """The report puts these three in the place of `facts`."""
+
+
+class Baselines(Explained):
+    held_out_years: list[float]
+    vocabulary: int
+    dimensions: int
+    likelihood: dict[str, float]

@@ -1,0 +1,1 @@
+"""Computes stages: one in this process, or the whole graph through Prefect and Dask."""

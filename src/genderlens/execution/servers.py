@@ -1,0 +1,172 @@
+"""The workspace's own Prefect and MLflow servers. PREFECT_API_URL and MLFLOW_TRACKING_URI replace them."""
+
+import os
+import signal
+import socket
+import subprocess
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+
+import requests
+from filelock import FileLock, Timeout
+
+from genderlens.errors import GenderlensError, InputError
+from genderlens.pipeline import parent_watchdog
+from genderlens.tracking.store import open_client, tracking_uri
+from genderlens.workspace.layout import Workspace
+
+_DEPLOYMENT_SERVICES = ("SCHEDULER", "LATE_RUNS", "FOREMAN", "PAUSE_EXPIRATIONS", "CANCELLATION_CLEANUP", "REPOSSESSOR")
+HOST = "127.0.0.1"
+
+_START_SECONDS = 300
+
+
+@contextmanager
+def prefect_server(workspace: Workspace, *, port: int | None = None, preload: Sequence[str] = ()) -> Iterator[str]:
+    """Yield the API's address, having pointed this process at it. Import Prefect only inside the block.
+
+    With a port, the server has a UI, and `genderlens ui` and `genderlens serve` share it. Without one it
+    is private to a run, which therefore outlives any UI that is closed. All use one database.
+    The modules `preload` are imported while the server starts, in seconds that would otherwise follow its own.
+    """
+    if url := os.environ.get("PREFECT_API_URL"):
+        _check_external(url)
+        yield url
+        return
+    home = workspace.state / "prefect"
+    home.mkdir(parents=True, exist_ok=True)
+    os.environ["PREFECT_HOME"] = str(home)
+    os.environ["no_proxy"] = ",".join(filter(None, [os.environ.get("no_proxy") or os.environ.get("NO_PROXY"), HOST]))
+    with ExitStack() as stack:
+        with FileLock(home / "start.lock"):  # the first start creates the schema
+            ours = port is None or _take(stack, FileLock(home / f"port-{port}.lock", timeout=0))
+            number = claim_port(port or 0, "--prefect-port") if ours else port
+            url = os.environ["PREFECT_API_URL"] = f"http://{HOST}:{number}/api"
+            stack.callback(os.environ.pop, "PREFECT_API_URL")
+            if ours:
+                arguments = ["prefect", "server", "start", "--host", HOST, "--port", str(number), "--analytics-off"]
+                env = {
+                    "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(home / "ui"),
+                    "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
+                }
+                if not port:  # it has no deployments to watch over
+                    env |= {f"PREFECT_SERVER_SERVICES_{each}_ENABLED": "false" for each in _DEPLOYMENT_SERVICES}
+                name = "Prefect server" if port else "Prefect run server"
+                server = stack.enter_context(
+                    service(workspace, name, [*arguments, "--ui" if port else "--no-ui"], env=env)
+                )
+                for module in ("prefect.flow_engine", *preload):
+                    import_module(module)
+                server.wait_for(f"{url}/health")
+        yield url
+
+
+@contextmanager
+def mlflow_server(workspace: Workspace, *, port: int) -> Iterator[str]:
+    """Yield the address of an MLflow UI."""
+    store = tracking_uri(workspace.root)
+    if store.startswith(("http://", "https://")):
+        yield store
+        return
+    url = f"http://{HOST}:{claim_port(port, '--mlflow-port')}"
+    open_client(workspace.root)
+    arguments = ["mlflow", "server", "--host", HOST, "--port", url.rpartition(":")[2], "--workers", "1"]
+    env = {
+        "MLFLOW_BACKEND_STORE_URI": store,  # not an argument, where a password would show
+        "MLFLOW_ARTIFACTS_DESTINATION": str(workspace.state / "mlflow-artifacts"),
+        "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
+    }
+    with service(workspace, "MLflow server", arguments, env=env) as server:
+        server.wait_for(f"{url}/health")
+        yield url
+
+
+def _check_external(url: str) -> None:
+    from prefect import get_client
+
+    with get_client(sync_client=True) as client:
+        if error := client.api_healthcheck():
+            raise InputError(f"no Prefect server answers at {url} ({error}). Start it, or unset PREFECT_API_URL.")
+
+
+def _take(stack: ExitStack, lock: FileLock) -> bool:
+    """False if another command of this workspace holds the lock, and so runs the server."""
+    try:
+        stack.enter_context(lock)
+    except Timeout:
+        return False
+    return True
+
+
+@dataclass(frozen=True)
+class Service:
+    name: str
+    process: subprocess.Popen[bytes]
+    log: Path
+
+    def ensure_running(self) -> None:
+        if self.process.poll() is not None:
+            raise GenderlensError(f"the {self.name} stopped with status {self.process.returncode}. See {self.log}.")
+
+    def wait_for(self, url: str) -> None:
+        deadline = time.monotonic() + _START_SECONDS
+        while not _answers(url):
+            self.ensure_running()
+            if time.monotonic() > deadline:
+                raise GenderlensError(f"the {self.name} did not answer within {_START_SECONDS} s. See {self.log}.")
+            time.sleep(0.2)
+
+
+@contextmanager
+def service(
+    workspace: Workspace, name: str, arguments: Sequence[str], *, env: Mapping[str, str] | None = None
+) -> Iterator[Service]:
+    """Run `python -m arguments` for the length of the block.
+
+    It gets its own process group, so Ctrl-C reaches it only after its clients have said goodbye.
+    """
+    log = workspace.state / "logs" / f"{name.lower().replace(' ', '-')}.log"
+    log.parent.mkdir(parents=True, exist_ok=True)
+    with log.open("wb") as stream:
+        process = subprocess.Popen(
+            [*parent_watchdog.PYTHON, parent_watchdog.__name__, *arguments],
+            cwd=workspace.root,
+            env={**os.environ, **(env or {})},
+            stdin=subprocess.PIPE,
+            stdout=stream,
+            stderr=stream,
+            start_new_session=True,
+        )
+    try:
+        yield Service(name, process, log)
+    finally:
+        with suppress(ProcessLookupError, subprocess.TimeoutExpired):
+            os.killpg(process.pid, signal.SIGTERM)
+            process.wait(parent_watchdog.STOP_SECONDS)
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.communicate()
+
+
+def _answers(url: str) -> bool:
+    with requests.Session() as session:
+        session.trust_env = False  # a proxy cannot reach loopback
+        try:
+            return session.get(url, timeout=5).ok
+        except requests.RequestException:
+            return False
+
+
+def claim_port(port: int, option: str) -> int:
+    """The port if it is free. For 0, any free port."""
+    with socket.socket() as probe:
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            probe.bind((HOST, port))
+        except (OSError, OverflowError) as error:
+            raise InputError(f"port {port} cannot be used ({error}). Choose another with {option}.") from error
+        return int(probe.getsockname()[1])

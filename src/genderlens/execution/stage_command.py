@@ -1,0 +1,105 @@
+"""Runs one stage in this process. It is what each command in dvc.yaml does."""
+
+import os
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+
+from genderlens.config.schema import Params
+from genderlens.config.yamlfile import write_if_changed
+from genderlens.console import progress_bar
+from genderlens.errors import GenderlensError, InputError
+from genderlens.execution import events
+from genderlens.execution.computation import Computation, forget_recorded
+from genderlens.fingerprints import load_parsed, save_parsed
+from genderlens.pipeline.dvc.files import format_dvcfile
+from genderlens.pipeline.environment import ELSEWHERE, THREADS_VARIABLE, core_budget
+from genderlens.pipeline.parent_watchdog import follow_parent
+from genderlens.pipeline.stage import ARTIFACTS, CHECK, Stage
+from genderlens.progress import Progress, Watch, unwatched
+from genderlens.workspace.layout import Workspace
+
+_PARSED = "modules.json"
+
+
+def run_stage(workspace: Workspace, name: str) -> None:
+    """Under a flow, that flow holds the lock, draws the progress and publishes. Under plain DVC, we do."""
+    if threads := os.environ.get(THREADS_VARIABLE):
+        follow_parent()
+        with events.reporting_refusals():
+            _for_a_flow(workspace, name, int(threads))
+    else:
+        with workspace.lock():
+            _alone(workspace, name)
+
+
+def _for_a_flow(workspace: Workspace, name: str, threads: int) -> None:
+    params, stages = current_stages(workspace, name)
+    if name == CHECK:
+        _check(workspace, stages)
+    elif threads != ELSEWHERE:
+        progress = events.progress_events()
+        execute(workspace, stages[name], params, threads=threads, progress=progress, watch=events.curve_event)
+    elif (computation := Computation(workspace, stages[name], params)).is_finished():
+        computation.install()
+    else:
+        events.emit({"wanted": True})
+        raise GenderlensError(f"{name} is left to the cluster.")
+
+
+def _alone(workspace: Workspace, name: str) -> None:
+    from genderlens.tracking.background import Tracker
+
+    params, stages = current_stages(workspace, name)
+    if name == CHECK:
+        _check(workspace, stages)
+        return
+    forget_recorded(workspace)
+    with Tracker(workspace.publisher(), stages) as tracker:
+        with progress_bar(name) as progress:
+            threads, watch = core_budget(params.cores), partial(tracker.watch, name)
+            execute(workspace, stages[name], params, threads=threads, progress=progress, watch=watch)
+        tracker.publish(name)
+
+
+def current_stages(workspace: Workspace, name: str) -> tuple[Params, dict[str, Stage]]:
+    """Refuses if what DVC knows of the stage `name` is not what would run."""
+    params = workspace.params_file().validated()
+    stages = workspace.graph(params).stages
+    if _read(workspace.root / "dvc.yaml") != format_dvcfile(stages.values()):
+        raise InputError("no longer matches params.yaml. Run `genderlens fetch` to regenerate it.", file="dvc.yaml")
+    load_parsed(workspace.state / _PARSED)
+    if name == CHECK:
+        return params, stages
+    if name not in stages:
+        raise InputError(f"has no stage {name!r}. `dvc stage list` names the stages.", file="dvc.yaml")
+    if _read(workspace.root / stages[name].fingerprint_path) != stages[name].fingerprint():
+        raise InputError(
+            f"the code or the libraries of {name} are not those that the stage `{CHECK}` saw. Run again, or "
+            f"`dvc repro {name}`. A cluster's workers need the same installation as the flow."
+        )
+    return params, stages
+
+
+def execute(
+    workspace: Workspace, stage: Stage, params: Params, *, threads: int, progress: Progress, watch: Watch = unwatched
+) -> None:
+    """Put the stage's outputs in place. A result that a stopped run left waiting is not computed again."""
+    computation = Computation(workspace, stage, params)
+    if not computation.is_finished():
+        computation.compute(threads=threads, progress=progress, watch=watch)
+    computation.install()
+
+
+def _check(workspace: Workspace, stages: Mapping[str, Stage]) -> None:
+    forget_recorded(workspace)
+    for stage in stages.values():
+        write_if_changed(workspace.root / stage.fingerprint_path, stage.fingerprint())
+    save_parsed(workspace.state / _PARSED)
+    for path in (workspace.root / ARTIFACTS / CHECK).iterdir():
+        if path.stem not in stages:
+            path.unlink()
+
+
+def _read(path: Path) -> str | None:
+    return path.read_text("utf-8") if path.exists() else None

@@ -1,1 +1,0 @@
-"""Adds a user's own data to a workspace, after a preview of what was read."""

@@ -1,0 +1,127 @@
+"""Calls DVC, which owns the stage graph and alone decides what is stale."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import psutil
+
+from genderlens.errors import GenderlensError
+from genderlens.pipeline.disk import DiskFullError, is_full
+from genderlens.pipeline.dvc.files import declared_stages, dvc_hash
+from genderlens.pipeline.environment import THREADS_VARIABLE
+from genderlens.pipeline.parent_watchdog import PYTHON
+
+Reproduced = Literal["failed", "computed", "restored", "unchanged"]
+"""A stage is `restored` if DVC's cache had its outputs."""
+
+# DVC has no parallel repro, and without the flag its lock times out after three seconds.
+_DVC = (*PYTHON, "genderlens.pipeline.dvc", "--wait-for-lock")
+_GRACE_SECONDS = 5
+_STATES = {"deleted": "missing", "modified": "changed"}
+
+
+class Change(NamedTuple):
+    """One of a stage's files is not what dvc.lock says."""
+
+    side: str
+    """Either `input` or `output`."""
+    state: str
+    path: str
+
+
+def initialise(root: Path) -> None:
+    """Make the workspace a DVC repository with telemetry off, in a git repository if git is installed."""
+    has_git = shutil.which("git") is not None
+    in_git = any((folder / ".git").exists() for folder in (root, *root.parents))
+    if has_git and not in_git:
+        subprocess.run(["git", "init", "--quiet"], cwd=root, check=True, capture_output=True)
+    if not (root / ".dvc").is_dir():
+        _dvc(root, "init", *(["--subdir"] if has_git or in_git else ["--no-scm"]))
+        _dvc(root, "config", "core.analytics", "false")
+        _dvc(root, "config", "core.check_update", "false")
+
+
+def track_data(root: Path) -> None:
+    """Keep data.dvc current, and the contents of data/ in DVC's cache."""
+    md5 = dvc_hash(root / "data")
+    pointer, cached = root / "data.dvc", root / ".dvc/cache/files/md5" / md5[:2] / md5[2:]
+    if not (pointer.exists() and cached.exists() and md5 in pointer.read_text("utf-8")):
+        _dvc(root, "add", "data")
+
+
+def read_graph(root: Path) -> dict[str, set[str]]:
+    """Return each stage's parents, in the order of dvc.yaml."""
+    parents: dict[str, set[str]] = {name: set() for name in declared_stages(root)}
+    for parent, child in re.findall(r'"([^"]+)" -> "([^"]+)"', _dvc(root, "dag", "--dot")):
+        if parent in parents and child in parents:
+            parents[child].add(parent)
+    return parents
+
+
+def stale_stages(root: Path) -> dict[str, list[Change]]:
+    """Return the stages that are stale themselves, with the files that changed. Their descendants are not listed."""
+    return {
+        stage: [
+            Change(side, _STATES.get(state) or state, path)
+            for heading, side in (("changed deps", "input"), ("changed outs", "output"))
+            for reason in reasons
+            for path, state in (reason.get(heading, {}) if isinstance(reason, dict) else {}).items()
+            if isinstance(state, str)  # a file of parameters has its keys there
+        ]
+        for stage, reasons in json.loads(_dvc(root, "status", "--json")).items()
+    }
+
+
+def reproduce(root: Path, stage: str, read: Callable[[str], None], *, threads: int) -> Reproduced:
+    """Bring one stage up to date, and say what that took. `read` is given each line that is printed."""
+    signs: dict[str, Reproduced] = {
+        f"Running stage '{stage}'": "computed",
+        f"Stage '{stage}' didn't change, skipping": "unchanged",
+    }
+    result: Reproduced = "restored"
+    with subprocess.Popen(
+        [*_DVC, "repro", "--single-item", stage],
+        cwd=root,
+        env={**os.environ, THREADS_VARIABLE: str(threads)},
+        stdin=subprocess.PIPE,  # the stage watches this pipe, and ends when it closes
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+    ) as process:
+        for line in process.stdout or ():
+            result = next((meaning for sign, meaning in signs.items() if sign in line), result)
+            read(line)
+    return "failed" if process.returncode else result
+
+
+def stop_stages() -> None:
+    """End the stages that this process started. DVC then sees them fail, and releases its locks."""
+    processes: list[psutil.Process] = []
+    for child in psutil.Process().children():
+        with suppress(psutil.Error):
+            if tuple(child.cmdline()[1 : len(_DVC)]) == _DVC[1:]:
+                processes += child.children(recursive=True) or [child]
+    for process in processes:
+        with suppress(psutil.Error):
+            process.terminate()
+    # A library that is being imported can swallow the interruption.
+    for process in psutil.wait_procs(processes, timeout=_GRACE_SECONDS)[1]:
+        with suppress(psutil.Error):
+            process.kill()
+
+
+def _dvc(root: Path, *arguments: str) -> str:
+    done = subprocess.run([*_DVC, *arguments], cwd=root, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    if done.returncode and is_full(root, done.stderr):
+        raise DiskFullError(root)
+    if done.returncode:
+        raise GenderlensError(f"`dvc {' '.join(arguments)}` failed in {root}:\n{done.stderr.strip()}")
+    return done.stdout

@@ -1,0 +1,146 @@
+"""Writes dvc.yaml, reads dvc.lock, and mends what a killed DVC leaves of its locks."""
+
+import hashlib
+import json
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+from genderlens.config.yamlfile import format_yaml, plain, read_yaml
+from genderlens.console import say
+from genderlens.datasets.checksums import checksum
+from genderlens.pipeline.stage import ARTIFACTS, CHECK, CURVE, METRICS, RECORD, STATE, Stage
+from genderlens.storage import Json, atomic
+
+HEADER = "# Generated from params.yaml by `genderlens run` and `genderlens fetch`. Edit params.yaml, not this file.\n"
+
+
+class LockedStage(NamedTuple):
+    """When a stage last ran, its inputs had these hashes and its keys of params.yaml had these values."""
+
+    inputs: dict[str, str]
+    params: Json
+
+
+def format_dvcfile(stages: Collection[Stage]) -> str:
+    """Return the text of dvc.yaml. DVC's templates cannot list dependencies, so the file is generated."""
+    check = {
+        "desc": "Check the settings, and fingerprint the code of each stage so that DVC sees it change",
+        "cmd": f"genderlens stage {CHECK}",
+        "always_changed": True,
+        "outs": [{f"{ARTIFACTS}/{CHECK}": {"persist": True, "cache": False}}],
+    }
+    plots = [
+        {stage.name: {"template": "linear", "x": plot[0], "y": {stage.path(CURVE): plot[1]}}}
+        for stage in stages
+        if (plot := stage.step.plot)
+    ]
+    entries = {CHECK: check} | {stage.name: _entry(stage) for stage in stages}
+    return HEADER + format_yaml({"stages": entries, "plots": plots})
+
+
+def _entry(stage: Stage) -> Json:
+    outputs = [path if stage.cached else {path: {"cache": False}} for path in map(stage.path, stage.outputs)]
+    entry = {
+        "desc": stage.step.description,
+        "cmd": f"genderlens stage {stage.name}",
+        "deps": list(dict.fromkeys([stage.fingerprint_path, *chain(*stage.inputs.values())])),
+        "params": list(stage.params),
+        "outs": [*outputs, *([stage.path(CURVE)] if stage.step.plot else []), stage.path(RECORD)],
+        "metrics": [stage.path(METRICS)],
+    }
+    return {key: value for key, value in entry.items() if value}
+
+
+def declared_stages(root: Path) -> list[str]:
+    """Return the names of the stages in dvc.yaml."""
+    return list(read_yaml(root / "dvc.yaml")["stages"])
+
+
+def locked_stages(root: Path) -> dict[str, LockedStage]:
+    """Return what dvc.lock holds of each stage, or nothing if DVC has yet to run here."""
+    if not all((root / name).exists() for name in (".dvc", "dvc.yaml", "dvc.lock")):
+        return {}
+    return {
+        name: LockedStage(
+            {each["path"]: each.get("md5") for each in entry.get("deps", [])},
+            entry.get("params", {}).get("params.yaml", {}),
+        )
+        for name, entry in plain(read_yaml(root / "dvc.lock")).get("stages", {}).items()
+    }
+
+
+def is_recorded(root: Path, file: Path) -> bool:
+    """Tell whether dvc.lock has a file with this content. It is not parsed, as another DVC may be writing it."""
+    return (lock := root / "dvc.lock").exists() and dvc_hash(file) in lock.read_text("utf-8", "replace")
+
+
+def has_remote(root: Path) -> bool:
+    """Tell whether DVC has somewhere to pull from."""
+    return any(b"remote" in path.read_bytes() for path in root.glob(".dvc/config*"))
+
+
+def dvc_hash(content: Path | str) -> str:
+    """Return the `md5` that dvc.lock would hold for a text, a file, or a folder with nothing that DVC ignores."""
+    if isinstance(content, str):
+        return hashlib.md5(content.encode(), usedforsecurity=False).hexdigest()
+    if not content.is_dir():
+        return checksum(content, "md5").removeprefix("md5:")
+    files = {file.relative_to(content).as_posix(): file for file in content.rglob("*") if file.is_file()}
+    return dvc_hash(json.dumps([{"md5": dvc_hash(files[name]), "relpath": name} for name in sorted(files)])) + ".dir"
+
+
+def release_dead_locks(root: Path) -> None:
+    """Remove DVC's lock if no DVC holds it. DVC itself goes by process ids, which a restarted container uses again."""
+    with suppress(FileNotFoundError):
+        path = root / ".dvc" / "tmp" / "rwlock"
+        try:
+            held = json.loads(path.read_bytes())
+        except ValueError:
+            held = {}
+        holders = [*held.get("write", {}).values(), *(each for own in held.get("read", {}).values() for each in own)]
+        if not any(_is_dvc(holder["pid"]) for holder in holders):
+            path.unlink()
+
+
+def _is_dvc(pid: int) -> bool:
+    try:
+        return any(Path(word).name in ("dvc", __package__) for word in psutil.Process(pid).cmdline())
+    except psutil.AccessDenied:
+        return True
+    except psutil.Error:
+        return False
+
+
+class LockBackup:
+    """DVC rewrites dvc.lock in place, so a kill or a full disk can cut it short. A run keeps a spare copy."""
+
+    def __init__(self, root: Path) -> None:
+        self._path, self._spare = root / "dvc.lock", root / STATE / "dvc.lock.spare"
+
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        """Restore a file that is cut short, before the block and after it. No DVC may be running at those times."""
+        self._restore()
+        self.update()
+        try:
+            yield
+        finally:
+            self._restore()
+            self._spare.unlink(missing_ok=True)
+
+    def update(self) -> None:
+        """Copy dvc.lock, if it is whole."""
+        with suppress(OSError):
+            if (content := self._path.read_bytes()).endswith(b"\n"):
+                with atomic(self._spare) as scratch:
+                    scratch.write_bytes(content)
+
+    def _restore(self) -> None:
+        if self._spare.exists() and self._path.exists() and not self._path.read_bytes().endswith(b"\n"):
+            self._spare.replace(self._path)
+            say("dvc.lock: was cut short, and is restored")

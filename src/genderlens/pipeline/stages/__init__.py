@@ -1,1 +1,0 @@
-"""One module per step. Its `run` takes a Context and returns an Outcome."""

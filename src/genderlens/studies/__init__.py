@@ -1,0 +1,1 @@
+"""One folder for each study. The packages below this one name no study and no step."""

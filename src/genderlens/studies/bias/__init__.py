@@ -1,0 +1,1 @@
+"""How do words move along the gender direction over time? (Li, Bamler & Mandt)"""

@@ -1,0 +1,164 @@
+"""Adds a dated corpus to the bias study, with sizes that suit it, or a word list."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from genderlens.config.options import validated
+from genderlens.corpus.dated.tables import Reading
+from genderlens.corpus.files import single_member
+from genderlens.corpus.tables.columns import MissingColumnsError
+from genderlens.corpus.tables.lists import leading_rows, read_table
+from genderlens.diachronic.counts.periods import Periods
+from genderlens.diachronic.pairs import ENGLISH_PAIRS, GENDER_COLUMNS, Pair, read_pair_table, read_pairs, usable_pairs
+from genderlens.diachronic.settings import CountSettings, TrajectorySettings
+from genderlens.diachronic.sizes import counting_sizes, fitting_sizes, measuring_sizes, require_change
+from genderlens.diachronic.wordlists import OCCUPATION_COLUMNS, WordLists, read_followed_words
+from genderlens.errors import InputError
+from genderlens.phrases import some
+from genderlens.storage import Json, write_table
+from genderlens.studies.bias.report.terms import span_name
+from genderlens.studies.bias.settings import PAIRS, BiasSettings
+from genderlens.workspace.addition import Addition, dataset_name
+from genderlens.workspace.previews import Contents, coverage, read_dated_contents
+
+_HEADERS = {"occupations": OCCUPATION_COLUMNS, "pairs": GENDER_COLUMNS, "words": (("word", "words"),)}
+_TESTS = re.compile(r'\s*\{\s*"[^"]*"\s*:\s*[\[{]')
+
+
+def add_dated_corpus(
+    addition: Addition, source: Path, *, name: str | None, reading: Reading, words: Sequence[str]
+) -> None:
+    name = dataset_name(source, name, default="corpus")
+    found = read_dated_contents(source, reading)
+    sizes, periods = _sizes(found, reading, source)
+    bias = addition.params.of(BiasSettings)
+    settings = {f"bias.{group}.{key}": value for group, own in sizes.items() for key, value in own.items()}
+    if bias.corpus == name or addition.replaces_sample("bias.corpus", bias.corpus):
+        addition.settings |= {"bias.corpus": name, **settings}
+    else:
+        addition.settings[f"bias.others.{name}"] = sizes
+    addition.add_file(name, source, "dated", settings=settings)
+    addition.preview |= found.rows() | {
+        "Model": (
+            f"{len(periods)} periods, {span_name(periods[0], periods[-1])}; {sizes['counts']['vocabulary']:,} words in "
+            f"{sizes['smoothing']['dimensions']} dimensions"
+        )
+    }
+    if found.words:
+        measuring = TrajectorySettings(**sizes["trajectories"])
+        _check_pairs(addition, read_pairs(addition.workspace.input_or_default(PAIRS)), found.words, measuring)
+        _check_words(addition, _follow(addition, words), found.words, measuring)
+    else:
+        _follow(addition, words)
+
+
+def add_word_list(addition: Addition, source: Path, *, kind: Any, name: str) -> None:
+    """Add a list of `pairs`, `words`, `occupations` or `associations`, and show how well the corpus covers it."""
+    if kind == "pairs":
+        _add_pairs(addition, source)
+    elif kind == "words":
+        words = _follow(addition, read_followed_words(source))
+        addition.preview["Words"] = some(words)
+        if counts := _dated_words(addition):
+            _check_words(addition, words, counts, addition.params.of(BiasSettings).trajectories)
+    else:
+        words = sorted(WordLists.read({kind: source}).words)
+        addition.add_file(name, source, kind)
+        addition.settings[f"bias.{kind}"] = name
+        counts, least = _dated_words(addition), addition.params.of(BiasSettings).trajectories.min_listed_count
+        addition.preview["Words"] = coverage(words, counts, least) if counts else some(words)
+
+
+def kind_of_list(source: Path, **others: Sequence[Sequence[str]]) -> str:
+    """Tell a word list's kind from its header. `others` are further kinds, each with its columns."""
+    with single_member(source) as member:
+        if _TESTS.match(member.head()):
+            return "associations"
+    for kind, columns in (others | _HEADERS).items():
+        try:
+            next(read_table(source, columns), None)
+        except MissingColumnsError:
+            continue
+        return kind
+    if all(sum(map(bool, row)) <= 1 for row in leading_rows(source)):
+        return "words"
+    raise InputError(
+        "its header does not tell what it lists. Name the columns word and gender, male and female, or year, "
+        "occupation and share. For the pairs of another axis give --as pairs, and for a bare list --as words.",
+        file=source,
+        line=1,
+    )
+
+
+def _add_pairs(addition: Addition, source: Path) -> None:
+    pairs, poles = read_pair_table(source)
+    earlier = addition.workspace.root / PAIRS
+    is_own = earlier.exists() and earlier.read_bytes() != ENGLISH_PAIRS.read_bytes()
+    addition.require_new(is_own, f"pairs of your own in {PAIRS}")
+    addition.write(PAIRS, partial(write_table, rows=[poles, *pairs]))
+    addition.preview |= {"Poles": "{} is negative, and {} is positive".format(*poles), "Pairs": f"{len(pairs)}"}
+    if counts := _dated_words(addition):
+        _check_pairs(addition, pairs, counts, addition.params.of(BiasSettings).trajectories)
+
+
+def _dated_words(addition: Addition) -> Counter[str]:
+    """The counts of the main dated corpus's words, if it is at hand."""
+    bias = addition.params.of(BiasSettings)
+    if not (paths := addition.at_hand([bias.corpus])):
+        return Counter()
+    reading, years = Reading(bias.counts.date_column, bias.counts.text_column), bias.counts
+    return read_dated_contents(paths[0], reading, years=range(years.first_year, years.last_year + 1)).words
+
+
+def _follow(addition: Addition, words: Sequence[str]) -> list[str]:
+    """Add words to follow, which take the place of the default ones. Returns all that will be."""
+    earlier = addition.params.of(BiasSettings).words
+    if not words:
+        return earlier
+    kept = [] if earlier == BiasSettings().words or addition.options.replace else earlier
+    addition.settings["bias.words"] = followed = list(dict.fromkeys([*kept, *words]))
+    return followed
+
+
+def _check_pairs(
+    addition: Addition, pairs: Sequence[Pair], counts: Mapping[str, int], settings: TrajectorySettings
+) -> None:
+    try:
+        used = usable_pairs(pairs, counts, settings)
+    except InputError as error:
+        addition.preview["Pairs"] = "too few are frequent enough"
+        addition.warnings.append(f"{error} `genderlens add wordlist FILE` takes pairs.")
+    else:
+        listed = some(map("/".join, used))
+        addition.preview["Pairs"] = (
+            f"{len(used)} of {len(pairs)} occur {settings.min_pair_count} times or more: {listed}"
+        )
+
+
+def _check_words(
+    addition: Addition, words: Sequence[str], counts: Mapping[str, int], settings: TrajectorySettings
+) -> None:
+    addition.preview["Words to follow"] = coverage(words, counts, settings.min_ranked_count)
+    if not any(counts.get(word) for word in words):
+        addition.warnings.append("none of the words to follow occurs. Name others with `genderlens add wordlist FILE`.")
+
+
+def _sizes(found: Contents, reading: Reading, source: Path) -> tuple[dict[str, Json], list[float]]:
+    """By group of settings, with the starts of the periods that have text."""
+    months = [date.time for date in found.by_date] if all(date.month for date in found.by_date) else []
+    require_change(found.by_year, months, source)
+    counts: Json = {"period_years": 1, "period_months": None, "period_starts": None}
+    counts |= {"date_column": reading.date_column, "text_column": reading.text_column}
+    counts |= counting_sizes(found.by_year, months)
+    periods = Periods(validated("bias.counts", CountSettings, counts))
+    starts = sorted({periods.starts[periods.index(date.time)] for date in found.by_date})
+    tokens = found.by_date.total()
+    return {
+        "counts": counts,
+        "smoothing": fitting_sizes(tokens, starts),
+        "trajectories": measuring_sizes(tokens, starts[-1] - starts[0]),
+    }, starts

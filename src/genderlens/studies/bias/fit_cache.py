@@ -1,0 +1,119 @@
+"""Keeps the counts and models of `genderlens bias`, so that a call with other words need not fit again."""
+
+import os
+import re
+import shutil
+import time
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from filelock import FileLock, Timeout
+
+from genderlens.console import say
+from genderlens.diachronic.counts.matrices import Counts
+from genderlens.diachronic.model import DynamicModel
+from genderlens.errors import InputError
+from genderlens.fingerprints import digest
+from genderlens.storage import Format, Json
+from genderlens.workspace.layout import Workspace
+
+MOST_BYTES = 2 << 30
+
+_FORMAT = Format("kept-fit", 1)
+_INDEX, _COUNTS, _MODEL = "fit.json", "counts.npz", "model.npz"
+_FOLDER = re.compile(r"([0-9a-f]{16})-(?:work|[0-9]+)")
+
+
+@dataclass(frozen=True)
+class Fit:
+    counts: Counts
+    model: DynamicModel
+    about: Json
+    """The `counting` settings, and what was `dropped`."""
+
+
+@contextmanager
+def cache_folder(workspace: Workspace, *, keep: bool) -> Iterator[tuple[Path, Path]]:
+    """A folder that lasts if `keep`, which is the workspace's or the user's, and a folder for this call alone."""
+    with TemporaryDirectory(prefix="genderlens-") as scratch:
+        folder = Path(scratch)
+        if keep:
+            home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+            wanted = workspace.state if workspace.exists else home / "genderlens"
+            try:
+                wanted.mkdir(mode=0o700, parents=True, exist_ok=True)
+                TemporaryDirectory(dir=wanted).cleanup()
+                folder = wanted
+            except OSError as error:
+                say(f"Warning: {wanted} cannot be written to ({error.strerror}), so this fit will not be kept.")
+        yield folder, Path(scratch)
+
+
+class FitCache:
+    """The fits of one corpus with the same settings and code. They differ in the rare words that were asked for."""
+
+    def __init__(self, folder: Path, identity: Json) -> None:
+        self._folder, self._key = folder, digest(identity)[:16]
+        self.work = folder / f"{self._key}-work"
+        """What an interrupted count or fit resumes from."""
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Another call on the same fits waits, and then finds this one's fit."""
+        self._folder.mkdir(exist_ok=True)
+        lock = self._lock(self._key)
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            say("Waiting for another call, which is fitting the same corpus.")
+            lock.acquire()
+        try:
+            self.work.mkdir(exist_ok=True)
+            yield
+        finally:
+            with suppress(OSError):
+                self.work.rmdir()
+            lock.release()
+
+    def find(self, words: Collection[str], *, absent: Collection[str] = ()) -> Fit | None:
+        """The first fit that has each of `words`, or knows the corpus to lack it. It learns of the `absent` ones.
+
+        Taking the first means that a later fit never changes the answer to an earlier call.
+        """
+        for folder in sorted(self._folder.glob(f"{self._key}-[0-9]*")):
+            try:
+                index = _FORMAT.read(folder / _INDEX)
+                if {*words} <= {*index["settled"], *absent}:
+                    fit = Fit(Counts.load(folder / _COUNTS), DynamicModel.load(folder / _MODEL), index["about"])
+                    _FORMAT.write(folder / _INDEX, index | {"settled": sorted({*index["settled"], *absent})})
+                    return fit
+            except InputError:  # half written, or damaged
+                shutil.rmtree(folder, ignore_errors=True)
+        return None
+
+    def add(self, fit: Fit, *, absent: Collection[str]) -> None:
+        folder = self._folder / f"{self._key}-{time.time_ns()}"
+        try:
+            fit.counts.save(folder / _COUNTS)
+            fit.model.save(folder / _MODEL)
+            _FORMAT.write(folder / _INDEX, {"about": fit.about, "settled": sorted({*fit.counts.words, *absent})})
+            shutil.rmtree(self.work)
+            self._trim(sparing=folder)
+        except OSError as error:
+            say(f"Warning: {self._folder} cannot be written to ({error.strerror}), so this fit may not be kept.")
+
+    def _trim(self, *, sparing: Path) -> None:
+        """Remove the least recently used fits beyond `MOST_BYTES`, but none that another call holds."""
+        total = 0
+        for folder in sorted(self._folder.iterdir(), key=lambda path: -path.stat().st_mtime_ns):
+            if match := _FOLDER.fullmatch(folder.name):
+                total += sum(path.stat().st_size for path in folder.rglob("*"))
+                if total > MOST_BYTES and folder != sparing:
+                    with suppress(Timeout), self._lock(match[1]).acquire(timeout=0):
+                        shutil.rmtree(folder)
+
+    def _lock(self, key: str) -> FileLock:
+        return FileLock(self._folder / f"{key}.lock", is_singleton=True)

@@ -1,0 +1,104 @@
+"""The slow half of an analysis of bias: counts and a fit, in sizes that suit the corpus."""
+
+from collections import Counter
+from collections.abc import Callable, Collection
+from functools import partial
+from pathlib import Path
+
+from genderlens.config.options import validated
+from genderlens.console import progress_bar, say
+from genderlens.diachronic.counts.matrices import Counts
+from genderlens.diachronic.model import DynamicModel
+from genderlens.diachronic.settings import PERIOD_KEYS, CountSettings, SmoothingSettings
+from genderlens.diachronic.sizes import counting_sizes, fitting_sizes, require_change
+from genderlens.fingerprints import software
+from genderlens.phrases import plural
+from genderlens.pipeline.environment import core_budget
+from genderlens.storage import Json
+from genderlens.studies.bias.fit_cache import Fit, FitCache
+from genderlens.studies.bias.report.terms import span_name
+
+COUNTS, SMOOTHING = "bias.counts", "bias.smoothing"
+ALL_YEARS = {"first_year": 0, "last_year": 9999}
+
+
+def fit_corpus(
+    path: Path,
+    checksum: str,
+    given: dict[str, Json],
+    folder: Path,
+    *,
+    keep: Collection[str],
+    check: Callable[[Counts], None],
+) -> Fit:
+    """Return a fit with the words in `keep`, new or from the cache in `folder`. `check` may refuse the counts first."""
+    identity = {"file": [path.name, checksum], "given": [given[COUNTS], given[SMOOTHING]], **software(*FIT_CODE)}
+    cache = FitCache(folder, identity)
+    with cache.held():
+        if not (kept := cache.find(keep)):
+            counts, about = _count(path, given[COUNTS], keep=keep, scratch=cache.work)
+            absent = {*keep}.difference(counts.words)
+            if not (kept := cache.find(keep, absent=absent)):
+                check(counts)
+                model = _fit(
+                    counts, given[SMOOTHING], cache.work, announce=partial(_announce, "Fitting", counts, about)
+                )
+                cache.add(fit := Fit(counts, model, about), absent=absent)
+                return fit
+    check(kept.counts)
+    _announce("Reusing the fit of", kept.counts, kept.about, SmoothingSettings(**kept.model.fit["settings"]))
+    return kept
+
+
+def _count(path: Path, given: Json, *, keep: Collection[str], scratch: Path) -> tuple[Counts, Json]:
+    from genderlens.diachronic.counts.corpora import count_corpus
+
+    dropped: Counter[str] = Counter()
+    with progress_bar("count") as progress:
+        settings = _count_settings(path, given)
+        counts = count_corpus(path, settings, keep=keep, dropped=dropped, scratch=scratch, progress=progress)
+    return counts, {"counting": settings.model_dump(mode="json"), "dropped": dict(dropped)}
+
+
+def _fit(counts: Counts, given: Json, folder: Path, *, announce: Callable[[SmoothingSettings], None]) -> DynamicModel:
+    from genderlens.diachronic.inference.smoothing import fit_smoothing
+
+    announce(
+        settings := validated(SMOOTHING, SmoothingSettings, fitting_sizes(sum(counts.tokens), counts.years) | given)
+    )
+    with progress_bar("fit") as progress:
+        model, _ = fit_smoothing(counts, settings, threads=core_budget(None), progress=progress, checkpoints=folder)
+    return model
+
+
+def _announce(action: str, counts: Counts, about: Json, settings: SmoothingSettings) -> None:
+    for reason, number in about["dropped"].items():
+        say(f"Left out: {reason} ({number:,}).")
+    counting = CountSettings(**about["counting"])
+    length, unit = (counting.period_months, "month") if counting.period_months else (counting.period_years, "year")
+    each = "" if counting.period_starts else f" of {plural(length, unit)}"
+    say(
+        f"{action} {sum(counts.tokens):,} tokens in {len(counts.years)} periods{each}, "
+        f"{span_name(counts.years[0], counts.years[-1])}: {settings.method}, {len(counts.words):,} words, "
+        f"{settings.dimensions} dimensions, diffusion {settings.diffusion:g} a year. --set changes each of these."
+    )
+
+
+def _count_settings(path: Path, given: Json) -> CountSettings:
+    from genderlens.diachronic.counts.corpora import survey_corpus
+
+    asked = validated(COUNTS, CountSettings, ALL_YEARS | given)
+    survey = survey_corpus(path, date_column=asked.date_column, text_column=asked.text_column)
+    tokens = {
+        year: size for year, size in survey.tokens.items() if size and asked.first_year <= year <= asked.last_year
+    }
+    months = [month for month, size in survey.tokens_by_month.items() if size and int(month) in tokens]
+    require_change(tokens, months, path, within=" within the chosen years" if given.keys() & ALL_YEARS else "")
+    sizes = counting_sizes(tokens, months)
+    if given.keys() & PERIOD_KEYS:
+        sizes = {key: value for key, value in sizes.items() if key not in PERIOD_KEYS} | {"first_year": min(tokens)}
+    return validated(COUNTS, CountSettings, sizes | given)
+
+
+FIT_CODE = (_count, _fit)
+"""A fit rests on these functions, and on no wording."""

@@ -1,0 +1,1 @@
+"""The bias study's sentences, tables and figures."""

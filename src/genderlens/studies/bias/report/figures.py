@@ -1,0 +1,179 @@
+"""Figures of the bias study, after those of Li, Bamler & Mandt."""
+
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from genderlens.diachronic.results import (
+    Band,
+    DirectionCurve,
+    WordCurve,
+    WordResult,
+)
+from genderlens.report.drawing import BLUE, COLOURS, GREEN, GREY, ORANGE, new_figure
+from genderlens.studies.bias.analysis import BiasResult
+from genderlens.studies.bias.report.list_figures import census_figure, weat_figure
+from genderlens.studies.bias.report.terms import (
+    associations,
+    axis_name,
+    band_name,
+    census,
+    followed,
+    period_name,
+    pole_arrows,
+)
+from genderlens.studies.bias.report.time_plots import (
+    LINE_STYLES,
+    band_key,
+    draw_curve,
+    finish,
+    panel_grid,
+    time_axis,
+    window_key,
+)
+
+_MOST_LISTS = 8
+_MOST_PANELS = 24
+_MOST_SHIFTED = 6
+_TURNS: dict[DirectionCurve, str] = {
+    "similarity": "cosine with the latest direction",
+    "derivative": "its change per year",
+}
+_FIRMNESS: dict[DirectionCurve, str] = {
+    "explained_variance": "share of variance explained",
+    "estimators_agree": "cosine of first component and mean difference",
+    "pair_agreement": "share of pairs that point its way",
+}
+
+
+class _Layer(NamedTuple):
+    keys: tuple[WordCurve, WordCurve, WordCurve]
+    """The curve, and the ends of its band."""
+    label: str
+    colour: str = BLUE
+    line: str = "-"
+    band: str | None = None
+    """What the band shows, if not the posterior."""
+
+
+def bias_figures(title: str, bias: BiasResult) -> dict[str, Figure]:
+    """By file name. The first word that occurs is the one whose neighbours are drawn."""
+    axis, found = axis_name(bias), followed(bias)
+    latest = _Layer(("bias", "low", "high"), f"direction of {period_name(bias['years'][-1])}")
+    own = _Layer(("bias_own_direction", "own_low", "own_high"), "each period's own direction", ORANGE, "--")
+    without = _Layer(("bias", "without_pair_low", "without_pair_high"), "all pairs", GREEN, band="one pair left out")
+    figures = {}
+    if found:
+        word = next(iter(found))
+        figures["trajectory"] = _trajectory(f"{title}: “{word}” and its nearest neighbours", bias, found[word])
+        words = "words" if len(found) <= _MOST_PANELS else f"the first {_MOST_PANELS} words"
+        figures["bias"] = _words(f"{title}: {axis} bias of {words}", bias, found, [latest, own])
+        if found[word]["without_pair_low"]:
+            figures["without-pair"] = _words(f"{title}: bias of {words} without each pair", bias, found, [without])
+    if shifted := {each["word"]: each for each in bias["most_shifted"][:_MOST_SHIFTED]}:
+        figures["shifted"] = _words(f"{title}: the most shifted words", bias, shifted, [latest])
+    figures["direction"] = turning_figure(f"{title}: the {axis} direction", [bias])
+    figures["pairs"] = firmness_figure(f"{title}: how firm the direction is", bias)
+    if occupations := census(bias):
+        figures["census"] = census_figure(f"{title}: occupations and the census", bias, occupations)
+    if associations(bias):
+        figures["weat"] = weat_figure(f"{title}: word embedding association tests", bias)
+    return figures
+
+
+def _trajectory(title: str, bias: BiasResult, trajectory: WordResult) -> Figure:
+    """Figure 1, left."""
+    years = bias["years"]
+    figure, (axes,) = new_figure(title, size=(8, 5))
+    draw_curve(axes, years, trajectory, ("similarity", "similarity_low", "similarity_high"), color=BLUE)
+    band = f", with {band_name(bias)}" if band_name(bias) else ""
+    axes.set_ylabel(f"cosine with its vector\nof {period_name(years[-1])}{band}")
+    lists = trajectory["neighbours"]
+    lists = [*lists[: -1 : 1 + (len(lists) - 1) // _MOST_LISTS], lists[-1]]
+    for position, period in enumerate(lists):
+        year = period["year"]
+        axes.plot(year, trajectory["similarity"][years.index(year)], "o", color=BLUE, clip_on=False)
+        place = ((position + 0.5) / len(lists), -0.14)
+        axes.annotate(period_name(year), place, xycoords="axes fraction", ha="center", va="top", weight="bold")
+        axes.annotate(
+            "\n".join(period["words"][:10]),
+            place,
+            (0, -14),
+            xycoords="axes fraction",
+            textcoords="offset points",
+            ha="center",
+            va="top",
+            fontsize=8,
+        )
+    time_axis(axes, bias)
+    return finish(figure)
+
+
+def _words(title: str, bias: BiasResult, words: Mapping[str, Band], layers: Sequence[_Layer]) -> Figure:
+    """Figure 1, right, with a panel for each word so that their bands stay apart."""
+    shown = dict(islice(words.items(), _MOST_PANELS))
+    figure, panels = panel_grid(title, [f"{word} (rare)" if each.get("rare") else word for word, each in shown.items()])
+    lines: dict[str, Artist] = {}
+    for axes, found in zip(panels, shown.values(), strict=True):
+        for layer in layers:
+            style = {"color": layer.colour, "linestyle": layer.line}
+            lines[layer.label] = draw_curve(axes, bias["years"], found, layer.keys, **style)
+        time_axis(axes, bias)
+    figure.supylabel(f"cosine:   {pole_arrows(bias)}", fontsize=10)
+    legend = [(line, label) for label, line in lines.items()]
+    return finish(figure, [*legend, *band_key(bias, layers[0].colour, layers[0].band), *window_key(bias)])
+
+
+def turning_figure(title: str, corpora: Sequence[BiasResult]) -> Figure:
+    """Figure 2, for one corpus or several. The window is that of the first."""
+    figure, panels = new_figure(title, columns=len(_TURNS), size=(8, 3.8))
+    years = [min(bias["years"][0] for bias in corpora), max(bias["years"][-1] for bias in corpora)]
+    lines: dict[int, tuple[Artist, str]] = {}
+    for axes, (key, label) in zip(panels, _TURNS.items(), strict=True):
+        for number, bias in enumerate(corpora):
+            style = {"color": COLOURS[number % len(COLOURS)], "linestyle": LINE_STYLES[number % len(LINE_STYLES)]}
+            line = draw_curve(axes, bias["years"], bias["direction"], (key, f"{key}_low", f"{key}_high"), **style)
+            lines[number] = (line, bias["name"])
+        _fit_to_curves(axes, [value for bias in corpora for value in bias["direction"][key]])
+        axes.set_title(label, fontsize=10)
+        time_axis(axes, corpora[0], years)
+    panels[-1].axhline(0, color=GREY, linewidth=0.8)
+    named = list(lines.values()) if len(corpora) > 1 else []
+    return finish(figure, [*named, *band_key(corpora[0], BLUE), *window_key(corpora[0], years)], columns=3)
+
+
+def _fit_to_curves(axes: Axes, values: Sequence[float]) -> None:
+    """A weak direction's bands are so wide that they would flatten the curves, so they may run off the panel."""
+    if room := 1.5 * (max(values) - min(values)):
+        low, high = axes.get_ylim()
+        axes.set_ylim(max(low, min(values) - room), min(high, max(values) + room))
+
+
+def firmness_figure(title: str, bias: BiasResult) -> Figure:
+    """How much the pairs agree in each period, and how far the direction turns when one is left out."""
+    without = {f"{pair['male']}/{pair['female']}": pair["cosine_without"] for pair in bias["pairs"]}
+    pairs = sorted(
+        ((name, cosine) for name, cosine in without.items() if cosine is not None), key=lambda each: -each[1]
+    )
+    figure, panels = new_figure(title, columns=1 + bool(pairs), size=(8, max(3.8, 1.8 + 0.2 * len(pairs))))
+    series = {label: bias["direction"][key] for key, label in _FIRMNESS.items() if key in bias["direction"]}
+    legend: list[tuple[Artist, str]] = [
+        (panels[0].plot(bias["years"], values, color=colour, linestyle=style)[0], label)
+        for (label, values), colour, style in zip(series.items(), COLOURS, LINE_STYLES, strict=False)
+    ]
+    panels[0].set_ylim(min(0, *map(min, series.values())), 1.03)
+    panels[0].set_title("agreement of the {}–{} pairs".format(*bias["poles"]), fontsize=10)
+    time_axis(panels[0], bias)
+    if pairs:
+        axes, (names, cosines) = panels[1], zip(*pairs, strict=True)
+        axes.barh(range(len(pairs)), cosines, color=GREY, height=0.6)
+        axes.set_yticks(range(len(pairs)), names, fontsize=9)
+        axes.set_xlim(min(0, *cosines), 1)
+        axes.set_title("lowest cosine when a pair is left out", fontsize=10)
+        axes.grid(False, axis="y")
+        axes.grid(axis="x", alpha=0.25)
+    return finish(figure, legend + window_key(bias), columns=2)

@@ -1,0 +1,54 @@
+"""The bias study's methods, from the settings that were really used. Their classes name each key."""
+
+from collections.abc import Iterator
+
+from genderlens.config.schema import group_in
+from genderlens.diachronic.settings import CountSettings, SmoothingSettings, TrajectorySettings
+from genderlens.studies.bias.analysis import BiasResult
+from genderlens.studies.bias.report.terms import associations, axis_name, census, period_name
+
+_FITS = {
+    "smoothing": "variational smoothing",
+    "filtering": "variational filtering",
+    "point": "a point estimate with Laplace's approximation",
+}
+
+
+def methods_sentences(bias: BiasResult) -> Iterator[str]:
+    """Yield the sentences of one corpus. A model that was given ready has no settings of its count and its fit."""
+    corpus, settings = bias["corpus"], bias["settings"]
+    yield (
+        f"Following Li, Bamler and Mandt, we fitted dynamic word embeddings (Bamler and Mandt 2017) to "
+        f"{corpus['tokens']:,} tokens of {bias['name']}, in {corpus['periods']} periods that start from "
+        f"{period_name(bias['years'][0])} to {period_name(bias['years'][-1])}, with {corpus['vocabulary']:,} words."
+    )
+    counts, fit = (
+        group_in(settings, "bias.counts", CountSettings),
+        group_in(settings, "bias.smoothing", SmoothingSettings),
+    )
+    if counts and fit:
+        stopped = ", which stopped before it converged" if bias["converged"] is False else ""
+        yield (
+            f"The model had {fit.dimensions} dimensions, a window of {counts.window} and a diffusion of "
+            f"{fit.diffusion} a year, and was fitted by {_FITS[fit.method]}{stopped}."
+        )
+    measuring = group_in(settings, "bias.trajectories", TrajectorySettings) or TrajectorySettings()
+    estimator = "mean" if measuring.direction == "mean_difference" else "first principal component"
+    pairs = [f"{pair['male']}/{pair['female']}" for pair in bias["pairs"] if pair["used"]]
+    yield (
+        f"The {axis_name(bias)} direction was the {estimator} of the differences within {len(pairs)} pairs "
+        f"({', '.join(pairs)}), and a word's bias its cosine with the latest direction."
+    )
+    if level := bias["band_level"]:
+        draws, scale = measuring.draws, measuring.band_scale
+        yield f"Pointwise {100 * level:g}% bands came from {draws} posterior draws, widened by a factor of {scale}."
+    if (nulls := bias["nulls"]) and nulls["direction"]["changed"]:
+        speed = (
+            ", and its speed from {} to {} against constant drift".format(*bias["window"]) if nulls["window"] else ""
+        )
+        replicates = f"{nulls['replicates']} replicates of a linearised model"
+        yield f"Change was tested against shuffled periods{speed}, with {replicates}."
+    if census(bias):
+        yield "Occupations' bias was correlated with their census shares, as in Garg et al. (2018)."
+    if associations(bias):
+        yield "Word embedding association tests followed Caliskan et al. (2017)."

@@ -1,0 +1,119 @@
+"""The bias study's section of the report."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from genderlens.diachronic.measures.explorer_index import ExplorerIndex
+from genderlens.pipeline.records import Record
+from genderlens.pipeline.stage import RECORD
+from genderlens.report.section import Chapter, Section
+from genderlens.report.table import Table
+from genderlens.storage import Json
+from genderlens.studies.bias.analysis import BiasResult
+from genderlens.studies.bias.report import sentences
+from genderlens.studies.bias.report.explorer import explorer_data
+from genderlens.studies.bias.report.figures import bias_figures, turning_figure
+from genderlens.studies.bias.report.methods import methods_sentences
+from genderlens.studies.bias.report.summary import read_corpora, summarise
+from genderlens.studies.bias.report.tables import bias_results, bias_tables
+from genderlens.studies.bias.report.terminal import format_bias
+from genderlens.studies.bias.report.terms import axis_name, band_name, period_name, span_name
+from genderlens.studies.bias.steps import EXPLORER_INDEX
+
+_HERE = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class _Part:
+    """The template shows each corpus under the prefixes that its tables and its figures have."""
+
+    bias: BiasResult
+    prefix: str
+    figure_prefix: str
+
+    @property
+    def text(self) -> Json:
+        bias = self.bias
+        return {
+            "axis": axis_name(bias),
+            "band": band_name(bias),
+            "window": span_name(*bias["window"]),
+            "held_out_years": bias["baselines"] and ", ".join(map(period_name, bias["baselines"]["held_out_years"])),
+            "direction": sentences.direction_sentences(bias),
+            "baselines": sentences.baseline_sentences(bias),
+            "occupations": sentences.occupation_sentences(bias),
+            "associations": sentences.association_sentences(bias),
+        }
+
+
+class BiasSection(Section):
+    """This section has each dated corpus, and the explorer."""
+
+    summarise = staticmethod(summarise)
+
+    def __init__(self, summary: Json, artifacts: Path | None = None, index: ExplorerIndex | None = None) -> None:
+        """`index` is that of a corpus that no stage has analysed."""
+        super().__init__(summary, artifacts)
+        self._results, self._index, self.corpora = read_corpora(summary), index, []
+        for place, bias in enumerate(self._results):
+            prefix = f"{bias['corpus']['name']}-" if place else ""
+            # Outside a study, figures need no mark that tells them from those of the gender study.
+            self.corpora.append(_Part(bias, prefix, "" if summary.get("alone") else f"bias-{prefix}"))
+
+    @cached_property
+    def explorer(self) -> list[Json]:
+        """The explorer has each corpus whose index is at hand."""
+        return [explorer_data(bias, index) for bias in self._results if (index := self._index or self._stored(bias))]
+
+    def _stored(self, bias: BiasResult) -> ExplorerIndex | None:
+        """Return the stage's index, if the workspace still has that of these very results."""
+        stage = f"bias-{bias['corpus']['name']}"
+        if self.artifacts and (path := self.artifacts / stage / EXPLORER_INDEX).is_file():
+            digests = self.summary.get("provenance", {}).get("stages", {})
+            return (
+                ExplorerIndex.load(path) if Record.load(path.with_name(RECORD)).digest == digests.get(stage) else None
+            )
+        return None
+
+    def findings(self) -> Iterator[str]:
+        for bias in self._results:
+            yield from map(" ".join, (sentences.direction_findings(bias), sentences.word_findings(bias)))
+
+    def methods(self) -> Iterator[str]:
+        return (sentence for bias in self._results for sentence in methods_sentences(bias))
+
+    def credits(self) -> Iterator[str]:
+        if self._results:
+            yield (
+                "The bias study follows Li, Bamler and Mandt, “Quantifying Gender Bias Over Time Using Dynamic Word "
+                "Embeddings”, and Bamler and Mandt (2017), “Dynamic Word Embeddings”. The default English pairs are "
+                "those of Garg, Schiebinger, Jurafsky and Zou (2018)."
+            )
+
+    def tables(self) -> Iterator[Table]:
+        for part in self.corpora:
+            yield from (replace(table, name=part.prefix + table.name) for table in bias_tables(part.bias) if table.rows)
+
+    def main_tables(self) -> Mapping[str, Table]:
+        return {f"bias-{bias['corpus']['name']}": bias_results(bias) for bias in self._results}
+
+    def figures(self) -> Iterator[tuple[str, Figure]]:
+        if len(corpora := self._results) > 1:
+            yield "bias-corpora", turning_figure(f"The {axis_name(corpora[0])} direction in each corpus", corpora)
+        for part in self.corpora:
+            for name, figure in bias_figures(part.bias["name"], part.bias).items():
+                yield part.figure_prefix + name, figure
+
+    def chapters(self) -> Iterator[Chapter]:
+        if self._results:
+            yield Chapter("bias", "Bias over time", _HERE / "bias.jinja")
+        if self.explorer:
+            script = (_HERE / "explorer.js").read_text("utf-8")
+            yield Chapter("explorer", "Explore any word", _HERE / "explorer.jinja", appendix=True, script=script)
+
+    def terminal(self) -> Iterator[str]:
+        return map(format_bias, self._results)

@@ -1,0 +1,119 @@
+"""The bias study's steps. Each imports its libraries when it runs, since every stage loads all of them."""
+
+from collections import Counter
+from functools import partial
+from itertools import chain
+
+from genderlens.diachronic.pairs import read_pair_table, read_pairs
+from genderlens.diachronic.wordlists import WordLists
+from genderlens.pipeline.stage import DETAILS, DETAILS_FORMAT, Context, Outcome, Step
+
+COUNTS, MODEL, EXPLORER_INDEX = "counts.npz", "model.npz", "atlas.npz"
+
+_LISTS = ["pairs", "occupations", "associations"]
+_WORDS = ["bias.words", "bias.occupations", "bias.associations"]
+
+
+@Step(
+    "count",
+    inputs=["corpus", *_LISTS],
+    settings=["bias.counts", *_WORDS],
+    outputs=[COUNTS],
+    plot=("year", "tokens"),
+    role="counts",
+)
+def count(context: Context) -> Outcome:
+    """Choose the vocabulary and count co-occurrences per period."""
+    from genderlens.datasets.shards import fetched_shards
+    from genderlens.datasets.sources import Sharded
+    from genderlens.diachronic.counts.corpora import count_corpus
+    from genderlens.diachronic.counts.ngrams import count_ngrams
+
+    if shards := context.arguments.get("shards"):
+        counter = partial(count_ngrams, fetched_shards(Sharded(**shards), context.checkpoints / "downloads"))
+    else:
+        counter = partial(count_corpus, context.input("corpus"))
+    keep = {*context.params["bias.words"], *chain(*read_pairs(context.input("pairs"))), *_word_lists(context).words}
+    settings, dropped, scratch = context.params["bias.counts"], Counter[str](), context.checkpoints
+    counts = counter(
+        settings, keep=keep, dropped=dropped, scratch=scratch, progress=context.progress, share=context.share
+    )
+    counts.save(context.output / COUNTS)
+    metrics = {"periods": len(counts.years), "tokens": sum(counts.tokens), "vocabulary": len(counts.words)}
+    curve = [{"year": year, "tokens": tokens} for year, tokens in zip(counts.years, counts.tokens, strict=True)]
+    return Outcome(metrics, curve, dict(sorted(dropped.items())))
+
+
+@Step(
+    "smooth",
+    inputs=["counts"],
+    settings=["bias.smoothing"],
+    outputs=[MODEL],
+    plot=("step", "elbo"),
+    threaded=True,
+    role="model",
+    logged=[MODEL],
+    headline=["elbo"],
+)
+def smooth(context: Context) -> Outcome:
+    """Fit the dynamic word embeddings."""
+    from genderlens.diachronic.counts.matrices import Counts
+    from genderlens.diachronic.inference.smoothing import fit_smoothing
+
+    model, curve = fit_smoothing(
+        Counts.load(context.input("counts")),
+        context.params["bias.smoothing"],
+        threads=context.threads,
+        progress=context.progress,
+        watch=context.watch,
+        checkpoints=context.checkpoints,
+        keep_checkpoint=True,
+    )
+    model.save(context.output / MODEL)
+    return Outcome(
+        {"elbo": curve[-1]["elbo"], "steps": model.fit["steps"], "converged": int(model.fit["converged"])}, curve
+    )
+
+
+@Step("baselines", inputs=["counts"], settings=["bias.baselines", "bias.smoothing"], outputs=[DETAILS], threaded=True)
+def compare(context: Context) -> Outcome:
+    """Compare methods of fitting by their likelihood on held-out periods."""
+    from genderlens.diachronic.counts.matrices import Counts
+    from genderlens.diachronic.measures.baselines import compare_baselines
+
+    counts, settings = (
+        Counts.load(context.input("counts")),
+        (context.params["bias.smoothing"], context.params["bias.baselines"]),
+    )
+    result = compare_baselines(counts, *settings, threads=context.threads, progress=context.progress)
+    return Outcome({f"held_out_{method}": value for method, value in result["likelihood"].items()}, details=result)
+
+
+@Step(
+    "bias",
+    inputs=["counts", "model", "baselines", *_LISTS],
+    settings=[*_WORDS, "bias.trajectories", "bias.nulls"],
+    outputs=[DETAILS, EXPLORER_INDEX],
+    plot=("year", "similarity"),
+    kind="dynamic-bias",
+    reported=[EXPLORER_INDEX],
+)
+def measure(context: Context) -> Outcome:
+    """Follow the gender direction and the words along it, and test their change against chance."""
+    from genderlens.diachronic.counts.matrices import Counts
+    from genderlens.diachronic.measures.explorer_index import build_explorer_index
+    from genderlens.diachronic.model import DynamicModel
+    from genderlens.studies.bias.analysis import analyse_bias, bias_metrics, direction_curve
+
+    counts, model = Counts.load(context.input("counts")), DynamicModel.load(context.input("model"))
+    settings, nulls, words = (context.params[f"bias.{key}"] for key in ("trajectories", "nulls", "words"))
+    table = read_pair_table(context.input("pairs"))
+    result = analyse_bias(model, counts, settings, nulls, pairs=table, words=words, lists=_word_lists(context))
+    index = build_explorer_index(model, settings, pairs=table.pairs, progress=context.progress)
+    index.save(context.output / EXPLORER_INDEX)
+    baselines = DETAILS_FORMAT.read(context.input("baselines")) if "baselines" in context.inputs else None
+    return Outcome(bias_metrics(result), direction_curve(result), details={**result, "baselines": baselines})
+
+
+def _word_lists(context: Context) -> WordLists:
+    return WordLists.read({role: context.input(role) for role in _LISTS if role in context.inputs})

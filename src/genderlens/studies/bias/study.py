@@ -1,0 +1,57 @@
+"""The bias study, as the engine is handed it."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from genderlens.datasets.catalogue import Catalogue
+from genderlens.diachronic.pairs import ENGLISH_PAIRS, read_pairs
+from genderlens.diachronic.wordlists import WordLists
+from genderlens.pipeline.records import StageResults
+from genderlens.pipeline.stage import steps_in
+from genderlens.studies.bias import steps
+from genderlens.studies.bias.cost import study_cost
+from genderlens.studies.bias.graph import add_stages
+from genderlens.studies.bias.settings import FORMER_PROFILES, PAIRS, PROFILES, BiasSettings
+from genderlens.workspace.study import Sample, Study
+
+if TYPE_CHECKING:
+    from genderlens.report.section import Section
+    from genderlens.tracking.runs import Run
+
+
+def _section() -> type["Section"]:
+    from genderlens.studies.bias.report.section import BiasSection
+
+    return BiasSection
+
+
+def _describe_runs(lineage: StageResults, run: "Run") -> list["Run"]:
+    from genderlens.studies.bias.runs import describe_runs
+
+    return describe_runs(lineage, run)
+
+
+def _check_inputs(bias: BiasSettings, catalogue: Catalogue, root: Path) -> None:
+    read_pairs(root / PAIRS)
+    WordLists.read(
+        {role: root / own for role, name in bias.word_lists.items() if (own := catalogue.datasets[name].path)}
+    )
+
+
+BIAS = Study(
+    BiasSettings,
+    steps_in(steps),
+    add_stages,
+    _section,
+    describe_runs=_describe_runs,
+    check_settings=BiasSettings.bad_references,
+    check_inputs=_check_inputs,
+    cost=study_cost,
+    profiles=PROFILES,
+    former_profiles=FORMER_PROFILES,
+    seeds={PAIRS: ENGLISH_PAIRS},
+    sample=Sample(
+        ["bias.corpus", "bias.others"], "the State of the Union addresses", ["bias.occupations", "bias.associations"]
+    ),
+    priority=1,  # the dynamic fit is the longest stage
+)

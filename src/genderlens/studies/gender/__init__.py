@@ -1,0 +1,1 @@
+"""Can an inanimate noun's grammatical gender be predicted from its contexts? (Kann 2019)"""

@@ -1,0 +1,123 @@
+"""Adds a language of Universal Dependencies to the gender study."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import partial
+from pathlib import Path
+
+import iso639
+
+from genderlens.corpus.conllu import Sentence, format_conllu, parse_conllu
+from genderlens.corpus.files import is_collection, members
+from genderlens.corpus.running.documents import Format, recognise
+from genderlens.datasets.catalogue import Language
+from genderlens.errors import InputError
+from genderlens.morphology.gender import FEMININE, MASCULINE, noun_gender
+from genderlens.storage import Json
+from genderlens.studies.gender.adding.nouns import own_languages, take_nouns, wordlist_nouns
+from genderlens.studies.gender.adding.texts import describe_text, take_text
+from genderlens.workspace.addition import Addition, dataset_name
+from genderlens.workspace.previews import Contents
+
+_WORDLIST = "northeuralex"
+_TEST = re.compile(r"(?:^|[-_.])test(?:[-_.]|$)", re.IGNORECASE)
+_HELD_OUT = 10
+
+
+def add_language(
+    addition: Addition,
+    code: str,
+    *,
+    treebanks: Sequence[Path],
+    corpus: Path | None,
+    nouns: Path | None,
+    name: str | None,
+    wordlist_code: str | None,
+) -> None:
+    """Without a `corpus`, the treebank's own annotated sentences are the text."""
+    if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", code):
+        raise InputError(f"a language's code cannot be {code!r}. Use small letters, as in ca or pt-br.")
+    addition.require_new(code in addition.catalogue.languages, f"the language {code}", ", or add a corpus to it")
+    known_name, known_code = _look_up(code)
+    entry: Json = {"name": name or known_name, "train": [f"{code}-train"], "test": [f"{code}-test"]}
+    addition.preview["Language"] = entry["name"]
+    parts = _read_treebanks(addition, treebanks)
+    for part, sentences in parts.items():
+        path = f"data/own/{code}-{part}.conllu"
+        addition.write(path, partial(_write_conllu, sentences))
+        addition.add_dataset(f"{code}-{part}", path, "treebank", title=f"{entry['name']} treebank, {part}")
+    listed = _word_list(addition, entry, wordlist_code or known_code, needed=not nouns or bool(wordlist_code))
+    language = Language(**entry)
+    listed = list(dict.fromkeys([*listed, *(take_nouns(addition, nouns, code, language) if nouns else ())]))
+    addition.add_language(code, entry)
+    if corpus:
+        text = dataset_name(corpus, None, prefix=code, default="corpus")
+        text += "-text" * (text in (*language.train, *language.test))
+        take_text(addition, corpus, text, spelling=language.spelling, nouns=listed)
+    else:
+        text, found = f"{code}-treebank", Contents()
+        for sentence in parts["train"]:
+            found.take(sentence.text)
+        addition.add_dataset(text, f"data/own/{code}-train.conllu", "annotated", title=f"{entry['name']} treebank")
+        describe_text(addition, found, listed)
+    addition.settings["gender.corpora"] = own_languages(addition) | {code: text}
+
+
+def _look_up(code: str) -> tuple[str, str]:
+    """Its name, and the code of three letters that NorthEuraLex uses."""
+    try:
+        found = iso639.Language.match(code.partition("-")[0])
+    except iso639.LanguageNotFoundError:
+        return code, code
+    return found.name.partition(" (")[0], found.part3
+
+
+def _read_treebanks(addition: Addition, paths: Sequence[Path]) -> dict[str, list[Sentence]]:
+    """Files with `test` in their name are held out, or if there are none, the last tenth of the sentences."""
+    train: list[Sentence] = []
+    test: list[Sentence] = []
+    for path in paths:
+        for member in members(path):
+            is_released = "not-to-release" not in member.path.parts
+            if not is_collection(path) or (is_released and recognise(member) is Format.CONLLU):
+                sentences = parse_conllu(member.lines(), member.label, Counter())
+                (test if _TEST.search(member.path.name) else train).extend(sentences)
+    if not (train and test):
+        whole = train or test
+        train, test = whole[: -max(1, len(whole) // _HELD_OUT)], whole[-max(1, len(whole) // _HELD_OUT) :]
+    genders = Counter(noun_gender(word.tag) for sentence in train for word in sentence.words)
+    if not (genders[MASCULINE] and genders[FEMININE]):
+        raise InputError(
+            f"its {len(train):,} training sentences have {genders[MASCULINE]:,} nouns with Gender=Masc and "
+            f"{genders[FEMININE]:,} with Gender=Fem, and the study needs both. Give the .conllu files of a language "
+            "with these genders.",
+            file=paths[0],
+        )
+    sizes = [sum(len(sentence.words) for sentence in part) for part in (train, test)]
+    addition.preview["Treebank"] = "{:,} tokens to train on, and {:,} to test on".format(*sizes)
+    addition.preview["Its nouns"] = f"{genders[MASCULINE]:,} masculine and {genders[FEMININE]:,} feminine tokens"
+    return {"train": train, "test": test}
+
+
+def _word_list(addition: Addition, entry: Json, code: str, *, needed: bool) -> list[str]:
+    """The language's words in NorthEuraLex, which `entry` then names."""
+    listed = {"wordlist": _WORDLIST, "wordlist_code": code}
+    try:
+        words = wordlist_nouns(addition, Language.model_validate(entry | listed))
+    except InputError as error:
+        if needed:
+            raise InputError(
+                f"NorthEuraLex gives no nouns for the code {code!r}. Give your own inanimate nouns with --nouns, or "
+                f"its code for the language with --wordlist-code. ({error})"
+            ) from error
+        addition.preview["NorthEuraLex"] = f"not used, as it is out of reach or lacks the code {code}"
+        return []
+    entry |= listed
+    addition.preview["NorthEuraLex"] = f"{len(words):,} words for inanimate things, under the code {code}"
+    return words
+
+
+def _write_conllu(sentences: Iterable[Sentence], path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="\n") as stream:
+        stream.writelines(map(format_conllu, sentences))

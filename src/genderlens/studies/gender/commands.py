@@ -1,0 +1,160 @@
+"""The gender study's own commands. Each imports its libraries when it runs, so that --help answers at once."""
+
+import json
+import sys
+from argparse import Namespace
+from collections import Counter
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from genderlens.config.arguments import Commands, add_command, add_group, add_json_and_set
+from genderlens.errors import InputError
+
+if TYPE_CHECKING:
+    from genderlens.workspace.layout import Workspace
+
+_SCORES = {
+    "lemma": "Lemma, all tokens",
+    "unseen_lemma": "Lemma, unseen tokens",
+    "part_of_speech": "Part of speech",
+    "tag": "Whole tag",
+    "noun_gender": "Noun gender",
+}
+
+
+def add_commands(commands: Commands) -> None:
+    """Add the commands to the parser."""
+    extract = add_command(commands, "extract", _extract)
+    kinds = "a Wikipedia dump, TEI, plain text or CoNLL-U: a file, a folder or an archive"
+    extract.add_argument("file", type=Path, metavar="FILE", help=kinds)
+
+    tagger = add_group(commands, "tagger", "train or evaluate the built-in tagger")
+    train = add_command(tagger, "train", _train)
+    train.add_argument("files", type=Path, nargs="+", metavar="FILE")
+    train.add_argument("--language", required=True, help="its code; one in the catalogue brings its spelling")
+    train.add_argument("-o", "--output", type=Path, required=True, metavar="MODEL")
+    evaluate = add_command(tagger, "evaluate", _evaluate)
+    evaluate.add_argument("model", type=Path, metavar="MODEL")
+    evaluate.add_argument("file", type=Path, metavar="FILE")
+
+    annotate = add_command(commands, "annotate", _annotate)
+    annotate.add_argument("file", type=Path, metavar="FILE", help="as for extract, and the tokens of CoNLL-U are kept")
+    annotate.add_argument("--model", type=Path, required=True)
+
+    probe, dimension = add_command(commands, "probe", _probe), add_command(commands, "dimension", _dimension)
+    probe.add_argument("--train", type=Path, required=True, metavar="LEXICON", help="the nouns to learn from")
+    formats = "word2vec (text or binary), GloVe or fastText .vec; plain, gzip, bzip2, xz or zip"
+    nouns = "the nouns to test on. A lexicon is a table with the columns word and gender (m or f)"
+    for command, example in ((probe, "gender.probe.epochs=20"), (dimension, "gender.dimension.top=10")):
+        command.add_argument("vectors", type=Path, metavar="VECTORS", help=formats)
+        command.add_argument("--eval", type=Path, required=True, metavar="LEXICON", help=nouns)
+        add_json_and_set(command, example)
+    for command, option, setting, purpose in (
+        (probe, "--cross-validate", "verdict.cross_validation=true", "add a verdict from both lexicons together"),
+        (dimension, "--closed-form", "dimension.method=closed_form", "take the exact solution, not Algorithm 1's"),
+    ):
+        command.add_argument(option, action="append_const", dest="set", const=f"gender.{setting}", help=purpose)
+
+    download = add_command(add_group(commands, "stanza", "get Stanza's pretrained models"), "download", _download)
+    download.add_argument("language", metavar="LANGUAGE", help="Stanza's code for it")
+    download.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")
+    download.add_argument("--package", help="Stanza's name for a set of models (default: its default)")
+
+
+def _extract(arguments: Namespace, workspace: "Workspace") -> None:
+    """Print the plain text of a corpus."""
+    from genderlens.corpus.running.documents import read_documents
+
+    dropped, documents, paragraphs, words = Counter[str](), 0, 0, 0
+    for documents, document in enumerate(read_documents(arguments.file, dropped), 1):
+        if documents > 1:
+            print()
+        for paragraph in document:
+            print(paragraph)
+            paragraphs, words = paragraphs + 1, words + paragraph.count(" ") + 1
+    sys.stdout.flush()
+    print(f"Read: {documents} documents, {paragraphs} paragraphs, {words} words", file=sys.stderr)
+    for reason, count in dropped.most_common():
+        print(f"Left out: {count} {reason}", file=sys.stderr)
+
+
+def _train(arguments: Namespace, workspace: "Workspace") -> None:
+    """Train the tagger on CoNLL-U."""
+    from genderlens.console import progress_bar
+    from genderlens.corpus.conllu import read_conllu
+    from genderlens.morphology.settings import TaggerSettings
+    from genderlens.morphology.spelling import Spelling
+    from genderlens.morphology.tagger.training import train_tagger
+
+    output, code = arguments.output, arguments.language
+    if output.is_dir() or any(output.resolve() == path.resolve() for path in arguments.files):
+        raise InputError("is a folder or one of the treebanks. Give -o the name of a new file.", file=output)
+    sentences = [sentence for path in arguments.files for sentence in read_conllu(path)]
+    spelling = known.spelling if (known := workspace.catalogue().languages.get(code)) else Spelling()
+    with progress_bar("tagger") as progress:
+        tagger, _ = train_tagger(sentences, TaggerSettings(), language=code, spelling=spelling, progress=progress)
+    tagger.save(output)
+    print(f"Trained on {sum(len(sentence.words) for sentence in sentences):,} tokens: {output}")
+
+
+def _evaluate(arguments: Namespace, workspace: "Workspace") -> None:
+    """Print lemma, tag and gender accuracy on CoNLL-U."""
+    from genderlens.corpus.conllu import read_conllu
+    from genderlens.morphology.tagger.evaluation import evaluate_tagger
+    from genderlens.morphology.tagger.model import Tagger
+
+    if not (scores := evaluate_tagger(Tagger.load(arguments.model), list(read_conllu(arguments.file)))):
+        raise InputError("has no word with a lemma and a part of speech. Give annotated CoNLL-U.", file=arguments.file)
+    for key, label in _SCORES.items():
+        if tokens := scores.get(f"{key}_tokens"):
+            print(f"{label:<22}{scores[f'{key}_accuracy']:>8.2%}  of {tokens:,} tokens")
+
+
+def _annotate(arguments: Namespace, workspace: "Workspace") -> None:
+    """Lemmatise and tag a corpus, and print CoNLL-U."""
+    from genderlens.corpus.conllu import format_conllu
+    from genderlens.corpus.running.documents import holds_conllu, read_documents, read_sentences
+    from genderlens.morphology.tagger.model import Tagger
+
+    tagger = Tagger.load(arguments.model)
+    if holds_conllu(arguments.file):
+        sentences = tagger.tag(read_sentences(arguments.file, Counter()))
+    else:
+        sentences = tagger.annotate(chain.from_iterable(read_documents(arguments.file, Counter())))
+    sys.stdout.writelines(map(format_conllu, sentences))
+
+
+def _probe(arguments: Namespace, workspace: "Workspace") -> None:
+    """Test whether any word vectors predict nouns' gender."""
+    _experiment("probe", "classifier", arguments, workspace, training=arguments.train)
+
+
+def _dimension(arguments: Namespace, workspace: "Workspace") -> None:
+    """Find the gender dimension of any word vectors."""
+    _experiment("dimension", "gender-dimension", arguments, workspace)
+
+
+def _experiment(name: str, kind: str, arguments: Namespace, workspace: "Workspace", **more: Path) -> None:
+    from genderlens.config.params_file import parse_assignments
+    from genderlens.studies.gender.own_vectors import run_experiment
+    from genderlens.studies.gender.report.sentences import worded_vectors
+    from genderlens.studies.gender.report.terminal import dimension_text, probe_text
+    from genderlens.studies.gender.runs import vector_run
+
+    files = {"vectors": arguments.vectors, "evaluation": arguments.eval, **more}
+    result = worded_vectors(run_experiment(name, files, parse_assignments(arguments.set)))
+    as_text = probe_text if name == "probe" else dimension_text
+    print(json.dumps(result, indent=1, allow_nan=False) if arguments.json else as_text(result), flush=True)
+    if workspace.exists:
+        run = vector_run(f"{arguments.vectors.name}/{arguments.eval.name}", result, result["settings"])
+        workspace.publisher().publish_command(kind, run, files)
+
+
+def _download(arguments: Namespace, workspace: "Workspace") -> None:
+    """Download the models of one language."""
+    from genderlens.morphology.annotators.stanza_download import download_models
+
+    files = download_models(arguments.output, arguments.language, arguments.package or "default")
+    megabytes = sum(path.stat().st_size for path in files) / 1e6
+    print(f"{len(files)} Stanza models of {arguments.language}, {megabytes:,.1f} MB: {arguments.output}")

@@ -1,0 +1,1 @@
+"""The gender study's sentences, tables and figures."""

@@ -1,0 +1,123 @@
+"""The headline results of all languages, beside the paper's."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from genderlens.report.table import NOTE, Table, interval_cells
+from genderlens.storage import Json
+from genderlens.studies.gender.report import published
+from genderlens.studies.gender.report.sentences import data_note
+from genderlens.studies.gender.report.tables import (
+    ANNOTATORS,
+    RESULT_FORMATS,
+    most_gendered,
+    result_row,
+    rho_cells,
+    withhold,
+)
+from genderlens.studies.gender.results import (
+    Experiments,
+    Language,
+)
+from genderlens.studies.gender.rules import coverage
+from genderlens.studies.gender.steps.experiments import run_name
+
+
+def comparison_tables(gender: Mapping[str, Language]) -> Iterator[Table]:
+    yield headline_results(gender)
+    yield _rho_table(gender)
+    yield _most_gendered_table(gender)
+    yield _coverage_table(gender)
+    yield Table(
+        "window-selections",
+        "The window and network that each split chose on its dev half",
+        [
+            withhold(
+                {"embedding": run_name(result), **split}, language, ("dev_accuracy", "accuracy", "majority", "rho")
+            )
+            for language in gender.values()
+            for result in language["headline"].values()
+            if "windows" in result
+            for split in result["splits"]
+        ],
+        dict.fromkeys(("dev_accuracy", "accuracy", "majority"), ".1%")
+        | dict.fromkeys(("split", "window", "depth", "width", "epoch"), "d")
+        | {"rho": ".2f", "learning_rate": "g"},
+    )
+
+
+def headline_results(gender: Mapping[str, Language]) -> Table:
+    """A row per condition, or one for a language with too little data."""
+    rows = []
+    for code, language in gender.items():
+        note = data_note(language)
+        own = [
+            result_row(code, result)
+            | {"splits by window": _windows(result), NOTE: None}
+            | interval_cells("accuracy", language["accuracy_intervals"].get(result["condition"]))
+            | rho_cells("rho", language, result)
+            for result in language["headline"].values()
+        ]
+        rows += [dict.fromkeys(own[0]) | {"embedding": code, NOTE: note}] if note else own
+    return Table("headline-results", "Test accuracy and Spearman's rho, means over the splits", rows, RESULT_FORMATS)
+
+
+def _windows(result: Experiments) -> str | None:
+    chosen = Counter(split.get("window") for split in result["splits"])
+    return " ".join(f"w{window}:{chosen[window]}" for window in result.get("windows", ())) or None
+
+
+def _rho_table(gender: Mapping[str, Language]) -> Table:
+    conditions = list(
+        dict.fromkeys(result["condition"] for each in gender.values() for result in each["headline"].values())
+    )
+    rows = []
+    for code, language in gender.items():
+        results = language["headline"]
+        row, ends = Json(language=language["name"]), Json()
+        for condition in conditions:
+            row[condition] = results[condition]["dimension"]["rho"] if condition in results else None
+            row[f"published {condition}"] = published.RHO.get(code, {}).get(condition)
+            ends |= rho_cells(condition, language, results.get(condition))
+        rows.append(withhold(row, language, conditions) | ends)
+    formats = {f"{prefix}{condition}": ".2f" for condition in conditions for prefix in ("", "published ")}
+    return Table("rho", "Spearman's rho between the gender dimension and gender (Table 4)", rows, formats)
+
+
+def _most_gendered_table(gender: Mapping[str, Language]) -> Table:
+    rows: list[Json] = []
+    blank = dict.fromkeys(("language", "condition", "most feminine", "most masculine", NOTE))
+    for code, language in gender.items():
+        row = blank | {"language": language["name"]}
+        if note := data_note(language):
+            rows.append(row | {NOTE: note})
+            continue
+        for result in language["headline"].values():
+            condition = result["condition"]
+            rows.append(row | {"condition": condition, **most_gendered(result)})
+            if paper := published.MOST_GENDERED.get(code, {}).get(condition):
+                sides = {f"most {side}": nouns for side, nouns in paper.items()}
+                rows.append(row | {"condition": f"{condition}, published", **sides})
+    return Table("most-gendered", "The most gendered held-out nouns, with their true gender (Table 3)", rows)
+
+
+def _coverage_table(gender: Mapping[str, Language]) -> Table:
+    rows = []
+    for language in gender.values():
+        lexicon = language["lexicon"]
+        concepts = f"{lexicon['concepts_covered']} of {lexicon['concepts']}" if "concepts" in lexicon else None
+        rows.append(
+            {
+                "language": language["name"],
+                "corpus": language["corpus"]["name"].replace("+", " + "),
+                "annotator": ANNOTATORS[language["annotator"]],
+                "tokens": language["corpus"]["tokens"],
+                "training nouns": lexicon["training_nouns"],
+                "evaluation nouns": lexicon["evaluation_nouns"],
+                "coverage": coverage(lexicon),
+                "concepts": concepts,
+                NOTE: data_note(language),
+            }
+        )
+    formats = dict.fromkeys(("tokens", "training nouns", "evaluation nouns"), ",") | {"coverage": ".0%", "concepts": ""}
+    return Table("coverage", "Corpus size and evaluation coverage", rows, formats)

@@ -1,0 +1,82 @@
+"""The leak audit, and what the repair changes, as tables."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from genderlens.morphology.leaks.settings import NEUTRAL
+from genderlens.report.table import Table
+from genderlens.storage import Json
+from genderlens.studies.gender.report.sentences import data_note, probes_of
+from genderlens.studies.gender.report.tables import withhold
+from genderlens.studies.gender.results import (
+    Audit,
+    Language,
+    Uses,
+)
+
+_COUNTS = dict.fromkeys(("count", "masculine neighbours", "feminine neighbours"), ",")
+
+
+def margin_removed(language: Language) -> float | None:
+    """The share of the lead of `forms` over the majority class that `neutral` lacks, and at most all of it."""
+    probes = probes_of(language)
+    if data_note(language) or not {"forms", NEUTRAL} <= probes.keys():
+        return None
+    forms, majority = probes["forms"]["accuracy"], probes["forms"]["majority"]
+    return min(1.0, (forms - probes[NEUTRAL]["accuracy"]) / (forms - majority)) if forms > majority else None
+
+
+def leak_tables(gender: Mapping[str, Language]) -> Iterator[Table]:
+    audited = {code: (language, audit) for code, language in gender.items() if (audit := language["audit"])}
+    yield _repair_table(audited.values())
+    rows = [
+        {"language": language["name"], "kind": kind, "tokens": count, "share": count / language["corpus"]["tokens"]}
+        for language, audit in audited.values()
+        for kind, count in audit["kinds"].items()
+    ]
+    yield Table("leak-kinds", "The tokens affected by each kind of leak", rows, {"tokens": ",", "share": ".3%"})
+    for code, (language, audit) in audited.items():
+        rows = [
+            {"merged as": leak["token"], "lemma": entry["lemma"], "kind": entry["kind"], **_uses(entry)}
+            for leak in audit["leaks"]
+            for entry in leak["lemmas"]
+        ]
+        yield Table(f"{code}-leaks", f"{language['name']}: lemmas that still carry agreement", rows, _COUNTS)
+        rows = [{"token": each["token"], "leaning": each["leaning"], **_uses(each)} for each in audit["suspects"]]
+        title = f"{language['name']}: tokens that still lean to one gender after the repair"
+        yield Table(f"{code}-suspects", title, rows, _COUNTS | {"leaning": "+.1f"})
+
+
+def _uses(entry: Uses) -> Json:
+    return {
+        "count": entry["count"],
+        "forms": ", ".join(f"{form} ({count:,})" for form, count in entry["forms"].items()),
+        "masculine neighbours": entry["masculine"],
+        "feminine neighbours": entry["feminine"],
+        "examples": "\n".join(entry["examples"]),
+    }
+
+
+def _repair_table(audited: Iterable[tuple[Language, Audit]]) -> Table:
+    scores = ("majority", "forms", "lemmata", NEUTRAL)
+    rows = []
+    for language, found in audited:
+        probes = probes_of(language)
+        verdicts, audit = {key: own["verdict"] for key, own in language["verdicts"].items()}, found["metrics"]
+        row = {
+            "language": language["name"],
+            "majority": next(iter(probes.values()))["majority"],
+            **{condition: probes[condition]["accuracy"] if condition in probes else None for condition in scores[1:]},
+            "margin removed": margin_removed(language),
+            "without repair": verdicts.get("lemmata"),
+            "with repair": verdicts.get(NEUTRAL),
+            "leaking paradigms": audit["leaking_paradigms"],
+            "tokens leaking": audit["leaking_share"],
+            "tokens changed": audit["changed_share"],
+        }
+        rows.append(withhold(row, language, scores))
+    formats = (
+        dict.fromkeys(scores, ".1%")
+        | dict.fromkeys(("tokens leaking", "tokens changed"), ".2%")
+        | {"margin removed": ".0%", "leaking paradigms": ","}
+    )
+    return Table("repair", "Test accuracy and the verdict, without the repair and with it", rows, formats)

@@ -1,0 +1,89 @@
+"""The gender study's methods, from the settings that the stages really used. Their classes name each key."""
+
+from collections.abc import Iterator, Sequence
+
+from genderlens.config.schema import group_in
+from genderlens.embeddings.settings import SkipGramSettings
+from genderlens.morphology.leaks.settings import NEUTRAL
+from genderlens.morphology.settings import LexiconSettings
+from genderlens.phrases import in_words
+from genderlens.probing.settings import DimensionSettings, ProbeSettings, SplitSettings, VerdictSettings
+from genderlens.storage import Json
+from genderlens.studies.gender.results import Language, OwnVectorResults
+
+_ANNOTATION = {
+    "builtin": "a joint lemmatiser and tagger after LEMMING (Müller et al. 2015), trained on Universal Dependencies",
+    "distilled": "a joint lemmatiser and tagger, trained on Universal Dependencies and on a sample tagged by Stanza",
+    "stanza": "Stanza (Qi et al. 2020)",
+    "conllu": "its own lemmas and tags",
+}
+_CONDITIONS = {
+    "forms": "as written",
+    "lemmata": "lemmatised",
+    "nouns": "with only nouns lemmatised",
+    "not_nouns": "with all but nouns lemmatised",
+    NEUTRAL: "lemmatised with forms that differ only in agreement merged",
+}
+_TRAINERS = {"gensim": "gensim's word2vec", "compiled": "genderlens's own, with gensim's vocabulary and objective"}
+
+
+def methods_sentences(
+    languages: Sequence[Language], vectors: Sequence[OwnVectorResults], settings: Json
+) -> Iterator[str]:
+    """Yield the sentences. A step that did not run left no settings, and gets none."""
+    for language in languages:
+        corpus, lexicon = language["corpus"], language["lexicon"]
+        yield (
+            f"For {language['name']} we used {corpus['tokens']:,} tokens of {corpus['title']}, with "
+            f"{_ANNOTATION[language['annotator']]}, which gave {lexicon['training_nouns']:,} training nouns and "
+            f"{lexicon['evaluation_nouns']:,} inanimate evaluation nouns."
+        )
+    results = [result for language in languages for result in language["results"]]
+    if skipgram := group_in(settings, "gender.skipgram", SkipGramSettings):
+        conditions = [f"{_CONDITIONS[each]} ({each})" for each in dict.fromkeys(one["condition"] for one in results)]
+        windows = sorted({result["window"] for result in results})
+        choice = ", chosen on each dev half" if len(windows) > 1 else ""
+        yield (
+            f"Following Kann (2019), we trained skip-gram embeddings on the text {in_words(conditions)}, with "
+            f"{skipgram.dimensions} dimensions, a window of {in_words(windows, 'or')}{choice}, {skipgram.negatives} "
+            f"negative samples, a minimum count of {skipgram.min_count} and {skipgram.epochs} epochs."
+        )
+        yield f"The trainer was {_TRAINERS[skipgram.trainer]}."
+    if nouns := group_in(settings, "gender.lexicon", LexiconSettings):
+        yield f"Training nouns were those seen more than {nouns.more_than} times, less the evaluation nouns."
+    for own in vectors:
+        found = own.get("probe") or own["dimension"]
+        yield (
+            f"The vectors “{own['name']}” ({found['vectors']['dimensions']} dimensions) were centred, scaled, and "
+            f"evaluated on {found['evaluation']['nouns']:,} nouns."
+        )
+    yield from _experiments(languages, settings)
+
+
+def _experiments(languages: Sequence[Language], settings: Json) -> Iterator[str]:
+    if splits := group_in(settings, "gender.splits", SplitSettings):
+        yield f"The evaluation nouns were halved at random into dev and test {splits.count} times."
+    if probe := group_in(settings, "gender.probe", ProbeSettings):
+        search = f"{probe.trials} trials of TPE" if probe.sampler == "tpe" else "a grid"
+        rates = in_words([probe.learning_rate, *probe.other_learning_rates], "or")
+        yield (
+            f"Each dev half chose, from {search}, a multilayer perceptron of depth {in_words(probe.depths, 'or')}, "
+            f"width {in_words(probe.widths, 'or')} and nonlinearity {in_words(probe.nonlinearities, 'or')}, trained by "
+            f"Adam at a rate of {rates} for up to {probe.epochs} epochs."
+        )
+    if verdict := group_in(settings, "gender.verdict", VerdictSettings):
+        judged = [each for language in languages for each in language["verdicts"].values()]
+        tests, seeds = sum(each["tested"] for each in judged), max((len(each["by_seed"]) for each in judged), default=1)
+        averaged = f", averaged over {seeds} embedding seeds," if seeds > 1 else ""
+        corrected = f" with Holm’s correction over {tests} tests" if tests > 1 else ""
+        yield (
+            f"Balanced test accuracy{averaged} was tested with {verdict.permutations} permutations of the nouns' "
+            f"genders that repeat this choice, at a level of {verdict.alpha}{corrected}; an effect was ruled out only "
+            f"if its upper bound lay within {verdict.margin} of chance and a positive control passed."
+        )
+    if dimension := group_in(settings, "gender.dimension", DimensionSettings):
+        how = "in closed form" if dimension.method == "closed_form" else f"in {dimension.steps} steps of Adam"
+        yield (
+            f"An ultradense gender dimension (Rothe et al. 2016) was fitted on each dev half {how}, and scored by "
+            "Spearman's rho on the test half."
+        )

@@ -1,0 +1,141 @@
+"""The gender study's MLflow runs: of embeddings, experiments, verdicts, audits and the tests across languages."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from genderlens.pipeline.records import Record, StageResults
+from genderlens.pipeline.stage import ARTIFACTS, DETAILS
+from genderlens.storage import Json, link_or_copy
+from genderlens.studies.gender.report import sentences
+from genderlens.studies.gender.results import LanguageVerdict, VectorDimension, VectorProbe
+from genderlens.studies.gender.rules import qualification, shortfalls
+from genderlens.studies.gender.steps.experiments import PROBE, run_name
+from genderlens.studies.gender.steps.own_vectors import vector_metrics
+from genderlens.tracking.runs import DESCRIPTION, Run, stepped_curves, write_model
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_ABOUT = ("language", "condition", "window", "repeat", "corpus", "annotator", "vectors")
+
+
+def describe_runs(lineage: StageResults, run: Run) -> list[Run]:
+    """Return the runs of a lineage's last result, which start from its plain `run`."""
+    record = lineage.records[-1]
+    details: Any = lineage.details(record) if lineage.path(record, DETAILS).exists() else {}
+    if record.step == "verdict":
+        verdicts = (sentences.worded_verdict(each, lineage.languages) for each in details["verdicts"])
+        return [_narrowed(_verdict_run(verdict, record, run), lineage) for verdict in verdicts]
+    if record.step not in ("audit", "transfer"):
+        return [_experiment_run(lineage, run, details)]
+    about = {key: record.arguments[key] for key in _ABOUT if key in record.arguments}
+    if record.step == "audit":
+        language = lineage.languages.get(about["language"], about["language"])
+        name, text = (
+            f"{about['language']}/audit",
+            sentences.audit_sentence(language, details | {"metrics": record.metrics}),
+        )
+    else:
+        name, text = f"transfer/{about['condition']}", sentences.transfer_sentence(about["condition"], details["pairs"])
+    return [_narrowed(replace(run, name=name, params=about | run.params, tags=run.tags | {DESCRIPTION: text}), lineage)]
+
+
+def vector_run(name: str, result: VectorProbe | VectorDimension, params: Json) -> Run:
+    """Return the run of an experiment on a user's own vectors, whether a stage or a command made it."""
+    tags = {DESCRIPTION: result["sentence"]}
+    judged: Json = {"": result, "cross_validation_": result.get("cross_validation", {})}
+    for prefix, own in judged.items():
+        if "verdict" in own:
+            tags |= {f"{prefix}verdict": own["verdict"], f"{prefix}verdict_sentence": own["sentence"]}
+    figures = partial(_figures, name, [], dict(result), None)
+    return Run(name, params, vector_metrics(result), {}, tags, figures=figures)
+
+
+def _experiment_run(lineage: StageResults, run: Run, details: Json) -> Run:
+    record = lineage.records[-1]
+    about = {key: value for earlier in lineage.records for key, value in earlier.arguments.items() if key in _ABOUT}
+    if "windows" in record.arguments:
+        about |= {"window": "chosen", "windows": record.arguments["windows"]}
+    by_step = {earlier.step: earlier.metrics for earlier in lineage.records}
+    lemmatiser = by_step.get("tagger") or by_step.get("score", {})
+    tags = run.tags | ({"synthetic": "true"} if "generate" in by_step else {})
+    if rule := qualification(lemmatiser):
+        tags["lemmatiser_80_percent_rule"] = f"{'passed' if rule.passed else 'failed'}: {sentences.qualifying(rule)}"
+    metrics = run.metrics | {f"lemmatiser_{key}": value for key, value in lemmatiser.items()}
+    run = replace(run, params=about | run.params, metrics=metrics, tags=tags)
+    if "vectors" in about:
+        own = vector_run(f"vectors/{about['vectors']}", sentences.worded_vectors(details["result"]), run.params)
+        return replace(run, name=own.name, tags=tags | own.tags, figures=own.figures)
+    lacking = shortfalls(by_step["annotate"]["tokens"], by_step.get("lexicon"), synthetic="generate" in by_step)
+    name, note = run_name(about), sentences.shortfall_note(map(sentences.shortfall_text, lacking))
+    caution = {"caution": note, DESCRIPTION: note} if note else {}
+    children, sweep = [], []
+    for number, each in enumerate(details.get("configurations", []), 1):
+        curves = {f"{key}_by_epoch": list(enumerate(values, 1)) for key, values in each["curves"].items()}
+        children.append(Run(f"{name}/{each['name']}", about | each["params"], each["metrics"], curves, caution))
+        sweep += [
+            {"configuration": number, "training_loss": loss} for loss in each["curves"].get("training_loss", [])[-1:]
+        ]
+    if f"{ARTIFACTS}/{record.stage}/{PROBE}" in record.outputs:
+        keep = lambda folder: link_or_copy(lineage.path(record, PROBE), folder / PROBE)  # noqa: E731
+        run = replace(run, model=partial(write_model, loader=f"{__package__}.mlflow_model", fill=keep))
+    figures = partial(_figures, name, record.curve, details | {"metrics": record.metrics}, note)
+    return replace(
+        run,
+        name=name,
+        curves=run.curves | stepped_curves(sweep),
+        tags=tags | caution,
+        children=children,
+        figures=figures,
+    )
+
+
+def _figures(name: str, curve: list[dict[str, float]], details: Json, note: str | None) -> dict[str, "Figure"]:
+    from genderlens.report.drawing import curve_figure, notice_figure
+    from genderlens.studies.gender.report.figures import scores_figure, sweep_figure
+
+    columns = curve[0] if curve else {}
+    if note and "loss" not in columns:
+        return {"too-little-data": notice_figure(name, note)}
+    figures: dict[str, Figure] = {
+        column: curve_figure(name, curve) for column in ("loss", "objective") if column in columns
+    }
+    if "scores" in details:
+        figures["scores"] = scores_figure({name: details["scores"]})
+    elif columns and "configurations" in details:
+        figures["sweep"] = sweep_figure(name, details["configurations"], details["metrics"]["majority"])
+    return figures
+
+
+def _verdict_run(verdict: LanguageVerdict, record: Record, run: Run) -> Run:
+    about = {
+        "language": verdict["language"],
+        "condition": verdict["condition"],
+        "includes_animates": verdict["includes_animates"],
+    }
+    name = f"{about['language']}/{about['condition']}/{'cross-validation' if about['includes_animates'] else 'verdict'}"
+    metrics = {
+        key: float(value)
+        for key, value in verdict.items()
+        if isinstance(value, int | float) and not isinstance(value, bool)
+    }
+    metrics |= dict(zip(("interval_low", "interval_high"), verdict["interval"], strict=True))
+    tags = {"verdict": verdict["verdict"], "verdict_sentence": verdict["sentence"], DESCRIPTION: verdict["sentence"]}
+    if verdict["language"] in record.arguments["synthetic"]:
+        tags["synthetic"] = "true"
+    if not verdict["tested"]:
+        tags["caution"] = str(verdict["reason"])
+    curves = {"balanced_accuracy_by_seed": list(enumerate(verdict["by_seed"]))}
+    return replace(
+        run, name=name, params=about | run.params, metrics=metrics, curves=curves, tags=run.tags | tags, files=[]
+    )
+
+
+def _narrowed(run: Run, lineage: StageResults) -> Run:
+    """Keep only the datasets and earlier runs of the run's own language and condition."""
+    own = {key: run.params[key] for key in ("language", "condition") if key in run.params}
+    records = [each for each in lineage.records if all(each.arguments.get(key, own[key]) == own[key] for key in own)]
+    read = {path for each in records if each.step != "evidence" for path in each.inputs}
+    datasets = [each for each in run.datasets if each.path in read]
+    return replace(run, datasets=datasets, upstream=[each for each in run.upstream if each in records])

@@ -1,0 +1,45 @@
+"""The gender study, as the engine is handed it."""
+
+from typing import TYPE_CHECKING
+
+from genderlens.pipeline.records import StageResults
+from genderlens.pipeline.stage import steps_in
+from genderlens.studies.gender.cost import study_cost
+from genderlens.studies.gender.graph import add_stages
+from genderlens.studies.gender.inputs import SEEDS, check_inputs
+from genderlens.studies.gender.settings import PROFILES, GenderSettings
+from genderlens.studies.gender.steps import annotation, experiments, nouns, own_vectors, verdicts
+from genderlens.workspace.study import Sample, Study
+
+if TYPE_CHECKING:
+    from genderlens.report.section import Section
+    from genderlens.tracking.runs import Run
+
+
+def _section() -> type["Section"]:
+    from genderlens.studies.gender.report.section import GenderSection
+
+    return GenderSection
+
+
+def _describe_runs(lineage: StageResults, run: "Run") -> list["Run"]:
+    from genderlens.studies.gender.runs import describe_runs
+
+    return describe_runs(lineage, run)
+
+
+GENDER = Study(
+    GenderSettings,
+    steps_in(annotation, nouns, experiments, verdicts, own_vectors),
+    add_stages,
+    _section,
+    describe_runs=_describe_runs,
+    check_settings=GenderSettings.bad_references,
+    check_inputs=check_inputs,
+    cost=study_cost,
+    profiles=PROFILES,
+    seeds=SEEDS,
+    sample=Sample(["gender.corpora", "gender.vectors"], "a generated language"),
+    parts=GenderSettings.by_language,
+    date_setting="gender.wikipedia_date",
+)

@@ -1,0 +1,1 @@
+"""MLflow: what a run holds, and how results are published, once each."""

@@ -1,0 +1,51 @@
+"""Copies the sweeps' Optuna studies to a team's database.
+
+A sweep writes a journal, so that it neither waits for the database nor needs it, on a cluster least of all.
+"""
+
+import hashlib
+import os
+from pathlib import Path
+
+from genderlens.errors import GenderlensError
+from genderlens.pipeline.stage import STATE
+
+VARIABLE = "GENDERLENS_OPTUNA_STORAGE"
+
+
+def copy_studies(root: Path) -> int:
+    """Returns how many the database lacked. Each is named `SWEEP/HASH/STUDY`, by its journal's name and content."""
+    if not (url := os.environ.get(VARIABLE)):
+        return 0
+    import optuna
+    from optuna.storages.journal import JournalFileBackend, JournalStorage
+    from sqlalchemy.exc import SQLAlchemyError
+
+    optuna.logging.set_verbosity(optuna.logging.WARNING)
+    copied = 0
+    try:
+        database = optuna.storages.RDBStorage(url)
+        try:
+            present = set(optuna.get_all_study_names(database))
+            for path in sorted((root / STATE / "optuna").glob("*.log")):
+                prefix = f"{path.stem}/{hashlib.sha256(path.read_bytes()).hexdigest()[:8]}"
+                journal = JournalStorage(JournalFileBackend(str(path)))
+                for study in optuna.get_all_study_summaries(journal, include_best_trial=False):
+                    if (name := f"{prefix}/{study.study_name}") in present:
+                        if database.get_n_trials(database.get_study_id_from_name(name)) == study.n_trials:
+                            continue
+                        optuna.delete_study(study_name=name, storage=database)  # a copy that was cut short
+                    optuna.copy_study(
+                        from_study_name=study.study_name, from_storage=journal, to_storage=database, to_study_name=name
+                    )
+                    copied += 1
+        finally:
+            database.engine.dispose()
+    except ImportError:
+        raise GenderlensError(f"{VARIABLE} needs a driver. Install genderlens with its extra [postgres].") from None
+    except (SQLAlchemyError, optuna.exceptions.OptunaError) as error:
+        cause = str(error).partition("\n")[0][:200]
+        raise GenderlensError(
+            f"the database of {VARIABLE} takes no studies ({cause}). They are kept for `genderlens sync`."
+        ) from None
+    return copied

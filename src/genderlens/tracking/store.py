@@ -1,0 +1,205 @@
+"""Where MLflow is, and how runs are written to it."""
+
+import json
+import logging
+import os
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+from uuid import uuid4
+
+from filelock import FileLock
+
+from genderlens.config.yamlfile import write_if_changed
+from genderlens.errors import GenderlensError
+from genderlens.pipeline.disk import remove
+from genderlens.pipeline.stage import ARTIFACTS, STATE
+from genderlens.tracking.runs import Run, Source
+
+if TYPE_CHECKING:
+    from mlflow import MlflowClient
+
+Point = tuple[str, int, float]
+"""A metric's name, step and value."""
+
+LIVE_TAG = "genderlens.live"
+"""True while a run holds only the curve of a stage that has not ended well."""
+
+_WORKSPACE_TAG = "genderlens.workspace"
+_MOST_RUNS = 50_000  # the most that MLflow gives at once
+_OPENS_ON_RUNS = {"mlflow.experimentKind": "custom_model_development"}  # and not on the UI's page for LLM traces
+_LONGEST_NAME = 500
+
+
+class TrackingError(GenderlensError):
+    """MLflow did not take something. The message is the bare cause."""
+
+
+def is_embedded() -> bool:
+    return not os.environ.get("MLFLOW_TRACKING_URI")
+
+
+def tracking_uri(root: Path) -> str:
+    return os.environ.get("MLFLOW_TRACKING_URI") or f"sqlite:///{root / STATE / 'mlflow.db'}"
+
+
+def ui_address(root: Path) -> str:
+    """Where a browser finds MLflow, without any password."""
+    address = urlsplit(os.environ.get("GENDERLENS_MLFLOW_UI") or tracking_uri(root))
+    if address.scheme not in ("http", "https"):
+        return "http://127.0.0.1:5000"
+    return f"{address.scheme}://{address.netloc.rpartition('@')[2]}{address.path.rstrip('/')}"
+
+
+def open_client(root: Path) -> "MlflowClient":
+    """Create the embedded database on first use, under a lock: two processes would race on its schema."""
+    os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "1")
+    os.environ.setdefault("MLFLOW_HTTP_REQUEST_TIMEOUT", "60")
+    os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
+    from mlflow import MlflowClient
+
+    for name in ("mlflow", "alembic"):
+        logging.getLogger(name).setLevel(logging.WARNING)
+    for name in ("urllib3", "mlflow.store.db.utils"):  # they log, with a traceback, what they then raise
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    (root / STATE).mkdir(exist_ok=True)
+    with FileLock(root / STATE / "mlflow.lock"):
+        return MlflowClient(tracking_uri(root))
+
+
+@contextmanager
+def tracking_errors() -> Iterator[None]:
+    from mlflow.exceptions import MlflowException
+    from sqlalchemy.exc import SQLAlchemyError
+
+    try:
+        yield
+    except (MlflowException, SQLAlchemyError, OSError) as error:
+        lost = "Max retries exceeded" in str(error) or "timeout exception" in str(error)
+        first = next((line for line in str(error).splitlines() if "autoflush" not in line), "")
+        cause = "no answer from the server" if lost else first[:200]
+        raise TrackingError(cause or type(error).__name__) from error
+
+
+@dataclass
+class OpenRun:
+    experiment: str
+    id: str
+    points: set[Point] = field(default_factory=set)
+    """Those logged so far."""
+
+
+class Store:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._experiments: dict[str, str] = {}
+
+    @cached_property
+    def client(self) -> "MlflowClient":
+        return open_client(self._root)
+
+    @cached_property
+    def _identity(self) -> str:
+        """This tells the workspace's runs from those of a team's other workspaces."""
+        if not (path := self._root / STATE / "identity").exists():
+            write_if_changed(path, uuid4().hex)
+        return path.read_text()
+
+    def experiment(self, kind: str) -> str:
+        if kind not in self._experiments:
+            name = f"genderlens-{kind}"
+            if found := self.client.get_experiment_by_name(name):
+                self._experiments[kind] = str(found.experiment_id)
+            else:
+                location = (self._root / STATE / "mlflow-artifacts" / name).as_uri() if is_embedded() else None
+                self._experiments[kind] = self.client.create_experiment(name, location, tags=_OPENS_ON_RUNS)
+        return self._experiments[kind]
+
+    def search(self, experiments: list[str], condition: str) -> list[Any]:
+        """Deleted runs too."""
+        from mlflow.entities import ViewType
+
+        return list(self.client.search_runs(experiments, condition, ViewType.ALL, _MOST_RUNS))
+
+    def end_abandoned(self) -> None:
+        """Mark the runs that a killed process of this workspace left running. The caller holds its lock."""
+        ours = self.client.search_experiments(filter_string="name LIKE 'genderlens-%'")
+        condition = f"attributes.status = 'RUNNING' and tags.`{_WORKSPACE_TAG}` = '{self._identity}'"
+        for run in self.search([each.experiment_id for each in ours], condition) if ours else []:
+            if run.info.lifecycle_stage == "active":
+                self.client.set_terminated(run.info.run_id, "KILLED")
+
+    def start(self, experiment: str, name: str, tags: Mapping[str, str]) -> OpenRun:
+        tags = {"mlflow.source.name": "genderlens", _WORKSPACE_TAG: self._identity, **tags}
+        return OpenRun(experiment, self.client.create_run(experiment, run_name=name, tags=tags).info.run_id)
+
+    def log_points(self, run: OpenRun, points: Iterable[Point], **more: Any) -> None:
+        from mlflow.entities import Metric
+
+        now, new = int(time.time() * 1000), [point for point in points if point not in run.points]
+        self.client.log_batch(run.id, [Metric(key, value, now, step) for key, step, value in new], **more)
+        run.points.update(new)
+
+    def finish(self, run: OpenRun, described: Run, *, tags: Mapping[str, str], inherited: Mapping[str, str]) -> None:
+        """The run is marked finished last, after its children, which get the tags `inherited`, and its files."""
+        from mlflow.entities import Param, RunTag
+
+        points = [(key, 0, value) for key, value in described.metrics.items()]
+        points += [(key, *point) for key, curve in described.curves.items() for point in curve]
+        params = [Param(key, str(value)) for key, value in described.params.items()]
+        self.log_points(run, points, params=params, tags=[RunTag(*tag) for tag in tags.items()])
+        if described.datasets:
+            self.client.log_inputs(run.id, list(map(_dataset, described.datasets)))
+        for path in described.files:
+            self.client.log_artifact(run.id, str(path))
+        for name, figure in described.figures().items():
+            from genderlens.report.drawing import fix_layout
+
+            self.client.log_figure(run.id, fix_layout(figure), f"figures/{name}.png")
+        for child in described.children:
+            started = self.start(run.experiment, child.name, {**inherited, **child.tags, "mlflow.parentRunId": run.id})
+            self.finish(started, child, tags={}, inherited=inherited)
+        if described.model:
+            remove(scratch := self._root / STATE / "scratch" / ".model")
+            try:
+                described.model(scratch / "model")
+                self._log_model(run, described.name, str(scratch / "model"))
+            finally:
+                remove(scratch)
+        self.client.set_terminated(run.id)
+
+    def discard(self, run: Any) -> None:
+        """Delete a run that is not whole, with its model."""
+        for output in run.outputs.model_outputs if run.outputs else ():
+            self.client.delete_logged_model(output.model_id)
+        if run.info.status == "RUNNING":
+            self.client.set_terminated(run.info.run_id, "KILLED")
+        self.client.delete_run(run.info.run_id)
+
+    def discard_attempts(self, experiment: str, stage: str) -> None:
+        """Delete the curves of this workspace's failed or killed attempts at a stage."""
+        tags = {_WORKSPACE_TAG: self._identity, LIVE_TAG: "true", "dvc.stage": stage}
+        for run in self.search([experiment], " and ".join(f"tags.`{key}` = '{value}'" for key, value in tags.items())):
+            if run.info.lifecycle_stage == "active" and run.info.status != "RUNNING":
+                self.discard(run)
+
+    def _log_model(self, run: OpenRun, name: str, folder: str) -> None:
+        from mlflow.entities import LoggedModelOutput
+
+        model = self.client.create_logged_model(run.experiment, "model", run.id, tags={"run": name}).model_id
+        self.client.log_outputs(run.id, [LoggedModelOutput(model, 0)])
+        self.client.log_model_artifacts(model, folder)
+        self.client.finalize_logged_model(model, "READY")
+
+
+def _dataset(source: Source) -> Any:
+    from mlflow.entities import Dataset, DatasetInput, InputTag
+
+    name = source.path.removeprefix(f"{ARTIFACTS}/")[-_LONGEST_NAME:]
+    dataset = Dataset(name, source.digest, "local", json.dumps({"uri": source.path}))
+    return DatasetInput(dataset, [InputTag("mlflow.data.context", source.role)])

@@ -1,0 +1,93 @@
+"""What an argument names: a user's own path, or else a dataset of the catalogue."""
+
+import hashlib
+import json
+import re
+import shutil
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from genderlens.console import progress_bar
+from genderlens.corpus.archives import folder_entries
+from genderlens.corpus.dated.sotu import export_sotu
+from genderlens.corpus.text import printable
+from genderlens.datasets.catalogue import Content, Dataset
+from genderlens.datasets.checksums import checksum
+from genderlens.datasets.store import obtain
+from genderlens.errors import InputError
+from genderlens.fingerprints import Entry, software
+from genderlens.storage import Json
+from genderlens.workspace.layout import Workspace
+
+
+class Inputs:
+    def __init__(self, workspace: Workspace, *, downloads: Path, scratch: Path) -> None:
+        self._workspace, self._downloads, self._scratch = workspace, downloads, scratch
+        self.credits: list[Json] = []
+        """Of the datasets located so far."""
+
+    def locate(self, argument: str, content: Content) -> tuple[str, Path]:
+        """A name to show, and a file or folder that can be read more than once."""
+        path = Path(argument).expanduser()
+        if path.is_fifo():
+            (self._scratch / content).mkdir()
+            with path.open("rb") as pipe, (path := self._scratch / content / path.name).open("wb") as copy:
+                shutil.copyfileobj(pipe, copy)
+        if argument and path.exists():
+            return shown_name(path), path
+        name, dataset = self._dataset(argument, content)
+        self.credits.append(dataset.credits)
+        return name, self.obtain(name, dataset)
+
+    def obtain(self, name: str, dataset: Dataset) -> Path:
+        if dataset.path:
+            return self._workspace.root / Path(dataset.path).expanduser()
+        if dataset.builtin == "sotu":
+            export_sotu(path := self._scratch / "sotu.csv")
+            return path
+        if dataset.shards:
+            raise InputError(
+                f"{dataset.title} is about {dataset.approximate.megabytes / 1000:,.0f} GB. Stream it with "
+                f"`genderlens run --study bias --set bias.corpus={name}`, or give a folder of its 5-gram files."
+            )
+        with progress_bar(f"fetch {name}") as progress:
+            return obtain(dataset, self._downloads, huge=dataset.is_huge, progress=progress)
+
+    def _dataset(self, argument: str, content: Content) -> tuple[str, Dataset]:
+        """By its name, its title or the first word of its name, in any letter case."""
+        suitable = {name: each for name, each in self._workspace.catalogue().datasets.items() if content in each.holds}
+        asked = _slug(argument)
+        spellings = {
+            name: (_slug(name), _slug(each.title), _slug(name).partition("-")[0]) for name, each in suitable.items()
+        }
+        for way in range(3):
+            if len(found := [name for name in suitable if spellings[name][way] == asked]) == 1:
+                return found[0], suitable[found[0]]
+        raise InputError(
+            f"no such file or folder. Check the path, or name one of {', '.join(suitable)}.", file=argument
+        )
+
+
+def provenance(files: Iterable[Path], *code: Entry, known: Mapping[str, str] | None = None) -> Json:
+    """Return what an analysis outside the pipeline was made from. Further inputs' checksums may be `known`."""
+    inputs = {**(known or {}), **{shown_name(file): corpus_checksum(file) for file in files}}
+    return {"inputs": inputs, "stages": {}, **software(*code)}
+
+
+def shown_name(path: Path) -> str:
+    return printable(path.name or path.resolve().name)
+
+
+def _slug(text: str) -> str:
+    return re.sub("[ _]+", "-", text.lower())
+
+
+def corpus_checksum(path: Path) -> str:
+    """Of a file's bytes, or of the names and bytes of the files that are read in a folder."""
+    try:
+        if not path.is_dir():
+            return checksum(path, "sha256")
+        sums = [(str(name), hashlib.file_digest(raw, "sha256").hexdigest()) for name, _, raw in folder_entries(path)]  # type: ignore[call-overload]
+    except OSError as error:
+        raise InputError(f"cannot be read ({error.strerror}). Check the path.", file=error.filename or path) from error
+    return f"sha256:{hashlib.sha256(json.dumps(sums).encode()).hexdigest()}"

@@ -1,0 +1,106 @@
+"""Reads a corpus once, to say what it holds and how well it covers a list of words."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from genderlens.console import say
+from genderlens.corpus.dated.dates import Date
+from genderlens.corpus.dated.documents import Kind, dated_documents, recognise_dated
+from genderlens.corpus.dated.tables import Reading
+from genderlens.corpus.running.documents import read_documents
+from genderlens.corpus.text import normalise
+from genderlens.diachronic.counts.corpora import survey_corpus
+from genderlens.diachronic.words import split_words
+from genderlens.morphology.spelling import Spelling
+from genderlens.phrases import some
+
+_MOST_WORDS = 20_000_000
+"""Of running text. A whole Wikipedia would take hours."""
+_SHOWN_CHARACTERS = 70
+
+
+@dataclass
+class Contents:
+    documents: int = 0
+    words: Counter[str] = field(default_factory=Counter)
+    """Empty for n-grams, whose words only a full count gives."""
+    by_date: Counter[Date] = field(default_factory=Counter)
+    dropped: Counter[str] = field(default_factory=Counter)
+    start: str = ""
+    is_whole: bool = True
+
+    @property
+    def by_year(self) -> dict[int, int]:
+        years: Counter[int] = Counter()
+        for date, tokens in self.by_date.items():
+            years[date.year] += tokens
+        return dict(sorted(years.items()))
+
+    def rows(self) -> dict[str, str]:
+        tokens = self.by_date.total() or self.words.total()
+        rows = {
+            "Documents": f"{self.documents:,}" * bool(self.documents),
+            "Years": _years(self.by_year),
+            "Tokens": f"{tokens:,}" + ("" if self.is_whole else ", after which the preview stopped"),
+            "Distinct words": f"{len(self.words):,}" * bool(self.words),
+            "Starts with": self.start,
+            "Left out": "; ".join(f"{reason} ({count:,})" for reason, count in self.dropped.items()),
+        }
+        return {label: text for label, text in rows.items() if text}
+
+    def take(self, text: str) -> int:
+        self.words.update(words := split_words(text))
+        if words and not self.start:
+            self.start = normalise(text[:_SHOWN_CHARACTERS]) + "…" * (len(text) > _SHOWN_CHARACTERS)
+        return len(words)
+
+
+def read_dated_contents(path: Path, reading: Reading, *, years: range | None = None) -> Contents:
+    say(f"Reading {path}")
+    found = Contents()
+    if recognise_dated(path) is Kind.NGRAMS:
+        found.by_date.update({Date(year): tokens for year, tokens in survey_corpus(path).tokens.items()})
+        return found
+    for text, date, _ in dated_documents(path, replace(reading, metadata=False), found.dropped):
+        if years and date.year not in years:
+            continue
+        if tokens := found.take(text):
+            found.documents += 1
+            found.by_date[date] += tokens
+        else:
+            found.dropped["documents without words"] += 1
+    return found
+
+
+def read_text_contents(paths: Sequence[Path], spelling: Spelling, *, limit: int | None) -> Contents:
+    """Up to `limit` words, where the study stops too."""
+    found, left = Contents(), min(limit or _MOST_WORDS, _MOST_WORDS)
+    for path in paths:
+        say(f"Reading {path}")
+        for document in read_documents(path, found.dropped):
+            found.documents += 1
+            for paragraph in document:
+                if left <= 0:
+                    found.is_whole = False
+                    return found
+                found.take(spelling.apply(paragraph))
+                left -= paragraph.count(" ") + 1
+    return found
+
+
+def coverage(words: Collection[str], counts: Mapping[str, int], least: int) -> str:
+    lacking = [word for word in words if counts.get(word, 0) < least]
+    covered = f"{len(words) - len(lacking):,} of {len(words):,} occur {least:,} times or more"
+    return f"{covered}; not {some(lacking)}" if lacking else covered
+
+
+def _years(tokens: Mapping[int, int]) -> str:
+    if not tokens:
+        return ""
+    thinnest, fullest = (choose(tokens, key=tokens.__getitem__) for choose in (min, max))
+    return (
+        f"{min(tokens)} to {max(tokens)}, of which {len(tokens)} have text: from {tokens[thinnest]:,} tokens in "
+        f"{thinnest} to {tokens[fullest]:,} in {fullest}"
+    )

@@ -14,7 +14,7 @@ from genderlens.workspace import estimate
 from genderlens.workspace.preparation import Request, edited_params, prepare
 from support.study import new_workspace
 
-MEASURED = {}
+MEASURED = {"extraction": 2.0, "annotation": 10.4, "embeddings": 416, "probes": 159}
 
 
 @pytest.fixture

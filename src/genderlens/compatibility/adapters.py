@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import wraps
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, Literal, get_args
@@ -20,38 +21,45 @@ PROFILES = {name: _WORKSPACE.profile(name) for name in get_args(Profile)}
 FORMER_VALUES = BUILT_IN["bias"].former_profiles
 
 
-def _adapted(successor: str, convert: Callable[[Any], Any]) -> Callable[..., Any]:
-    return lambda *arguments, **options: convert(resolve_name(f"genderlens.{successor}")(*arguments, **options))
-
-
 def _dates_and_texts(documents: Iterator[Any]) -> Iterator[Any]:
     return ((date, text) for text, date, _ in documents)
 
 
-# Readers now keep the metadata.
-read_congress = _adapted("corpus.dated.congress:congress_documents", _dates_and_texts)
-read_dated_files = _adapted("corpus.dated.folders:folder_documents", _dates_and_texts)
-read_dated_table = _adapted("corpus.dated.tables:table_documents", _dates_and_texts)
-read_dated_texts = _adapted("corpus.dated.documents:dated_documents", _dates_and_texts)
-read_debates = _adapted("corpus.dated.folders:debate_documents", _dates_and_texts)
-read_sotu = _adapted("corpus.dated.sotu:sotu_documents", lambda found: ((date.year, text) for text, date, _ in found))
-# Science now returns numbers and codes, and the report puts them in words.
-assess_vectors = _adapted("probing.assessment:assess", worded_vectors)
-compare_baselines = _adapted("diachronic.measures.baselines:compare_baselines", explained)
-correlate_occupations = _adapted("diachronic.measures.associations:correlate_occupations", explained)
-find_dimension = _adapted("probing.assessment:find_dimension", worded_vectors)
-judge = _adapted("probing.verdict:judge_evidence", lambda verdicts: list(map(with_reason, verdicts)))
-judge_change = _adapted("diachronic.change.nulls:judge_change", worded_nulls)
-measure_association = _adapted("diachronic.measures.associations:measure_association", explained)
-measure_bias = _adapted("diachronic.measures.trajectories:measure_bias", worded)
-probe_nouns = _adapted("probing.assessment:probe_nouns", worded_vectors)
-why_missing = _adapted("diachronic.measures.space:Space.absence", lambda absence: explained(absence)["reason"])
+_SUCCESSORS: dict[str, tuple[str, Callable[[Any], Any]]] = {
+    # Readers now keep the metadata.
+    "read_congress": ("corpus.dated.congress:congress_documents", _dates_and_texts),
+    "read_dated_files": ("corpus.dated.folders:folder_documents", _dates_and_texts),
+    "read_dated_table": ("corpus.dated.tables:table_documents", _dates_and_texts),
+    "read_dated_texts": ("corpus.dated.documents:dated_documents", _dates_and_texts),
+    "read_debates": ("corpus.dated.folders:debate_documents", _dates_and_texts),
+    "read_sotu": ("corpus.dated.sotu:sotu_documents", lambda found: ((date.year, text) for text, date, _ in found)),
+    # Science now returns numbers and codes, and the report puts them in words.
+    "assess_vectors": ("probing.assessment:assess", worded_vectors),
+    "compare_baselines": ("diachronic.measures.baselines:compare_baselines", explained),
+    "correlate_occupations": ("diachronic.measures.associations:correlate_occupations", explained),
+    "find_dimension": ("probing.assessment:find_dimension", worded_vectors),
+    "judge": ("probing.verdict:judge_evidence", lambda verdicts: list(map(with_reason, verdicts))),
+    "judge_change": ("diachronic.change.nulls:judge_change", worded_nulls),
+    "measure_association": ("diachronic.measures.associations:measure_association", explained),
+    "measure_bias": ("diachronic.measures.trajectories:measure_bias", worded),
+    "probe_nouns": ("probing.assessment:probe_nouns", worded_vectors),
+    "why_missing": ("diachronic.measures.space:Space.absence", lambda absence: explained(absence)["reason"]),
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Make an adapter when it is asked for, because some of the successors import torch."""
+    if name not in _SUCCESSORS:
+        raise AttributeError(name)
+    place, convert = _SUCCESSORS[name]
+    successor = resolve_name(f"genderlens.{place}")
+    return wraps(successor)(lambda *arguments, **options: convert(successor(*arguments, **options)))
 
 
 def read_dated(path: Path, dropped: Counter[str], **columns: str | None) -> Iterator[tuple[int, str]]:
     """Yield the year and the normalised text of each of `dated_documents`."""
     reading = resolve_name("genderlens.corpus.dated.tables:Reading")(**columns, metadata=False)
-    return ((date.year, normalise(text)) for date, text in read_dated_texts(path, reading, dropped))
+    return ((date.year, normalise(text)) for date, text in __getattr__("read_dated_texts")(path, reading, dropped))
 
 
 def model_writer(root: Path, lineage: Sequence[Record], details: object) -> Callable[[Path], None] | None:

@@ -28,10 +28,8 @@ def add_commands(commands: Commands) -> None:
 
     add = (language := add_command(kinds, "language", _language)).add_argument
     add("code", metavar="CODE", help="its ISO code, such as ca")
-    files = "a treebank's folder or archive, or its .conllu files"
-    add(
-        "--treebank", dest="treebanks", type=Path, nargs="+", action="extend", required=True, metavar="PATH", help=files
-    )
+    about = "a treebank's folder or archive, or its .conllu files"
+    add("--treebank", type=Path, nargs="+", action="extend", required=True, metavar="PATH", help=about)
     add("--corpus", type=Path, metavar="PATH", help="running text (default: the treebank's own)")
     add("--nouns", type=Path, metavar="LEXICON", help="inanimate nouns, with the columns word and gender")
     add("--name", help="its name in the report (default: that of the code)")
@@ -69,9 +67,8 @@ def _corpus(arguments: Namespace, workspace: "Workspace") -> None:
 
     reading = Reading(arguments.date_column, arguments.text_column)
     if arguments.language and (arguments.words or reading != Reading()):
-        raise InputError(
-            "--language adds running text, and --words and the columns are for dated texts. Give one kind."
-        )
+        kinds = "--language adds running text, and --words and the columns are for dated texts"
+        raise InputError(f"{kinds}. Give one kind.")
     words = listed_in(arguments.words) if arguments.words else []
     with _addition(arguments, workspace, "gender" if arguments.language else "bias") as addition:
         if arguments.language:
@@ -84,9 +81,9 @@ def _language(arguments: Namespace, workspace: "Workspace") -> None:
     """Add a language of Universal Dependencies."""
     from genderlens.studies.gender.adding.languages import add_language
 
-    given = {key: getattr(arguments, key) for key in ("treebanks", "corpus", "nouns", "name", "wordlist_code")}
+    given = {key: getattr(arguments, key) for key in ("corpus", "nouns", "name", "wordlist_code")}
     with _addition(arguments, workspace, "gender") as addition:
-        add_language(addition, arguments.code, **given)
+        add_language(addition, arguments.code, treebanks=arguments.treebank, **given)
 
 
 def _vectors(arguments: Namespace, workspace: "Workspace") -> None:
@@ -132,6 +129,5 @@ def _addition(arguments: Namespace, workspace: "Workspace", study: str) -> Itera
     if arguments.dry_run:
         print("Nothing was added.")
     else:
-        print(
-            f"Added{written and ': '}{written}. DVC versions data/ in data.dvc.\nNext: genderlens run --study {study}"
-        )
+        print(f"Added: {written}." if written else "Added.", "DVC versions data/ in data.dvc.")
+        print(f"Next: genderlens run --study {study}")

@@ -35,11 +35,13 @@ _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 @task(name="compute", task_run_name="{label}", cache_policy=NO_CACHE)
 def compute(label: str, job: Json) -> tuple[int, list[str]]:
+    """Run a job on a worker as a Prefect task, so that the flow run's page shows it."""
     return run_job(job)
 
 
 @contextmanager
 def connect(address: str, workspace: Workspace, stopping: Event) -> Iterator["Cluster"]:
+    """Yield the cluster whose Dask scheduler is at `address`, or refuse the run if none answers."""
     try:
         from prefect_dask.client import PrefectDaskClient
     except ImportError:
@@ -47,9 +49,8 @@ def connect(address: str, workspace: Workspace, stopping: Event) -> Iterator["Cl
     try:
         client = PrefectDaskClient(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, RuntimeError, ValueError) as error:
-        raise InputError(
-            f"no Dask scheduler answers at {address} ({error}). Start it, or run here with --set cluster=null."
-        ) from None
+        message = f"no Dask scheduler answers at {address} ({error}). Start it, or run here with --set cluster=null."
+        raise InputError(message) from None
     with client:  # on leaving, or dying, the scheduler drops our jobs, and the workers end their processes
         workers = len(client.nthreads())
         say(f"Cluster {address}: " + (f"{plural(workers, 'worker')}." if workers else "waiting for workers."))
@@ -64,7 +65,7 @@ def connect(address: str, workspace: Workspace, stopping: Event) -> Iterator["Cl
 
 
 async def _say_goodbye() -> None:
-    """On each worker, which would otherwise go on calling a Prefect server that ends with the run."""
+    """Run on each worker, which would otherwise go on calling a Prefect server that ends with the run."""
     await asyncio.to_thread(drain_to_prefect)
 
 
@@ -98,12 +99,8 @@ class Cluster:
                     f"{self._workspace.root} on one shared file system."
                 )
             count = job_count(len(shards["numbers"]), threads=sum(self._client.nthreads().values()))
-            helpers = {
-                f"{log.stage}/{shards['step']}/{place + 1}-of-{count}": job
-                | shards
-                | {"numbers": shards["numbers"][place::count], "threads": 1}
-                for place in range(count)
-            }
+            parts = [job | shards | {"numbers": shards["numbers"][i::count], "threads": 1} for i in range(count)]
+            helpers = {f"{log.stage}/{shards['step']}/{n}-of-{count}": part for n, part in enumerate(parts, 1)}
             log.read(f"{shards['step']}: {len(shards['numbers'])} to do, in {count} jobs\n")
             self._run(helpers, log, heard)
 

@@ -24,7 +24,7 @@ _FINISHED = "finished"
 
 
 class Computation:
-    """A stage with the code, settings and inputs that it has now."""
+    """A computation is a stage with the code, settings and inputs that it has now."""
 
     def __init__(
         self, workspace: Workspace, stage: Stage, params: Params, *, inputs: dict[str, str] | None = None
@@ -38,7 +38,7 @@ class Computation:
         self._finished = workspace.state / _FINISHED / self._key
 
     def is_finished(self) -> bool:
-        """Whether a whole result is waiting."""
+        """Tell whether a whole result is waiting."""
         # Listing the folder makes a network file system look again.
         if self._finished not in self._finished.parent.glob("*"):
             return False
@@ -49,6 +49,7 @@ class Computation:
         return False
 
     def compute(self, *, threads: int, progress: Progress, watch: Watch = unwatched, share: Share = ALONE) -> None:
+        """Call the step's function in a scratch folder, and leave its result waiting for `install`."""
         state, stage = self._workspace.state, self._stage
         checkpoints, scratch = state / CHECKPOINTS / self._key, state / "scratch" / stage.name / uuid4().hex[:8]
         if not share.step:
@@ -57,9 +58,8 @@ class Computation:
                 remove(outdated)
         scratch.mkdir(parents=True)
         inputs = {role: [_resolve(self._workspace.root / path) for path in own] for role, own in stage.inputs.items()}
-        context = Context(
-            inputs, self._settings, stage.arguments, scratch, state, threads, progress, self._key, watch, share
-        )
+        declared = inputs, self._settings, stage.arguments
+        context = Context(*declared, scratch, state, threads, progress, self._key, watch, share)
         try:
             started = _processor_seconds()
             outcome = stage.step.run(context)

@@ -34,6 +34,7 @@ def call_flow(workspace: Workspace, name: str, **parameters: Any) -> None:
 
 
 def drain_to_prefect() -> None:
+    """Wait until the Prefect server has this process's logs and events."""
     APILogWorker.drain_all(timeout=_DRAIN_SECONDS)
     EventsWorker.drain_all(timeout=_DRAIN_SECONDS)
 
@@ -49,12 +50,6 @@ def register_deployments(workspace: Workspace, name: str) -> str:
     for flow in flow_names(workspace):
         # A worker starts each run in a temporary folder, so the deployment carries the workspace's path.
         source: Any = Flow.from_source(workspace.root, f"{FLOWS}:{flow}")
-        source.deploy(
-            name,
-            work_pool_name=pool,
-            parameters={"workspace": root},
-            job_variables={"working_dir": root},
-            print_next_steps=False,
-            ignore_warnings=True,
-        )
+        place = {"work_pool_name": pool, "parameters": {"workspace": root}, "job_variables": {"working_dir": root}}
+        source.deploy(name, **place, print_next_steps=False, ignore_warnings=True)
     return pool

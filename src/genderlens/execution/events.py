@@ -21,19 +21,23 @@ _LINES_SHOWN = 25
 
 
 def format_event(event: Json) -> str:
+    """Return the line that carries an event."""
     return f"{_PREFIX}{json.dumps(event)}\n"
 
 
 def emit(event: Json) -> None:
+    """Tell the flow of an event at once."""
     sys.stderr.write(format_event(event))
     sys.stderr.flush()
 
 
 def parse(line: str) -> Json | None:
+    """Return the event in a line, or None if it is ordinary output."""
     return json.loads(line.removeprefix(_PREFIX)) if line.startswith(_PREFIX) else None
 
 
 def progress_events() -> Progress:
+    """Return a progress callback that tells the flow at most twice a second."""
     last = 0.0
 
     def progress(done: int, total: int) -> None:
@@ -46,12 +50,13 @@ def progress_events() -> Progress:
 
 
 def curve_event(row: Mapping[str, float]) -> None:
+    """Tell the flow of a new row of the stage's curve."""
     emit({"row": dict(row)})
 
 
 @contextmanager
 def reporting_refusals() -> Iterator[None]:
-    """Warnings about the input reach the flow too."""
+    """Tell the flow of bad input, and of warnings about the input, in this block."""
     try:
         with input_warnings(lambda text: emit({"warning": text})):
             yield
@@ -74,6 +79,7 @@ class StageLog:
     lines: list[str] = field(default_factory=list)
 
     def read(self, line: str) -> None:
+        """Pass a line's event on, or keep the line for the log."""
         if (event := parse(line)) is None:
             self.lines.append(line)
         elif "progress" in event:
@@ -98,6 +104,5 @@ class StageLog:
             raise DiskFullError(self.root)
         if "refused" in self.events:
             raise InputError(self.events["refused"])
-        raise GenderlensError(
-            f"{self.stage} failed. The end of {path}:\n{''.join(self.lines[-_LINES_SHOWN:])}".rstrip()
-        )
+        end = "".join(self.lines[-_LINES_SHOWN:])
+        raise GenderlensError(f"{self.stage} failed. The end of {path}:\n{end}".rstrip())

@@ -37,7 +37,7 @@ class _Stopped(GenderlensError):
 
 
 class _Run:
-    """What the tasks of one flow run share."""
+    """The tasks of one flow run share this."""
 
     def __init__(self, workspace: Workspace, params: Params, tags: dict[str, str]) -> None:
         self.workspace, self.cores = workspace, params.cores
@@ -94,7 +94,7 @@ def _worth_retrying(task: Task[..., Any], task_run: TaskRun, state: State[Any]) 
     cache_policy=NO_CACHE,
 )
 def run_stage(run: _Run, stage: str, threads: int) -> bool:
-    """Bring one DVC stage up to date, in a subprocess. False if it proved unchanged."""
+    """Bring one DVC stage up to date in a subprocess, and tell whether it had to be computed."""
     started = time.monotonic()
     with progress_bar(stage) as progress:
         watch = partial(run.tracker.watch, stage)

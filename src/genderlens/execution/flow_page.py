@@ -39,12 +39,13 @@ def current_run(workspace: Workspace) -> Iterator[dict[str, str]]:
 
 @_optional()
 def link_mlflow(workspace: Workspace) -> None:
+    """Put a link to MLflow on the page, where the curves grow during the run."""
     create_link_artifact(f"{ui_address(workspace.root)}/#/experiments", "MLflow, with the running curves", key="mlflow")
 
 
 @_optional()
 def link_runs(workspace: Workspace, runs: Iterable[Published]) -> None:
-    """Runs are named from slugs, so no user's text reaches the Markdown."""
+    """List these MLflow runs on the page. They are named from slugs, so no user's text reaches the Markdown."""
     rows = [
         f"| [{run.name}]({ui_address(workspace.root)}/#/experiments/{run.experiment}/runs/{run.id}) | {run.kind} |"
         for run in sorted(runs)
@@ -56,6 +57,7 @@ def link_runs(workspace: Workspace, runs: Iterable[Published]) -> None:
 
 @_optional()
 def show_results(workspace: Workspace) -> None:
+    """Put the report's main tables on the page."""
     for name, table in workspace.report().main_tables().items():
         rows = [{column: table.show(column, row[column]) for column in table.shown_columns} for row in table.rows]
         create_table_artifact(rows, key=f"results-{name}", description=table.title)

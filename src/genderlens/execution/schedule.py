@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 
 class Schedule:
-    """The stale stages and their descendants, started in the graph's order within one core budget."""
+    """A schedule starts the stale stages and their descendants in the graph's order, within one core budget."""
 
     def __init__(
         self, parents: Mapping[str, set[str]], *, stale: Collection[str], threaded: Collection[str], cores: int

@@ -56,9 +56,8 @@ def prefect_server(workspace: Workspace, *, port: int | None = None, preload: Se
                 if not port:  # it has no deployments to watch over
                     env |= {f"PREFECT_SERVER_SERVICES_{each}_ENABLED": "false" for each in _DEPLOYMENT_SERVICES}
                 name = "Prefect server" if port else "Prefect run server"
-                server = stack.enter_context(
-                    service(workspace, name, [*arguments, "--ui" if port else "--no-ui"], env=env)
-                )
+                arguments.append("--ui" if port else "--no-ui")
+                server = stack.enter_context(service(workspace, name, arguments, env=env))
                 for module in ("prefect.flow_engine", *preload):
                     import_module(module)
                 server.wait_for(f"{url}/health")
@@ -94,7 +93,7 @@ def _check_external(url: str) -> None:
 
 
 def _take(stack: ExitStack, lock: FileLock) -> bool:
-    """False if another command of this workspace holds the lock, and so runs the server."""
+    """Take the lock, unless another command of this workspace holds it, and so runs the server."""
     try:
         stack.enter_context(lock)
     except Timeout:
@@ -104,15 +103,19 @@ def _take(stack: ExitStack, lock: FileLock) -> bool:
 
 @dataclass(frozen=True)
 class Service:
+    """A service is a server or a worker in a process of its own."""
+
     name: str
     process: subprocess.Popen[bytes]
     log: Path
 
     def ensure_running(self) -> None:
+        """Raise an error that names the log if the process has ended."""
         if self.process.poll() is not None:
             raise GenderlensError(f"the {self.name} stopped with status {self.process.returncode}. See {self.log}.")
 
     def wait_for(self, url: str) -> None:
+        """Wait until this address answers."""
         deadline = time.monotonic() + _START_SECONDS
         while not _answers(url):
             self.ensure_running()
@@ -162,7 +165,7 @@ def _answers(url: str) -> bool:
 
 
 def claim_port(port: int, option: str) -> int:
-    """The port if it is free. For 0, any free port."""
+    """Return the port if it is free, or any free port for 0. An error tells the user to change `option`."""
     with socket.socket() as probe:
         probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         try:

@@ -23,7 +23,7 @@ _PARSED = "modules.json"
 
 
 def run_stage(workspace: Workspace, name: str) -> None:
-    """Under a flow, that flow holds the lock, draws the progress and publishes. Under plain DVC, we do."""
+    """Run a stage. Under plain DVC this also does what a flow would: lock, draw the progress and publish."""
     if threads := os.environ.get(THREADS_VARIABLE):
         follow_parent()
         with events.reporting_refusals():
@@ -63,7 +63,7 @@ def _alone(workspace: Workspace, name: str) -> None:
 
 
 def current_stages(workspace: Workspace, name: str) -> tuple[Params, dict[str, Stage]]:
-    """Refuses if what DVC knows of the stage `name` is not what would run."""
+    """Return the settings and the stages, or refuse if what DVC knows of the stage `name` is not what would run."""
     params = workspace.params_file().validated()
     stages = workspace.graph(params).stages
     if _read(workspace.root / "dvc.yaml") != format_dvcfile(stages.values()):

@@ -24,7 +24,7 @@ _LIVE = ("progress", "row")
 
 
 def run_job(job: Json) -> tuple[int, list[str]]:
-    """In a Dask worker's thread. Returns the exit status and the output, but for what the flow was told at once."""
+    """Run a job from a Dask worker's thread. Return its exit status, and the output that the flow has not seen."""
     from distributed import get_worker
 
     worker = get_worker()

@@ -26,18 +26,19 @@ class DiskFullError(GenderlensError):
 
 
 def is_full(root: Path, message: str = "") -> bool:
-    """Whether the disk is full now, or was when a library wrote this message."""
+    """Tell whether the disk is full now, or was when a library wrote this message."""
     return any(sign in message for sign in _SIGNS) or shutil.disk_usage(root).free < _LEAST_BYTES
 
 
 def require_room(root: Path) -> None:
+    """Raise DiskFullError if the disk is full."""
     if is_full(root):
         raise DiskFullError(root)
 
 
 @contextmanager
 def full_disk_errors(root: Path) -> Iterator[None]:
-    """Libraries fail on a full disk in many ways, and few of them say so."""
+    """Name a full disk as the cause of an error in this block. Libraries fail in many ways, and few say why."""
     require_room(root)
     try:
         yield
@@ -48,6 +49,7 @@ def full_disk_errors(root: Path) -> Iterator[None]:
 
 
 def remove(path: Path) -> None:
+    """Delete a file or a folder, if it is there."""
     if path.is_dir() and not path.is_symlink():
         shutil.rmtree(path)
     else:

@@ -37,11 +37,11 @@ def configure() -> None:
 
 
 def collect_less_garbage() -> None:
-    """Annotation and heavy imports make millions of small objects, which Python would scan often, and again at exit."""
+    """Scan less often for garbage, and not at exit: annotation and heavy imports make millions of small objects."""
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
 
 
 def core_budget(cores: int | None) -> int:
-    """The setting `cores`, or all that this process may use."""
+    """Return the setting `cores`, or else the number that this process may use."""
     return cores or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)

@@ -45,7 +45,7 @@ class Record:
 
 @dataclass(frozen=True)
 class StageResults:
-    """Some stages' records and files, as a study's report section and its MLflow runs read them."""
+    """A study's report section and its MLflow runs read some stages' records and files through this."""
 
     root: Path
     records: Sequence[Record]

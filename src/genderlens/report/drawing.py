@@ -12,15 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
-BLUE, ORANGE, GREEN, RED, PINK, SKY, GREY = COLOURS = (
-    "#0072B2",
-    "#E69F00",
-    "#009E73",
-    "#D55E00",
-    "#CC79A7",
-    "#56B4E9",
-    "#666666",
-)
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#666666")
+BLUE, ORANGE, GREEN, RED, PINK, SKY, GREY = COLOURS
 _WITHOUT_DATES = {
     "png": {"Software": None},
     "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
@@ -29,7 +22,7 @@ _WITHOUT_DATES = {
 
 
 class Drawing(Figure):
-    """A figure that a notebook shows without pyplot."""
+    """A notebook shows this kind of figure without pyplot."""
 
     def _repr_png_(self) -> bytes:
         self.savefig(stream := io.BytesIO(), format="png")
@@ -45,6 +38,7 @@ def new_figure(
     share_y: bool = False,
     layout: Literal["constrained"] | None = "constrained",
 ) -> tuple[Figure, list[Axes]]:
+    """Return a titled figure and its panels, row by row, in the report's style."""
     figure = Drawing(figsize=size, dpi=130, layout=layout)
     figure.suptitle(title, parse_math=False)
     panels = list(figure.subplots(rows, columns, squeeze=False, sharey=share_y).flat)
@@ -56,7 +50,7 @@ def new_figure(
 
 
 def notice_figure(title: str, notice: str) -> Figure:
-    """Stands in for a figure whose numbers are not to be shown."""
+    """Return a notice that stands in for a figure whose numbers are not to be shown."""
     figure = Drawing(figsize=(8, 1.3), dpi=130)
     figure.suptitle(title, y=0.9, parse_math=False)
     figure.text(0.5, 0.38, textwrap.fill(notice, 90), ha="center", va="center", color=RED, parse_math=False)
@@ -64,7 +58,7 @@ def notice_figure(title: str, notice: str) -> Figure:
 
 
 def curve_figure(title: str, rows: Sequence[Mapping[str, float]]) -> Figure:
-    """The second column of a stage's curve against its first."""
+    """Draw the second column of a stage's curve against its first."""
     x, y, *_ = rows[0]
     figure, (axes,) = new_figure(title, size=(6, 3.5))
     axes.plot([row[x] for row in rows], [row[y] for row in rows], color=BLUE, marker=".")
@@ -85,7 +79,7 @@ def save_figure(figure: Figure, folder: Path, name: str) -> list[str]:
 
 
 def fix_layout(figure: Figure) -> Figure:
-    """Lay it out once and for all. With any layout engine, even "none", saving would draw it twice."""
+    """Lay a figure out once and for all. With any layout engine, even "none", saving would draw it twice."""
     if engine := figure.get_layout_engine():
         engine.execute(figure)
     figure.set_layout_engine("none")

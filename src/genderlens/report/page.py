@@ -104,9 +104,8 @@ class Report:
             files += save_figure(figure, folder, name)
             images[name] = f"data:image/svg+xml;base64,{_base64((folder / 'figures' / f'{name}.svg').read_bytes())}"
         loader = FileSystemLoader(Path(__file__).parent)
-        jinja = Environment(
-            loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-        )
+        jinja = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
+        jinja.trim_blocks = jinja.lstrip_blocks = True
         jinja.filters |= {"isolate": _isolate, "template": lambda path: jinja.from_string(path.read_text("utf-8"))}
         chapters = [(chapter, section) for section in self._sections for chapter in section.chapters()]
         scripts = [_base64(hashlib.sha256(each.script.encode()).digest()) for each, _ in chapters if each.script]

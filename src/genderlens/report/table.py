@@ -29,15 +29,16 @@ _DOUBLED = re.compile(r"([-',])(?=\1)")
 _MINUS = re.compile(r"(?<![\w.])-(?=\d)|(?<=\de)-")
 _MOST_ROWS_ON_A_PAGE = 40
 _WIDEST_CELL = 30
-"""In characters. A column with a longer cell wraps."""
+"""A column wraps if it has a cell of more characters."""
 
 
 def with_interval(column: str, value: float | None, interval: Sequence[float] | None) -> Json:
-    """Three cells of a row, which the page and LaTeX show as one."""
+    """Return a value and its interval as three cells of a row, which the page and LaTeX show as one."""
     return {column: value} | interval_cells(column, interval)
 
 
 def interval_cells(column: str, interval: Sequence[float] | None) -> Json:
+    """Return the two cells that hold the ends of a column's interval."""
     return dict(zip(_ends(column), interval or (None, None), strict=True))
 
 
@@ -47,6 +48,8 @@ def _ends(column: str) -> tuple[str, str]:
 
 @dataclass(frozen=True)
 class Table:
+    """A table's `name` is that of its files, and all its rows have the same keys."""
+
     name: str
     title: str
     rows: list[Json]
@@ -59,7 +62,7 @@ class Table:
 
     @property
     def shown_columns(self) -> list[str]:
-        """Neither the empty ones, nor the ends of intervals."""
+        """These are the columns that are neither empty nor the ends of intervals."""
         ends = {end for column in self.columns for end in _ends(column)}
         filled = (column for column in self.columns if any(row[column] not in (None, "") for row in self.rows))
         return [column for column in filled if column not in ends]
@@ -68,10 +71,11 @@ class Table:
         return column if "not_nouns" in column else column.replace("_", " ")
 
     def show(self, column: str, value: Any) -> str:
+        """Return a value in its column's format."""
         return "" if value is None else format(value, self.formats.get(column, ""))
 
     def interval(self, row: Json, column: str) -> str:
-        """In brackets, or empty if the cell has none."""
+        """Return a cell's interval in brackets, or nothing if it has none."""
         low, high = (self.show(column, row.get(end)) for end in _ends(column))
         return f"({low} to {high})" if low and row[column] is not None else ""
 
@@ -80,32 +84,28 @@ class Table:
 
 
 def escape(text: str) -> str:
+    """Return a text that LaTeX prints as it is."""
     return _DOUBLED.sub(r"\1{}", _CONTROL.sub(" ", text).translate(_ESCAPES))
 
 
 def format_latex(table: Table) -> str:
-    """A long table is a `longtable`, and any other a `tabular`, which the author can place and caption."""
+    """Return a `longtable` for a long table, and else a `tabular`, which the author can place and caption."""
     if not (columns := [column for column in table.shown_columns if column != NOTE]):
         return f"% {escape(table.title)}: no rows.\n"
     texts = [[table.cell(row, column) for column in columns] for row in table.rows]
-    wide = [
-        column not in table.formats and max(len(row[place]) for row in texts) > _WIDEST_CELL
-        for place, column in enumerate(columns)
-    ]
-    wrapped = f"p{{{0.55 / max(1, sum(wide)):.2f}\\linewidth}}"
-    shape = "".join(
-        "r" if column in table.formats else wrapped if wraps else "l"
-        for column, wraps in zip(columns, wide, strict=True)
-    )
+    widths = {column: max(len(row[place]) for row in texts) for place, column in enumerate(columns)}
+    wide = [column for column in columns if column not in table.formats and widths[column] > _WIDEST_CELL]
+    wrapped = f"p{{{0.55 / max(1, len(wide)):.2f}\\linewidth}}"
+    shape = "".join("r" if column in table.formats else wrapped if column in wide else "l" for column in columns)
     is_long = len(table.rows) > _MOST_ROWS_ON_A_PAGE
     environment = "longtable" if is_long else "tabular"
     lines = [
         f"% {escape(table.title)}",
-        f"% Needs \\usepackage{{booktabs{',longtable' * is_long}}}.",
+        f"% Needs \\usepackage{{{'booktabs,longtable' if is_long else 'booktabs'}}}.",
         f"\\begin{{{environment}}}{{{shape}}}",
         r"\toprule",
         " & ".join(escape(table.heading(column)) for column in columns) + r" \\",
-        r"\midrule" + r"\endhead" * is_long,
+        r"\midrule\endhead" if is_long else r"\midrule",
     ]
     for row, cells in zip(table.rows, texts, strict=True):
         escaped = (

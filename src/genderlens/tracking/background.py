@@ -50,7 +50,7 @@ class _LiveRuns:
 
 
 class Tracker:
-    """Use it in a `with` block, under the workspace's lock."""
+    """A tracker publishes in the background. Use it in a `with` block, under the workspace's lock."""
 
     def __init__(self, publisher: Publisher, stages: Mapping[str, Stage]) -> None:
         self.publisher, self._stages = publisher, stages
@@ -90,13 +90,15 @@ class Tracker:
         self._work.put(partial(self._attempt, lambda: None))
 
     def watch(self, stage: str, row: Mapping[str, float]) -> None:
+        """Show a new row of a stage's curve."""
         self._work.put(partial(self._watch, stage, row))
 
     def publish(self, stage: str) -> None:
-        """The stage is up to date."""
+        """Publish the result of a stage that is up to date."""
         self._work.put(partial(self._publish, stage))
 
     def fail(self, stage: str) -> None:
+        """Mark the run of a stage as failed."""
         self._work.put(partial(self._end, stage, "FAILED"))
 
     def _serve(self) -> None:

@@ -14,7 +14,7 @@ VARIABLE = "GENDERLENS_OPTUNA_STORAGE"
 
 
 def copy_studies(root: Path) -> int:
-    """Returns how many the database lacked. Each is named `SWEEP/HASH/STUDY`, by its journal's name and content."""
+    """Copy the studies that the database lacks, as `SWEEP/HASH/STUDY` by their journals, and return their number."""
     if not (url := os.environ.get(VARIABLE)):
         return 0
     import optuna
@@ -45,7 +45,6 @@ def copy_studies(root: Path) -> int:
         raise GenderlensError(f"{VARIABLE} needs a driver. Install genderlens with its extra [postgres].") from None
     except (SQLAlchemyError, optuna.exceptions.OptunaError) as error:
         cause = str(error).partition("\n")[0][:200]
-        raise GenderlensError(
-            f"the database of {VARIABLE} takes no studies ({cause}). They are kept for `genderlens sync`."
-        ) from None
+        message = f"the database of {VARIABLE} takes no studies ({cause}). They are kept for `genderlens sync`."
+        raise GenderlensError(message) from None
     return copied

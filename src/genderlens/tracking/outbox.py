@@ -18,7 +18,7 @@ class Result(NamedTuple):
     """A workspace, or a folder that is laid out like one as far as the run needs."""
     record: Record
     tags: Mapping[str, str]
-    """Of the time when it was computed."""
+    """These date from when it was computed."""
 
 
 class Outbox:
@@ -26,7 +26,7 @@ class Outbox:
         self._folder, self._steps = root / STATE / "outbox", steps
 
     def keep(self, result: Result) -> None:
-        """By hard links, which take no room."""
+        """Keep a result and its ancestors' records by hard links, which take no room."""
         if ((folder := self._folder / result.record.digest) / _NOTE).exists():
             return
         remove(folder)
@@ -39,11 +39,12 @@ class Outbox:
         _FORMAT.write(folder / _NOTE, {"stage": result.record.stage, "tags": result.tags, "depth": len(lineage)})
 
     def drop(self, record: Record) -> None:
+        """Forget a result that MLflow has taken."""
         (self._folder / record.digest / _NOTE).unlink(missing_ok=True)
         remove(self._folder / record.digest)
 
     def __iter__(self) -> Iterator[Result]:
-        """Each after those that it was made from."""
+        """Yield each result after those that it was made from."""
         notes = {path.parent: _FORMAT.read(path) for path in sorted(self._folder.glob(f"*/{_NOTE}"))}
         for root, note in sorted(notes.items(), key=lambda item: item[1]["depth"]):
             yield Result(root, Record.load(root / ARTIFACTS / note["stage"] / RECORD), note["tags"])

@@ -28,7 +28,7 @@ class Published(NamedTuple):
     name: str
     experiment: str
     id: str
-    new: bool
+    new: bool = False
 
 
 class Publisher:
@@ -59,14 +59,14 @@ class Publisher:
         return None
 
     def send(self, result: Result, live: OpenRun | None = None) -> None:
-        """A run that has shown the result's curve `live` is completed. Raises TrackingError."""
+        """Publish a result, or raise TrackingError. A run that has shown its curve `live` is completed."""
         root, record, tags = result
         if kind := self._kind(record):
             self._publish(kind, record.digest, partial(self._describe, root, record), tags, live)
         self.outbox.drop(record)
 
     def send_all(self, results: Iterable[Result]) -> dict[str, str]:
-        """Returns the cause for each stage that a working MLflow refused. One of those holds no other up."""
+        """Publish results, and return the cause for each stage that a working MLflow refused. None holds up another."""
         refused = {}
         for result in results:
             try:
@@ -159,21 +159,19 @@ class Publisher:
             self.store.discard_attempts(experiment, stage)
 
     def _find(self, kind: str, digest: str) -> list[Published] | None:
-        """None unless the result is published whole. A run that the user deleted counts, and so stays deleted."""
+        """Return a result's runs if it is published whole. A run that the user deleted counts, and stays deleted."""
         if digest not in self.published:
             experiment = self.store.experiment(kind)
             runs = self.store.search([experiment], f"tags.`{_RESULT_TAG}` = '{digest}' and tags.kind = '{kind}'")
             finished = [run for run in runs if run.info.status == "FINISHED"]
             if any(_NOT_LAST_TAG not in run.data.tags for run in finished):
                 active = [run.info for run in finished if run.info.lifecycle_stage == "active"]
-                self.published[digest] = [
-                    Published(kind, run.run_name, experiment, run.run_id, False) for run in active
-                ]
+                self.published[digest] = [Published(kind, run.run_name, experiment, run.run_id) for run in active]
         return self.published.get(digest)
 
 
 def _git_tags(root: Path) -> dict[str, str]:
-    """The commit, and whether tracked files differ from it. Empty before the first commit."""
+    """Return the commit and whether tracked files differ from it, or nothing before the first commit."""
 
     def git(*arguments: str) -> str:
         return subprocess.run(["git", *arguments], cwd=root, capture_output=True, text=True, check=True).stdout.strip()

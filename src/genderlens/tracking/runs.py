@@ -31,7 +31,7 @@ class Source(NamedTuple):
 
 @dataclass(frozen=True)
 class Run:
-    """All that is logged for one result. Its figures and its model are made only if it is not in MLflow yet."""
+    """A run is all that is logged for one result. Its figures and model are made only if MLflow lacks it."""
 
     name: str
     params: Json

@@ -40,16 +40,13 @@ class TrackingError(GenderlensError):
     """MLflow did not take something. The message is the bare cause."""
 
 
-def is_embedded() -> bool:
-    return not os.environ.get("MLFLOW_TRACKING_URI")
-
-
 def tracking_uri(root: Path) -> str:
+    """Return MLFLOW_TRACKING_URI, or else the address of the workspace's own database."""
     return os.environ.get("MLFLOW_TRACKING_URI") or f"sqlite:///{root / STATE / 'mlflow.db'}"
 
 
 def ui_address(root: Path) -> str:
-    """Where a browser finds MLflow, without any password."""
+    """Return where a browser finds MLflow, without any password."""
     address = urlsplit(os.environ.get("GENDERLENS_MLFLOW_UI") or tracking_uri(root))
     if address.scheme not in ("http", "https"):
         return "http://127.0.0.1:5000"
@@ -74,6 +71,7 @@ def open_client(root: Path) -> "MlflowClient":
 
 @contextmanager
 def tracking_errors() -> Iterator[None]:
+    """Turn whatever MLflow or its database raises in this block into a TrackingError."""
     from mlflow.exceptions import MlflowException
     from sqlalchemy.exc import SQLAlchemyError
 
@@ -91,10 +89,12 @@ class OpenRun:
     experiment: str
     id: str
     points: set[Point] = field(default_factory=set)
-    """Those logged so far."""
+    """MLflow has these points already."""
 
 
 class Store:
+    """A store writes one workspace's runs through MLflow's client."""
+
     def __init__(self, root: Path) -> None:
         self._root = root
         self._experiments: dict[str, str] = {}
@@ -111,17 +111,19 @@ class Store:
         return path.read_text()
 
     def experiment(self, kind: str) -> str:
+        """Return the id of the experiment for this kind of run, which is created if need be."""
         if kind not in self._experiments:
             name = f"genderlens-{kind}"
             if found := self.client.get_experiment_by_name(name):
                 self._experiments[kind] = str(found.experiment_id)
             else:
-                location = (self._root / STATE / "mlflow-artifacts" / name).as_uri() if is_embedded() else None
+                embedded = (self._root / STATE / "mlflow-artifacts" / name).as_uri()
+                location = None if os.environ.get("MLFLOW_TRACKING_URI") else embedded
                 self._experiments[kind] = self.client.create_experiment(name, location, tags=_OPENS_ON_RUNS)
         return self._experiments[kind]
 
     def search(self, experiments: list[str], condition: str) -> list[Any]:
-        """Deleted runs too."""
+        """Return the runs that meet a condition, deleted ones too."""
         from mlflow.entities import ViewType
 
         return list(self.client.search_runs(experiments, condition, ViewType.ALL, _MOST_RUNS))
@@ -139,6 +141,7 @@ class Store:
         return OpenRun(experiment, self.client.create_run(experiment, run_name=name, tags=tags).info.run_id)
 
     def log_points(self, run: OpenRun, points: Iterable[Point], **more: Any) -> None:
+        """Log the points that the run does not have yet, in one batch with `more`."""
         from mlflow.entities import Metric
 
         now, new = int(time.time() * 1000), [point for point in points if point not in run.points]
@@ -146,7 +149,7 @@ class Store:
         run.points.update(new)
 
     def finish(self, run: OpenRun, described: Run, *, tags: Mapping[str, str], inherited: Mapping[str, str]) -> None:
-        """The run is marked finished last, after its children, which get the tags `inherited`, and its files."""
+        """Log all that is `described`, then mark the run finished. Its children get the tags `inherited`."""
         from mlflow.entities import Param, RunTag
 
         points = [(key, 0, value) for key, value in described.metrics.items()]

@@ -27,7 +27,7 @@ _LONGEST_NAME = 40
 
 @dataclass(frozen=True)
 class Options:
-    """What the user says of the data, and of its place in the study."""
+    """The user says this of the data, and of its place in the study."""
 
     title: str | None = None
     licence: str | None = None
@@ -39,6 +39,8 @@ class Options:
 
 
 class Addition:
+    """An addition gathers files, catalogue entries and settings, which `commit` then writes."""
+
     def __init__(self, workspace: Workspace, options: Options, *, scratch: Path) -> None:
         self.workspace, self.options = workspace, options
         self.catalogue = workspace.catalogue()
@@ -79,6 +81,7 @@ class Addition:
         self.add_dataset(name, path, holds, title=title or self.options.title or _stem(source), **entry)
 
     def add_dataset(self, name: str, path: str, holds: Content, *, title: str, **entry: Any) -> None:
+        """Enter a dataset in the workspace's catalogue."""
         if name in load_catalogue().datasets:
             raise InputError(f"{name} is the name of a public dataset. Give yours another with --name.")
         self.require_new(name in self.catalogue.datasets, f"a dataset named {name}", ", or another --name")
@@ -89,6 +92,7 @@ class Addition:
         self._entries["languages"][code] = entry
 
     def require_new(self, exists: bool, what: str, alternative: str = "") -> None:
+        """Refuse what exists already, unless the user asked to replace it."""
         if exists and not self.options.replace:
             raise InputError(f"this workspace already has {what}. Give --replace{alternative}.")
 
@@ -97,7 +101,7 @@ class Addition:
         self._writers[path] = writer
 
     def commit(self, *, dry_run: bool) -> list[str]:
-        """Check the study as it would be, then write it and have DVC version it. Returns the paths written."""
+        """Check the study as it would be, write it and have DVC version it. Return the paths written."""
         root = self.workspace.root
         for path in self._writers:
             self.require_new(path.startswith("data/own/") and (root / path).exists(), path, ", or another --name")
@@ -139,7 +143,7 @@ class Addition:
 
 
 def dataset_name(source: Path, name: str | None, *, prefix: str = "", default: str) -> str:
-    """A slug, since it becomes part of stage names and commands."""
+    """Return a slug for the user's file, since the name becomes part of stage names and commands."""
     if not source.exists():
         raise InputError("no such file or folder. Check the path.", file=source)
     if not (source.is_file() or source.is_dir()):
@@ -161,7 +165,7 @@ def _stem(source: Path) -> str:
 
 
 def _copy(source: Path, destination: Path) -> None:
-    """Of a folder, the files that would be read: a clone's .git stays behind."""
+    """Copy a file, or those of a folder that would be read: a clone's .git stays behind."""
     if not source.is_dir():
         shutil.copyfile(source, destination)
         return

@@ -40,14 +40,9 @@ def newest_export(workspace: Workspace, graph: Graph) -> str | None:
 
     An export starts on the first of the month, and lists its parts once it is complete.
     """
-    store = workspace.downloads
-    undated = [
-        name
-        for name in graph.datasets
-        if (source := graph.catalogue.datasets[name].download)
-        and source.needs_date
-        and not is_local(graph.catalogue.datasets[name], store)
-    ]
+    store, used = workspace.downloads, {name: graph.catalogue.datasets[name] for name in graph.datasets}
+    undated = [name for name, own in used.items() if own.download and own.download.needs_date]
+    undated = [name for name in undated if not is_local(used[name], store)]
     if not undated:
         return None
     first = datetime.now(UTC).date().replace(day=1)

@@ -11,6 +11,7 @@ from genderlens.console import say
 from genderlens.datasets.catalogue import Catalogue
 from genderlens.errors import UnavailableError
 from genderlens.pipeline.graph import Graph
+from genderlens.storage import Json
 from genderlens.workspace.layout import Workspace
 
 
@@ -18,13 +19,7 @@ class Fallback:
     """A run can do without some datasets, after some edits to its settings."""
 
     def __init__(
-        self,
-        workspace: Workspace,
-        file: ParamsFile,
-        catalogue: Catalogue,
-        *,
-        overrides: Mapping[str, Any],
-        allowed: bool,
+        self, workspace: Workspace, file: ParamsFile, catalogue: Catalogue, *, overrides: Json, allowed: bool
     ) -> None:
         """Nothing that the `overrides` ask for is replaced, and nothing at all unless it is `allowed`."""
         self._workspace, self._file, self._catalogue, self._overrides = workspace, file, catalogue, overrides

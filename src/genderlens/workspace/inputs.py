@@ -21,13 +21,15 @@ from genderlens.workspace.layout import Workspace
 
 
 class Inputs:
+    """This finds the files that a command's arguments name, and downloads those of public datasets."""
+
     def __init__(self, workspace: Workspace, *, downloads: Path, scratch: Path) -> None:
         self._workspace, self._downloads, self._scratch = workspace, downloads, scratch
         self.credits: list[Json] = []
-        """Of the datasets located so far."""
+        """These are the credits of the datasets located so far."""
 
     def locate(self, argument: str, content: Content) -> tuple[str, Path]:
-        """A name to show, and a file or folder that can be read more than once."""
+        """Return a name to show, and a file or folder that can be read more than once."""
         path = Path(argument).expanduser()
         if path.is_fifo():
             (self._scratch / content).mkdir()
@@ -40,6 +42,7 @@ class Inputs:
         return name, self.obtain(name, dataset)
 
     def obtain(self, name: str, dataset: Dataset) -> Path:
+        """Return the path of a dataset, which is downloaded if need be."""
         if dataset.path:
             return self._workspace.root / Path(dataset.path).expanduser()
         if dataset.builtin == "sotu":
@@ -54,7 +57,7 @@ class Inputs:
             return obtain(dataset, self._downloads, huge=dataset.is_huge, progress=progress)
 
     def _dataset(self, argument: str, content: Content) -> tuple[str, Dataset]:
-        """By its name, its title or the first word of its name, in any letter case."""
+        """Find a dataset by its name, its title or the first word of its name, in any letter case."""
         suitable = {name: each for name, each in self._workspace.catalogue().datasets.items() if content in each.holds}
         asked = _slug(argument)
         spellings = {
@@ -63,9 +66,8 @@ class Inputs:
         for way in range(3):
             if len(found := [name for name in suitable if spellings[name][way] == asked]) == 1:
                 return found[0], suitable[found[0]]
-        raise InputError(
-            f"no such file or folder. Check the path, or name one of {', '.join(suitable)}.", file=argument
-        )
+        names = ", ".join(suitable)
+        raise InputError(f"no such file or folder. Check the path, or name one of {names}.", file=argument)
 
 
 def provenance(files: Iterable[Path], *code: Entry, known: Mapping[str, str] | None = None) -> Json:
@@ -75,6 +77,7 @@ def provenance(files: Iterable[Path], *code: Entry, known: Mapping[str, str] | N
 
 
 def shown_name(path: Path) -> str:
+    """Return the name of a file or folder as messages and reports give it."""
     return printable(path.name or path.resolve().name)
 
 
@@ -83,7 +86,7 @@ def _slug(text: str) -> str:
 
 
 def corpus_checksum(path: Path) -> str:
-    """Of a file's bytes, or of the names and bytes of the files that are read in a folder."""
+    """Return the checksum of a file's bytes, or of the names and bytes of the files that are read in a folder."""
     try:
         if not path.is_dir():
             return checksum(path, "sha256")

@@ -147,10 +147,8 @@ class Workspace:
             lock.acquire()
         except Timeout:
             process = holder.read_text() if holder.exists() else "unknown"
-            raise InputError(
-                f"another run (process {process}) is using this workspace. Wait for it to end, or stop it.",
-                file=self.root,
-            ) from None
+            message = f"another run (process {process}) is using this workspace. Wait for it to end, or stop it."
+            raise InputError(message, file=self.root) from None
         try:
             holder.write_text(str(os.getpid()))
             yield
@@ -183,7 +181,7 @@ class Workspace:
         present = gitignore.read_text("utf-8", "replace").splitlines() if gitignore.exists() else []
         if missing := [pattern for pattern in _IGNORED if pattern not in present]:
             with gitignore.open("a", encoding="utf-8") as stream:
-                stream.write("\n" * bool(present) + "\n".join(missing) + "\n")
+                stream.write(("\n" if present else "") + "\n".join(missing) + "\n")
 
     def _seeds(self) -> dict[str, Path]:
         return {name: seed for study in self.studies.values() for name, seed in study.seeds.items()}

@@ -67,7 +67,7 @@ def choose_data(workspace: Workspace, request: Request) -> tuple[ParamsFile, Gra
     if graph.date_setting and (date := newest_export(workspace, graph)):
         file.update({graph.date_setting: date})
         graph = workspace.graph(file.validated())
-    fallback = Fallback(workspace, file, graph.catalogue, overrides=request.overrides, allowed=not request.profile)
+    fallback = Fallback(workspace, file, graph.catalogue, overrides={**request.overrides}, allowed=not request.profile)
     if missing := missing_datasets(workspace, graph, download=fallback.replaceable()):
         fallback.do_without(missing)
         graph = workspace.graph(file.validated())

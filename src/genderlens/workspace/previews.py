@@ -17,7 +17,7 @@ from genderlens.morphology.spelling import Spelling
 from genderlens.phrases import some
 
 _MOST_WORDS = 20_000_000
-"""Of running text. A whole Wikipedia would take hours."""
+"""A preview of running text stops here, as a whole Wikipedia would take hours."""
 _SHOWN_CHARACTERS = 70
 
 
@@ -25,7 +25,7 @@ _SHOWN_CHARACTERS = 70
 class Contents:
     documents: int = 0
     words: Counter[str] = field(default_factory=Counter)
-    """Empty for n-grams, whose words only a full count gives."""
+    """This is empty for n-grams, whose words only a full count gives."""
     by_date: Counter[Date] = field(default_factory=Counter)
     dropped: Counter[str] = field(default_factory=Counter)
     start: str = ""
@@ -39,25 +39,28 @@ class Contents:
         return dict(sorted(years.items()))
 
     def rows(self) -> dict[str, str]:
+        """Return the lines of the preview by their labels."""
         tokens = self.by_date.total() or self.words.total()
         rows = {
-            "Documents": f"{self.documents:,}" * bool(self.documents),
+            "Documents": f"{self.documents:,}" if self.documents else "",
             "Years": _years(self.by_year),
             "Tokens": f"{tokens:,}" + ("" if self.is_whole else ", after which the preview stopped"),
-            "Distinct words": f"{len(self.words):,}" * bool(self.words),
+            "Distinct words": f"{len(self.words):,}" if self.words else "",
             "Starts with": self.start,
             "Left out": "; ".join(f"{reason} ({count:,})" for reason, count in self.dropped.items()),
         }
         return {label: text for label, text in rows.items() if text}
 
     def take(self, text: str) -> int:
+        """Count the words of a text, and return their number."""
         self.words.update(words := split_words(text))
         if words and not self.start:
-            self.start = normalise(text[:_SHOWN_CHARACTERS]) + "…" * (len(text) > _SHOWN_CHARACTERS)
+            self.start = normalise(text[:_SHOWN_CHARACTERS]) + ("…" if len(text) > _SHOWN_CHARACTERS else "")
         return len(words)
 
 
 def read_dated_contents(path: Path, reading: Reading, *, years: range | None = None) -> Contents:
+    """Count a dated corpus's documents, words and tokens by date, within `years` if they are given."""
     say(f"Reading {path}")
     found = Contents()
     if recognise_dated(path) is Kind.NGRAMS:
@@ -75,7 +78,7 @@ def read_dated_contents(path: Path, reading: Reading, *, years: range | None = N
 
 
 def read_text_contents(paths: Sequence[Path], spelling: Spelling, *, limit: int | None) -> Contents:
-    """Up to `limit` words, where the study stops too."""
+    """Count the documents and words of running text, up to `limit` words, where the study stops too."""
     found, left = Contents(), min(limit or _MOST_WORDS, _MOST_WORDS)
     for path in paths:
         say(f"Reading {path}")
@@ -91,6 +94,7 @@ def read_text_contents(paths: Sequence[Path], spelling: Spelling, *, limit: int 
 
 
 def coverage(words: Collection[str], counts: Mapping[str, int], least: int) -> str:
+    """Say how many of the words occur at least `least` times, and name some that do not."""
     lacking = [word for word in words if counts.get(word, 0) < least]
     covered = f"{len(words) - len(lacking):,} of {len(words):,} occur {least:,} times or more"
     return f"{covered}; not {some(lacking)}" if lacking else covered

@@ -30,10 +30,9 @@ def add_report(graph: Graph, sections: Sections) -> None:
     steps = {stage.step.name: stage.step for stage in stages}
     read = [each.path(name) for each in stages for name in each.outputs if name in (DETAILS, *each.step.reported)]
     datasets, languages = graph.catalogue.datasets, graph.catalogue.languages
+    codes = [stage.arguments.get("language") for stage in stages]
     arguments = {
-        "languages": {
-            code: languages[code].name for each in stages if (code := each.arguments.get("language")) in languages
-        },
+        "languages": {code: languages[code].name for code in codes if code in languages},
         "titles": {name: datasets[name].title for name in graph.datasets},
         "credits": [datasets[name].credits for name in graph.datasets],
     }
@@ -67,6 +66,5 @@ def write_report(sections: Sections, steps: Mapping[str, Step], context: Context
         "provenance": {"inputs": dict(sorted(inputs.items())), "stages": digests, **code},
     }
     Report(summary, [section()(summary, root / ARTIFACTS) for section in sections]).save(context.output)
-    return Outcome(
-        {f"{each.stage}.{name}": each.metrics[name] for each in records for name in steps[each.step].headline}
-    )
+    headline = {f"{each.stage}.{name}": each.metrics[name] for each in records for name in steps[each.step].headline}
+    return Outcome(headline)

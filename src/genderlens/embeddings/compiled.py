@@ -33,20 +33,17 @@ def train_compiled(model: Word2Vec, corpus: Path, *, epochs: int, after_epoch: C
     rates = np.interp(np.cumsum([0, *sizes * epochs]), [0, epochs * sum(sizes)], [model.alpha, model.min_alpha])
     keep = np.append(model.wv.expandos["sample_int"] / 2**32, 1)  # the last is for _END
     words, contexts = _padded(model.wv.vectors), _padded(model.syn1neg)
+    flat, lane_blocks = (words.reshape(-1), contexts.reshape(-1)), (0,) * (words.shape[1] // LANES)
     reach = 2 * model.window * model.negative
     for epoch in range(epochs):
         drawn = generator.integers(model.cum_table[-1], size=_LEAST_NOISE + _NOISE_PER_WORD * len(words) + reach)
         noise = generator.permutation(model.cum_table.searchsorted(np.sort(drawn), "right").astype(np.int32))
         for number, block in enumerate(_blocks(encoded, sizes), epoch * len(sizes)):
             tokens = block[generator.random(len(block)) < keep[block]]
-            train_pairs(
-                (words.reshape(-1), contexts.reshape(-1)),
-                tokens,
-                generator.integers(1, model.window + 1, len(tokens)),
-                (noise, generator.integers(len(noise) - reach, size=len(tokens)), model.negative),
-                np.linspace(rates[number], rates[number + 1], len(tokens), dtype=np.float32),
-                (0,) * (words.shape[1] // LANES),
-            )
+            windows = generator.integers(1, model.window + 1, len(tokens))
+            negatives = noise, generator.integers(len(noise) - reach, size=len(tokens)), model.negative
+            token_rates = np.linspace(rates[number], rates[number + 1], len(tokens), dtype=np.float32)
+            train_pairs(flat, tokens, windows, negatives, token_rates, lane_blocks)
         model.wv.vectors[:], model.syn1neg[:] = words[:, : model.vector_size], contexts[:, : model.vector_size]
         after_epoch()
 
@@ -60,7 +57,7 @@ def train_pairs(
     rates: Array,
     blocks: tuple[int, ...],
 ) -> None:
-    """One step for each pair of a token and a neighbour within its window. `tokens` starts and ends with `_END`.
+    """Step once for each pair of a token and a neighbour in its window. `tokens` starts and ends with `_END`.
 
     `vectors` are the words' and the contexts', flat, with LANES numbers for each of `blocks`. `noise` is a table of
     words, where each token starts to read it, and how many negatives a pair has.
@@ -126,7 +123,7 @@ def _blocks(encoded: Path, sizes: list[int]) -> Iterator[Array]:
 
 
 def _padded(vectors: Array) -> Array:
-    """With zeros up to whole lanes, which stay zero."""
+    """Copy the vectors, with zeros up to whole lanes. These stay zero in training."""
     padded = aligned(len(vectors), -(-vectors.shape[1] // LANES) * LANES)
     padded[:, : vectors.shape[1]] = vectors
     return padded

@@ -41,7 +41,7 @@ _LARGEST_VALUE = 1e18  # its square still fits a float32
 
 
 class VectorFile:
-    """Recognises the format from the start of the file. `rows` may be used once."""
+    """The format is recognised from the start of the file. `rows` may be used once."""
 
     def __init__(self, path: Path, *, progress: Progress = silent) -> None:
         self.path = path
@@ -63,21 +63,19 @@ class VectorFile:
         self.declared_rows = int(header[1]) if header else None
         self.dimensions = int(header[2]) if header else Counter(widths).most_common(1)[0][0]
         if not (self.dimensions and (header or is_text)):
-            raise InputError(
-                f"its rows are not a word and then numbers, separated by spaces or tabs. {_EXPECTED}.",
-                file=path,
-                line=1,
-            )
+            message = f"its rows are not a word and then numbers, separated by spaces or tabs. {_EXPECTED}."
+            raise InputError(message, file=path, line=1)
 
     @property
     def format(self) -> str:
         return "word2vec binary" if self.binary else "GloVe" if self.declared_rows is None else "word2vec text"
 
     def rows(self) -> Iterator[Row]:
-        """Every row's length is checked, but its numbers only by `vector`."""
+        """Iterate over the rows. Each one's length is checked, but its numbers only by `vector`."""
         return self._binary_rows() if self.binary else self._text_rows()
 
     def vector(self, row: Row) -> Array:
+        """Parse the row into a (dimensions,) vector, and refuse numbers that are malformed, huge or not finite."""
         place, token, numbers = row
         if self.binary:
             with np.errstate(invalid="ignore"):
@@ -115,7 +113,7 @@ class VectorFile:
             yield self._unusual_row(number + 1, rest)
 
     def _unusual_row(self, number: int, line: bytes) -> Row:
-        """A row with wider gaps, or whose token has spaces or is one."""
+        """Parse a row with wider gaps, or whose token has spaces or is one."""
         fields = line.split()
         words, numbers = fields[: -self.dimensions], fields[-self.dimensions :]
         blank_token = len(fields) == self.dimensions and line[:1].isspace() and _NUMBER.fullmatch(fields[0])
@@ -161,21 +159,16 @@ class VectorFile:
 
     def _ragged(self, line: int, token: bytes, found: int) -> InputError:
         source = "the other rows have" if self.declared_rows is None else "the header gives"
-        return self._error(
-            line,
-            f"{_shown(token)} has {found} numbers, and {source} {self.dimensions}. Mend or remove what is wrong, or "
-            "make the file again.",
-        )
+        remedy = "Mend or remove what is wrong, or make the file again."
+        return self._error(line, f"{_shown(token)} has {found} numbers, and {source} {self.dimensions}. {remedy}")
 
     def _cut(self, place: int) -> InputError:
         return self._error(place, "the file ends in the middle of a vector. Replace it with a whole copy.")
 
     def _misaligned(self, place: int) -> InputError:
-        return self._error(
-            place,
-            f"this is not a word and then {self.dimensions} 32-bit numbers. The header is wrong, the word before has "
-            "a space, or the file is damaged. Make it again, or save it as text.",
-        )
+        causes = "The header is wrong, the word before has a space, or the file is damaged."
+        problem = f"this is not a word and then {self.dimensions} 32-bit numbers."
+        return self._error(place, f"{problem} {causes} Make it again, or save it as text.")
 
 
 def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:

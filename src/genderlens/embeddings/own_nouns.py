@@ -55,6 +55,7 @@ class OwnLexicon:
 
     @classmethod
     def read(cls, path: Path) -> Self:
+        """Read a table of words and their genders. Neuters are counted and left out."""
         dropped: Counter[str] = Counter()
         return cls(path, read_gendered_words(path, dropped=dropped), dropped[NEUTERS])
 
@@ -62,52 +63,49 @@ class OwnLexicon:
 def join_nouns(
     vectors: Path, given: Mapping[str, OwnLexicon], *, tell: Callable[[str], None], progress: Progress = silent
 ) -> OwnNouns:
-    """`given` has the lexicon `evaluation`, and perhaps `training`. `tell` hears what was left out before any refusal.
+    """Give each noun its vector. `given` has the lexicon `evaluation`, and perhaps `training`.
 
-    All vectors are moved and scaled together, without regard to gender, so that no result depends on their unit.
+    `tell` hears what was left out before any refusal. All vectors are moved and scaled together, without regard to
+    gender, so that no result depends on their unit.
     """
-    paths = {role: lexicon.source for role, lexicon in given.items()}
-    lexicons = {role: lexicon.genders for role, lexicon in given.items()}
-    for role, genders in lexicons.items():
-        _require_enough(list(genders.values()), paths[role], "lists", "Add more.")
-    found = find_vectors(vectors, {word for genders in lexicons.values() for word in genders}, progress=progress)
+    for lexicon in given.values():
+        _require_enough(lexicon.genders, lexicon.source, "lists", "Add more.")
+    found = find_vectors(vectors, {word for lexicon in given.values() for word in lexicon.genders}, progress=progress)
     tell(f"Read {vectors}: {found.rows:,} words, {found.dimensions} dimensions ({found.format})")
     for warning in found.warnings:
         tell(f"Warning: {warning}")
 
     account: Json = {"vectors": {"format": found.format, "words": found.rows, "dimensions": found.dimensions}}
     kept: dict[str, dict[str, str]] = {"training": {}}
-    for role, genders in lexicons.items():
-        kept[role], left_out = _usable(genders, found, evaluated=lexicons["evaluation"] if role == "training" else {})
+    for role, lexicon in given.items():
+        evaluated = given["evaluation"].genders if role == "training" else {}
+        kept[role], left_out = _usable(lexicon.genders, found, evaluated=evaluated)
         account[role] = {
             "nouns": len(kept[role]),
             "feminine": list(kept[role].values()).count(FEMININE),
-            "neuters": given[role].neuters,
+            "neuters": lexicon.neuters,
             **left_out,
             "found_as": {word: found.tokens[word] for word in kept[role] if found.tokens[word] != word},
         }
         for line in _explanations(account[role]):
-            tell(f"{paths[role]}: {line}")
-    for role, path in paths.items():
-        remedy = "Add nouns that the vectors have" + (
-            ", and that the evaluation lexicon has not." if role == "training" else ", in their language and spelling."
-        )
-        _require_enough(list(kept[role].values()), path, "is left with", remedy)
+            tell(f"{lexicon.source}: {line}")
+    for role, lexicon in given.items():
+        which = "and that the evaluation lexicon has not" if role == "training" else "in their language and spelling"
+        _require_enough(kept[role], lexicon.source, "is left with", f"Add nouns that the vectors have, {which}.")
 
     words = [*kept["evaluation"], *kept["training"]]
     rows = _rescaled(np.array([found.vectors[word] for word in words]), vectors)
+    feminine = np.array([gender == FEMININE for gender in (*kept["evaluation"].values(), *kept["training"].values())])
     size = len(kept["evaluation"])
-    evaluated, trained = (
-        NounSet(list(genders), part, np.array([gender == FEMININE for gender in genders.values()], bool))
-        for genders, part in ((kept["evaluation"], rows[:size]), (kept["training"], rows[size:]))
-    )
-    return OwnNouns(evaluated, trained, account | {"warnings": found.warnings})
+    evaluation = NounSet(words[:size], rows[:size], feminine[:size])
+    training = NounSet(words[size:], rows[size:], feminine[size:])
+    return OwnNouns(evaluation, training, account | {"warnings": found.warnings})
 
 
 def _usable(
     genders: Mapping[str, str], found: FoundVectors, *, evaluated: Mapping[str, str]
 ) -> tuple[dict[str, str], Json]:
-    """The nouns to use, and the others by reason. No row of the file serves twice, in one lexicon or across both."""
+    """Return the nouns to use, and the others by reason. No vector serves twice, in one lexicon or across both."""
     taken = {found.tokens.get(word) for word in evaluated}
     sharing: dict[str, list[str]] = {}
     for word in genders:
@@ -151,14 +149,11 @@ def _some(names: Sequence[str]) -> str:
     return ", ".join(names[:_NAMED]) + more
 
 
-def _require_enough(genders: list[str], path: str | Path, verb: str, remedy: str) -> None:
-    feminine = genders.count(FEMININE)
+def _require_enough(genders: Mapping[str, str], path: str | Path, verb: str, remedy: str) -> None:
+    feminine = list(genders.values()).count(FEMININE)
     if min(feminine, len(genders) - feminine) < FEWEST_OF_A_GENDER:
-        raise InputError(
-            f"{verb} {len(genders) - feminine:,} masculine and {feminine:,} feminine nouns, and at least "
-            f"{FEWEST_OF_A_GENDER} of each gender are needed. {remedy}",
-            file=path,
-        )
+        problem = f"{verb} {len(genders) - feminine:,} masculine and {feminine:,} feminine nouns"
+        raise InputError(f"{problem}, and at least {FEWEST_OF_A_GENDER} of each gender are needed. {remedy}", file=path)
 
 
 def _rescaled(vectors: Array, path: Path) -> Array:

@@ -73,7 +73,7 @@ def find_vectors(path: Path, words: Collection[str], *, progress: Progress = sil
 
 
 def near_matches(words: Sequence[str], tokens: Iterable[str]) -> dict[str, list[str]]:
-    """Up to three tokens for each word that equal it, accents aside, once each has lost at most one letter."""
+    """Find up to three tokens for each word that equal it, accents aside, once each has lost at most one letter."""
     by_shortening: dict[str, list[str]] = {}
     for word in words:
         for shortening in _shortenings(word):
@@ -94,7 +94,7 @@ def _closest(word: str, tokens: Iterable[str]) -> str:
 
 
 def _folded(word: str) -> str:
-    """Not `casefold`, which would make one word of Maße and Masse."""
+    """Ignore case and `_` for space. `casefold` would make one word of Maße and Masse."""
     return normalise(word).lower().replace(" ", "_")
 
 

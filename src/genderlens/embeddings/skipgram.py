@@ -51,10 +51,8 @@ def train_skipgram(
                     stream.write(" ".join(sentence[start : start + _LONGEST_LINE]) + "\n")
         model.build_vocab(corpus_file=str(corpus))
         if len(model.wv) < 2:
-            raise InputError(
-                f"fewer than two words occur {settings.min_count} times. Give a larger corpus, or lower "
-                "gender.skipgram.min_count."
-            )
+            remedy = "Give a larger corpus, or lower gender.skipgram.min_count."
+            raise InputError(f"fewer than two words occur {settings.min_count} times. {remedy}")
         words, contexts = _sample_pairs(model, corpus, seed=settings.seed)
 
         def after_epoch() -> None:
@@ -67,12 +65,8 @@ def train_skipgram(
 
             train_compiled(model, corpus, epochs=settings.epochs, after_epoch=after_epoch)
         else:
-            model.train(
-                corpus_file=str(corpus),
-                total_words=model.corpus_total_words,
-                epochs=settings.epochs,
-                callbacks=[_AfterEpoch(after_epoch)],
-            )
+            total, callbacks = model.corpus_total_words, [_AfterEpoch(after_epoch)]
+            model.train(corpus_file=str(corpus), total_words=total, epochs=settings.epochs, callbacks=callbacks)
     return model.wv, losses
 
 
@@ -85,7 +79,7 @@ class _AfterEpoch(CallbackAny2Vec):  # type: ignore[misc]
 
 
 def _sample_pairs(model: Word2Vec, corpus: Path, *, seed: int) -> tuple[Array, Array]:
-    """(pairs,) words and (pairs, 1 + negatives) contexts, from lines spread over the corpus.
+    """Draw (pairs,) words and (pairs, 1 + negatives) contexts for the loss, from lines spread over the corpus.
 
     gensim's own loss is a float32 running sum, which stops growing on a corpus of useful size.
     """

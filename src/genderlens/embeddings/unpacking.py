@@ -29,7 +29,7 @@ _ZIP = b"PK\x03\x04"
 
 
 def unpacked_chunks(path: Path, *, progress: Progress = silent) -> Iterator[bytes]:
-    """The content of a plain, gzip, bzip2 or xz file, or of a zip's only file. Only the last chunk is short."""
+    """Yield the bytes of a plain, gzip, bzip2 or xz file, or of a zip's only file. Only the last chunk is short."""
     if not path.exists():
         raise InputError("no such file. Check the path.", file=path)
     if path.is_dir():
@@ -55,7 +55,7 @@ def _decompressed(raw: io.BufferedReader, allowance: Allowance) -> Iterator[byte
 def _only_file(path: Path) -> Iterator[bytes]:
     names = [str(name) for name, _, _ in zip_entries(path, Counter())]
     if len(names) != 1:
-        listed = f" ({', '.join(names[:5])}{', …' * (len(names) > 5)})" if names else ""
+        listed = f" ({', '.join(names[:5])}{', …' if len(names) > 5 else ''})" if names else ""
         raise InputError(f"this zip holds {len(names)} files{listed}. Unpack it, and give one vector file.", file=path)
     for _, _, stream in zip_entries(path, Counter()):
         yield from _decompressed(io.BufferedReader(stream), whole_allowance(path))  # type: ignore[arg-type]

@@ -11,16 +11,18 @@ from genderlens.storage import Array, atomic
 
 
 def save_vectors(vectors: KeyedVectors, path: Path) -> None:
+    """Write the vectors in word2vec's binary format. The file appears whole or not at all."""
     with atomic(path) as scratch:
         vectors.save_word2vec_format(str(scratch), binary=True)
 
 
 def load_vectors(path: Path) -> KeyedVectors:
+    """Read a whole file in word2vec's binary format into memory."""
     return KeyedVectors.load_word2vec_format(str(path), binary=True)
 
 
 def look_up(vectors: KeyedVectors, words: Sequence[str]) -> Array:
-    """The (words, dimensions) vectors. A missing word is an error, never a zero vector."""
+    """Return the (words, dimensions) vectors. A missing word is an error, never a zero vector."""
     for word in words:
         if word not in vectors.key_to_index:
             near = ", ".join(get_close_matches(word, vectors.index_to_key)) or "none"

@@ -15,20 +15,22 @@ _PLURALS = ("Plur", "Ptan", "Dual", "Count")
 
 
 def written_gender(cell: str) -> str | None:
+    """Return `m`, `f` or `n` for a cell such as `Masc.`, `féminin` or `Gender=Neut`, or None if it names no gender."""
     return _WRITTEN.get(cell.lower().removeprefix("gender=").removesuffix("."))
 
 
 def is_noun(tag: str) -> bool:
-    """Whether the tag is a common noun's. Proper names are not nouns in this study."""
+    """Tell whether the tag is a common noun's. Proper names are not nouns in this study."""
     return part_of_speech(tag) == "NOUN"
 
 
 @cache
 def noun_gender(tag: str) -> str | None:
-    """None for other words, and for a noun with no gender or with several (`Gender=Fem,Masc`)."""
+    """Return `m`, `f` or `n`, or None for other words and for a noun with no gender or several (`Gender=Fem,Masc`)."""
     return _GENDERS.get(features(tag).get("Gender", "")) if is_noun(tag) else None
 
 
 @cache
 def is_plural(tag: str) -> bool:
+    """Tell whether the tag's number is plural, plurale tantum, dual or a count plural."""
     return features(tag).get("Number") in _PLURALS

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from genderlens.corpus.conllu import Word
-from genderlens.morphology.conditions import as_token
+from genderlens.morphology.conditions import as_token, count_forms
 from genderlens.morphology.gender import FEMININE, MASCULINE, NEUTER, is_noun, is_plural, noun_gender
 from genderlens.morphology.spelling import NounConventions
 
@@ -18,19 +18,18 @@ Label = tuple[str | None, str]
 
 
 class Usage:
-    """What a corpus or a treebank shows of each noun lemma."""
+    """Count what a corpus or a treebank shows of each noun lemma."""
 
     def __init__(self, words: Mapping[Word, int]) -> None:
         self.as_noun: Counter[str] = Counter()
         self._as_plural: Counter[str] = Counter()
         self._genders: defaultdict[tuple[str, bool | None], Counter[str]] = defaultdict(Counter)
-        self._spelled: Counter[str] = Counter()
+        self._spelled = count_forms(words)
         self._spelled_as_noun: Counter[str] = Counter()
         self._spelled_as_plural: Counter[str] = Counter()
         for word, count in words.items():
-            form, lemma = as_token(word.form), as_token(word.lemma)
-            self._spelled[form] += count
             if is_noun(word.tag):
+                form, lemma = as_token(word.form), as_token(word.lemma)
                 plural = is_plural(word.tag)
                 self.as_noun[lemma] += count
                 self._as_plural[lemma] += count * plural
@@ -41,16 +40,17 @@ class Usage:
                     self._genders[lemma, plural][gender] += count
 
     def gender(self, lemma: str, *, plural: bool | None = None, unanimity: float = 0, votes: int = 1) -> str | None:
-        """The most frequent gender, in one number or in both, unless it is tied or short of the share or the votes."""
+        """Return the commonest gender, in one number or both, or None if it is tied or short of the share or votes."""
         counts = self._genders[lemma, plural]
         (gender, count), (_, runner_up), *_ = [*counts.most_common(2), ("", 0), ("", 0)]
         return gender if count > runner_up and count >= max(votes, unanimity * counts.total()) else None
 
     def share_of_other_words(self, lemma: str) -> float:
+        """Return the share of the tokens spelled as the lemma that are not this noun."""
         return 1 - self._spelled_as_noun[lemma] / self._spelled[lemma] if self._spelled[lemma] else 0
 
     def is_plural(self, lemma: str, *, unanimity: float) -> bool:
-        """Whether the noun is nearly always plural, and mostly so even when it is spelled as its lemma."""
+        """Tell whether the noun is nearly always plural, and mostly so even when it is spelled as its lemma."""
         return (
             self._as_plural[lemma] >= unanimity * self.as_noun[lemma]
             and 2 * self._spelled_as_plural[lemma] > self._spelled_as_noun[lemma]
@@ -66,7 +66,7 @@ class Labeller:
     unanimity: float
 
     def for_evaluation(self, word: str) -> Label:
-        """The tagger comes last: it guesses gender from the very contexts under test."""
+        """Label an evaluation noun. The tagger comes last: it guesses gender from the very contexts under test."""
         if word in self.overrides:
             return self.overrides[word], "override"
         if gender := self.gold.gender(word, unanimity=self.unanimity):
@@ -75,7 +75,7 @@ class Labeller:
         return self._checked(word, gender), "tagger"
 
     def for_training(self, word: str) -> Label:
-        """The tagger's majority, as in the paper, unless the noun is known to be neuter."""
+        """Label by the tagger's majority, as in the paper, unless the noun is overridden or known to be neuter."""
         if word in self.overrides:
             return self.overrides[word], "override"
         if self.gold.gender(word) == NEUTER:
@@ -83,13 +83,11 @@ class Labeller:
         return self._checked(word, self.tagged.gender(word)), "tagger"
 
     def lacks_singular(self, word: str) -> bool:
-        """Whether the noun's gender is arbitrary, for want of a singular to agree with."""
+        """Tell whether the noun's gender is arbitrary, for want of a singular to agree with."""
         if word in self.overrides or not self.conventions.genderless_plurals:
             return False
-        seen_in_singular = self.gold.gender(word, plural=False) is not None
-        return not seen_in_singular and any(
-            usage.is_plural(word, unanimity=self.unanimity) for usage in (self.gold, self.tagged)
-        )
+        mostly_plural = any(usage.is_plural(word, unanimity=self.unanimity) for usage in (self.gold, self.tagged))
+        return mostly_plural and self.gold.gender(word, plural=False) is None
 
     def _checked(self, word: str, gender: str | None) -> str | None:
         """Where neuters alternate, only its plural proves a masculine, and only its singular a feminine."""

@@ -1,13 +1,13 @@
 """The nouns that the probe is trained on and the nouns that it is scored on (Kann 2019, §4.3)."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 from genderlens.corpus.conllu import Word
-from genderlens.morphology.conditions import condition_token
+from genderlens.morphology.conditions import condition_token, count_by
 from genderlens.morphology.gender import FEMININE, MASCULINE, NEUTER
 from genderlens.morphology.labels import Labeller, Usage
 from genderlens.morphology.settings import CONDITIONS, LexiconSettings
@@ -103,10 +103,5 @@ def build_lexicon(
 
 
 def _embedded_everywhere(corpus: Mapping[Word, int], min_count: int) -> set[str]:
-    vocabularies = []
-    for condition in CONDITIONS:
-        counts: Counter[str] = Counter()
-        for word, count in corpus.items():
-            counts[condition_token(word, condition)] += count
-        vocabularies.append({token for token, count in counts.items() if count >= min_count})
-    return set.intersection(*vocabularies)
+    counts = (count_by(corpus, partial(condition_token, condition=condition)) for condition in CONDITIONS)
+    return set.intersection(*({token for token, count in each.items() if count >= min_count} for each in counts))

@@ -41,6 +41,7 @@ class Shard:
 
     @classmethod
     def from_sentences(cls, sentences: Iterable[Sentence]) -> Self:
+        """Pack sentences into a shard. Their comments are not kept."""
         places: dict[Word, int] = {}
         written: dict[str, int] = {}
         codes: list[int] = []
@@ -54,6 +55,7 @@ class Shard:
         return cls(list(places), np.array(codes, np.int64), np.array(starts, np.int64), spans, list(written))
 
     def sentences(self) -> Iterator[Sentence]:
+        """Unpack the shard into sentences, with their contractions if it has any."""
         words = list(map(self.analyses.__getitem__, self.codes.tolist()))
         bounds = [*self.starts.tolist(), len(words)]
         spans = self.contractions.tolist()
@@ -64,14 +66,17 @@ class Shard:
 
 
 def shard_path(folder: Path, number: int) -> Path:
+    """Name a shard's file so that the folder's shards sort by number."""
     return folder / f"{number:05}.parquet"
 
 
 def shard_paths(folder: Path) -> list[Path]:
+    """List the folder's shards in the corpus's order."""
     return sorted(folder.glob("[0-9]*.parquet"))
 
 
 def write_shard(path: Path, shard: Shard, *, notes: Mapping[str, Any] | None = None) -> None:
+    """Write the shard atomically, without its contractions. `notes` are stored in the file's header."""
     first = np.zeros(len(shard.codes), bool)
     first[shard.starts] = True
     codes = pa.array(shard.codes)
@@ -93,17 +98,19 @@ def write_shard(path: Path, shard: Shard, *, notes: Mapping[str, Any] | None = N
 
 
 def write_shards(folder: Path, sentences: Iterable[Sentence], *, shard_words: int = _SHARD_WORDS) -> None:
+    """Store whole sentences in numbered shards of at most `shard_words` words. A longer sentence stands alone."""
     folder.mkdir(parents=True, exist_ok=True)
     for number, batch in enumerate(batches(sentences, lambda sentence: len(sentence.words), shard_words)):
         write_shard(shard_path(folder, number), Shard.from_sentences(batch))
 
 
 def read_notes(path: Path) -> Json:
-    """What was stored beside a shard's words."""
+    """Return what was stored beside a shard's words, and refuse a file of another format."""
     return _FORMAT.check(json.loads((pq.read_schema(path).metadata or {}).get(_HEADER_KEY, "null")), path)
 
 
 def read_shards(folder: Path) -> Iterator[Shard]:
+    """Yield the folder's shards in order, skipping empty ones."""
     for path in shard_paths(folder):
         read_notes(path)
         with pq.ParquetFile(path) as file:
@@ -119,6 +126,7 @@ def read_shards(folder: Path) -> Iterator[Shard]:
 
 
 def count_words(shards: Iterable[Shard]) -> Counter[Word]:
+    """Count the tokens of each (form, lemma, tag) triple."""
     counts: Counter[Word] = Counter()
     for shard in shards:
         counts.update(dict(zip(shard.analyses, np.bincount(shard.codes).tolist(), strict=True)))

@@ -44,7 +44,7 @@ class Spelling(Settings):
 
 
 def shared_start(first: str, second: str) -> int:
-    """How many letters the two have in common at their start."""
+    """Count the letters that the two have in common at their start."""
     return next((at for at, letter in enumerate(first) if second[at : at + 1] != letter), len(first))
 
 
@@ -61,12 +61,13 @@ class NounConventions(Settings):
     """Agreement in the plural does not tell the gender, so that of a noun without a singular is arbitrary."""
 
     def unstressed(self, word: str) -> str:
+        """Remove the accents inside a word, if the word list uses them to mark stress."""
         if not self.stress_accents:
             return word
         return unicodedata.normalize("NFC", _INNER_ACCENT.sub("", unicodedata.normalize("NFD", word)))
 
     def skeleton(self, word: str) -> str:
-        """What a word's spellings have in common."""
+        """Return what a word's spellings have in common: it has no stress marks or optional letters inside."""
         word = self.unstressed(word)
         inner = "".join(letter for letter in word[1:-1] if letter not in self.optional_letters)
         return word[:1] + inner + word[1:][-1:]

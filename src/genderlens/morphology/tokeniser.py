@@ -32,6 +32,7 @@ class Tokeniser:
 
     @classmethod
     def learn(cls, sentences: Sequence[Sentence]) -> Self:
+        """Learn from a treebank where to cut at marks, and which tokens hold several words."""
         from genderlens.morphology.tokenising.clitic_training import learn_clitics  # SciPy is slow to import
 
         readings: defaultdict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
@@ -49,6 +50,7 @@ class Tokeniser:
 
     @classmethod
     def from_json(cls, content: Json) -> Self:
+        """Restore a tokeniser from a tagger file of either version."""
         if "endings" in content:
             content = _from_version_1(content)
         return cls(Marks(**content["marks"]), content["splits"], Clitics(**content["clitics"]))
@@ -72,11 +74,11 @@ class Tokeniser:
         return Shard(list(map(Word, forms)), word_codes, bounds[starts], contractions, tokens)
 
     def split(self, token: str) -> list[str]:
-        """The words of a token: `Del` gives `De`, `el`."""
+        """Return the words of a token: `Del` gives `De`, `el`."""
         return self._split([token]).get(0, [token])
 
     def _split(self, tokens: Sequence[str]) -> dict[int, list[str]]:
-        """By place, the words of those tokens that have several."""
+        """Return, by place, the words of those tokens that have several."""
         lowers = list(map(str.lower, tokens))
         found = self.clitics.split(lowers)
         found |= {place: self.splits[lower] for place, lower in enumerate(lowers) if lower in self.splits}
@@ -96,7 +98,7 @@ def _cased_like(token: str, words: list[str]) -> list[str]:
 def _expand(types: Sequence[str], pieces: Mapping[int, list[str]], codes: Array) -> tuple[list[str], Array, Array]:
     """Replace some `types`, by place, with their pieces.
 
-    Returns the distinct strings that result, the text as their codes, and where each old code's pieces begin.
+    Return the distinct strings that result, the text as their codes, and where each old code's pieces begin.
     """
     places = np.fromiter(pieces, np.int64, len(pieces))
     firsts, sizes = np.arange(len(types)), np.ones(len(types), np.int64)
@@ -110,7 +112,7 @@ def _expand(types: Sequence[str], pieces: Mapping[int, list[str]], codes: Array)
 
 
 def _from_version_1(content: Json) -> Json:
-    """It listed abbreviations, and endings of which the longest that fits wins."""
+    """Convert version 1, which listed abbreviations, and endings of which the longest that fits wins."""
     ends = [[written, *words] for written, words in content["endings"].items()]
     return {
         "marks": {"seen": {f"{word} . ": AFTER for word in content["abbreviations"]}, "usual": {}},

@@ -21,7 +21,7 @@ LEXICON_COLUMNS = (("word", "lemma", "noun"), ("gender", "genus"))
 
 
 def respelling(spelling: Spelling, conventions: NounConventions) -> Respelling:
-    """The function that turns a listed word into its token in the annotated corpus."""
+    """Return the function that turns a listed word into its token in the annotated corpus."""
 
     def token(word: str) -> str:
         return as_token(spelling.apply(conventions.unstressed(normalise(word))))
@@ -31,6 +31,7 @@ def respelling(spelling: Spelling, conventions: NounConventions) -> Respelling:
 
 
 def read_concepts(path: Path) -> list[str]:
+    """Return the table's distinct NorthEuraLex concept ids in order, and refuse a table that has none."""
     concepts = list(dict.fromkeys(concept for _, (concept,) in read_table(path, ("concept",)) if concept))
     if not concepts:
         raise InputError("lists no concept. Add NorthEuraLex ids such as Auge::N, one on each line.", file=path)
@@ -47,11 +48,8 @@ def read_northeuralex(
         if code == language and concept in wanted and (word := respell(form)) and concept not in words.get(word, ()):
             words.setdefault(word, []).append(concept)
     if not words:
-        raise InputError(
-            f"has no word for the listed concepts with Language_ID {language!r}. Check the language's "
-            "wordlist_code in the catalogue, and data/concepts.tsv.",
-            file=path,
-        )
+        remedy = "Check the language's wordlist_code in the catalogue, and data/concepts.tsv."
+        raise InputError(f"has no word for the listed concepts with Language_ID {language!r}. {remedy}", file=path)
     return words
 
 
@@ -61,9 +59,8 @@ def read_overrides(path: Path, *, respell: Respelling = as_token) -> dict[str, s
     for line, (word, cell) in read_table(path, LEXICON_COLUMNS):
         gender = written_gender(cell) or cell.lower()
         if not word or gender not in (MASCULINE, FEMININE, NEUTER, EXCLUDED):
-            raise InputError(
-                f"{word!r} has the gender {cell!r}. Give a word, and m, f, n or {EXCLUDED}.", file=path, line=line
-            )
+            remedy = f"Give a word, and m, f, n or {EXCLUDED}."
+            raise InputError(f"{word!r} has the gender {cell!r}. {remedy}", file=path, line=line)
         if overrides.setdefault(respell(word), gender) != gender:
             raise InputError(f"{word!r} is listed with two genders. Keep one row.", file=path, line=line)
     return overrides
@@ -78,18 +75,12 @@ def read_gendered_words(
         if not (word := written and respell(written)):
             raise InputError("the row has no word. Add it, or remove the row.", file=path, line=line)
         if (gender := written_gender(cell)) is None:
-            raise InputError(
-                f"{written!r} has the gender {cell!r}. Write m or f (or n, which is left out), or remove the row.",
-                file=path,
-                line=line,
-            )
+            remedy = "Write m or f (or n, which is left out), or remove the row."
+            raise InputError(f"{written!r} has the gender {cell!r}. {remedy}", file=path, line=line)
         earlier, earlier_line = listed.setdefault(word, (gender, line))
         if earlier != gender:
-            raise InputError(
-                f"{written!r} is {gender} here and {earlier} on line {earlier_line}. Keep one row, or neither.",
-                file=path,
-                line=line,
-            )
+            message = f"{written!r} is {gender} here and {earlier} on line {earlier_line}. Keep one row, or neither."
+            raise InputError(message, file=path, line=line)
     words = {word: gender for word, (gender, _) in sorted(listed.items()) if gender != NEUTER}
     if dropped is not None and len(words) < len(listed):
         dropped[NEUTERS] += len(listed) - len(words)

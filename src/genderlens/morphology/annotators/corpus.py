@@ -42,7 +42,7 @@ def annotate_corpus(
     progress: Progress = silent,
     share: Share = ALONE,
 ) -> tuple[Counter[str], Counter[str]]:
-    """Write the shards that `folder` lacks. Returns the corpus's totals, and what was dropped.
+    """Write the shards that `folder` lacks. Return the corpus's totals, and what was dropped.
 
     `text` holds a paragraph on each line, or CoNLL-U if it is named so. `build` must pickle, as each process calls it.
     A shard appears whole or not at all, and depends on its own text alone: not on `processes`, nor on a restart.
@@ -53,7 +53,7 @@ def annotate_corpus(
         done = len(pieces) - len(pending)
         progress(done, len(pieces))
         workers = min(processes, len(pending))
-        for _ in _in_processes(pending, build, workers) if workers > 1 else _here(pending, build):
+        for _ in _in_processes(pending, build, workers) if workers > 1 else _in_this_process(pending, build):
             progress(done := done + 1, len(pieces))
     totals: Counter[str] = Counter()
     dropped: Counter[str] = Counter()
@@ -65,7 +65,7 @@ def annotate_corpus(
 
 
 def _spans(text: Path, size: int) -> Iterator[tuple[int, int]]:
-    """Byte ranges of about `size`, each of whole paragraphs or whole CoNLL-U sentences."""
+    """Yield byte ranges of about `size`, each of whole paragraphs or whole CoNLL-U sentences."""
     conllu, end = text.suffix == ".conllu", text.stat().st_size
     start = 0
     with text.open("rb") as stream:
@@ -92,7 +92,7 @@ def _annotate(annotator: Annotator, piece: _Piece) -> None:
     write_shard(piece.shard, shard, notes={"totals": totals, "dropped": dropped})
 
 
-def _here(pieces: Sequence[_Piece], build: Callable[[], Annotator]) -> Iterator[None]:
+def _in_this_process(pieces: Sequence[_Piece], build: Callable[[], Annotator]) -> Iterator[None]:
     annotator = cache(build)
     for piece in pieces:
         _annotate(annotator(), piece)
@@ -101,13 +101,13 @@ def _here(pieces: Sequence[_Piece], build: Callable[[], Annotator]) -> Iterator[
 
 def _in_processes(pieces: Sequence[_Piece], build: Callable[[], Annotator], workers: int) -> Iterator[None]:
     context = multiprocessing.get_context("spawn")
-    lifeline, held = context.Pipe(duplex=False)
-    with lifeline, held, ProcessPoolExecutor(workers, context, _start_worker, (lifeline, build)) as pool:
+    worker_end, parent_end = context.Pipe(duplex=False)
+    with worker_end, parent_end, ProcessPoolExecutor(workers, context, _start_worker, (worker_end, build)) as pool:
         try:
             for future in as_completed([pool.submit(_work, piece) for piece in pieces]):
                 yield future.result()
         except BaseException as error:
-            held.close()
+            parent_end.close()
             if isinstance(error, BrokenProcessPool):
                 raise GenderlensError(
                     "an annotating process was killed, perhaps for want of memory. The finished shards are kept: "
@@ -119,15 +119,15 @@ def _in_processes(pieces: Sequence[_Piece], build: Callable[[], Annotator], work
 _in_worker: dict[str, Callable[[], Annotator]] = {}
 
 
-def _start_worker(lifeline: Connection, build: Callable[[], Annotator]) -> None:
-    """A worker ends as soon as its parent closes the lifeline, or dies, even by `kill -9`."""
+def _start_worker(pipe: Connection, build: Callable[[], Annotator]) -> None:
+    """A worker ends as soon as its parent closes the pipe, or dies, even by `kill -9`."""
 
-    def follow_parent() -> None:
-        lifeline.poll(None)
+    def exit_with_parent() -> None:
+        pipe.poll(None)
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=follow_parent, daemon=True).start()
+    threading.Thread(target=exit_with_parent, daemon=True).start()
     _in_worker["annotator"] = cache(build)
 
 

@@ -12,7 +12,7 @@ from genderlens.storage import atomic
 
 
 def sample_paragraphs(text: Path, words: int, *, progress: Progress = silent) -> Iterator[str]:
-    """Evenly spaced paragraphs of an extracted text, with `words` words to within a paragraph, or else all of it.
+    """Yield evenly spaced paragraphs of an extracted text, with `words` words to within a paragraph, or all of it.
 
     A paragraph is taken whenever the sample has fallen behind its share of the words read. Nothing is random.
     """
@@ -49,7 +49,7 @@ def distil(
 
 
 def _paragraphs(text: Path) -> Iterator[tuple[str, int]]:
-    """Each paragraph and its number of words. A very long one counts as several, or it might be the whole sample."""
+    """Yield each paragraph and its number of words. A very long one is cut, or it might be the whole sample."""
     with text.open(encoding="utf-8") as stream:
         for line in stream:
             for piece in cut_paragraph(line.strip()):

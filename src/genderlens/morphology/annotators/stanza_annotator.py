@@ -38,7 +38,7 @@ def uses_gpu(settings: StanzaSettings) -> bool:
 
 
 def cut_paragraph(paragraph: str, limit: int = MAX_PARAGRAPH_LETTERS) -> Iterator[str]:
-    """Pieces of at most `limit` letters, cut after a full stop if possible, or else after a space."""
+    """Yield pieces of at most `limit` letters, cut after a full stop if possible, or else after a space."""
     start = 0
     while len(paragraph) - start > limit:
         matches = (pattern.match(paragraph, start, start + limit) for pattern in _BREAKS)
@@ -50,13 +50,7 @@ def cut_paragraph(paragraph: str, limit: int = MAX_PARAGRAPH_LETTERS) -> Iterato
 
 
 class StanzaAnnotator:
-    def __init__(
-        self,
-        models: Path,
-        language: str,
-        settings: StanzaSettings,
-        spelling: Spelling = Spelling(),
-    ) -> None:
+    def __init__(self, models: Path, language: str, settings: StanzaSettings, spelling: Spelling = Spelling()) -> None:
         """`language` is Stanza's code. `models` is laid out as `genderlens stanza download` does it."""
         self.language = language
         self.spelling = spelling
@@ -64,6 +58,7 @@ class StanzaAnnotator:
         self._pipeline = _load(models, language, settings)
 
     def annotate_shard(self, text: str, dropped: Counter[str]) -> Shard:
+        """Split paragraphs, one on each line, into sentences and words, and tag them."""
         return Shard.from_sentences(self.annotate(text.split("\n"), dropped))
 
     def annotate(self, paragraphs: Iterable[str], dropped: Counter[str] | None = None) -> Iterator[Sentence]:
@@ -76,11 +71,8 @@ class StanzaAnnotator:
         """Keep each sentence's tokens, and predict their lemmas and tags."""
         dropped = Counter() if dropped is None else dropped
         for batch in batches(sentences, lambda sentence: len(sentence.words) or 1, self._batch_words):
-            parts = (
-                forms[start : start + MAX_SENTENCE_TOKENS]
-                for forms in (sentence.forms for sentence in batch)
-                for start in range(0, len(forms), MAX_SENTENCE_TOKENS)
-            )
+            longest, forms = MAX_SENTENCE_TOKENS, (sentence.forms for sentence in batch)
+            parts = (each[start : start + longest] for each in forms for start in range(0, len(each), longest))
             words = (word for group in batches(parts, len, self._batch_words) for word in self._tag(group, dropped))
             for sentence in batch:
                 yield replace(sentence, words=list(islice(words, len(sentence.words))))
@@ -177,7 +169,7 @@ def _choose_lemma(form: str, lemma: str | None, dropped: Counter[str]) -> str:
 
 
 def _join_tag(upos: str | None, feats: str | None) -> str:
-    """A tag as treebanks write it. A weak model may predict Stanza's padding symbols, such as <PAD>."""
+    """Write a tag as treebanks do. A weak model may predict Stanza's padding symbols, such as <PAD>."""
     features = [feature for feature in (feats or "").split("|") if "=" in feature and "<" not in feature]
     return "|".join([upos if upos and upos.isalpha() else "X", *sorted(features, key=str.lower)])
 

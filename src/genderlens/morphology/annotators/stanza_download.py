@@ -8,14 +8,8 @@ from pathlib import Path
 import requests
 
 from genderlens.errors import InputError, UnavailableError
-from genderlens.morphology.annotators.stanza_models import (
-    INDEX,
-    PROCESSORS,
-    find_models,
-    list_models,
-    quiet,
-    read_index,
-)
+from genderlens.morphology.annotators import stanza_models
+from genderlens.morphology.annotators.stanza_models import INDEX, PROCESSORS, find_models
 
 _PROBE_SECONDS = 10
 
@@ -28,7 +22,7 @@ def download_models(folder: Path, language: str, package: str = "default") -> li
     if not _is_complete(folder, language, package):
         if folder.is_file():
             raise InputError("is a file. Give the name of a folder.", file=folder)
-        if (index := read_index(folder)) and "url" not in index:
+        if (index := stanza_models.read_index(folder)) and "url" not in index:
             raise InputError("lists your own models, and would be replaced. Give another folder.", file=folder / INDEX)
         _download(folder, language, package)
     return list(find_models(folder, language, package))
@@ -43,20 +37,14 @@ def _download(folder: Path, language: str, package: str) -> None:
         if "://" in address:  # Stanza would wait for ever on a silent host
             url = f"{address}/resources_{common.DEFAULT_RESOURCES_VERSION}.json"
             requests.get(url, stream=True, timeout=_PROBE_SECONDS).close()
-        with quiet():
+        with stanza_models.quiet():
             common.download_resources_json(str(folder), address)
             index = common.load_resources_json(str(folder))
             if language.lower() not in index:
                 raise InputError(f"Stanza has no models of the language {language!r}. Give its code, such as es.")
-            list_models(folder, index, language, package)
-            stanza.download(
-                language,
-                model_dir=str(folder),
-                package=package,
-                processors=PROCESSORS,
-                model_url=os.environ.get("STANZA_MODEL_URL", common.DEFAULT_MODEL_URL),
-                download_json=False,
-            )
+            stanza_models.list_models(folder, index, language, package)
+            model_url = os.environ.get("STANZA_MODEL_URL", common.DEFAULT_MODEL_URL)
+            stanza.download(language, str(folder), package, PROCESSORS, model_url=model_url, download_json=False)
     except InputError:
         raise
     except Exception as error:  # three HTTP libraries lie under Stanza, each with errors of its own

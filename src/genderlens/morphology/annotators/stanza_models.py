@@ -33,12 +33,13 @@ def quiet() -> Iterator[None]:
 
 
 def download_command(folder: Path, language: str, package: str) -> str:
+    """Return the shell command that downloads these models, for messages to quote."""
     options = [] if package == "default" else ["--package", package]
     return shlex.join(["genderlens", "stanza", "download", language, "-o", str(folder), *options])
 
 
 def find_models(folder: Path, language: str, package: str) -> dict[Path, str | None]:
-    """The files that annotation loads, each with its MD5 sum if the index has one. All of them exist."""
+    """Return the files that annotation loads, each with its MD5 sum if the index has one. All of them exist."""
     remedy = f"Run `{download_command(folder, language, package)}`."
     index = read_index(folder)
     if index is None:
@@ -53,6 +54,7 @@ def find_models(folder: Path, language: str, package: str) -> dict[Path, str | N
 
 
 def read_index(folder: Path) -> Json | None:
+    """Return the folder's list of models, or None if it is missing or damaged."""
     try:
         index = json.loads((folder / INDEX).read_bytes())
     except (FileNotFoundError, NotADirectoryError, ValueError):
@@ -74,13 +76,9 @@ def list_models(folder: Path, index: Json, language: str, package: str) -> dict[
         offered = sorted(name for name, kinds in entry["packages"].items() if set(PROCESSORS) <= set(kinds))
         sums = {(kind, name): entry.get(kind, {}).get(name, {}).get("md5") for kind, name in names}
     except (KeyError, TypeError, AttributeError) as error:
-        raise InputError(
-            f"its entry {language!r} is not in Stanza's layout. It needs `packages` and a table for each processor.",
-            file=folder / INDEX,
-        ) from error
+        remedy = "It needs `packages` and a table for each processor."
+        raise InputError(f"its entry {language!r} is not in Stanza's layout. {remedy}", file=folder / INDEX) from error
     if lacking := [kind for kind in PROCESSORS if kind not in dict(chosen)]:
-        raise InputError(
-            f"Stanza's package {package!r} of {language!r} has no {lacking[0]} model. "
-            f"Choose one of: {', '.join(offered)}."
-        )
+        remedy = f"Choose one of: {', '.join(offered)}."
+        raise InputError(f"Stanza's package {package!r} of {language!r} has no {lacking[0]} model. {remedy}")
     return {folder / code / kind / f"{name}.pt": md5 for (kind, name), md5 in sorted(sums.items())}

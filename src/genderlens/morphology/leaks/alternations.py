@@ -31,6 +31,7 @@ class Alternation(NamedTuple):
     at_end: bool
 
     def apply(self, form: str) -> str | None:
+        """Return the other form, or None if this one lacks `old` or would keep too short a stem."""
         if len(form) - len(self.old) < _SHORTEST_STEM:
             return None
         if self.at_end:
@@ -40,19 +41,19 @@ class Alternation(NamedTuple):
 
 @cache
 def agreement(tag: str) -> str | None:
-    """The gender that a word takes from another. None for nouns and names, and for a form that serves several."""
+    """Return the gender that a word takes from another, or None for nouns, names and forms that serve several."""
     gender = features(tag).get("Gender")
     return gender if gender in _GENDERS and part_of_speech(tag) not in ("NOUN", "PROPN") else None
 
 
 @cache
 def _cell(tag: str) -> str:
-    """The tag without gender. Animacy subdivides a gender, so it goes too."""
+    """Remove gender from the tag. Animacy subdivides a gender, so it goes too."""
     return "|".join(part for part in tag.split("|") if not part.startswith(("Gender=", "Animacy=")))
 
 
 class Paradigms:
-    """The treebank's agreeing words, by lemma, by all their other features, and by gender."""
+    """Index the treebank's agreeing words by lemma, by all their other features, and by gender."""
 
     def __init__(self, treebank: Mapping[Word, int]) -> None:
         self._forms: defaultdict[Pair, defaultdict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
@@ -76,7 +77,7 @@ class Paradigms:
                     yield from ((lemma, ("Masc", gender), (lemma, form)) for form in usual[gender] if form != lemma)
 
     def alternations(self, *, min_lemmas: int) -> list[Alternation]:
-        """Those that enough lemmas show, each in both directions."""
+        """Return the alternations that at least `min_lemmas` lemmas show, each in both directions."""
         lemmas: defaultdict[Alternation, set[str]] = defaultdict(set)
         for lemma, genders, (first, second) in self.counterparts():
             if (stem := shared_start(first, second)) >= _SHORTEST_STEM:
@@ -116,7 +117,7 @@ class Paradigms:
 
 
 def _is_plain(cell: str) -> bool:
-    """Whether the word differs from its lemma in agreement alone: it is no participle, comparative or negation."""
+    """Tell whether the word differs from its lemma in agreement alone: no participle, comparative or negation does."""
     own = features(cell)
     return "VerbForm" not in own and own.get("Degree", "Pos") == "Pos" and own.get("Polarity") != "Neg"
 
@@ -127,5 +128,5 @@ def _is_personal(cell: str) -> bool:
 
 
 def _usual(forms: Counter[str]) -> list[str]:
-    """Without those so rare that they may be slips of the pen or of the annotation."""
+    """Return the forms, without those so rare that they may be slips of the pen or of the annotation."""
     return [form for form, count in forms.items() if count >= _STRAY_SHARE * forms.total()]

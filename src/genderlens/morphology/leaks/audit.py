@@ -9,7 +9,7 @@ from scipy.special import xlogy
 from scipy.stats import chi2, norm
 
 from genderlens.corpus.conllu import features, part_of_speech
-from genderlens.morphology.conditions import as_token
+from genderlens.morphology.conditions import as_token, count_by, count_forms
 from genderlens.morphology.leaks.contexts import Contexts, Uses, find_examples
 from genderlens.morphology.leaks.repair import Repair
 from genderlens.morphology.leaks.settings import AuditSettings
@@ -40,7 +40,7 @@ class Audit:
 def audit_leaks(
     shards: Callable[[], Iterable[Shard]], repair: Repair, genders: Mapping[str, str], settings: AuditSettings
 ) -> Audit:
-    """`shards` reads the corpus, and `genders` has `m` or `f` for each noun of the lexicon."""
+    """Find and rank the leaks. `shards` reads the corpus, and `genders` has `m` or `f` for each noun of the lexicon."""
     contexts = Contexts(shards(), repair, genders)
     paradigms: defaultdict[str, dict[str, Uses]] = defaultdict(dict)
     for (token, lemma), uses in sorted(contexts.uses.items(), key=lambda item: (-item[1].words.total(), item[0])):
@@ -72,33 +72,26 @@ def audit_leaks(
         kind = None if lemma == token else _kind(token, lemma, uses, written)
         return {"lemma": lemma, "kind": kind, **_describe([uses]), "examples": examples[token, lemma]}
 
+    def suspect(token: str) -> Json:
+        quoted = examples[token, next(iter(paradigms[token]))]
+        return {"token": token, "leaning": leanings[token], **_describe(paradigms[token].values()), "examples": quoted}
+
     total = sum(uses.words.total() for uses in contexts.uses.values())
-    return Audit(
-        {
-            "leaking_paradigms": len(leaking),
-            "leaking_share": kinds.total() / total,
-            "changed_share": sum(uses.words.total() for token in skews for uses in changed(token).values()) / total,
-            "suspects": len(strong),
-        },
-        [
-            {"token": token, "skew": skews[token], "lemmas": [entry(token, lemma) for lemma in shown[token]]}
-            for token in listed
-        ],
-        dict(kinds.most_common()),
-        [
-            {
-                "token": token,
-                "leaning": leanings[token],
-                **_describe(paradigms[token].values()),
-                "examples": examples[token, next(iter(paradigms[token]))],
-            }
-            for token in suspects
-        ],
-    )
+    metrics = {
+        "leaking_paradigms": len(leaking),
+        "leaking_share": kinds.total() / total,
+        "changed_share": sum(uses.words.total() for token in skews for uses in changed(token).values()) / total,
+        "suspects": len(strong),
+    }
+    leaks = [
+        {"token": token, "skew": skews[token], "lemmas": [entry(token, lemma) for lemma in shown[token]]}
+        for token in listed
+    ]
+    return Audit(metrics, leaks, dict(kinds.most_common()), list(map(suspect, suspects)))
 
 
 def _rows(token: str, paradigms: Mapping[str, Mapping[str, Uses]]) -> list[tuple[int, int]]:
-    """Each lemma's masculine and feminine neighbours. A contraction is compared with the words that it holds."""
+    """Count each lemma's masculine and feminine neighbours. A contraction is compared with the words that it holds."""
     rows = [(uses.masculine, uses.feminine) for uses in paradigms[token].values()]
     if " " in token:
         parts = [uses for part in set(token.split(" ")) for uses in paradigms.get(part, {}).values()]
@@ -107,7 +100,7 @@ def _rows(token: str, paradigms: Mapping[str, Mapping[str, Uses]]) -> list[tuple
 
 
 def _skew(rows: list[tuple[int, int]]) -> float:
-    """The G statistic for a link between lemma and neighbour's gender, or 0 if it is not significant."""
+    """Return the G statistic for a link between lemma and neighbour's gender, or 0 if it is not significant."""
     table = np.array([row for row in rows if sum(row)], float).reshape(-1, 2)
     if len(table) < 2 or not table.sum(axis=0).all():
         return 0
@@ -121,9 +114,7 @@ def _most_telling(lemmas: Mapping[str, Uses]) -> list[str]:
 
 
 def _kind(token: str, lemma: str, uses: Uses, written: Collection[str]) -> str:
-    tags: Counter[str] = Counter()
-    for word, count in uses.words.items():
-        tags[word.tag] += count
+    tags = count_by(uses.words, lambda word: word.tag)
     tag = max(sorted(tags), key=tags.__getitem__)
     upos, own = part_of_speech(tag), features(tag)
     tests = {
@@ -141,8 +132,7 @@ def _kind(token: str, lemma: str, uses: Uses, written: Collection[str]) -> str:
 def _describe(uses: Collection[Uses]) -> Json:
     forms: Counter[str] = Counter()
     for each in uses:
-        for word, count in each.words.items():
-            forms[as_token(word.form)] += count
+        forms.update(count_forms(each.words))
     return {
         "count": forms.total(),
         "forms": dict(sorted(forms.items(), key=lambda item: (-item[1], item[0]))[:_FORMS_SHOWN]),

@@ -10,7 +10,7 @@ from scipy import sparse
 from genderlens.corpus.conllu import Word
 from genderlens.morphology.conditions import as_token
 from genderlens.morphology.gender import FEMININE, is_noun
-from genderlens.morphology.leaks.positions import neighbours
+from genderlens.morphology.leaks.positions import neighbours, touches_noun
 from genderlens.morphology.leaks.repair import Repair
 from genderlens.morphology.shards import Shard
 from genderlens.storage import Array
@@ -44,15 +44,14 @@ class Contexts:
             places, others = places[nouns[others] >= 0], others[nouns[others] >= 0]
             contexts, beside = codes[places], nouns[others]
             feminine = self.feminine[beside]
-            tallies = (
-                np.bincount(each, minlength=len(readings)) for each in (codes, contexts[~feminine], contexts[feminine])
-            )
-            for (word, token), count, by_masculine, by_feminine in zip(readings, *map(list, tallies), strict=True):
+            selections = codes, contexts[~feminine], contexts[feminine]
+            tallies = (np.bincount(each, minlength=len(readings)).tolist() for each in selections)
+            for (word, token), count, by_masculine, by_feminine in zip(readings, *tallies, strict=True):
                 if count:
                     uses = self.uses[token, as_token(word.lemma)]
-                    uses.words[word] += int(count)
-                    uses.masculine += int(by_masculine)
-                    uses.feminine += int(by_feminine)
+                    uses.words[word] += count
+                    uses.masculine += by_masculine
+                    uses.feminine += by_feminine
             # Of a contraction, only the part on the noun's side touches it.
             first, last = (
                 np.array([self.columns.setdefault(token.split(" ")[end], len(self.columns)) for _, token in readings])
@@ -63,7 +62,7 @@ class Contexts:
             self.beside += sparse.csr_array((np.ones(len(beside)), (beside, columns)), shape)
 
     def leanings(self) -> Array:
-        """(tokens,) standard scores, positive for feminine. Nouns are the unit, so no one phrase decides them."""
+        """Return (tokens,) z-scores, positive for feminine. Nouns are the unit, so no one phrase decides them."""
         rates = (sparse.diags_array(1 / np.maximum(self.beside.sum(axis=1), 1)) @ self.beside).sqrt()
         signs = (self.feminine - self.feminine.mean()) / self.feminine.std()
         variances = rates.power(2).mean(axis=0) - rates.mean(axis=0) ** 2
@@ -72,7 +71,7 @@ class Contexts:
 
 
 def find_examples(shards: Iterable[Shard], repair: Repair, keys: Sequence[Key], *, count: int) -> dict[Key, list[str]]:
-    """The first sentences for each key, with the word in brackets. In each shard, those beside a noun come first."""
+    """Quote each key's first sentences, with the word in brackets. In each shard, those beside a noun come first."""
     examples: dict[Key, list[str]] = {key: [] for key in keys}
     for shard in shards:
         wanted = [key for key in keys if len(examples[key]) < count]
@@ -81,11 +80,7 @@ def find_examples(shards: Iterable[Shard], repair: Repair, keys: Sequence[Key], 
         readings, codes = repair.readings(shard)
         numbers = {key: number for number, key in enumerate(wanted)}
         found = np.array([numbers.get((token, as_token(word.lemma)), -1) for word, token in readings])[codes]
-        nouns = np.array([is_noun(word.tag) for word, _ in readings])[codes]
-        alone = np.ones(len(codes), bool)
-        for places, others in neighbours(shard):
-            alone[places] &= ~nouns[others]
-        order = np.lexsort((alone, found))
+        order = np.lexsort((~touches_noun(shard), found))
         bounds = np.searchsorted(found[order], np.arange(len(wanted) + 1))
         for key, start, stop in zip(wanted, bounds, bounds[1:], strict=False):
             examples[key] += [_quote(shard, place) for place in order[start:stop][: count - len(examples[key])]]
@@ -98,4 +93,4 @@ def _quote(shard: Shard, place: int) -> str:
     first, last = max(start, place - _SIDE_WORDS), min(stop, place + _SIDE_WORDS + 1)
     forms = [shard.analyses[code].form for code in shard.codes[first:last]]
     forms[place - first] = f"[{forms[place - first]}]"
-    return " ".join([*["…"] * bool(first > start), *forms, *["…"] * bool(last < stop)])
+    return ("… " if first > start else "") + " ".join(forms) + (" …" if last < stop else "")

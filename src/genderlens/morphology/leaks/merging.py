@@ -8,7 +8,7 @@ import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
 from genderlens.corpus.conllu import Sentence, Word
-from genderlens.morphology.conditions import as_token
+from genderlens.morphology.conditions import as_token, count_forms
 from genderlens.morphology.leaks.alternations import Alternation, Pair, Paradigms, agreement
 from genderlens.morphology.leaks.forms import Forms
 from genderlens.morphology.leaks.repair import Repair
@@ -29,7 +29,7 @@ def derive_repair(
     overrides: Mapping[str, str],
     min_count: int,
 ) -> Repair:
-    """`shards` reads the corpus, which also stands in for an empty `treebank`.
+    """Decide which forms share a token. `shards` reads the corpus, which also stands in for an empty `treebank`.
 
     `overrides` gives a word its tokens, or none to leave it alone. Each of `nouns` that has `min_count` tokens in
     `lemmata` still has them.
@@ -77,12 +77,9 @@ def _group_forms(forms: Forms, gold: Mapping[Word, int], settings: RepairSetting
 
 
 def _invariant_forms(gold: Mapping[Word, int], settings: RepairSettings) -> set[str]:
-    """Those that the treebank knows well, and mostly as words that do not agree."""
-    seen: Counter[str] = Counter()
-    agreeing: Counter[str] = Counter()
-    for word, count in gold.items():
-        seen[as_token(word.form)] += count
-        agreeing[as_token(word.form)] += count * bool(agreement(word.tag))
+    """Return the forms that the treebank knows well, and mostly as words that do not agree."""
+    seen = count_forms(gold)
+    agreeing = count_forms({word: count for word, count in gold.items() if agreement(word.tag)})
     well_known = (form for form, count in seen.items() if count >= _WELL_KNOWN)
     return {form for form in well_known if agreeing[form] < settings.agreeing_share * seen[form]}
 
@@ -114,7 +111,7 @@ class _Alternations:
             self._by_affix[alternation.old, alternation.at_end].append(alternation)
 
     def counterparts(self, form: str, genders: Collection[str] | None) -> Iterator[str]:
-        """What the form would alternate with, in one of these genders or in any."""
+        """Yield what the form would alternate with, in one of these genders or in any."""
         for cut in range(len(form) + 1):
             for affix in ((form[cut:], True), (form[:cut], False)):
                 for alternation in self._by_affix.get(affix, ()):
@@ -145,9 +142,7 @@ def _group_compounds(forms: Forms, tokens: Mapping[str, str]) -> list[set[str]]:
 
 def _contractions(treebank: Sequence[Sentence], gold: Mapping[Word, int]) -> Iterator[Pair]:
     """Yield what the treebank nearly always splits, if a part agrees, with the parts' lemmas."""
-    whole: Counter[str] = Counter()
-    for word, count in gold.items():
-        whole[as_token(word.form)] += count
+    whole = count_forms(gold)
     split: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for sentence in treebank:
         for form, start, stop in sentence.contractions:

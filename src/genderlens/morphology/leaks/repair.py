@@ -33,7 +33,7 @@ class Repair:
     """Forms and lemmas that stay as in `lemmata`."""
 
     def readings(self, shard: Shard) -> tuple[list[tuple[Word, str]], Array]:
-        """The distinct words with their tokens, and (words,) each word's place among them.
+        """Return the distinct words with their tokens, and (words,) each word's place among them.
 
         Near another noun, a doubtful noun counts as a modifier. Of two such, it is the likelier one.
         """
@@ -53,6 +53,7 @@ class Repair:
         return readings, np.where(modifies, as_modifier[shard.codes], shard.codes)
 
     def sentences(self, shards: Iterable[Shard]) -> Iterator[list[str]]:
+        """Yield each sentence as the tokens of `neutral`, with contractions split."""
         for shard in shards:
             readings, codes = self.readings(shard)
             tokens = np.array([token for _, token in readings], object)[codes]
@@ -82,11 +83,8 @@ def read_merges(path: Path, *, respell: Callable[[str], str] = as_token) -> dict
     for line, (word, cell) in read_table(path, ("word", "token")):
         tokens = "" if cell.lower() == KEEP else " ".join(filter(None, map(respell, cell.split())))
         if not word or not (tokens or cell.lower() == KEEP):
-            raise InputError(
-                f"the row has no {'token' if word else 'word'}. Give a word, and the token that it becomes or {KEEP}.",
-                file=path,
-                line=line,
-            )
+            remedy = f"Give a word, and the token that it becomes or {KEEP}."
+            raise InputError(f"the row has no {'token' if word else 'word'}. {remedy}", file=path, line=line)
         if merges.setdefault(respell(word), tokens) != tokens:
             raise InputError(f"{word!r} is listed with two tokens. Keep one row.", file=path, line=line)
     return merges

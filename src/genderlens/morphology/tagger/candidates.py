@@ -38,7 +38,7 @@ Analysis = tuple[str, str]
 
 
 class Candidates(NamedTuple):
-    """The analyses of many words, word by word and the likeliest first. Every word has one at least."""
+    """The analyses of many words are listed word by word, the likeliest first. Every word has one at least."""
 
     lowers: Strings
     shapes: Array
@@ -60,6 +60,7 @@ class Candidates(NamedTuple):
 
 
 def shape(form: str) -> int:
+    """Classify the form by its digits, letters and capitals, as a place in `SHAPES`."""
     if not form.isalpha():
         if any(map(str.isdigit, form)):
             return _DIGIT
@@ -71,7 +72,7 @@ def shape(form: str) -> int:
 
 
 class Dictionary:
-    """Indexes a treebank's words, given with their counts."""
+    """Index a treebank's words, which are given with their counts."""
 
     def __init__(self, words: Mapping[Word, int], tagset: Tagset) -> None:
         self.tagset = tagset
@@ -104,10 +105,11 @@ class Dictionary:
         )
 
     def knows(self, form: str) -> bool:
+        """Tell whether the treebank has exactly this form."""
         return form in self.forms
 
     def propose(self, forms: Sequence[str], given: Mapping[int, Analysis] | None = None) -> Candidates:
-        """`given` adds an analysis to some of the words, straight after those that the treebank shows."""
+        """List each form's analyses. `given` adds one to some forms, straight after those that the treebank shows."""
         lowers = [form.lower() for form in forms]
         shapes = np.fromiter(map(shape, forms), np.int64, len(forms))
         seen, beside = np.zeros(len(forms), np.int64), np.full(len(forms), -1)
@@ -148,16 +150,11 @@ class Dictionary:
         return self.rules.setdefault((edit, tag), len(self.rules))
 
     def _columns(self, forms: Sequence[str], listed: Sequence[tuple[int, Analysis, str]]) -> tuple[Array, Strings]:
-        """(4, analyses) their words, rules, tags and evidence; and their lemmas."""
-        rows = [
-            (
-                word,
-                self._rule(why and find_edit(forms[word], lemma).name, tag),
-                self.tagset.ids[tag],
-                _EVIDENCE_IDS[why],
-            )
-            for word, (lemma, tag), why in listed
-        ]
+        """Return (4, analyses) their words, rules, tags and evidence; and their lemmas."""
+        rows = []
+        for word, (lemma, tag), reason in listed:
+            edit = find_edit(forms[word], lemma).name if reason else ""
+            rows.append((word, self._rule(edit, tag), self.tagset.ids[tag], _EVIDENCE_IDS[reason]))
         return np.array(rows, np.int64).reshape(-1, 4).T, pack([lemma for _, (lemma, _), _ in listed])
 
     def _guess(
@@ -174,6 +171,7 @@ class Dictionary:
 
 
 def lemmas_of(candidates: Candidates, rows: Array) -> Strings:
+    """Return the lemmas of the analyses at these rows."""
     return take(candidates.spellings, candidates.lemmas[rows])
 
 
@@ -188,16 +186,16 @@ def _shown(exact: Mapping[Analysis, int], any_case: Mapping[Analysis, int]) -> d
 
 
 def _endings_to_try(lowers: Strings, shapes: Array) -> Array:
-    """(words, keys) from the longest ending to none. Any word may open a sentence or stand in a heading."""
+    """Return (words, keys) from the longest ending to none. Any word may open a sentence or stand in a heading."""
     capitalised = (shapes == _TITLE) | (shapes == _UPPER)
     as_lower = guessing.ending_keys(lowers, np.full_like(shapes, _LOWER)) * capitalised[:, None]
     return np.stack([guessing.ending_keys(lowers, shapes), as_lower], axis=2)[:, ::-1].reshape(len(shapes), -1)
 
 
 def _rank_rules(endings: Array, rules: Array) -> tuple[Array, Array, Array]:
-    """For each ending, the rules that most words show, the earliest first among equals.
+    """Rank each ending's rules by how many words show them, the earliest first among equals.
 
-    Returns `Guesser.endings`, and each entry's rule and evidence.
+    Return `Guesser.endings`, and each entry's rule and evidence.
     """
     words, lengths = np.nonzero(endings)
     keys, groups, totals = np.unique(endings[words, lengths], return_inverse=True, return_counts=True)

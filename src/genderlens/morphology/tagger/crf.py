@@ -23,7 +23,7 @@ _NEGLIGIBLE = 1e-4
 
 
 class Lattice(NamedTuple):
-    """Sentences as word types."""
+    """The training sentences are held as rows of word types."""
 
     features: Features
     types: Array
@@ -36,7 +36,7 @@ class Lattice(NamedTuple):
 
 
 class Trellis(NamedTuple):
-    """Working space for one sentence. A position's first analysis is the true one."""
+    """A trellis is the working space for one sentence. A position's first analysis is the true one."""
 
     sizes: Array
     rows: Array
@@ -50,6 +50,7 @@ class Trellis(NamedTuple):
 
 
 def new_trellis(lattice: Lattice, tagset: TagArrays) -> Trellis:
+    """Allocate room for the lattice's longest sentence and its most ambiguous word."""
     length, width = np.diff(lattice.bounds).max(), np.diff(lattice.features.offsets).max()
     return Trellis(
         np.empty(length, np.int64),
@@ -93,7 +94,7 @@ def potentials(weights: Array, lattice: Lattice, tagset: TagArrays, sentence: in
 
 @compiled()
 def marginals(trellis: Trellis, length: int) -> float:
-    """Forward-backward: turn the scores into probabilities. Returns the true path's negative log-likelihood."""
+    """Turn the scores into probabilities by forward-backward, and return the true path's negative log-likelihood."""
     sizes, cells, mass = trellis.sizes, trellis.cells, trellis.scores
     loss, mass[0] = 0.0, 1.0
     for position in range(length):
@@ -139,7 +140,7 @@ def _adagrad(weights: Array, squares: Array, feature: int, gradient: float, rate
 def train_epoch(
     weights: Array, squares: Array, lattice: Lattice, tagset: TagArrays, trellis: Trellis, order: Array, rate: float
 ) -> float:
-    """One AdaGrad pass over the sentences in `order`. Returns their negative log-likelihood."""
+    """Make one AdaGrad pass over the sentences in `order`, and return their negative log-likelihood."""
     features, (parts, views) = lattice.features, tagset
     sizes, rows, cells, hashes = trellis.sizes, trellis.rows, trellis.cells, trellis.hashes
     loss = 0.0

@@ -11,7 +11,7 @@ from genderlens.storage import Array
 
 
 class Choices(NamedTuple):
-    """Word types with the candidates that survive pruning."""
+    """Each word type keeps only the candidates that survive pruning."""
 
     attributes: Array
     offsets: Array
@@ -22,7 +22,7 @@ class Choices(NamedTuple):
 
 @compiled()
 def transition_table(weights: Array, views: Array) -> Array:
-    """(tags, tags) by the later tag, then the earlier."""
+    """Return (tags, tags) the transitions' scores, by the later tag and then the earlier."""
     table = np.empty((len(views), len(views)), np.float32)
     for after in range(len(views)):
         for before in range(len(views)):
@@ -32,7 +32,7 @@ def transition_table(weights: Array, views: Array) -> Array:
 
 @compiled()
 def prune(weights: Array, features: Features, parts: Array, margin: float, by_part: Array) -> Array:
-    """Each candidate's score without context, or minus infinity if it is out of the running.
+    """Return (candidates,) each one's score without context, or minus infinity if it is out of the running.
 
     That is so if it lies `margin` behind its word's best, or behind another lemma with the same tag.
     """
@@ -66,7 +66,7 @@ def viterbi(
     by_part: Array,
     back: Array,
 ) -> Array:
-    """For each token, the row of `choices.tags` that it takes.
+    """Return (tokens,) the row of `choices.tags` that each token takes on its sentence's best path.
 
     `bounds` are where the sentences start in `types`, and its end. `back` is scratch space, with a row
     for each word of the longest sentence and a column for each candidate of the most ambiguous word.

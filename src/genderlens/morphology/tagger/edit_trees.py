@@ -10,7 +10,7 @@ class Replace(NamedTuple):
 
 
 class Keep(NamedTuple):
-    """Copies all but the first `prefix` and the last `suffix` letters, which `left` and `right` edit."""
+    """Copy all but the first `prefix` and the last `suffix` letters, which `left` and `right` edit."""
 
     prefix: int
     suffix: int
@@ -30,6 +30,7 @@ class Edit(NamedTuple):
 
 @lru_cache(maxsize=1 << 17)
 def find_edit(form: str, lemma: str) -> Edit:
+    """Return the edit from the form to the lemma. It lower-cases the form first if the lemma has no capital."""
     lowers = lemma == lemma.lower()
     return _named(build_tree(form.lower() if lowers else form, lemma), lowers)
 
@@ -53,7 +54,7 @@ def build_tree(form: str, lemma: str) -> EditTree:
 
 
 def apply_tree(tree: EditTree, form: str) -> str | None:
-    """The lemma, or None if the tree does not fit the form."""
+    """Return the lemma, or None if the tree does not fit the form."""
     if isinstance(tree, Replace):
         return tree.new if form == tree.old else None
     stop = len(form) - tree.suffix
@@ -64,7 +65,7 @@ def apply_tree(tree: EditTree, form: str) -> str | None:
 
 
 def _longest_match(form: str, lemma: str) -> tuple[int, int, int]:
-    """Its start in each, and its length. Of several, the first in the form."""
+    """Return the match's start in each, and its length. Of several, it is the first in the form."""
     best = 0, 0, 0
     start, size = 0, 1
     while start + size <= len(form):

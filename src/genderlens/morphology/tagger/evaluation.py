@@ -13,11 +13,12 @@ _ENOUGH_UNSEEN = 500  # a standard error of under 2 points at 80%
 
 
 def evaluate_tagger(tagger: Tagger, gold: Sequence[Sentence]) -> dict[str, float]:
+    """Score the tagger as `evaluate_annotator` does, on gold sentences that are put into its spelling first."""
     return evaluate_annotator(tagger.tag, list(map(tagger.spelling.respell, gold)), tagger.dictionary.forms)
 
 
 def evaluate_held_out(train: Callable[[Sequence[Sentence]], Tagger], treebank: Sequence[Sentence]) -> dict[str, float]:
-    """Lemma accuracy on unseen dev words, for the paper's 80% rule. Empty if there are none.
+    """Measure lemma accuracy on unseen dev words, for the paper's 80% rule. The result is empty if there are none.
 
     A tenth of the treebank serves as dev, and up to two more if it has too few unseen words.
     """
@@ -38,7 +39,7 @@ def evaluate_held_out(train: Callable[[Sequence[Sentence]], Tagger], treebank: S
 def evaluate_annotator(
     tag: Callable[[Sequence[Sentence]], Iterable[Sentence]], gold: Sequence[Sentence], known: Container[str]
 ) -> dict[str, float]:
-    """Accuracies, each with its number of tokens. One that no token bears on is absent.
+    """Return accuracies, each with its number of tokens. One that no token bears on is absent.
 
     Lemmas must match in case too. A token is unseen if its exact form is not among the `known` training forms.
     """

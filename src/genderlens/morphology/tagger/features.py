@@ -12,7 +12,7 @@ import numpy as np
 
 from genderlens.corpus.conllu import part_of_speech
 from genderlens.jit import compiled
-from genderlens.morphology.strings import Strings, pack
+from genderlens.morphology.strings import Strings, offsets_of, pack
 from genderlens.morphology.tagger.candidates import EVIDENCE, LEMMA_EVIDENCE, SHAPES, Candidates, Dictionary
 from genderlens.morphology.tagger.tagset import salt
 from genderlens.storage import Array
@@ -40,7 +40,7 @@ _CRC_TABLE = np.array([crc32(bytes([byte]), 0xFFFFFFFF) ^ 0xFFFFFFFF for byte in
 
 
 class Features(NamedTuple):
-    """Word types as hashes."""
+    """Word types are described by the hashes of their features."""
 
     attributes: Array
     """(words, attributes)"""
@@ -66,23 +66,18 @@ class Encoder:
         self._guessed_classes = _table(LIKELY_CLASSES, [False], pairs).reshape(len(classes), -1)
         self._shape_known = _table(_OWN + 2, SHAPES, _KNOWN)
         self._evidence = _table(_JOINT, EVIDENCE), _table(_JOINT + 1, EVIDENCE, SHAPES, classes)
-        self._lemma_evidence = (
-            _table(_JOINT + 2, LEMMA_EVIDENCE, _KNOWN),
-            _table(_JOINT + 3, LEMMA_EVIDENCE, _KNOWN, SHAPES, classes),
-        )
+        self._lemma_known = _table(_JOINT + 2, LEMMA_EVIDENCE, _KNOWN)
+        self._lemma_known_shape_class = _table(_JOINT + 3, LEMMA_EVIDENCE, _KNOWN, SHAPES, classes)
         self._shapes, self._classes = pack(SHAPES), pack([f" {name}" for name in classes])
         self._rules = np.empty((5, 0), np.uint32)
 
     def encode(self, candidates: Candidates) -> Features:
-        return Features(
-            self.attributes(candidates),
-            self._own(candidates),
-            candidates.offsets,
-            candidates.tags,
-            self._joint(candidates),
-        )
+        """Hash all the features of the words and their candidates that need no context."""
+        attributes, own, joint = self.attributes(candidates), self._own(candidates), self._joint(candidates)
+        return Features(attributes, own, candidates.offsets, candidates.tags, joint)
 
     def attributes(self, candidates: Candidates) -> Array:
+        """Return (words, attributes) the hashes of what a word's neighbours see of it."""
         tagset, offsets = self._dictionary.tagset, candidates.offsets
         classes = tagset.classes[candidates.tags]
         likely = self._guessed_classes[classes[offsets[:-1]], classes[np.minimum(offsets[:-1] + 1, offsets[1:] - 1)]]
@@ -91,18 +86,14 @@ class Encoder:
             names = [tagset.class_names[number] for number in shown]
             likely[word] = _hash(LIKELY_CLASSES, f"{candidates.known[word]} {names}")
         spelled = _spelled(candidates.lowers, WORD, (_WHOLE, 2, 3))
-        return np.column_stack(
-            [*spelled, self._shape[candidates.shapes], self._tag[candidates.tags[offsets[:-1]]], likely]
-        )
+        shapes, first_tags = self._shape[candidates.shapes], self._tag[candidates.tags[offsets[:-1]]]
+        return np.column_stack([*spelled, shapes, first_tags, likely])
 
     def _own(self, candidates: Candidates) -> Array:
-        return np.column_stack(
-            [
-                *_spelled(candidates.lowers, _OWN, (0, _WHOLE)),
-                self._shape_known[candidates.shapes, candidates.known.astype(int)],
-                *_spelled(candidates.lowers, _OWN + 3, (1, 2, 3, 4, 5, -1, -2, -3)),
-            ]
-        )
+        bias, word = _spelled(candidates.lowers, _OWN, (0, _WHOLE))
+        shapes = self._shape_known[candidates.shapes, candidates.known.astype(int)]
+        affixes = _spelled(candidates.lowers, _OWN + 3, (1, 2, 3, 4, 5, -1, -2, -3))
+        return np.column_stack([bias, word, shapes, *affixes])
 
     def _joint(self, candidates: Candidates) -> Array:
         words, evidence, lemma_evidence = candidates.words, candidates.evidence, candidates.lemma_evidence
@@ -110,39 +101,36 @@ class Encoder:
         classes = self._dictionary.tagset.classes[candidates.tags]
         edit, edit_tag, *edit_class = (row[candidates.rules] for row in self._rule_hashes())
         lemmas = _spelled(candidates.spellings, _JOINT + 9, (_WHOLE, 2, 3, 4))
-        return np.column_stack(
-            [
-                self._evidence[0][evidence],
-                self._evidence[1][evidence, shapes, classes],
-                self._lemma_evidence[0][lemma_evidence, known],
-                self._lemma_evidence[1][lemma_evidence, known, shapes, classes],
-                edit,
-                edit_tag,
-                _extend(edit_class[0], self._shapes, shapes, _WHOLE),
-                _extend(edit_class[1], candidates.lowers, words, 2),
-                _extend(edit_class[2], candidates.lowers, words, 4),
-                *(_extend(lemma[candidates.lemmas], self._classes, classes, _WHOLE) for lemma in lemmas),
-            ]
-        )
+        columns = [
+            self._evidence[0][evidence],
+            self._evidence[1][evidence, shapes, classes],
+            self._lemma_known[lemma_evidence, known],
+            self._lemma_known_shape_class[lemma_evidence, known, shapes, classes],
+            edit,
+            edit_tag,
+            _extend(edit_class[0], self._shapes, shapes, _WHOLE),
+            _extend(edit_class[1], candidates.lowers, words, 2),
+            _extend(edit_class[2], candidates.lowers, words, 4),
+            *(_extend(lemma[candidates.lemmas], self._classes, classes, _WHOLE) for lemma in lemmas),
+        ]
+        return np.column_stack(columns)
 
     def _rule_hashes(self) -> Array:
-        """(5, rules) the edit, the edit with the tag, and three starts of the edit with the part of speech."""
-        added = [
-            [_hash(template, text) for template, text in enumerate([edit, f"{edit} {tag}", *[start] * 3], _JOINT + 4)]
-            for edit, tag in islice(self._dictionary.rules, self._rules.shape[1], None)
-            for start in [f"{edit} {part_of_speech(tag)} "]
-        ]
+        """Hash (5, rules) the edit, the edit with the tag, and three starts of the edit with the part of speech."""
+        added = []
+        for edit, tag in islice(self._dictionary.rules, self._rules.shape[1], None):
+            texts = [edit, f"{edit} {tag}", *[f"{edit} {part_of_speech(tag)} "] * 3]
+            added.append([_hash(template, text) for template, text in enumerate(texts, _JOINT + 4)])
         if added:
             self._rules = np.concatenate([self._rules, np.array(added, np.uint32).T], axis=1)
         return self._rules
 
 
 def stack_features(batches: Sequence[Features]) -> Features:
-    attributes, own, offsets, tags, joint = zip(*batches, strict=True)
-    bounds = np.cumsum(np.concatenate([[0], *map(np.diff, offsets)]))
-    return Features(
-        np.concatenate(attributes), np.concatenate(own), bounds, np.concatenate(tags), np.concatenate(joint)
-    )
+    """Concatenate batches of word types, and shift their offsets to match."""
+    by_size = (batch._replace(offsets=np.diff(batch.offsets)) for batch in batches)
+    attributes, own, sizes, tags, joint = map(np.concatenate, zip(*by_size, strict=True))
+    return Features(attributes, own, offsets_of(sizes), tags, joint)
 
 
 def _hash(template: int, text: str) -> int:
@@ -155,7 +143,7 @@ def _table(template: int, *axes: Sequence[object]) -> Array:
 
 
 def _spelled(strings: Strings, first_template: int, sizes: Sequence[int]) -> list[Array]:
-    """A template for each size: that many last letters of each string, or first ones if it is negative."""
+    """Hash a template for each size: that many last letters of each string, or first ones if it is negative."""
     rows = np.arange(len(strings.offsets) - 1)
     return [
         _extend(np.full(len(rows), salt(template), np.uint32), strings, rows, size)

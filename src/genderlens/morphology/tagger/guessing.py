@@ -18,7 +18,7 @@ _ANY = _MIDDLE = -1
 
 
 class Edits(NamedTuple):
-    """Edit trees, flattened. A tree fixes the length of all but its middle, so it reads a head and a tail."""
+    """Edit trees are flattened. A tree fixes the length of all but its middle, so it reads a head and a tail."""
 
     lowers: Array
     heads: Array
@@ -42,6 +42,7 @@ class Guesser(NamedTuple):
 
 
 def flatten(edits: Sequence[Edit]) -> Edits:
+    """Turn edit trees into arrays that compiled code can apply."""
     heads, patterns, outputs = [], [], []
     for tree, _, _ in edits:
         pattern: list[int] = []
@@ -79,7 +80,7 @@ def _stack(rows: Sequence[list[int]]) -> Strings:
 
 @compiled()
 def ending_keys(lowers: Strings, shapes: Array) -> Array:
-    """(words, LONGEST_ENDING + 1) the key of each ending with the word's shape, by length; 0 if the word is shorter."""
+    """Hash (words, LONGEST_ENDING + 1) each ending with the word's shape, by length; 0 if the word is shorter."""
     keys = np.zeros((len(shapes), LONGEST_ENDING + 1), np.int64)
     for word in range(len(shapes)):
         start, stop = lowers.offsets[word], lowers.offsets[word + 1]
@@ -125,7 +126,7 @@ def guess(
     found: Array,
     lemmas: Strings,
 ) -> int:
-    """Try the entries of each word's `endings` in turn. Returns the number of guesses.
+    """Try the entries of each word's `endings` in turn, and return the number of guesses.
 
     `spellings` holds the words, and then the same in lower case. `taken` holds the keys of the analyses that
     each has already. A guess fills a row of `found` with its word and entry, and a string of `lemmas`.

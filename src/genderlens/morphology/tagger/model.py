@@ -96,16 +96,13 @@ class Tagger:
         choices, parts = self._types.choices, tagset.arrays.parts
         bounds = np.append(shard.starts, len(types))
         back = np.zeros((np.diff(bounds).max(), np.diff(choices.offsets).max()), np.int32)
-        chosen = viterbi(
-            self._weights, self._transitions, parts, CONTEXT, choices, types, bounds, part_scratch(parts), back
-        )
+        scratch = part_scratch(parts)
+        chosen = viterbi(self._weights, self._transitions, parts, CONTEXT, choices, types, bounds, scratch, back)
         distinct = pa.array(chosen).dictionary_encode()
         rows, codes = distinct.dictionary.to_numpy(), distinct.indices.to_numpy()
         form_codes = np.empty(len(rows), np.int64)
         form_codes[codes] = shard.codes
-        columns = (
-            map(forms.__getitem__, form_codes.tolist()),
-            unpack(take(self._types.lemmas, rows)),
-            map(tagset.names.__getitem__, choices.tags[rows].tolist()),
-        )
-        return replace(shard, analyses=list(map(Word, *columns)), codes=codes)
+        written = map(forms.__getitem__, form_codes.tolist())
+        lemmas = unpack(take(self._types.lemmas, rows))
+        tags = map(tagset.names.__getitem__, choices.tags[rows].tolist())
+        return replace(shard, analyses=list(map(Word, written, lemmas, tags)), codes=codes)

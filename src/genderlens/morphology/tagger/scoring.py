@@ -17,6 +17,7 @@ MASK = WEIGHTS - 1
 
 @compiled()
 def pair_feature(first: int, second: int) -> int:
+    """Mix two 32-bit hashes into the hash of their ordered pair."""
     mixed = (np.int64(first) * 0x2545F491 + np.int64(second) * 0x1B873593) & 0xFFFFFFFF
     mixed = ((mixed ^ (mixed >> 15)) * 0x2C1B3C6D) & 0xFFFFFFFF
     return int(mixed ^ (mixed >> 13))
@@ -55,7 +56,7 @@ def add_tag_scores(weights: Array, hashes: Array, parts: Array, tags: Array, sco
 
 @compiled()
 def set_word_scores(weights: Array, features: Features, parts: Array, word: int, scores: Array, by_part: Array) -> None:
-    """The part of each candidate's score that needs no context."""
+    """Set `scores` to the part of each of the word's candidates' scores that needs no context."""
     first, last = features.offsets[word], features.offsets[word + 1]
     for choice in range(last - first):
         total = np.float32(0)
@@ -67,6 +68,7 @@ def set_word_scores(weights: Array, features: Features, parts: Array, word: int,
 
 @compiled()
 def transition(weights: Array, views: Array, before: int, after: int) -> float:
+    """Return the score of the tag `after` following the tag `before`, summed over their views."""
     score = 0.0
     for view in range(views.shape[1]):
         score += weights[np.uint32(pair_feature(views[before, view], views[after, view]) & MASK)]
@@ -74,4 +76,5 @@ def transition(weights: Array, views: Array, before: int, after: int) -> float:
 
 
 def part_scratch(parts: Array) -> Array:
+    """Allocate the scratch space of `add_tag_scores`: an infinite entry for each part of a tag."""
     return np.full(parts.max() + 1, np.inf)

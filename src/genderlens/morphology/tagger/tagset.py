@@ -24,7 +24,7 @@ class TagArrays(NamedTuple):
 
 
 def salt(template: int) -> int:
-    """Where a template's CRC-32 starts, so that equal values of different templates differ."""
+    """Return where a template's CRC-32 starts, so that equal values of different templates differ."""
     return template * _STRIDE & 0xFFFFFFFF
 
 

@@ -54,11 +54,12 @@ def train_tagger(
 
 
 def is_annotated(word: Word) -> bool:
+    """Tell whether the word has a tag and a lemma. The form `_` may have `_` for its lemma."""
     return word.tag != MISSING and (word.lemma != MISSING or word.form == MISSING)
 
 
 def fold_bounds(sentences: int) -> list[tuple[int, int]]:
-    """Tenths of consecutive sentences, so that a document's words mostly stay together."""
+    """Return the bounds of tenths of consecutive sentences, so that a document's words mostly stay together."""
     return list(pairwise(fold * sentences // FOLDS for fold in range(FOLDS + 1)))
 
 
@@ -92,15 +93,14 @@ def _training_lattice(sentences: Sequence[Sentence], words: Counter[Word], tagse
 
 
 def _encode(words: Sequence[Word], dictionary: Dictionary) -> tuple[Features, Array]:
-    """The words' candidates, and the place of the true one among each word's.
+    """Return the words' candidates, and the place of the true one among each word's.
 
     One that the dictionary misses is added, but must not show in the attributes that neighbours see.
     """
     forms = [word.form for word in words]
     proposed = dictionary.propose(forms)
-    truths = keys_of(
-        pack([word.lemma for word in words]), np.array([dictionary.tagset.ids[word.tag] for word in words])
-    )
+    tags = np.array([dictionary.tagset.ids[word.tag] for word in words])
+    truths = keys_of(pack([word.lemma for word in words]), tags)
     keys = keys_of(lemmas_of(proposed, np.arange(len(proposed.tags))), proposed.tags)
     right = np.flatnonzero(keys == truths[proposed.words])
     gold = np.full(len(words), -1)

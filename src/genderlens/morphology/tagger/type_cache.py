@@ -28,7 +28,7 @@ class TypeCache:
         """The lemma of each of the `choices`."""
 
     def rows(self, forms: Sequence[str]) -> Array:
-        """The row of each of these distinct forms in `choices`, until the next call."""
+        """Return (forms,) the row of each of these distinct forms in `choices`. They hold until the next call."""
         if new := [form for form in forms if form not in self._rows]:
             if len(self._rows) + len(new) > _CAPACITY:
                 self._keep([form for form in forms if form in self._rows])

@@ -21,7 +21,7 @@ _NEGLIGIBLE = 0.02
 
 
 def learn_clitics(sentences: Sequence[Sentence], readings: Mapping[str, Counter[tuple[str, ...]]]) -> Clitics:
-    """`readings` counts the words of each lower-cased token."""
+    """Find the rules that split tokens, and fit their weights. `readings` counts each lower-cased token's words."""
     truths = {token: list(counts.most_common(1)[0][0]) for token, counts in readings.items() if counts.total() <= _RARE}
     rules = [pair for token, words in truths.items() if len(words) > 1 and (pair := _rules(token, words))]
     starts, ends = (
@@ -35,13 +35,8 @@ def learn_clitics(sentences: Sequence[Sentence], readings: Mapping[str, Counter[
     hosts, sources = _hosts(sentences, {token: place for place, token in enumerate(tokens, 1)})
     sourced = {host: number | sources[host] << SOURCE_SHIFT for host, number in hosts.items()}
     found = replace(clitics, hosts=sourced).readings(tokens)
-    right = np.array(
-        [
-            clitics.words(tokens[place], start, end) == truths[tokens[place]]
-            for place, start, end in zip(*(column.tolist() for column in found[:3]), strict=True)
-        ],
-        bool,
-    )
+    splits = zip(found.tokens.tolist(), found.starts.tolist(), found.ends.tolist(), strict=True)
+    right = np.array([clitics.words(tokens[at], start, end) == truths[tokens[at]] for at, start, end in splits], bool)
     usable = np.isin(found.tokens, found.tokens[right])
     if not usable.any():
         return clitics
@@ -50,7 +45,7 @@ def learn_clitics(sentences: Sequence[Sentence], readings: Mapping[str, Counter[
 
 
 def _hosts(sentences: Sequence[Sentence], places: Mapping[str, int]) -> tuple[dict[str, int], dict[str, int]]:
-    """Forms and lemmas with the number of their usual part of speech; and the place of their only token, or 0."""
+    """Map forms and lemmas to the number of their usual part of speech, and to the place of their only token, or 0."""
     classes: defaultdict[str, Counter[int]] = defaultdict(Counter)
     numbers: dict[str, int] = {}
     sources: dict[str, int] = {}
@@ -77,7 +72,7 @@ def _rules(token: str, words: list[str]) -> tuple[tuple[str, ...], tuple[str, ..
 
 
 def _fit(features: Array, tokens: Array, right: Array) -> tuple[Array, Array]:
-    """The features that matter, and their weights in a softmax over each token's readings, with a Gaussian prior."""
+    """Return the features that matter and their weights in a softmax over a token's readings, with a Gaussian prior."""
     names, columns = np.unique(features.ravel(), return_inverse=True)
     matrix = csr_array((np.ones(len(columns)), columns, np.arange(len(features) + 1) * features.shape[1]))
     _, firsts, sizes = np.unique(tokens, return_index=True, return_counts=True)

@@ -12,19 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from genderlens.jit import compiled
-from genderlens.morphology.strings import (
-    EMPTY_HASH,
-    Strings,
-    hash_letters,
-    hash_table,
-    keys_of,
-    look_up,
-    mix,
-    offsets_of,
-    pack,
-    ranges,
-    slot_of,
-)
+from genderlens.morphology import strings
+from genderlens.morphology.strings import EMPTY_HASH, Strings, hash_letters, mix, pack, slot_of
 from genderlens.storage import Array
 
 SOURCE_SHIFT = 16
@@ -36,7 +25,7 @@ _BATCH = 8192
 
 
 class Readings(NamedTuple):
-    """Token by token, the whole token first. One that no rule fits has none."""
+    """Readings are listed token by token, the whole token first. A token that no rule fits has none."""
 
     tokens: Array
     starts: Array
@@ -61,12 +50,12 @@ class Clitics:
     weights: list[float]
 
     def split(self, tokens: Sequence[str]) -> dict[int, list[str]]:
-        """By place, the likeliest words of those lower-cased tokens that have several."""
+        """Return, by place, the likeliest words of those lower-cased tokens that have several."""
         found = {}
         for first in range(0, len(tokens) if self.weights else 0, _BATCH):
             readings = self.readings(tokens[first : first + _BATCH])
             table, weights = self._weights
-            scores = weights[look_up(table, readings.features.ravel())].reshape(-1, _FEATURES).sum(axis=1)
+            scores = weights[strings.look_up(table, readings.features.ravel())].reshape(-1, _FEATURES).sum(axis=1)
             order = np.lexsort((-scores, readings.tokens))
             best = order[np.diff(readings.tokens, prepend=-1) > 0]
             best = best[readings.starts[best] + readings.ends[best] > 0]
@@ -75,16 +64,18 @@ class Clitics:
         return found
 
     def words(self, token: str, start: int, end: int) -> list[str]:
+        """Split the token by the rules with these places in `starts` and `ends`."""
         (before, *first), (after, completion, *last) = self.starts[start], self.ends[end]
         return [*first, token[len(before) : len(token) - len(after)] + completion, *last]
 
     def readings(self, tokens: Sequence[str]) -> Readings:
+        """List the ways in which the rules can split each lower-cased token, with their features."""
         letters, (heads, tails, completions) = pack(tokens), self._rules
         starts, ends = _fitting(letters, heads, False), _fitting(letters, tails, True)
         counts = starts.sum(axis=1)
         ends[(counts == 1) & (ends.sum(axis=1) == 1)] = False
         rows, end = np.nonzero(ends)
-        start = np.nonzero(starts)[1][ranges(offsets_of(counts)[rows], counts[rows])]
+        start = np.nonzero(starts)[1][strings.ranges(strings.offsets_of(counts)[rows], counts[rows])]
         rows, end = np.repeat(rows, counts[rows]), np.repeat(end, counts[rows])
         features = np.zeros((len(rows), _FEATURES), np.int64)
         valid = _describe(letters, heads, tails, completions, self._hosts, Readings(rows, start, end, features))
@@ -98,21 +89,21 @@ class Clitics:
     @cached_property
     def _hosts(self) -> Array:
         values = np.array(list(self.hosts.values()), np.int64)
-        return hash_table(keys_of(pack(list(self.hosts)), np.zeros_like(values)), values)
+        return strings.hash_table(strings.keys_of(pack(list(self.hosts)), np.zeros_like(values)), values)
 
     @cached_property
     def _weights(self) -> tuple[Array, Array]:
-        table = hash_table(np.array(self.features, np.int64), np.arange(1, len(self.features) + 1))
+        table = strings.hash_table(np.array(self.features, np.int64), np.arange(1, len(self.features) + 1))
         return table, np.array([0, *self.weights])
 
 
 def bare(word: str) -> str:
-    """Without the underscores by which some treebanks mark where a clitic was cut off."""
+    """Strip the underscores by which some treebanks mark where a clitic was cut off."""
     return word.strip("_")
 
 
 def end_feature(rule: int) -> int:
-    """The feature that says no more than which ending was split off."""
+    """Return the feature that says no more than which ending was split off."""
     return int(_feature(0, rule, 0))
 
 
@@ -123,7 +114,7 @@ def _feature(template: int, first: int, second: int) -> int:
 
 @compiled()
 def _fitting(tokens: Strings, rules: Strings, at_end: bool) -> Array:
-    """(tokens, rules) whether the token is longer than the rule's letters, and starts or ends with them."""
+    """Tell for (tokens, rules) whether the token is longer than the rule's letters, and starts or ends with them."""
     fits = np.zeros((len(tokens.offsets) - 1, len(rules.offsets) - 1), np.bool_)
     for token in range(fits.shape[0]):
         start, stop = tokens.offsets[token], tokens.offsets[token + 1]
@@ -140,7 +131,7 @@ def _fitting(tokens: Strings, rules: Strings, at_end: bool) -> Array:
 def _describe(
     tokens: Strings, heads: Strings, tails: Strings, completions: Strings, hosts: Array, readings: Readings
 ) -> Array:
-    """Fill in the features. Returns which readings leave a possible host."""
+    """Fill in the features, and return which readings leave a possible host."""
     letters, features = tokens.letters, readings.features
     valid = np.zeros(len(features), np.bool_)
     for row in range(len(features)):

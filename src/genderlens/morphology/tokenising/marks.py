@@ -34,6 +34,7 @@ class Marks:
 
     @classmethod
     def learn(cls, sentences: Sequence[Sentence]) -> Self:
+        """Learn the treebank's commonest cut at each mark, by the words around it and by their kinds."""
         cases = Counter(case for sentence in sentences for case in _cases(sentence))
         apostrophes = Counter(mark for _, mark, _, cuts in cases.elements() if mark in _APOSTROPHES and cuts != BOTH)
         apostrophe = _commonest(apostrophes) if apostrophes else ""
@@ -48,7 +49,7 @@ class Marks:
         return cls(by_words, by_kind, apostrophe)
 
     def cut(self, run: str) -> list[str]:
-        """The tokens of one of the scanner's runs."""
+        """Cut one of the scanner's runs into tokens."""
         first, *rest = _MARK.split(run)
         if not (first and rest):
             return [run]
@@ -66,7 +67,7 @@ class Marks:
         return tokens
 
     def _decide(self, left: str, mark: str, right: str) -> int:
-        """As the same words were cut, or else by a vote of the cases that share one of them."""
+        """Cut as the same words were cut, or else by a vote of the cases that share one of them."""
         before, after = f"{left} {mark} ".lower(), f" {mark} {right}".lower()
         if (cuts := self.seen.get(before + right.lower())) is not None:
             return cuts
@@ -102,7 +103,7 @@ def _kind(word: str) -> str:
 
 
 def _default(left: str, mark: str, right: str) -> int:
-    """For what the treebank never shows."""
+    """Choose the cut for a case that the treebank never shows."""
     if (right and mark in "'’-") or (left == right == "number" and mark in ".,:"):
         return KEEP
     return AFTER if left == "capital" and mark == "." else BOTH
@@ -118,7 +119,7 @@ def _cases(sentence: Sentence) -> Iterator[tuple[str, str, str, int]]:
 
 
 def _written(sentence: Sentence) -> tuple[str, set[int]]:
-    """The sentence as it was written, and where its tokens start and end."""
+    """Return the sentence as it was written, and where its tokens start and end."""
     tokens = [token for token, _ in sentence.tokens()]
     text = next((line.removeprefix(_TEXT) for line in sentence.comments if line.startswith(_TEXT)), "")
     if "".join(text.split()) != "".join("".join(tokens).split()) or not all(token in text for token in tokens):

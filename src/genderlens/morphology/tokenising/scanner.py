@@ -21,7 +21,7 @@ _ROLES = dict.fromkeys(",;:", _CONTINUES) | dict.fromkeys(".!?…", _ENDS) | dic
 
 
 def scan(text: str) -> tuple[list[str], Array, Array]:
-    """Cut text into runs. Returns the distinct ones, each run's place among them, and what comes before it.
+    """Cut text into runs. Return the distinct ones, each run's place among them, and what comes before it.
 
     A run is a row of dots or hyphens, one other symbol, or words joined by single marks with perhaps a last dot or
     apostrophe: `l'homme`, `3.500,5`, `Sra.`.
@@ -41,11 +41,9 @@ def scan(text: str) -> tuple[list[str], Array, Array]:
 
 
 def sentence_starts(tokens: Sequence[str], codes: Array, gaps: Array, sizes: Array, *, longest: int) -> Array:
-    """The tokens that begin a sentence. `sizes` is the number of words in each token of the text."""
-    roles = np.array(
-        [_CONTINUES if token[0].islower() else _ROLES.get(token[0], _BEGINS) for token in tokens], np.uint8
-    )
-    return np.flatnonzero(_find_starts(roles[codes], gaps, sizes, longest))
+    """Return the places of the tokens that begin a sentence. `sizes` counts the words in each token of the text."""
+    roles = [_CONTINUES if token[0].islower() else _ROLES.get(token[0], _BEGINS) for token in tokens]
+    return np.flatnonzero(_find_starts(np.array(roles, np.uint8)[codes], gaps, sizes, longest))
 
 
 def _kind(letter: str) -> int:

@@ -17,6 +17,8 @@ from genderlens.batching import batches
 from genderlens.corpus.conllu import Contraction, Sentence, Word
 from genderlens.storage import Array, Format, Json, atomic
 
+MAX_SENTENCE_TOKENS = 1000
+
 _FORMAT = Format("annotation", 1)
 _HEADER_KEY = b"genderlens"
 _SHARD_WORDS = 1_000_000

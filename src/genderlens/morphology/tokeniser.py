@@ -11,14 +11,12 @@ import numpy as np
 import pyarrow as pa
 
 from genderlens.corpus.conllu import Sentence, Word
-from genderlens.morphology.shards import Shard
+from genderlens.morphology.shards import MAX_SENTENCE_TOKENS, Shard
 from genderlens.morphology.strings import offsets_of, ranges
 from genderlens.morphology.tokenising.clitics import Clitics, end_feature
 from genderlens.morphology.tokenising.marks import AFTER, Marks
 from genderlens.morphology.tokenising.scanner import scan, sentence_starts
 from genderlens.storage import Array, Json
-
-MAX_SENTENCE_TOKENS = 1000
 
 _CACHED_TYPES = 1 << 17
 

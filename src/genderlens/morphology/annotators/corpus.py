@@ -17,8 +17,7 @@ import numpy as np
 
 from genderlens.errors import GenderlensError
 from genderlens.morphology.annotators.interface import Annotator
-from genderlens.morphology.shards import read_notes, shard_path, write_shard
-from genderlens.morphology.tokeniser import MAX_SENTENCE_TOKENS
+from genderlens.morphology.shards import MAX_SENTENCE_TOKENS, read_notes, shard_path, write_shard
 from genderlens.progress import Progress, silent
 from genderlens.sharing import ALONE, Share
 

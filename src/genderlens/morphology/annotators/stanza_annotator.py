@@ -18,9 +18,8 @@ from genderlens.errors import InputError
 from genderlens.gpu import use_gpu
 from genderlens.morphology.annotators.settings import StanzaSettings
 from genderlens.morphology.annotators.stanza_models import PROCESSORS, download_command, find_models, quiet
-from genderlens.morphology.shards import Shard
+from genderlens.morphology.shards import MAX_SENTENCE_TOKENS, Shard
 from genderlens.morphology.spelling import Spelling
-from genderlens.morphology.tokeniser import MAX_SENTENCE_TOKENS
 
 MAX_PARAGRAPH_LETTERS = 10_000
 MAX_WORD_LETTERS = 100

@@ -6,20 +6,20 @@ from genderlens.corpus.synthetic import SyntheticLanguage
 from support.study import call
 
 
-def test_train_evaluate_and_annotate(tmp_path, write):
+def test_train_evaluate_and_annotate(command, write):
     language = SyntheticLanguage(SyntheticSettings(extra_nouns=30), [])
     write("train.conllu", "".join(map(format_conllu, language.sentences(300))))
     sentences = list(language.sentences(30))
     gold = write("gold.conllu", "".join(map(format_conllu, sentences))).read_text()
     write("raw.txt", " ".join(token for sentence in sentences for token, _ in sentence.tokens()))
 
-    call(tmp_path, "genderlens", "tagger", "train", "train.conllu", "--language", "synthetic", "-o", "model")
-    scores = call(tmp_path, "genderlens", "tagger", "evaluate", "model", "gold.conllu").stdout
+    command("tagger", "train", "train.conllu", "--language", "synthetic", "-o", "model")
+    scores = command("tagger", "evaluate", "model", "gold.conllu").out
     assert "Lemma, all tokens      100.00%" in scores
     for name in ("raw.txt", "gold.conllu"):
-        assert call(tmp_path, "genderlens", "annotate", name, "--model", "model").stdout == gold
-    refused = call(tmp_path, "genderlens", "annotate", "raw.txt", "--model", "raw.txt", status=2)
-    assert refused.stderr.startswith("Error: raw.txt: not a genderlens tagger file")
+        assert command("annotate", name, "--model", "model").out == gold
+    refused = command("annotate", "raw.txt", "--model", "raw.txt", status=2)
+    assert refused.err.startswith("Error: raw.txt: not a genderlens tagger file")
 
 
 def test_extract_prints_text_and_reports_drops_apart(tmp_path, write):
@@ -29,8 +29,8 @@ def test_extract_prints_text_and_reports_drops_apart(tmp_path, write):
     assert done.stderr == "Read: 1 documents, 1 paragraphs, 2 words\nLeft out: 1 TEI head elements\n"
 
 
-def test_a_bad_setting_is_refused_before_anything_is_written(tmp_path):
-    done = call(tmp_path, "genderlens", "run", "--set", "gender.probe.epochs=0", status=2)
-    assert done.stderr.startswith("Error: gender.probe.epochs cannot be 0")
-    assert len(done.stderr.splitlines()) == 1
+def test_a_bad_setting_is_refused_before_anything_is_written(command, tmp_path):
+    done = command("run", "--set", "gender.probe.epochs=0", status=2)
+    assert done.err.startswith("Error: gender.probe.epochs cannot be 0")
+    assert len(done.err.splitlines()) == 1
     assert list(tmp_path.iterdir()) == []

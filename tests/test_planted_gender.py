@@ -47,7 +47,7 @@ class Study:
     def experiments(self, condition):
         shards = self.shards()
         sentences = self.repair.sentences(shards) if condition == "neutral" else condition_sentences(shards, condition)
-        vectors, _ = train_skipgram(sentences, SkipGramSettings(dimensions=32, epochs=10), window=2)
+        vectors, _ = train_skipgram(sentences, SkipGramSettings(dimensions=32, epochs=10, trainer="compiled"), window=2)
         training, evaluation = (
             (look_up(vectors, [noun.word for noun in nouns]), np.array([noun.gender == "f" for noun in nouns]))
             for nouns in (self.lexicon.training, self.lexicon.evaluation)
@@ -57,7 +57,8 @@ class Study:
         (verdict,) = judge_evidence(
             [sweep_evidence([probe.predictions], training, evaluation, dev, settings)], settings
         )
-        return probe.metrics, run_dimension(*evaluation, dev[:3], DimensionSettings()).metrics, verdict["verdict"]
+        dimension = run_dimension(*evaluation, dev[:3], DimensionSettings(steps=300))
+        return probe.metrics, dimension.metrics, verdict["verdict"]
 
 
 @pytest.fixture(scope="module")

@@ -9,13 +9,14 @@ import pytest
 
 from support.study import mlflow_runs, new_workspace
 
+SPLITS = "--set=gender.splits.count=3"
 SMALL = (
     "--set=gender.probe={depths: [1, 2], widths: [8], nonlinearities: [tanh], epochs: 8, permutations: 19}",
     "--set=gender.verdict.permutations=199",
-    "--set=gender.splits.count=3",
+    SPLITS,
 )
 PROBE = ("probe", "words.vec", "--train", "train.csv", "--eval", "eval.csv", *SMALL)
-DIMENSION = ("dimension", "words.vec", "--eval", "eval.csv", "--set=gender.dimension.steps=200")
+DIMENSION = ("dimension", "words.vec", "--eval", "eval.csv", "--set=gender.dimension.steps=200", SPLITS)
 GENDERS = {f"noun{number:03}": "mf"[number % 2] for number in range(200)}
 TRAINING, EVALUATION = list(GENDERS)[:120], list(GENDERS)[120:]
 
@@ -64,11 +65,15 @@ def test_a_few_nouns_without_a_signal_are_inconclusive(run):
     assert run(*PROBE, "--json")[0]["verdict"] == "inconclusive"
 
 
-@pytest.mark.parametrize(("scale", "offset"), [(1e-30, 0), (1e4, 0), (1, 1e4)])
-def test_the_vectors_unit_and_origin_have_no_say(run, scale, offset):
-    before = run(*PROBE, "--json")[0]["accuracy"], run(*DIMENSION, "--json")[0]["rho"]
-    write_vectors(scale=scale, offset=offset)
-    assert (run(*PROBE, "--json")[0]["accuracy"], run(*DIMENSION, "--json")[0]["rho"]) == pytest.approx(before)
+def test_the_vectors_unit_and_origin_have_no_say(run):
+    def results(**changes):
+        write_vectors(**changes)
+        return run(*PROBE, "--json")[0]["accuracy"], run(*DIMENSION, "--json")[0]["rho"]
+
+    before = pytest.approx(results())
+    assert results(scale=1e-30) == before
+    assert results(scale=1e4) == before
+    assert results(offset=1e4) == before
 
 
 @pytest.mark.parametrize("dimensions", [1, 300])

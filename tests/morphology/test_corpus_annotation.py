@@ -21,6 +21,7 @@ from genderlens.morphology.shards import count_words, read_shards, shard_paths
 from genderlens.morphology.spelling import Spelling
 from genderlens.morphology.tagger.model import Tagger
 from genderlens.morphology.tagger.training import train_tagger
+from genderlens.storage import Format
 from support.study import wait_until
 
 READY = partial(ReadyAnnotator, Spelling())
@@ -96,7 +97,7 @@ def alive(process):
 @pytest.mark.parametrize(
     ("build", "error", "message"),
     [
-        (partial(Tagger.load, Path("absent.npz")), InputError, r"absent\.npz: cannot be read"),
+        (partial(Format("tagger", 2).read_arrays, Path("absent.npz")), InputError, r"absent\.npz: cannot be read"),
         (partial(os._exit, 9), GenderlensError, "finished shards are kept"),
     ],
 )

@@ -3,11 +3,12 @@
 import hashlib
 import io
 import json
-import os
 import shutil
 import socket
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import cache
+from importlib.metadata import version
+from pathlib import Path
 
 import pytest
 import torch
@@ -23,6 +24,7 @@ ODD_LEMMAS = {"banke": "banko|banka", "zutte": "_", "fiore": "fiöre"}
 """What real treebanks teach real models: alternatives, no lemma, and a spelling that the study does not use."""
 
 _TRAINING, _FRESH = 600, 600
+_CACHE = Path(__file__).parents[2] / ".pytest_cache" / "d" / "tiny-stanza"  # `--cache-clear` empties it
 
 
 @cache
@@ -64,14 +66,14 @@ def loopback_only():
 
 
 def shared_models(tmp_path_factory):
-    """The models' folder, trained once in a test run. xdist's workers share it."""
-    root = tmp_path_factory.getbasetemp()
-    root = root.parent if "PYTEST_XDIST_WORKER" in os.environ else root
-    folder = root / "tiny-stanza"
-    with FileLock(root / "tiny-stanza.lock"):
-        if not (folder / "resources.json").exists():
-            train(folder)
-    return folder
+    """Return a copy of the models. pytest's cache keeps them until this file, the treebank or a library changes."""
+    recipe = Path(__file__).read_text("utf-8"), treebanks()[0], version("stanza"), version("torch")
+    cached = _CACHE / hashlib.sha256(repr(recipe).encode()).hexdigest()[:16]
+    _CACHE.mkdir(parents=True, exist_ok=True)
+    with FileLock(_CACHE / "lock"):
+        if not (cached / "resources.json").exists():  # which is written last
+            train(cached)
+    return shutil.copytree(cached, tmp_path_factory.mktemp("stanza") / "models")
 
 
 def train(folder):

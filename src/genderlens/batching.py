@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 def batches(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
-    """Runs of items whose sizes come to at most `limit`. A larger item stands alone."""
+    """Yield runs of items whose sizes come to at most `limit`. A larger item stands alone."""
     batch: list[T] = []
     total = 0
     for item in items:

@@ -17,28 +17,21 @@ from genderlens.progress import Progress
 _LOG_SECONDS = 30
 
 _console = Console(stderr=True, soft_wrap=True, markup=False, highlight=False, emoji=False)
+_COLUMNS = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn(), TimeRemainingColumn())
 _bars = Bars(
-    "{task.description}",
-    BarColumn(),
-    TaskProgressColumn(),
-    TimeElapsedColumn(),
-    TimeRemainingColumn(),
-    console=_console,
-    transient=True,
-    redirect_stdout=False,
-    refresh_per_second=2,
-    speed_estimate_period=120,
+    *_COLUMNS, console=_console, transient=True, redirect_stdout=False, refresh_per_second=2, speed_estimate_period=120
 )
 _lock = Lock()
 
 
 def say(message: str) -> None:
+    """Print a message on standard error, above any progress bars."""
     _console.print(message)
 
 
 @contextmanager
 def input_warnings(tell: Callable[[str], None] = say) -> Iterator[None]:
-    """Each is told once, as a line of its own, however often its file is read."""
+    """Tell each InputWarning of the block once, as a line of its own, however often its file is read."""
     told: set[str] = set()
     usual = warnings.showwarning
 
@@ -56,7 +49,7 @@ def input_warnings(tell: Callable[[str], None] = say) -> Iterator[None]:
 
 @contextmanager
 def progress_bar(name: str) -> Iterator[Progress]:
-    """One of the live bars of a terminal. In a log, a line of text now and then."""
+    """Show a live bar in a terminal while the block runs. A log gets a line of text now and then."""
     if not _console.is_terminal:
         yield _logged(name)
         return

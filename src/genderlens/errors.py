@@ -4,7 +4,7 @@ from pathlib import Path
 
 
 class GenderlensError(Exception):
-    """A failure whose message says all that the user needs."""
+    """The message of such a failure says all that the user needs."""
 
     exit_status = 1
 

@@ -21,9 +21,8 @@ def use_gpu(device: str, *, setting: str, task: str, needed_bytes: int = 0) -> b
     if reason and device == "cuda":
         raise InputError(f"{setting} is cuda, but {reason}. Mend that, or set it to auto or cpu.")
     if device == "auto" and (reason := reason or _why_no_room(needed_bytes)):
-        warnings.warn(
-            f"{task} runs on the CPU, as {reason}. Set {setting} to cpu to skip the GPU.", InputWarning, stacklevel=1
-        )
+        message = f"{task} runs on the CPU, as {reason}. Set {setting} to cpu to skip the GPU."
+        warnings.warn(message, InputWarning, stacklevel=1)
     return not reason
 
 

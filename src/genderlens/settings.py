@@ -8,7 +8,7 @@ T = TypeVar("T")
 
 
 class Settings(BaseModel):
-    """Refuses unknown keys, and converts no value to another type."""
+    """Settings refuse unknown keys, and convert no value to another type."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
 

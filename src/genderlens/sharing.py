@@ -23,7 +23,7 @@ class Unfinished(Exception):
 
 @dataclass(frozen=True)
 class Share:
-    """The shards that are this process's to do. The lead has none."""
+    """A share names the shards that are this process's to do. The lead has none."""
 
     alone: bool = False
     """If so, it has them all."""
@@ -32,12 +32,12 @@ class Share:
 
     @property
     def suffix(self) -> str:
-        """For the names of files that only this helper writes."""
+        """Return the ending for the names of files that only this helper writes."""
         return f"-{self.numbers[0]}-{self.numbers[-1]}-{len(self.numbers)}" if self.numbers else ""
 
     @contextmanager
     def of(self, step: str, shards: Iterable[T], *, finished: Callable[[T], bool]) -> Iterator[Iterator[T]]:
-        """The shards to work on in the block."""
+        """Give the shards to work on in the block, or raise `Unfinished` where this process must stop."""
         pending = ((number, shard) for number, shard in enumerate(shards) if not finished(shard))
         if not self.alone and step != self.step and (numbers := [number for number, _ in pending]):
             raise Unfinished(step, numbers)

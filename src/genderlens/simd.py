@@ -43,6 +43,8 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 
 @_intrinsic
 def load(_: Any, array: Any, at: Any) -> Any:
+    """Return the lanes `array[at : at + LANES]`."""
+
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.load(_address(context, builder, signature, arguments), align=4, typ=_VECTOR)
 
@@ -51,6 +53,8 @@ def load(_: Any, array: Any, at: Any) -> Any:
 
 @_intrinsic
 def store(_: Any, array: Any, at: Any, lanes: Any) -> Any:
+    """Write the lanes to `array[at : at + LANES]`."""
+
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         builder.store(arguments[2], _address(context, builder, signature, arguments), align=4)
 
@@ -59,6 +63,8 @@ def store(_: Any, array: Any, at: Any, lanes: Any) -> Any:
 
 @_intrinsic
 def repeat(_: Any, number: Any) -> Any:
+    """Return lanes that all hold `number`."""
+
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         first = builder.insert_element(_VECTOR(ir.Undefined), arguments[0], _INDEX(0))
         return builder.shuffle_vector(first, first, ir.VectorType(_INDEX, LANES)([0] * LANES))
@@ -68,6 +74,8 @@ def repeat(_: Any, number: Any) -> Any:
 
 @_intrinsic
 def times(_: Any, left: Any, right: Any) -> Any:
+    """Multiply two values lane by lane."""
+
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.fmul(*arguments, flags=_FAST)
 
@@ -76,6 +84,8 @@ def times(_: Any, left: Any, right: Any) -> Any:
 
 @_intrinsic
 def add_product(_: Any, start: Any, left: Any, right: Any) -> Any:
+    """Return `start + left * right`, lane by lane."""
+
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.fadd(arguments[0], builder.fmul(*arguments[1:], flags=_FAST), flags=_FAST)
 
@@ -107,7 +117,7 @@ def store_sums(_: Any, array: Any, at: Any, a: Any, b: Any, c: Any, d: Any) -> A
 
 @compiled(forceinline=True, error_model="numpy")
 def aligned(height: int, width: int) -> Array:
-    """Zeros whose rows start where the cache's lines do."""
+    """Return float32 zeros, (height, width), that start on a cache line. So does each row if LANES divides `width`."""
     memory = np.zeros(height * width + LANES, np.float32)
     start = (LANES - np.intp(memory.ctypes.data) // 4 % LANES) % LANES
     return memory[start : start + height * width].reshape(height, width)

@@ -36,7 +36,7 @@ def atomic(path: Path) -> Iterator[Path]:
 
 
 def link_or_copy(source: Path, destination: Path) -> None:
-    """A hard link takes no space. Across disks there is none, and the file is copied."""
+    """Make a hard link, which takes no space. Across disks there is none, and the file is copied."""
     try:
         destination.hardlink_to(source.resolve())
     except OSError:
@@ -53,6 +53,7 @@ def copy_tree(source: Path, destination: Path, *, link: bool) -> None:
 
 
 def write_json(path: Path, content: Mapping[str, Any]) -> None:
+    """Write indented UTF-8 JSON atomically. NaN and infinity are refused."""
     with atomic(path) as scratch:
         scratch.write_text(json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False) + "\n", "utf-8")
 
@@ -79,7 +80,7 @@ def write_table(path: Path, rows: Iterable[Iterable[str]]) -> None:
 
 @dataclass(frozen=True)
 class Format:
-    """A kind of stored file, as JSON or as an npz archive with a JSON header."""
+    """A format is a kind of stored file, written as JSON or as an npz archive with a JSON header."""
 
     name: str
     version: int
@@ -95,11 +96,9 @@ class Format:
         if not isinstance(found, dict) or found.get("format") != self.header["format"]:
             raise self._unreadable(path)
         if found.get("version") not in range(self.oldest or self.version, self.version + 1):
-            raise InputError(
-                f"this {self.name} file has format version {found.get('version')}, and this release reads "
-                f"version {self.version}. Upgrade genderlens.",
-                file=path,
-            )
+            problem = f"this {self.name} file has format version {found.get('version')}"
+            message = f"{problem}, and this release reads version {self.version}. Upgrade genderlens."
+            raise InputError(message, file=path)
         return {key: value for key, value in found.items() if key not in self.header}
 
     def write(self, path: Path, content: Mapping[str, Any]) -> None:
@@ -110,11 +109,13 @@ class Format:
             return self.check(json.loads(path.read_bytes()), path)
 
     def write_arrays(self, path: Path, content: Mapping[str, Any], **arrays: Array) -> None:
+        """Write an npz archive atomically, with `content` in its JSON header."""
         header = np.frombuffer(json.dumps({**self.header, **content}).encode(), np.uint8)
         with atomic(path) as scratch, scratch.open("wb") as stream:
             np.savez(stream, allow_pickle=False, header=header, **arrays)
 
     def read_arrays(self, path: Path) -> tuple[Json, dict[str, Array]]:
+        """Return the content and the arrays that `write_arrays` was given."""
         with self._reading(path), path.open("rb") as stream, np.lib.npyio.NpzFile(stream) as archive:
             content = self.check(json.loads(archive["header"].tobytes()), path)
             return content, {name: archive[name] for name in archive.files if name != "header"}
@@ -129,6 +130,5 @@ class Format:
             raise self._unreadable(path) from error
 
     def _unreadable(self, path: Path) -> InputError:
-        return InputError(
-            f"not a genderlens {self.name} file, or a damaged one. Check the path, or make the file again.", file=path
-        )
+        message = f"not a genderlens {self.name} file, or a damaged one. Check the path, or make the file again."
+        return InputError(message, file=path)

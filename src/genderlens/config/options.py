@@ -11,13 +11,13 @@ from genderlens.storage import Json
 
 
 def chosen_settings(changes: Mapping[str, Any], groups: Mapping[str, type[Settings]]) -> dict[str, Any]:
-    """The settings of each group, by the dotted key that it has in params.yaml."""
+    """Return the checked settings of each group, by the dotted key that it has in params.yaml."""
     given = given_values(changes, groups)
     return {group: validated(group, model, given[group]) for group, model in groups.items()}
 
 
 def given_values(changes: Mapping[str, Any], groups: Collection[str]) -> dict[str, Json]:
-    """What the changes, by dotted key, give for each group, not yet checked."""
+    """Sort changes, which have dotted keys, into their groups. Their values are not yet checked."""
     given: dict[str, Json] = {group: {} for group in groups}
     for key, value in changes.items():
         group, _, name = key.rpartition(".")
@@ -32,4 +32,5 @@ def given_values(changes: Mapping[str, Any], groups: Collection[str]) -> dict[st
 
 
 def validated(group: str, model: type[Group], values: Json) -> Group:
+    """Check one group's values. An error names the key in full, under `group`."""
     return validate(model, values, lambda key, problem: InputError(f"{group}.{key} {problem}"))

@@ -49,6 +49,7 @@ class ParamsFile:
         self._edited: dict[str, None] = {}
 
     def get(self, key: str) -> Any:
+        """Return the value at a dotted key with all edits so far, or None if there is none."""
         value = _find(self._document, key)
         return None if value is _ABSENT else plain(value)
 
@@ -72,6 +73,7 @@ class ParamsFile:
                 self._edited[key] = None
 
     def remove(self, name: str) -> None:
+        """Remove a key of the top level, if it is there."""
         self._document.pop(name, None)
 
     def validated(self) -> Params:
@@ -82,7 +84,7 @@ class ParamsFile:
         return params
 
     def save(self) -> list[str]:
-        """Write the edits, and the default of any key that the file lacks. Returns a line per change."""
+        """Write the edits, and the default of any key that the file lacks. Return a line for each change."""
         settings = self.validated().model_dump(exclude={"fallback"})
         for key, value in _leaves(settings, self._groups):
             if not self.has(key) or isinstance(self.get(key), date):  # DVC refuses a date that is not quoted
@@ -123,7 +125,7 @@ def _find(document: Any, key: str) -> Any:
 
 
 def _inline(value: Any) -> Any:
-    """A copy. Lists and short, flat mappings are written on one line, which keeps the comment beside them."""
+    """Return a copy that has lists and short, flat mappings on one line, which keeps the comment beside them."""
     if not isinstance(value, list | dict):
         return value
     node = CommentedSeq(value) if isinstance(value, list) else CommentedMap({k: _inline(v) for k, v in value.items()})

@@ -28,9 +28,8 @@ def _yaml() -> YAML:
     yaml.width = 200
     yaml.max_depth = _DEEPEST
     yaml.representer.ignore_aliases = lambda data: True
-    yaml.representer.add_representer(
-        type(None), lambda self, _: self.represent_scalar("tag:yaml.org,2002:null", "null")
-    )
+    null = "tag:yaml.org,2002:null"
+    yaml.representer.add_representer(type(None), lambda self, _: self.represent_scalar(null, "null"))
     return yaml
 
 
@@ -43,11 +42,8 @@ def read_yaml(path: Path) -> CommentedMap:
         raise InputError(_TOO_DEEP, file=path) from None
     except (YAMLError, ValueError, TypeError, LookupError) as error:
         mark = getattr(error, "problem_mark", None)
-        raise InputError(
-            f"this is not valid YAML ({getattr(error, 'problem', error)}). Mend the syntax.",
-            file=path,
-            line=mark and mark.line + 1,
-        ) from error
+        message = f"this is not valid YAML ({getattr(error, 'problem', error)}). Mend the syntax."
+        raise InputError(message, file=path, line=mark and mark.line + 1) from error
     if not isinstance(document, CommentedMap):
         raise InputError("holds no `key: value` lines. Restore the file from version control.", file=path, line=1)
     return document
@@ -68,12 +64,14 @@ def _require_bounded(document: Any, path: Path) -> None:
 
 
 def format_yaml(document: Any) -> str:
+    """Return the document as YAML without aliases, and with any comments that it was read with."""
     stream = io.StringIO()
     _yaml().dump(document, stream)
     return stream.getvalue()
 
 
 def write_if_changed(path: Path, text: str) -> bool:
+    """Write the text atomically unless the file already has it, and tell whether it was written."""
     if path.exists() and path.read_bytes() == text.encode():
         return False
     with atomic(path) as scratch:
@@ -82,7 +80,7 @@ def write_if_changed(path: Path, text: str) -> bool:
 
 
 def plain(value: Any) -> Any:
-    """A round-trip YAML value in Python's own types."""
+    """Return a round-trip YAML value in Python's own types."""
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, list):
@@ -91,7 +89,7 @@ def plain(value: Any) -> Any:
 
 
 def line_of(document: Any, key: str) -> int | None:
-    """The line of a dotted key, or of its nearest ancestor in the file."""
+    """Return the line of a dotted key, or of its nearest ancestor in the file."""
     line = None
     for part in key.split("."):
         if not isinstance(document, CommentedMap) or part not in document:

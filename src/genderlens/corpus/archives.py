@@ -41,7 +41,7 @@ class _TarFile(tarfile.TarFile):
 
 
 class _HeaderStream:
-    """An archive's stream while one member's headers are read from it."""
+    """This stands in for an archive's stream while one member's headers are read from it."""
 
     def __init__(self, stream: IO[bytes], archive: str) -> None:
         self.seek, self.tell = stream.seek, stream.tell
@@ -50,13 +50,13 @@ class _HeaderStream:
     def read(self, size: int) -> bytes:
         self._left -= size
         if size < 0 or self._left < 0:
-            raise InputError(
-                "has a header of megabytes, which no real archive does. Pack it again.", file=self._archive
-            )
+            message = "has a header of megabytes, which no real archive does. Pack it again."
+            raise InputError(message, file=self._archive)
         return self._stream.read(size)
 
 
 def folder_entries(folder: Path, within: PurePosixPath | None = None) -> Iterator[Entry]:
+    """Yield the visible files at any depth in name order, without following links to folders."""
     for path in sorted(folder.iterdir(), key=lambda path: _natural(path.name)):
         name = PurePosixPath(within or "", path.name)
         if not _visible(name):
@@ -69,6 +69,7 @@ def folder_entries(folder: Path, within: PurePosixPath | None = None) -> Iterato
 
 
 def tar_entries(path: Path, dropped: Counter[str]) -> Iterator[Entry]:
+    """Yield the visible files in the archive's own order. Links are only counted, in `dropped`."""
     allowance = whole_allowance(path)
     with _TarFile.open(path) as tar:
         while entry := tar.next():
@@ -83,9 +84,10 @@ def tar_entries(path: Path, dropped: Counter[str]) -> Iterator[Entry]:
 
 
 def zip_entries(path: Path, dropped: Counter[str]) -> Iterator[Entry]:
+    """Yield the visible files in name order. Links are only counted, in `dropped`."""
     with zipfile.ZipFile(path) as archive:
         whole_allowance(path).charge(sum(entry.file_size for entry in archive.infolist()))
-        _mend_offsets(archive, path)
+        _repair_offsets(archive, path)
         named = [(_inside(entry.filename, path), entry) for entry in archive.infolist()]
         for name, entry in sorted(named, key=lambda pair: list(map(_natural, pair[0].parts))):
             is_link = stat.S_ISLNK(entry.external_attr >> 16)
@@ -104,7 +106,7 @@ def zip_entries(path: Path, dropped: Counter[str]) -> Iterator[Entry]:
                     yield name, f"{path}:{name}", content
 
 
-def _mend_offsets(archive: zipfile.ZipFile, path: Path) -> None:
+def _repair_offsets(archive: zipfile.ZipFile, path: Path) -> None:
     """Some programs write offsets of 32 bits into a larger file, which leaves them wrong by multiples of 2^32."""
     size, entries = path.stat().st_size, archive.infolist()
     if size <= _ZIP_WRAP and all(0 <= entry.header_offset < size for entry in entries):
@@ -125,7 +127,7 @@ def _mend_offsets(archive: zipfile.ZipFile, path: Path) -> None:
 
 
 def _inside(text: str, archive: Path) -> PurePosixPath:
-    """The member's name, where a backslash separates folders as it does on Windows."""
+    """Return the member's name, in which a backslash separates folders as it does on Windows."""
     name = PurePosixPath(text.replace("\\", "/"))
     if _ROOTED.match(str(name)) or ".." in name.parts:
         raise _escape(f"the path {text!r}", archive)

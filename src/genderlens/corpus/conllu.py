@@ -20,7 +20,7 @@ _CACHED_WORDS = 1 << 16
 
 
 class Word(NamedTuple):
-    """A syntactic word. Its tag is the part of speech, then the features: `NOUN|Gender=Fem|Number=Sing`."""
+    """A syntactic word has a tag, which is its part of speech and then its features: `NOUN|Gender=Fem|Number=Sing`."""
 
     form: str
     lemma: str = MISSING
@@ -28,7 +28,7 @@ class Word(NamedTuple):
 
 
 class Contraction(NamedTuple):
-    """A written token that stands for the words `start` to `stop` - 1, as `del` does for `de el`."""
+    """One written token stands for the words `start` to `stop` - 1, as `del` does for `de el`."""
 
     form: str
     start: int
@@ -47,7 +47,7 @@ class Sentence:
 
     @property
     def text(self) -> str:
-        """The `# text` comment, or else the tokens with spaces between them."""
+        """Return the `# text` comment, or else the tokens with spaces between them."""
         stated = next((match[1] for match in map(_TEXT.match, self.comments) if match), "")
         return normalise(stated) or " ".join(token for token, _ in self.tokens())
 
@@ -63,10 +63,12 @@ class Sentence:
 
 
 def part_of_speech(tag: str) -> str:
+    """Return the `NOUN` of a tag such as `NOUN|Gender=Fem`."""
     return tag.partition("|")[0]
 
 
 def features(tag: str) -> dict[str, str]:
+    """Return the features of a tag such as `NOUN|Gender=Fem`, each value under its name."""
     return dict(feature.partition("=")[::2] for feature in tag.split("|")[1:])
 
 
@@ -76,7 +78,7 @@ def read_conllu(path: Path, dropped: Counter[str] | None = None) -> Iterator[Sen
 
 
 def parse_conllu(lines: Iterable[str], file: str | Path, dropped: Counter[str]) -> Iterator[Sentence]:
-    """As `read_conllu`, for lines that messages place in `file`."""
+    """Yield sentences as `read_conllu` does, from lines that messages place in `file`."""
     sentence = Sentence()
     words = sentence.words
     number = start = 0
@@ -102,7 +104,7 @@ def parse_conllu(lines: Iterable[str], file: str | Path, dropped: Counter[str]) 
 
 
 def format_conllu(sentence: Sentence) -> str:
-    """The sentence as CoNLL-U, with the empty line that ends it."""
+    """Return the sentence as CoNLL-U, with the empty line that ends it."""
     rows = [f"{at}\t{form}\t{lemma}\t{_columns(tag)}" for at, (form, lemma, tag) in enumerate(sentence.words, 1)]
     for form, start, stop in sentence.contractions:
         rows[start] = "\t".join([f"{start + 1}-{stop}", form, *[MISSING] * 8]) + "\n" + rows[start]
@@ -124,7 +126,7 @@ def _word(*cells: str) -> Word:
 
 
 def _add_row(sentence: Sentence, cells: list[str], file: str | Path, number: int) -> bool:
-    """Add a word or a contraction to the sentence; false for an empty node."""
+    """Add a word or a contraction to the sentence. Return False for an empty node."""
 
     def refuse(message: str) -> InputError:
         return InputError(message, file=file, line=number)
@@ -153,9 +155,6 @@ def _add_row(sentence: Sentence, cells: list[str], file: str | Path, number: int
 def _complete(sentence: Sentence, file: str | Path, number: int) -> Sentence:
     for form, start, stop in sentence.contractions:
         if not start < stop <= len(sentence.words):
-            raise InputError(
-                f"the sentence ends without words {start + 1}-{stop} of {form!r}. Add them, or mend the range.",
-                file=file,
-                line=number,
-            )
+            message = f"the sentence ends without words {start + 1}-{stop} of {form!r}. Add them, or mend the range."
+            raise InputError(message, file=file, line=number)
     return sentence

@@ -17,7 +17,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _UNMARKED = ("utf-16-le", "utf-16-be")
-_RARITY = (
+_PENALTIES = (
     {"cp1252": 0}
     | dict.fromkeys(("cp1250", "cp1251", *(f"cp{number}" for number in range(1253, 1258))), 1)
     | dict.fromkeys(("cp874", "cp932", "gb18030", "cp949", "big5hkscs"), 1)
@@ -31,8 +31,8 @@ _ALPHABETS = (
 )
 """The accented letters of languages. A short list of words has too few letter pairs to tell ñ from ń without them."""
 _UNLIKELY = 0.8
-"""The weight of each doubt: a rarer code page, accents that belong to no one language, and broken words."""
-_THIN = 0.03
+"""The weight of each penalty: a rarer code page, accents that belong to no one language, and broken words."""
+_SMOOTHING = 0.03
 """Added to all evidence, so that differences between traces of it decide nothing."""
 _CLOSE = 0.88
 """A rival reading with this share of the best one's evidence leaves the file ambiguous."""
@@ -45,15 +45,15 @@ _BROKEN = regex.compile(
 )
 """Two scripts in one word, or a symbol within it."""
 _ACCENTED = re.compile("[\u00df-\u00f6\u00f8-\u017f]")
-_STRAY = re.compile("[\udc80-\udcff]")
+_UNDECODED = re.compile("[\udc80-\udcff]")
 # Without the letters that two bytes of a code page, such as those of É», make by accident.
-_SOUND = re.compile("[\x80-\u017f\u0370-\ud7ff\ue000-\U0010ffff]")
+_VALID_UTF8 = re.compile("[\x80-\u017f\u0370-\ud7ff\ue000-\U0010ffff]")
 _WORD = re.compile(rb"[A-Za-z\x80-\xff]{2,}|[\x80-\xff]")
 _REMEDY = "Save it as UTF-8 (in Excel, as CSV UTF-8 or xlsx)."
 
 
 def unicode_encoding(head: bytes) -> str:
-    """The encoding of a file that starts so. UTF-8 stands for any code page too."""
+    """Return the encoding of a file that starts with `head`. UTF-8 stands for any code page too."""
     if marked := next((encoding for mark, encoding in _MARKS if head.startswith(mark)), None):
         return marked
     if b"\0" in head:
@@ -72,11 +72,11 @@ class CodePages:
         self._used: list[str] = []
 
     def decode(self, blocks: Iterator[str], file: str) -> Iterator[str]:
-        """`blocks` were decoded with `surrogateescape`, and have line feeds for line ends."""
+        """Yield the text of `blocks`, which were read with `surrogateescape` and have line feeds for line ends."""
         line, page, is_unicode = 1, None, False
         for block in blocks:
             batch = [block]
-            if _STRAY.search(block):
+            if _UNDECODED.search(block):
                 batch += islice(blocks, 0 if page else _BLOCKS_AHEAD)
                 text = "".join(batch)
                 _require_one_encoding(text, is_unicode, file, line)
@@ -84,9 +84,9 @@ class CodePages:
                 batch = [_recode(text, chosen, file, line)]
                 if any(letter.isalpha() and not letter.isascii() for letter in set(batch[0])):
                     page = chosen  # the pages share their punctuation, so only letters settle it
-            elif not block.isascii() and (sound := _SOUND.search(block)):
+            elif not block.isascii() and (valid := _VALID_UTF8.search(block)):
                 if page:
-                    raise _mixed(file, line + block.count("\n", 0, sound.start()))
+                    raise _mixed(file, line + block.count("\n", 0, valid.start()))
                 is_unicode = True
             if (place := batch[0].find("\0")) >= 0:
                 raise InputError(f"this is not text. {_REMEDY}", file=file, line=line + batch[0].count("\n", 0, place))
@@ -99,7 +99,7 @@ class CodePages:
         words = [word for row in rows for word in _WORD.findall(row)]
         unusual = sorted({word for word in words if not word.isascii()}, key=lambda word: (-max(word), word))
         evidence = _evidence(data, b" ".join(words if len(unusual) < _PLENTY else unusual))
-        line += text.count("\n", 0, next(_STRAY.finditer(text)).start())
+        line += text.count("\n", 0, next(_UNDECODED.finditer(text)).start())
         if not evidence or "\0" in text:
             raise InputError(f"this is not text in a known encoding. {_REMEDY}", file=file, line=line)
         ranked = sorted(evidence, key=lambda page: -evidence[page])
@@ -110,12 +110,9 @@ class CodePages:
         for rival in close[1:]:
             for word in unusual:
                 if (one := _shown(word, ranked[0])) != (other := _shown(word, rival)):
-                    raise InputError(
-                        f"this is not UTF-8, and its code page is ambiguous: {one} in {ranked[0]} is {other} in "
-                        f"{rival}. {_REMEDY}",
-                        file=file,
-                        line=line,
-                    )
+                    readings = f"{one} in {ranked[0]} is {other} in {rival}"
+                    message = f"this is not UTF-8, and its code page is ambiguous: {readings}. {_REMEDY}"
+                    raise InputError(message, file=file, line=line)
         self._used.append(ranked[0])
         examples = ", ".join(_shown(word, ranked[0]) for word in unusual[:3])
         message = f"{file}: this is not UTF-8, and was read as {ranked[0]}: {examples}. If those are misspelt, save it"
@@ -124,27 +121,33 @@ class CodePages:
 
 
 def _evidence(data: bytes, sample: bytes) -> dict[str, float]:
-    """For each code page in which `data` is valid, how much its words in `sample` look like a language."""
+    """Return, for each code page in which `data` is valid, how much its words in `sample` look like a language."""
     import chardet
 
     evidence: dict[str, float] = {}
-    for page, penalty in _RARITY.items():
-        if _decodes(data, page):
-            reading = sample.decode(page, "ignore").lower()
-            found = chardet.detect(reading.encode(page, "ignore"), include_encodings=[page], no_match_encoding=None)
-            letters = {*_ACCENTED.findall(reading)}
-            penalty += 2 * (not any(letters <= {*alphabet} for alphabet in _ALPHABETS))
-            penalty += 5 * (len(_BROKEN.findall(reading)) > len(reading.split()) // 50)
-            evidence |= {page: (found["confidence"] + _THIN) * _UNLIKELY**penalty} if found["encoding"] else {}
+    for page, penalty in _PENALTIES.items():
+        try:
+            data.decode(page)
+        except UnicodeDecodeError:
+            continue
+        reading = sample.decode(page, "ignore").lower()
+        found = chardet.detect(reading.encode(page, "ignore"), include_encodings=[page], no_match_encoding=None)
+        letters = {*_ACCENTED.findall(reading)}
+        if not any(letters <= {*alphabet} for alphabet in _ALPHABETS):
+            penalty += 2
+        if len(_BROKEN.findall(reading)) > len(reading.split()) // 50:
+            penalty += 5
+        if found["encoding"]:
+            evidence[page] = (found["confidence"] + _SMOOTHING) * _UNLIKELY**penalty
     return evidence
 
 
 def _require_one_encoding(text: str, is_unicode: bool, file: str, line: int) -> None:
     rows = [(number, row) for number, row in enumerate(text.split("\n"), line) if not row.isascii()]
-    stray = [number for number, row in rows if _STRAY.search(row)]
-    sound = [number for number, row in rows if _SOUND.search(row) and not _STRAY.search(row)]
-    if is_unicode or sound or len(_SOUND.findall(text)) > len(_STRAY.findall(text)):
-        raise _mixed(file, sound[0] if sound and len(sound) < len(stray) and not is_unicode else stray[0])
+    invalid = [number for number, row in rows if _UNDECODED.search(row)]
+    valid = [number for number, row in rows if _VALID_UTF8.search(row) and not _UNDECODED.search(row)]
+    if is_unicode or valid or len(_VALID_UTF8.findall(text)) > len(_UNDECODED.findall(text)):
+        raise _mixed(file, valid[0] if valid and len(valid) < len(invalid) and not is_unicode else invalid[0])
 
 
 def _mixed(file: str, line: int) -> InputError:
@@ -159,14 +162,6 @@ def _recode(text: str, page: str, file: str, line: int) -> str:
     except UnicodeDecodeError as error:
         line += data.count(b"\n", 0, error.start)
         raise InputError(f"this is neither UTF-8 nor {page}. {_REMEDY}", file=file, line=line) from error
-
-
-def _decodes(data: bytes, page: str) -> bool:
-    try:
-        data.decode(page)
-    except UnicodeDecodeError:
-        return False
-    return True
 
 
 def _shown(word: bytes, page: str) -> str:

@@ -36,7 +36,7 @@ _CHUNK_BYTES = 1 << 16
 
 @dataclass(frozen=True)
 class Member:
-    """One open, decompressed file. It can be read only until the next one is asked for."""
+    """A member is one open, decompressed file. It can be read only until the next one is asked for."""
 
     path: PurePosixPath
     """Its place in the folder or archive, without a compression suffix."""
@@ -48,21 +48,21 @@ class Member:
     code_pages: CodePages = field(default_factory=CodePages)
 
     def start(self) -> bytes:
-        """The first bytes, without using them up."""
+        """Return the first bytes, without using them up."""
         with undamaged(self.label):
             return self.stream.peek()
 
     def head(self) -> str:
-        """The same, roughly decoded."""
+        """Return the first bytes roughly decoded, without using them up."""
         return self.start().decode(unicode_encoding(self.start()), "replace")
 
     def lines(self) -> Iterator[str]:
-        """Any line end becomes a line feed."""
+        """Yield the decoded lines. Any line end becomes a line feed."""
         for block in self._decoded(self._whole_lines):
             yield from io.StringIO(block)
 
     def pieces(self, longest: int) -> Iterator[str]:
-        """As `lines`, but a longer line comes in pieces of `longest` characters."""
+        """Yield the lines as `lines` does, but a longer one in pieces of `longest` characters."""
         rest = ""
         for block in self._decoded(_whole_words):
             text, rest = io.StringIO(rest + block), ""
@@ -75,12 +75,13 @@ class Member:
             yield rest
 
     def chunks(self) -> Iterator[bytes]:
+        """Yield the undecoded bytes, cut anywhere."""
         with undamaged(self.label):
             while chunk := self.stream.read(_CHUNK_BYTES):
                 yield chunk
 
     def blocks(self, size: int) -> Iterator[bytes]:
-        """Undecoded whole lines, about `size` bytes at a time. Each block ends in a line feed."""
+        """Yield undecoded whole lines, about `size` bytes at a time. Each block ends in a line feed."""
         line = 1
         with undamaged(self.label):
             while block := self.stream.read(size):
@@ -91,6 +92,7 @@ class Member:
                 yield block + rest if (rest or block).endswith(b"\n") else block + rest + b"\n"
 
     def damaged(self, kind: str, error: Exception) -> InputError:
+        """Return the error that refuses this file as a broken `kind` of table."""
         cause = str(error).partition("\n")[0][:100]
         return InputError(f"this is no whole {kind} ({cause}). Save it again, or as CSV.", file=self.label)
 
@@ -114,7 +116,7 @@ class Member:
 
 
 def _whole_words(text: io.TextIOWrapper) -> Iterator[str]:
-    """Blocks that end at a space if they have one, as a code page's letter may be two bytes."""
+    """Yield blocks that end at a space if they have one, as a code page's letter may be two bytes."""
     rest = ""
     while block := text.read(_CHUNK_BYTES):
         end = max(block.rfind(" "), block.rfind("\n")) + 1 or len(block)
@@ -124,7 +126,7 @@ def _whole_words(text: io.TextIOWrapper) -> Iterator[str]:
 
 
 def is_collection(path: Path) -> bool:
-    """Whether the path is a folder or an archive, as opposed to a single file."""
+    """Tell whether the path is a folder or an archive, as opposed to a single file."""
     return path.is_dir() or path.name.lower().endswith((*_TAR, ".zip"))
 
 
@@ -150,7 +152,7 @@ def members(path: Path, dropped: Counter[str] | None = None) -> Generator[Member
 
 @contextmanager
 def single_member(path: Path) -> Iterator[Member]:
-    """A single, perhaps compressed, file."""
+    """Open a single, perhaps compressed, file. A folder or an archive is refused."""
     if is_collection(path):
         raise InputError("this is a folder or an archive. Give a single file.", file=path)
     with closing(members(path)) as found:
@@ -158,6 +160,7 @@ def single_member(path: Path) -> Iterator[Member]:
 
 
 def read_lines(path: Path) -> Iterator[str]:
+    """Yield the decoded lines of a single, perhaps compressed, file."""
     with single_member(path) as member:
         yield from member.lines()
 
@@ -186,7 +189,7 @@ def undamaged(label: str) -> Iterator[None]:
 
 @contextmanager
 def on_disk(member: Member) -> Iterator[Path]:
-    """The file itself, or a temporary copy of one that is compressed or in an archive."""
+    """Give the path of the file itself, or of a temporary copy if it is compressed or in an archive."""
     if type(member.stream.raw) is io.BufferedReader:
         yield Path(member.label)
         return
@@ -197,7 +200,7 @@ def on_disk(member: Member) -> Iterator[Path]:
 
 
 def unzipped_members(path: Path) -> Iterator[Member]:
-    """As `members`, with the files of each zip file in its place."""
+    """Yield the files as `members` does, with those of each zip file in its place."""
     for member in members(path):
         if member.path.suffix.lower() != ".zip":
             yield member

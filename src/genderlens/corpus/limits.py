@@ -19,38 +19,37 @@ LARGEST_RATIO = 200
 
 
 class Allowance:
-    """What one file, with all that is packed in it, may unpack to."""
+    """An allowance limits what one file, with all that is packed in it, may unpack to."""
 
     def __init__(self, file: str | Path, packed: Callable[[], int]) -> None:
         self._file, self._packed, self._unpacked = file, packed, 0
 
     @property
     def is_strained(self) -> bool:
+        """Tell whether the file has so far unpacked to over `LARGEST_RATIO` times its packed size."""
         return self._unpacked > LARGEST_RATIO * self._packed()
 
     def charge(self, size: int) -> None:
+        """Count `size` more unpacked bytes, and refuse the file if it is strained and past `FREE_BYTES`."""
         self._unpacked += size
         if self._unpacked > FREE_BYTES and self.is_strained:
-            raise InputError(
-                f"unpacks to over {LARGEST_RATIO} times its size, which no real text does. If you trust it, unpack it "
-                "yourself and give the content.",
-                file=self._file,
-            )
+            problem = f"unpacks to over {LARGEST_RATIO} times its size, which no real text does"
+            raise InputError(f"{problem}. If you trust it, unpack it yourself and give the content.", file=self._file)
 
 
 def whole_allowance(path: Path, label: str | None = None) -> Allowance:
-    """For an archive, which states its members' sizes."""
+    """Return an allowance by the whole file's size. It suits an archive, which states its members' sizes."""
     size = path.stat().st_size
     return Allowance(label or path, lambda: size)
 
 
 def stream_allowance(packed: IO[bytes], file: str | Path) -> Allowance:
-    """For a compressed file, by how much of it has been read. A pipe does not tell, and has no limit."""
+    """Return an allowance by how much of a compressed file has been read. A pipe does not tell, and has no limit."""
     return Allowance(file, packed.tell if packed.seekable() else lambda: sys.maxsize)
 
 
 class Unpacked(io.RawIOBase):
-    """A decompressing stream within an allowance."""
+    """This reads a decompressing stream, and charges each byte to an allowance."""
 
     def __init__(self, stream: IO[bytes], allowance: Allowance) -> None:
         self._stream, self._allowance, self._ahead = stream, allowance, io.BytesIO()

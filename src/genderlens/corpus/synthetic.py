@@ -30,6 +30,8 @@ class Noun(NamedTuple):
 
 
 class SyntheticLanguage:
+    """The seed decides the lexicon, which has a noun for each of `concepts`, and then the sentences."""
+
     def __init__(self, settings: SyntheticSettings, concepts: Sequence[str]) -> None:
         self._preference = settings.preference
         self._random = generator = random.Random(settings.seed)
@@ -75,10 +77,8 @@ class SyntheticLanguage:
             singular = stem + "ui"[side]
             return Word(singular + plural, singular if singular in self.leaks else f"{stem}u", f"{upos}|{features}")
 
-        words = [
-            agreeing(self._random.choice(_ARTICLES), "DET"),
-            Word(noun.lemma + plural, noun.lemma, f"NOUN|{features}"),
-        ]
+        article = agreeing(self._random.choice(_ARTICLES), "DET")
+        words = [article, Word(noun.lemma + plural, noun.lemma, f"NOUN|{features}")]
         if self._random.random() < 0.8:
             adjectives = self._adjectives[self._topic(noun)]
             if self._random.random() < self._preference:

@@ -20,12 +20,12 @@ def normalise(text: str) -> str:
 
 
 def printable(name: str) -> str:
-    """A file's name need not be UTF-8, and stored text must."""
+    """Replace what UTF-8 cannot encode. A file's name need not be UTF-8, and stored text must."""
     return name.encode(errors="replace").decode()
 
 
 def split_near_end(text: str) -> tuple[str, str]:
-    """Split in the second half: after the last sentence, or else after the last word, or else at the end."""
+    """Split the text in its second half: after the last sentence, or else the last word, or else at the end."""
     for mark in (". ", " ", "\n", "\t"):
         if (place := text.rfind(mark, len(text) // 2)) >= 0:
             return text[: place + len(mark)], text[place + len(mark) :]

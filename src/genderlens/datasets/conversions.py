@@ -43,10 +43,8 @@ def convert(published: Path, conversion: Conversion, folder: Path, *, include: s
         try:
             stream.writelines(pieces)
         except (SyntaxError, ValueError, LookupError, TypeError) as error:
-            raise InputError(
-                f"is not laid out as {conversion.layout!r} ({error}). Mend its `convert` in data/catalogue.yaml.",
-                file=published,
-            ) from error
+            message = f"is not laid out as {conversion.layout!r} ({error}). Mend its `convert` in data/catalogue.yaml."
+            raise InputError(message, file=published) from error
     return folder / name
 
 

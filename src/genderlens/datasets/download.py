@@ -31,7 +31,14 @@ _LONGEST_WAIT_SECONDS = 300
 _TIMEOUT_SECONDS = (20, 60)  # to connect, and between two pieces of the answer
 _CHUNK_BYTES = 1 << 16
 _LONGEST_MESSAGE = 200
-_PASSING = {HTTPStatus.ACCEPTED, HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS, 500, 502, 503, 504}
+_TRANSIENT = {HTTPStatus.ACCEPTED, HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS, 500, 502, 503, 504}
+_NETWORK_FAULTS = {  # the first that applies is told, as most are also a ConnectionError
+    requests.exceptions.SSLError: "its certificate was not accepted",
+    requests.Timeout: "no answer in time",
+    requests.exceptions.ProxyError: "no connection through the proxy",
+    requests.ConnectionError: "no connection",
+    requests.exceptions.ChunkedEncodingError: "the transfer was cut",
+}
 _MARKUP = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)|<!--.*?(?:-->|\Z)|<[^<>]*>", re.IGNORECASE | re.DOTALL)
 
 
@@ -58,7 +65,7 @@ def why_unreachable(url: str) -> str | None:
             _content(response)
 
     try:
-        _patiently(url, ask)
+        _with_retries(url, ask)
     except DownloadError as error:
         return str(error)
     return None
@@ -78,7 +85,7 @@ def download(
     is_fresh = not partial.exists()
     is_whole = bool(not is_fresh and fault and not fault(partial))  # the last run was stopped during its check
     while not is_whole:
-        _patiently(url, lambda: _transfer(url, partial, checked=bool(fault), progress=progress))
+        _with_retries(url, lambda: _transfer(url, partial, checked=bool(fault), progress=progress))
         if not (fault and (problem := fault(partial))):
             break
         partial.unlink()
@@ -90,13 +97,14 @@ def download(
     _etag_file(partial).unlink(missing_ok=True)
 
 
-def _patiently(url: str, attempt: Callable[[], None]) -> None:
+def _with_retries(url: str, attempt: Callable[[], None]) -> None:
     """Try again after a fault that may pass: when the server says, or else after a pause that doubles."""
     for number in count(1):
         try:
             return attempt()
         except requests.RequestException as error:
-            failure = _failure(error)
+            reason = next((text for kind, text in _NETWORK_FAULTS.items() if isinstance(error, kind)), None)
+            failure = DownloadError(reason, wait=0) if reason else DownloadError(str(error))
         except DownloadError as error:
             failure = error
         if failure.wait is None or number == _ATTEMPTS:
@@ -151,7 +159,7 @@ def _content(response: requests.Response) -> Iterator[bytes]:
         reason = f"the server answered {status}{_message(start)}"
         if status in (HTTPStatus.FORBIDDEN, HTTPStatus.TOO_MANY_REQUESTS) and not os.environ.get(CONTACT_VARIABLE):
             reason += f"; some servers want your email address in {CONTACT_VARIABLE}"
-        raise DownloadError(reason, wait=_retry_after(response) if status in _PASSING else None)
+        raise DownloadError(reason, wait=_retry_after(response) if status in _TRANSIENT else None)
     if not start:
         raise DownloadError("the server sent an empty file", wait=0)
     if status == HTTPStatus.OK and is_web_page(start):
@@ -182,17 +190,3 @@ def _validator(response: requests.Response) -> str:
     """Return what If-Range accepts: an entity tag that is not weak, or else the time of the last change."""
     tag = response.headers.get("ETag", "")
     return tag if tag.startswith('"') else response.headers.get("Last-Modified", "")
-
-
-def _failure(error: requests.RequestException) -> DownloadError:
-    if isinstance(error, requests.exceptions.SSLError):
-        return DownloadError("its certificate was not accepted", wait=0)
-    if isinstance(error, requests.Timeout):
-        return DownloadError("no answer in time", wait=0)
-    if isinstance(error, requests.exceptions.ProxyError):
-        return DownloadError("no connection through the proxy", wait=0)
-    if isinstance(error, requests.ConnectionError):
-        return DownloadError("no connection", wait=0)
-    if isinstance(error, requests.exceptions.ChunkedEncodingError):
-        return DownloadError("the transfer was cut", wait=0)
-    return DownloadError(str(error))

@@ -15,7 +15,7 @@ from genderlens.errors import InputError, UnavailableError
 
 
 def fetched_shards(source: Sharded, folder: Path) -> Shards:
-    """Each is read in the mirror, or else downloaded to `folder`, read and deleted."""
+    """Return shards that are each read in the mirror, or else downloaded to `folder`, read and deleted."""
     unigrams, fivegrams = source.names(source.unigrams), source.names(source.fivegrams)
 
     def of_length(length: int) -> list[NgramShard]:
@@ -29,18 +29,17 @@ def _fetch_and_read(source: Sharded, name: str, folder: Path, length: int, dropp
     if mirrored := mirrored_shard(source, name):
         yield from _read(mirrored, length, dropped)
         return
-    if not (path := folder / name).exists():
+    url, path = source.url + name, folder / name
+    if not path.exists():
         try:
-            download(source.url + name, path)
+            download(url, path)
         except DownloadError as error:
-            raise UnavailableError(
-                f"{source.url}{name} could not be downloaded ({error}). Run again to resume."
-            ) from error
+            raise UnavailableError(f"{url} could not be downloaded ({error}). Run again to resume.") from error
     try:
         yield from _read(path, length, dropped)
     except InputError as error:
         path.unlink()
-        raise InputError(f"{error} The download of {source.url}{name} was discarded, so run again.") from error
+        raise InputError(f"{error} The download of {url} was discarded, so run again.") from error
     path.unlink()
 
 

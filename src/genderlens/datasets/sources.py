@@ -29,7 +29,7 @@ class Mirrored(Settings):
 
 
 class Conversion(Settings):
-    """How a published dataset becomes the one file that the study reads."""
+    """A conversion says how a published dataset becomes the one file that the study reads."""
 
     layout: Layout
     without: list[str] = []
@@ -39,7 +39,7 @@ class Conversion(Settings):
 
 
 class ByHand(Settings):
-    """Other releases of a dataset, which are read if the user has downloaded one."""
+    """Other releases of a dataset are read if the user has downloaded one."""
 
     files: Choices[FileName]
     """Globs for their names."""
@@ -64,7 +64,7 @@ class Download(Settings):
 
     @property
     def name(self) -> str:
-        """The name of the file on disk, or of the folder that holds the parts."""
+        """Return the name of the file on disk, or of the folder that holds the parts."""
         return self.filename or PurePosixPath(urlsplit(self.addresses[0]).path).name.lstrip(".") or "download"
 
     @property
@@ -80,7 +80,7 @@ class Download(Settings):
 
 
 def _expand(pattern: str) -> list[str]:
-    """Braces as in a shell: `{a,b}`, `{a..z}` and `{000..799}`."""
+    """Expand braces as a shell does: `{a,b}`, `{a..z}` and `{000..799}`."""
     parts = [_choices(part) if place % 2 else [part] for place, part in enumerate(_BRACES.split(pattern))]
     return ["".join(choice) for choice in product(*parts)]
 
@@ -104,7 +104,7 @@ FilePattern = Annotated[str, AfterValidator(_names_files)]
 
 
 class Sharded(Settings):
-    """N-gram files that are too large to keep. Each is fetched when its turn comes."""
+    """These n-gram files are too large to keep. Each is fetched when its turn comes."""
 
     url: str = Field(pattern=r"^https?://.*/$")
     """The address of their folder."""
@@ -117,5 +117,6 @@ class Sharded(Settings):
     """Names that the patterns give, but that do not exist."""
 
     def names(self, patterns: list[str]) -> list[str]:
+        """Return the names that the patterns give, once each, but for those in `without`."""
         names = dict.fromkeys(name for pattern in patterns for name in _expand(pattern))
         return [name for name in names if name not in self.without]

@@ -34,7 +34,7 @@ def obtain(dataset: Dataset, store: Path, *, huge: bool = False, progress: Progr
 
     A `huge` file is linked from the mirror, and downloaded while no other is: Wikimedia allows few connections.
     """
-    if found := _kept(dataset, store) or _copied_in(dataset, store, huge=huge):
+    if found := _stored_copy(dataset, store) or _copy_to_store(dataset, store, huge=huge):
         source, path = found
     elif dataset.download is None:
         raise UnavailableError(_describe_missing(dataset, store, {}))
@@ -42,11 +42,11 @@ def obtain(dataset: Dataset, store: Path, *, huge: bool = False, progress: Progr
         source, path = dataset.download, release
         _warn(f"{path} is read in place of {source.addresses[0]}. It has no known checksum")
     else:
-        source, path = dataset.download, _place(dataset.download, store)
+        source, path = dataset.download, _store_path(dataset.download, store)
         with FileLock(store / "huge.lock") if huge else nullcontext():
             _download(dataset, source, store, progress)
     if isinstance(source, Download) and source.convert:
-        path = convert(path, source.convert, _place(source, store).parent / "converted", include=dataset.include)
+        path = convert(path, source.convert, _store_path(source, store).parent / "converted", include=dataset.include)
         if problem := fault_in(path, source.convert.checksum):
             _warn(f"{dataset.title} was converted to another text than the catalogue's ({problem})")
     return path
@@ -55,7 +55,8 @@ def obtain(dataset: Dataset, store: Path, *, huge: bool = False, progress: Progr
 def why_unavailable(dataset: Dataset, store: Path) -> str | None:
     """Return what is missing, why, and where to put it; or None if `obtain` has somewhere to get the dataset from."""
     if shards := dataset.shards:
-        absent = _absent_shard(shards)
+        names = shards.names(shards.unigrams + shards.fivegrams)
+        absent = next((name for name in names if not mirrored_shard(shards, name)), None)
         if absent is None or (reason := why_unreachable(shards.url + absent)) is None:
             return None
         folder = _in_mirror(shards.mirror)
@@ -72,11 +73,11 @@ def why_unavailable(dataset: Dataset, store: Path) -> str | None:
 
 def is_local(dataset: Dataset, store: Path) -> bool:
     """Tell whether the store or the mirror has the public dataset, so that it needs no download."""
-    own = (_place(source, store) for source in _sources(dataset))
+    own = (_store_path(source, store) for source in _sources(dataset))
     return bool(
         any(path.is_dir() or (path.exists() and not fault_in(path)) for path in own)  # these were verified on arrival
-        or _kept(dataset, store)
-        or _given(dataset, store)
+        or _stored_copy(dataset, store)
+        or _supplied_copy(dataset, store)
         or (dataset.download and _other_release(dataset.download, store))
     )
 
@@ -108,7 +109,7 @@ def _describe_missing(dataset: Dataset, store: Path, reasons: Mapping[str, str])
 def _download(dataset: Dataset, source: Download, store: Path, progress: Progress) -> None:
     if source.needs_date:
         raise InputError(f"{dataset.title} is published by date. Set gender.wikipedia_date, or run `genderlens fetch`.")
-    destination, reasons = _place(source, store), {}
+    destination, reasons = _store_path(source, store), {}
     fault = partial(fault_in, expected=source.checksum, include=dataset.include) if source.checksum else None
 
     def advance(done: int, total: int) -> None:
@@ -142,13 +143,6 @@ def _download_parts(address: str, expected: str | None, destination: Path, progr
     folder.rename(destination)
 
 
-def _absent_shard(shards: Sharded) -> str | None:
-    """Return the first shard that would have to be downloaded."""
-    return next(
-        (name for name in shards.names(shards.unigrams + shards.fivegrams) if not mirrored_shard(shards, name)), None
-    )
-
-
 def _sources(dataset: Dataset) -> list[Mirrored | Download]:
     return [source for source in (dataset.mirror, dataset.download) if source]
 
@@ -162,7 +156,7 @@ def _in_mirror(path: str) -> str:
     return f"{os.environ.get(MIRROR_VARIABLE) or '$' + MIRROR_VARIABLE}/{path}"
 
 
-def _place(source: Mirrored | Download, store: Path) -> Path:
+def _store_path(source: Mirrored | Download, store: Path) -> Path:
     """The place is keyed by the source, so that the files of two addresses or checksums never meet."""
     if isinstance(source, Download):
         name, key = source.name, {"url": source.addresses[0], "filename": source.filename, "checksum": source.checksum}
@@ -172,17 +166,17 @@ def _place(source: Mirrored | Download, store: Path) -> Path:
     return store / digest.hexdigest()[:16] / name
 
 
-def _kept(dataset: Dataset, store: Path) -> tuple[Mirrored | Download, Path] | None:
+def _stored_copy(dataset: Dataset, store: Path) -> tuple[Mirrored | Download, Path] | None:
     """Return the store's copy. One that came from an earlier address serves too, if it has the checksum."""
     for source in _sources(dataset):
-        place = _place(source, store)
+        place = _store_path(source, store)
         for path in dict.fromkeys([place, *(folder / place.name for folder in store.glob("*/") if source.checksum)]):
             if path.exists() and not fault_in(path, source.checksum, include=dataset.include):
                 return source, path
     return None
 
 
-def _given(dataset: Dataset, store: Path) -> tuple[Mirrored | Download, Path] | None:
+def _supplied_copy(dataset: Dataset, store: Path) -> tuple[Mirrored | Download, Path] | None:
     """Return the mirror's own copy, or else the published file that the user has downloaded."""
     for source in _sources(dataset):
         if isinstance(source, Download):
@@ -194,13 +188,13 @@ def _given(dataset: Dataset, store: Path) -> tuple[Mirrored | Download, Path] | 
     return None
 
 
-def _copied_in(dataset: Dataset, store: Path, *, huge: bool) -> tuple[Mirrored | Download, Path] | None:
-    if (given := _given(dataset, store)) is None:
+def _copy_to_store(dataset: Dataset, store: Path, *, huge: bool) -> tuple[Mirrored | Download, Path] | None:
+    if (given := _supplied_copy(dataset, store)) is None:
         return None
     source, path = given
     if problem := fault_in(path, source.checksum, include=dataset.include):
         raise InputError(f"{problem}. Replace this copy, or remove it to download one.", file=path)
-    place = _place(source, store)
+    place = _store_path(source, store)
     copies = {path / name: place / name for name in (*read_sums(path / SUMS), SUMS)} if path.is_dir() else {path: place}
     for original, copy in copies.items():
         with atomic(copy) as scratch:

@@ -19,11 +19,12 @@ _BLOCK_BYTES = 1 << 20
 
 
 def is_congress(member: Member) -> bool:
+    """Tell by its header or its name whether a file belongs to the Congressional Record."""
     return bool(_HEADER.match(member.head()) or _PHRASES.fullmatch(member.path.name))
 
 
 class _Dates:
-    """Each speech's month. Speeches are numbered in order, so runs of ids hold 17 million of them in little space."""
+    """This finds each speech's month. Speeches are numbered in order, so runs of ids hold 17 million in little space."""
 
     def __init__(self, member: Member) -> None:
         lines = _lines(member)
@@ -63,11 +64,9 @@ def congress_documents(path: Path, dropped: Counter[str], *, metadata: bool = Tr
         for congress, found in editions.items()
     }
     if dates.keys().isdisjoint(chosen.items()):
-        raise InputError(
-            "holds no speeches_NNN.txt with the descr_NNN.txt that dates it. Give the folder or the zip file of the "
-            "Congressional Record that has both.",
-            file=path,
-        )
+        problem = "holds no speeches_NNN.txt with the descr_NNN.txt that dates it"
+        remedy = "Give the folder or the zip file of the Congressional Record that has both."
+        raise InputError(f"{problem}. {remedy}", file=path)
     for kind, congress, edition, member in _files(path):
         if kind == "speeches" and chosen.get(congress) == edition:
             del chosen[congress]

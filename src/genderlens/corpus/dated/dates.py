@@ -47,12 +47,12 @@ class Date(NamedTuple):
 
     @property
     def time(self) -> float:
-        """In years, at the start of the month."""
+        """Return the start of the month, in years."""
         return self.year + (self.month - 1) / 12 if self.month and self.month > 1 else self.year
 
 
 def parse_date(value: object) -> Date:
-    """Read a cell. The ValueError names the cause and the remedy."""
+    """Read the date in a cell, or raise a ValueError that names the cause and the remedy."""
     if isinstance(value, datetime.date):
         return Date(value.year, value.month)
     return _parse_text("" if value is None else normalise(str(value)))
@@ -105,7 +105,7 @@ def _either_order(text: str, year: str) -> Date | None:
 
 
 def date_of_path(path: PurePosixPath) -> Date | None:
-    """The date in a file's name, or else in that of the nearest dated folder. Raises ValueError if it is unclear."""
+    """Return the date in a file's name, or else in its nearest dated folder's. An unclear one is a ValueError."""
     own, folder = _dates_in(path.name), _folder_date(path.parts[:-1])
     if not own:
         if not folder and (short := _SHORT_DATE.search(_SEPARATORS.sub("-", path.name))):
@@ -135,7 +135,7 @@ def _folder_date(folders: tuple[str, ...]) -> Date | None:
 
 
 def _dates_in(name: str) -> list[Date]:
-    """One full date, or else each number that could be a year."""
+    """Return the name's one full date, or else each number that could be a year."""
     name = _SEPARATORS.sub("-", name)
     for pattern in _NAMED_DATES:
         dates = set()

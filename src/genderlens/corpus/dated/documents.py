@@ -25,7 +25,7 @@ class Kind(Enum):
 
 
 def recognise_dated(path: Path) -> Kind:
-    """By the content of its first files."""
+    """Tell the kind of a dated corpus by the content of its first files."""
     for member in islice(unzipped_members(path), _FILES_LOOKED_AT):
         if is_debate(member):
             return Kind.DEBATES

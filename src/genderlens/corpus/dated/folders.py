@@ -23,12 +23,12 @@ _OTHER, _UNDATED, _NO_COLUMNS = "files that are not text", "files without a date
 
 
 def is_debate(member: Member) -> bool:
-    """Whether it is a speech of the UN General Debates, in the folder of its session."""
+    """Tell whether a file is a speech of the UN General Debates, in the folder of its session."""
     return bool(_UN_SPEECH.fullmatch(member.path.name) and _UN_SESSION.fullmatch(member.path.parent.name))
 
 
 def debate_documents(path: Path, reading: Reading, dropped: Counter[str]) -> Iterator[Document]:
-    """Only the speeches: notes and tables lie beside them."""
+    """Yield the speeches with their country and session, but not the notes and tables that lie beside them."""
     for member in unzipped_members(path):
         if speech := _UN_SPEECH.fullmatch(member.path.name):
             yield _document(member, Date(int(speech["year"])), reading, **speech.groupdict())
@@ -37,17 +37,18 @@ def debate_documents(path: Path, reading: Reading, dropped: Counter[str]) -> Ite
 
 
 def folder_documents(path: Path, reading: Reading, dropped: Counter[str]) -> Iterator[Document]:
-    """Files that cannot be dated are counted in `dropped`, and refused if they are most of the corpus."""
+    """Yield each file's documents. Files that cannot be dated are counted in `dropped`, or refused if a majority."""
     skipped: Counter[str] = Counter()
     first_problem: InputError | None = None
     files, speeches = 0, False
     series: dict[tuple[str, str], tuple[int, Date | None]] = {}
     for member in members(path, dropped):
         name, suffix = member.path.name, member.path.suffix.lower()
+        is_read = suffix in _TABLES or _TEXT.fullmatch(suffix)
         if speech := _UN_SPEECH.fullmatch(name):
             speeches = True
             yield _document(member, Date(int(speech["year"])), reading, **speech.groupdict())
-        elif ABOUT_THE_CORPUS.fullmatch(name) or name.startswith(_OFFICE_LOCK) or not _is_read(suffix):
+        elif ABOUT_THE_CORPUS.fullmatch(name) or name.startswith(_OFFICE_LOCK) or not is_read:
             skipped[_OTHER] += 1
             continue
         elif suffix in _TABLES or _starts_with_header(member, reading):
@@ -61,26 +62,17 @@ def folder_documents(path: Path, reading: Reading, dropped: Counter[str]) -> Ite
             yield _document(member, date, reading)
         else:
             skipped[_UNDATED] += 1
-            first_problem = first_problem or InputError(
-                "neither its name nor its folder's has a date, and most files here cannot be dated. Name them as in "
-                "1987-03-04.txt or 1987/speech.txt.",
-                file=member.label,
-            )
+            problem = "neither its name nor its folder's has a date, and most files here cannot be dated"
+            remedy = "Name them as in 1987-03-04.txt or 1987/speech.txt."
+            first_problem = first_problem or InputError(f"{problem}. {remedy}", file=member.label)
             continue
         files += 1
     if first_problem and not speeches and skipped[_UNDATED] + skipped[_NO_COLUMNS] > files:
         raise first_problem
     if not files:
-        raise InputError(
-            "holds no text file with a date in its name, like 1987-03-04.txt or ALB_25_1970.txt, and no table with "
-            "the columns year and text. Check the path.",
-            file=path,
-        )
+        texts = "text file with a date in its name, like 1987-03-04.txt or ALB_25_1970.txt"
+        raise InputError(f"holds no {texts}, and no table with the columns year and text. Check the path.", file=path)
     dropped.update({"files that are not speeches": skipped.total()} if speeches and skipped else skipped)
-
-
-def _is_read(suffix: str) -> bool:
-    return suffix in _TABLES or bool(_TEXT.fullmatch(suffix))
 
 
 def _starts_with_header(member: Member, reading: Reading) -> bool:

@@ -39,7 +39,7 @@ _LAYOUTS = (
 
 @dataclass(frozen=True)
 class Ngrams:
-    """Some untagged n-grams, and an entry for each year of each."""
+    """A batch holds some untagged n-grams, and an entry for each year of each."""
 
     tokens: list[list[str]]
     owners: Array
@@ -49,13 +49,13 @@ class Ngrams:
 
 
 def ngram_length(member: Member) -> int | None:
-    """The n of a file of n-grams, by its first line. None for any other file."""
+    """Return the n of a file of n-grams, by its first line, or None for any other file."""
     line = _first_line(member)
     return len(line.partition(b"\t")[0].split(b" ")) if _layout_of(line) else None
 
 
 def read_ngrams(member: Member, length: int, dropped: Counter[str]) -> Iterator[Ngrams]:
-    """Tagged n-grams repeat the plain ones, so they are left out. So are those that have not `length` tokens."""
+    """Yield the n-grams of `length` tokens in batches. Tagged ones repeat the plain ones, so they are left out."""
     if not member.head().strip():
         return
     if not (layout := _layout_of(_first_line(member))):

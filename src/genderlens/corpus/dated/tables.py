@@ -36,7 +36,7 @@ class Document(NamedTuple):
 
 @dataclass(frozen=True)
 class Reading:
-    """What is asked of a dated corpus."""
+    """A reading says what is asked of a dated corpus."""
 
     date_column: str | None = None
     text_column: str | None = None
@@ -47,14 +47,16 @@ class Reading:
 
     @property
     def dates(self) -> tuple[str, ...]:
+        """Return the names that the column of dates may have, best first."""
         return (column_name(self.date_column),) if self.date_column else _DATES
 
     @property
     def texts(self) -> tuple[str, ...]:
+        """Return the names that the column of texts may have, best first."""
         return (column_name(self.text_column),) if self.text_column else _TEXTS
 
     def columns(self, *, dated: bool = False) -> Columns:
-        """A file that is `dated` by its name needs no column of dates."""
+        """Return the columns to read. A file that is `dated` by its name needs no column of dates."""
         if dated:
             return Columns([self.texts], [*self.dates, _MONTH], _REMEDY, self.metadata)
         return Columns([self.dates, self.texts], [_MONTH], _REMEDY, self.metadata)
@@ -63,7 +65,10 @@ class Reading:
 def table_documents(
     member: Member, reading: Reading, dropped: Counter[str], *, named: Date | None = None
 ) -> Iterator[Document]:
-    """Where several columns would do, the first of the usual names is read. `named` dates a table that has none."""
+    """Yield a document for each row, with its cells other than the text as metadata.
+
+    Where several columns would do, the first of the usual names is read. `named` dates a table that has no dates.
+    """
     dates, texts = reading.dates, reading.texts
     for row in read_records(member, reading.columns(dated=bool(named)), dropped):
         cells = row.cells

@@ -43,6 +43,7 @@ _DUMP_INDEX = re.compile(r"multistream-index[0-9]*\.txt")
 
 
 def recognise(member: Member) -> Format:
+    """Tell a file's format by how it starts, or else by its name."""
     if _DUMP_INDEX.search(member.path.name):
         return Format.DUMP_INDEX
     named = _BY_SUFFIX.get(member.path.suffix.lower(), Format.UNKNOWN)
@@ -82,7 +83,7 @@ def read_documents(path: Path, dropped: Counter[str], *, include: str = "*") -> 
 
 
 def read_annotated(path: Path, dropped: Counter[str], *, include: str = "*") -> Iterator[Iterator[Sentence]]:
-    """As `read_documents`, but yield each CoNLL-U file as its sentences. A single file must be CoNLL-U."""
+    """Work as `read_documents` does, but yield each CoNLL-U file as its sentences. A single file must be CoNLL-U."""
     for member, _ in _corpus_files(path, dropped, include, {Format.CONLLU}, "CoNLL-U"):
         yield parse_conllu(member.lines(), member.label, dropped)
 
@@ -94,7 +95,7 @@ def read_sentences(path: Path, dropped: Counter[str], *, include: str = "*") -> 
 
 
 def holds_conllu(path: Path) -> bool:
-    """Whether the path is a CoNLL-U file, or a folder or archive that holds one."""
+    """Tell whether the path is a CoNLL-U file, or a folder or archive that holds one."""
     return any(recognise(member) is Format.CONLLU for member in members(path))
 
 

@@ -17,11 +17,9 @@ def extract_corpus(
     corpora: Iterable[tuple[Path, str]], output: Path, *, max_words: int | None, annotated: bool
 ) -> tuple[dict[str, int], Counter[str]]:
     """Return how much was written, and what was left out. Each corpus comes with a glob for the files to read."""
-    totals, dropped, limit = (
-        dict.fromkeys(("documents", "paragraphs", "words"), 0),
-        Counter[str](),
-        max_words or math.inf,
-    )
+    totals = {"documents": 0, "paragraphs": 0, "words": 0}
+    dropped: Counter[str] = Counter()
+    limit = max_words or math.inf
     with output.open("w", encoding="utf-8", newline="\n") as stream:
         for corpus, include in corpora:
             before, lacking = totals["words"], ["lemmas", "tags"] if annotated else []

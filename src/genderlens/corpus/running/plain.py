@@ -41,7 +41,7 @@ def cut_between_words(pieces: Iterable[str]) -> Iterator[str]:
 
 
 def _wrap_width(sample: list[str]) -> int | None:
-    """The width of the lines if most of them are full and stop in mid-sentence."""
+    """Return the width of the lines, if most of them are full and stop in mid-sentence."""
     pairs = [(line, following) for line, following in pairwise(sample) if line and following]
     if not pairs or (width := max(map(len, sample))) not in _WRAP_WIDTHS:
         return None
@@ -50,5 +50,5 @@ def _wrap_width(sample: list[str]) -> int | None:
 
 
 def _full(line: str, following: str, width: int) -> bool:
-    """Whether the next word would have filled the line, with slack for proportional fonts."""
+    """Tell whether the next word would have filled the line, with slack for proportional fonts."""
     return len(line) + 1 + len(following.partition(" ")[0]) > 0.85 * width

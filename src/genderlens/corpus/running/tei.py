@@ -21,7 +21,7 @@ def read_tei(member: Member, dropped: Counter[str]) -> Iterator[str]:
 
 
 class _Body:
-    """A parser target that keeps only the paragraph being read."""
+    """This parser target keeps only the paragraph being read."""
 
     def __init__(self, label: str, dropped: Counter[str]) -> None:
         self._label = label

@@ -17,7 +17,7 @@ _LONGEST_TOKEN = 1 << 23
 
 
 class Target(Protocol[_Item]):
-    """Is told of each element, by its local name and those of the elements `around` it, outermost first."""
+    """A target is told of each element, by its local name and those of the elements `around` it, outermost first."""
 
     def start(self, name: str, attributes: dict[str, str], around: list[str]) -> None: ...
 
@@ -30,6 +30,7 @@ class Target(Protocol[_Item]):
 
 
 def stream_xml(member: Member, target: Target[_Item]) -> Iterator[_Item]:
+    """Parse a file in chunks, and after each yield the items that `target` has finished."""
     parser = XMLParser(target=SimpleNamespace(data=target.data))
     expat = parser.parser
     around: list[str] = []
@@ -59,16 +60,12 @@ def stream_xml(member: Member, target: Target[_Item]) -> Iterator[_Item]:
             yield from target.take()
         parser.close()
     except ParseError as error:
-        raise refuse(
-            f"the XML is malformed ({ErrorString(error.code)}). Mend it, or take the file out of the corpus."
-        ) from error
+        cause = ErrorString(error.code)
+        raise refuse(f"the XML is malformed ({cause}). Mend it, or take the file out of the corpus.") from error
     except DefusedXmlException as error:
-        raise refuse(
-            "the XML declares entities, which can exhaust memory. If you trust it, expand them first "
-            "(xmllint --noent --dropdtd)."
-        ) from error
+        remedy = "If you trust it, expand them first (xmllint --noent --dropdtd)."
+        raise refuse(f"the XML declares entities, which can exhaust memory. {remedy}") from error
     except (LookupError, ValueError) as error:
-        raise InputError(
-            f"the XML's encoding cannot be read ({error}). Save it as UTF-8.", file=member.label, line=1
-        ) from error
+        message = f"the XML's encoding cannot be read ({error}). Save it as UTF-8."
+        raise InputError(message, file=member.label, line=1) from error
     yield from target.take()

@@ -24,12 +24,13 @@ class Row(NamedTuple):
 
     @property
     def place(self) -> str:
+        """Return how messages name the row."""
         return f"{self.file}, {self.unit} {self.number}"
 
 
 @dataclass(frozen=True)
 class Columns:
-    """The columns to read, by lower-case name."""
+    """These are the columns to read, by lower-case name."""
 
     required: Sequence[Sequence[str]]
     """Each under any of its names. Messages use the first."""
@@ -39,7 +40,7 @@ class Columns:
     """Whether every other column that has a name is read too."""
 
     def find(self, names: Sequence[str], *, file: str, line: int | None = None) -> dict[str, int]:
-        """The position of each wanted name, or nothing if these names are not the header."""
+        """Return the position of each wanted name, or nothing if these names are not the header."""
         if not all(any(name in names for name in column) for column in self.required):
             return {}
         if repeated := [name for column in self.required for name in column if names.count(name) > 1]:
@@ -48,11 +49,12 @@ class Columns:
         return {name: names.index(name) for name in wanted if name and name in names}
 
     def missing(self, advice: str, *, file: str, line: int | None = None) -> MissingColumnsError:
+        """Return the error for a table that has no header with the required columns."""
         listing = ", ".join(column[0] for column in self.required)
-        return MissingColumnsError(
-            f"no header names the columns {listing}. {advice}{self.remedy}", file=file, line=line
-        )
+        message = f"no header names the columns {listing}. {advice}{self.remedy}"
+        return MissingColumnsError(message, file=file, line=line)
 
 
 def column_name(cell: object) -> str:
+    """Return a header's cell as columns are named: normalised, and in lower case."""
     return normalise(str(cell)).lower()

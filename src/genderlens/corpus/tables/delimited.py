@@ -26,20 +26,14 @@ def parse_table(
             cells = [normalise(cell) for cell in row]
             if any(cells):
                 if len(cells) <= needed or any(cells[width:]):
-                    raise InputError(
-                        f"the row has {len(cells)} cells and the header has {width}. Separate cells with "
-                        f"{delimiter!r}, and put a cell that holds one in double quotes.",
-                        file=file,
-                        line=line,
-                    )
+                    problem = f"the row has {len(cells)} cells and the header has {width}"
+                    remedy = f"Separate cells with {delimiter!r}, and put a cell that holds one in double quotes."
+                    raise InputError(f"{problem}. {remedy}", file=file, line=line)
                 yield line, {name: cells[place] for name, place in positions.items() if place < len(cells)}
             line = header_line + reader.line_num + 1
     except csv.Error as error:
-        raise InputError(
-            f"the row's quotes do not pair up ({error}). Close the quote, and double any quote inside a cell.",
-            file=file,
-            line=line,
-        ) from error
+        message = f"the row's quotes do not pair up ({error}). Close the quote, and double any quote inside a cell."
+        raise InputError(message, file=file, line=line) from error
 
 
 def _find_header(lines: Iterator[str], columns: Columns, file: str) -> tuple[int, str, int, dict[str, int]]:
@@ -52,6 +46,6 @@ def _find_header(lines: Iterator[str], columns: Columns, file: str) -> tuple[int
 
 
 def split_line(line: str, delimiter: str | None = None) -> list[str]:
-    """One line's cells. Without a delimiter, the one that it has most of."""
+    """Return one line's cells. Without a `delimiter`, the one that the line has most of is taken."""
     csv.field_size_limit(LONGEST_CELL)
     return next(csv.reader([line], delimiter=delimiter or max(_DELIMITERS, key=line.count), skipinitialspace=True))

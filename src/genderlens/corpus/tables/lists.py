@@ -33,7 +33,7 @@ def read_table(
 
 
 def leading_rows(path: Path, count: int | None = HEADER_SEARCH_LINES) -> list[list[str]]:
-    """The first rows, or all, of a table whose header is not known. In a workbook, the first sheet with several."""
+    """Return a table's first rows, or all, seeking no header. A workbook gives its first sheet with several rows."""
     with single_member(path) as member:
         if not is_workbook(member):
             return [list(map(normalise, split_line(line))) for line in islice(member.lines(), count)]

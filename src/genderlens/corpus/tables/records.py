@@ -19,6 +19,7 @@ _PARQUET_ROWS = 256
 
 
 def read_records(member: Member, columns: Columns, dropped: Counter[str], *, quoted: bool = True) -> Iterator[Row]:
+    """Yield a table's rows with their cells in `columns`. Without `quoted`, delimited text has no quoted cells."""
     if member.start().startswith(_PARQUET):
         return _read_parquet(member, columns)
     if is_workbook(member):
@@ -30,7 +31,7 @@ def read_records(member: Member, columns: Columns, dropped: Counter[str], *, quo
 
 
 def parse_json(text: str, *, file: str, line: int = 1, remedy: str) -> Any:
-    """`line` is that on which the text starts."""
+    """Parse JSON that starts on `line` of `file`, or refuse it with the line at fault and the `remedy`."""
     try:
         return json.loads(text.rstrip())
     except json.JSONDecodeError as error:

@@ -25,11 +25,12 @@ _DAMAGE = (
 
 
 def is_workbook(member: Member) -> bool:
+    """Tell whether a file starts as xlsx or xls does. Any zip file passes for the first."""
     return member.start().startswith((_ZIP, _OLD_EXCEL))
 
 
 def read_workbook(member: Member, columns: Columns, dropped: Counter[str]) -> Iterator[Row]:
-    """Every sheet that has the columns."""
+    """Yield the rows of every sheet that has the columns, and count the other sheets in `dropped`."""
     others = 0
     with sheets(member) as found:
         for label, rows in found:
@@ -52,7 +53,7 @@ def read_workbook(member: Member, columns: Columns, dropped: Counter[str]) -> It
 
 @contextmanager
 def sheets(member: Member) -> Iterator[list[tuple[str, _Rows]]]:
-    """How messages name each sheet, and its numbered rows."""
+    """Open a workbook, and give each sheet's name in messages with its numbered rows."""
     from openpyxl import load_workbook
 
     if member.start().startswith(_OLD_EXCEL):

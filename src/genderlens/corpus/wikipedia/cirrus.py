@@ -21,10 +21,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 def read_cirrus(member: Member, dropped: Counter[str]) -> Iterator[list[str]]:
     """Yield each article as one paragraph, and count what is left out in `dropped`."""
     for number, line in enumerate(member.lines(), 1):
-        if line.isspace():
-            continue
-        page = _parse(line, member.label, number)
-        if "namespace" not in page:
+        if line.isspace() or "namespace" not in (page := _parse(line, member.label, number)):
             continue
         if page["namespace"] not in (0, "0"):
             dropped["pages of other namespaces"] += 1
@@ -40,13 +37,12 @@ def read_cirrus(member: Member, dropped: Counter[str]) -> Iterator[list[str]]:
 
 def _parse(line: str, label: str, number: int) -> dict[str, Any]:
     try:
-        page = json.loads(line)
+        page: dict[str, Any] = json.loads(line)
     except (ValueError, RecursionError) as error:
         message = "this line is not a whole JSON object. Give a CirrusSearch dump, with one object on each line."
         raise InputError(message, file=label, line=number) from error
-    if not (
-        isinstance(page, dict) and page.keys() & {"index", "namespace"} and isinstance(page.get("text") or "", str)
-    ):
+    is_entry = isinstance(page, dict) and page.keys() & {"index", "namespace"}
+    if not is_entry or not isinstance(page.get("text") or "", str):
         message = 'this is not a CirrusSearch page, which has "namespace" and "text". Give a dump, or plain text.'
         raise InputError(message, file=label, line=number)
     if not _WHOLE.fullmatch(namespace := str(page.get("namespace", 0))):

@@ -10,10 +10,7 @@ from genderlens.corpus.running.xmlstream import stream_xml
 from genderlens.corpus.wikipedia.wikitext import clean_wikitext
 
 _MEDIA_AND_CATEGORY = {"-2", "6", "14"}
-_FIELDS = {
-    *[("namespaces", "namespace"), ("page", "title"), ("page", "ns")],
-    *[("revision", "model"), ("revision", "text")],
-}
+_FIELDS = {("namespaces", "namespace"), ("page", "title"), ("page", "ns"), ("revision", "model"), ("revision", "text")}
 _LONGEST_PAGE = 1 << 23  # four times what Wikipedia allows
 _REDIRECT = re.compile(r"\s*+#(\w++)\s*+:?\s*+\[\[")
 
@@ -55,7 +52,7 @@ def _reason_to_drop(page: _Page, namespaces: set[str]) -> str | None:
 
 
 class _Pages:
-    """A parser target that keeps only the revision being read."""
+    """This parser target keeps only the revision being read."""
 
     def __init__(self) -> None:
         self.namespaces: set[str] = set()

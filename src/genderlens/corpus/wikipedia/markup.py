@@ -23,7 +23,7 @@ _NAMESPACED = re.compile(r"[^\W\d][\w -]*+:\S")
 
 
 def outermost(brackets: re.Pattern[str], text: str) -> list[Span]:
-    """The balanced spans that lie in no other. `brackets` has the groups `open` and `close`; strays are ignored."""
+    """Return the balanced spans within no other, ignoring strays. `brackets` has the groups `open` and `close`."""
     opened: list[int] = []
     spans: list[Span] = []
     for bracket in brackets.finditer(text):
@@ -38,6 +38,7 @@ def outermost(brackets: re.Pattern[str], text: str) -> list[Span]:
 
 
 def replace_spans(text: str, spans: Iterable[Span], replacement: Callable[[int, int], str]) -> str:
+    """Replace each span by `replacement(start, stop)`. The spans are in order, and do not overlap."""
     pieces: list[str] = []
     position = 0
     for start, stop in spans:
@@ -48,7 +49,7 @@ def replace_spans(text: str, spans: Iterable[Span], replacement: Callable[[int, 
 
 
 def resolve_links(text: str, dropped: Counter[str], hidden: Collection[str]) -> str:
-    """`hidden` holds the wiki's names for files and categories, in lower case.
+    """Replace links by their visible text. `hidden` holds the wiki's names for files and categories, in lower case.
 
     Their aliases are in no dump, so such links are also known by their shape: a file by its extension or its
     options, and a category or another language by `Prefix:Name` with no label, or with nothing after it on the line.
@@ -79,6 +80,7 @@ def resolve_links(text: str, dropped: Counter[str], hidden: Collection[str]) -> 
 
 
 def remove_addresses(text: str, dropped: Counter[str]) -> str:
+    """Put a `GAP` in the place of each bare web address, and count them in `dropped`."""
     if "://" in text:
         text, count = _ADDRESS.subn(GAP, text)
         if count:

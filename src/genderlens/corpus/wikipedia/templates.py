@@ -81,7 +81,7 @@ def _is_words(value: str) -> bool:
 
 
 def _quantity(values: list[str]) -> str:
-    """A number with its unit, or a day with its month and year. A row of numbers, as in coordinates, is nothing."""
+    """Return a number with its unit, or a day with its month and year. Coordinates and the like give nothing."""
     if len(values) > 1 and _NUMBER.fullmatch(values[1]):
         return ""
     is_date = len(values) > 2 and len(values[2]) == 4 and values[2].isdigit()

@@ -15,6 +15,7 @@ from genderlens.errors import InputError
 _FILE = re.compile(r"(speeches|descr)_([0-9]{3})\.txt", re.IGNORECASE)
 _HEADER = re.compile(r"(?:speakerid\|)?speech_id\|")
 _PHRASES = re.compile(r"by(?:party|speaker)_2gram_[0-9]{3}\.txt")
+_BYTE_ORDER_MARK = "\ufeff".encode().decode("latin-1")
 _BLOCK_BYTES = 1 << 20
 
 
@@ -24,7 +25,7 @@ def is_congress(member: Member) -> bool:
 
 
 class _Dates:
-    """This finds each speech's month. Speeches are numbered in order, so runs of ids hold 17 million in little space."""
+    """This finds each speech's month. Speeches are numbered in order, so runs of ids store 17 million compactly."""
 
     def __init__(self, member: Member) -> None:
         lines = _lines(member)
@@ -79,18 +80,28 @@ def congress_documents(path: Path, dropped: Counter[str], *, metadata: bool = Tr
 def _files(path: Path) -> Iterator[tuple[str, int, str, Member]]:
     for member in unzipped_members(path):
         if name := _FILE.fullmatch(member.path.name):
-            yield name[1].lower(), int(name[2]), member.label.rpartition(name[0])[0], member
+            yield name[1].lower(), int(name[2]), _edition(member), member
+
+
+def _edition(member: Member) -> str:
+    return member.label.rpartition(member.path.name)[0]
 
 
 def _speakers(path: Path, congress: int, edition: str) -> dict[str, dict[str, str]]:
-    """Return what the descriptions and the map of speakers say of each speech of one Congress, by its id."""
+    """Return what the descriptions and the map of speakers say of each speech of one Congress, by its id.
+
+    Where both have a column the map is believed, because the descriptions often say only Unknown or None.
+    """
     speeches: dict[str, dict[str, str]] = {}
-    labels = [f"{edition}descr_{congress:03}.txt".lower(), f"{edition}{congress:03}_SpeakerMap.txt".lower()]
+    descriptions, speaker_map = f"descr_{congress:03}.txt", f"{congress:03}_speakermap.txt"
     for member in unzipped_members(path):
-        if member.label.lower() in labels:
-            header, *rows = (line.strip().split("|") for line in _lines(member))
-            for cells in (dict(zip(header, row, strict=False)) for row in rows):
-                speeches.setdefault(cells.get("speech_id", ""), {}).update(cells)
+        name = member.path.name.lower()
+        if name in (descriptions, speaker_map) and _edition(member) == edition:
+            lines = _lines(member)
+            header = next(lines, "").removeprefix(_BYTE_ORDER_MARK).strip().split("|")
+            for cells in (dict(zip(header, line.strip().split("|"), strict=False)) for line in lines):
+                known = speeches.get(speech := cells.get("speech_id", ""), {})
+                speeches[speech] = known | cells if name == speaker_map else cells | known
     return speeches
 
 

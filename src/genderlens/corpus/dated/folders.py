@@ -10,6 +10,7 @@ from genderlens.corpus.dated.dates import Date, date_of_path
 from genderlens.corpus.dated.tables import NO_MONTH, Document, Reading, table_documents
 from genderlens.corpus.files import ABOUT_THE_CORPUS, Member, members, unzipped_members
 from genderlens.corpus.tables.columns import MissingColumnsError, column_name
+from genderlens.corpus.text import printable
 from genderlens.errors import InputError
 
 _UN_SPEECH = re.compile(r"(?P<country>[A-Z]{2,3})_(?P<session>\d{1,3})_(?P<year>\d{4})\.txt", re.IGNORECASE)
@@ -109,4 +110,4 @@ def _clear_date(member: Member) -> Date | None:
 def _document(member: Member, date: Date, reading: Reading, **metadata: str) -> Document:
     if reading.months and not date.month:
         raise InputError(f"its name leaves the month open, and the periods are months. {NO_MONTH}", file=member.label)
-    return Document("".join(member.lines()), date, {"file": str(member.path), **metadata})
+    return Document("".join(member.lines()), date, {"file": printable(str(member.path)), **metadata})

@@ -35,7 +35,9 @@ def read_workbook(member: Member, columns: Columns, dropped: Counter[str]) -> It
     with sheets(member) as found:
         for label, rows in found:
             headers = (
-                columns.find([column_name(cell) for cell in cells], file=f"{label}, row {number}")
+                columns.find(
+                    ["" if cell is None else column_name(cell) for cell in cells], file=f"{label}, row {number}"
+                )
                 for number, cells in islice(rows, HEADER_SEARCH_LINES)
             )
             if not (positions := next(filter(None, headers), None)):

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import IO, Any, AnyStr
 
 from genderlens.corpus.archives import Entry, folder_entries, tar_entries, zip_entries
 from genderlens.corpus.decoding import CodePages, unicode_encoding
@@ -58,7 +58,7 @@ class Member:
 
     def lines(self) -> Iterator[str]:
         """Yield the decoded lines. Any line end becomes a line feed."""
-        for block in self._decoded(self._whole_lines):
+        for block in self._decoded(lambda text: self._whole_lines(text, _CHUNK_BYTES, "\n")):
             yield from io.StringIO(block)
 
     def pieces(self, longest: int) -> Iterator[str]:
@@ -82,14 +82,9 @@ class Member:
 
     def blocks(self, size: int) -> Iterator[bytes]:
         """Yield undecoded whole lines, about `size` bytes at a time. Each block ends in a line feed."""
-        line = 1
         with undamaged(self.label):
-            while block := self.stream.read(size):
-                line += block.count(b"\n")
-                if len(rest := self.stream.readline(LONGEST_LINE)) == LONGEST_LINE:
-                    raise self._too_long(line)
-                line += 1
-                yield block + rest if (rest or block).endswith(b"\n") else block + rest + b"\n"
+            for block in self._whole_lines(self.stream, size, b"\n"):
+                yield block if block.endswith(b"\n") else block + b"\n"
 
     def damaged(self, kind: str, error: Exception) -> InputError:
         """Return the error that refuses this file as a broken `kind` of table."""
@@ -101,18 +96,15 @@ class Member:
             text = io.TextIOWrapper(self.stream, unicode_encoding(self.start()), errors="surrogateescape")
             yield from self.code_pages.decode(cut(text), self.label)
 
-    def _whole_lines(self, text: io.TextIOWrapper) -> Iterator[str]:
+    def _whole_lines(self, stream: IO[AnyStr], size: int, line_feed: AnyStr) -> Iterator[AnyStr]:
         line = 1
-        while block := text.read(_CHUNK_BYTES):
-            line += block.count("\n")
-            if len(rest := text.readline(LONGEST_LINE)) == LONGEST_LINE:
-                raise self._too_long(line)
+        while block := stream.read(size):
+            line += block.count(line_feed)
+            if len(rest := stream.readline(LONGEST_LINE)) == LONGEST_LINE:
+                message = f"this line has over {LONGEST_LINE // 10**6} million characters. Split it."
+                raise InputError(message, file=self.label, line=line)
             line += 1
             yield block + rest
-
-    def _too_long(self, line: int) -> InputError:
-        message = f"this line has over {LONGEST_LINE // 10**6} million characters. Split it."
-        return InputError(message, file=self.label, line=line)
 
 
 def _whole_words(text: io.TextIOWrapper) -> Iterator[str]:

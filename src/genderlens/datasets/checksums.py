@@ -50,7 +50,10 @@ def _digest(path: Path, algorithm: str, *, prefix: bytes = b"") -> str:
 def fault_in(path: Path, expected: str | None = None, *, include: str = "*") -> str | None:
     """Return what is wrong with a file, or None. The checksum `expected` of a folder of parts is that of its list."""
     if path.is_dir():
-        return fault_in_sums(path / SUMS, expected) or _fault_in_parts(path)
+        if problem := fault_in_sums(path / SUMS, expected):
+            return problem
+        faults = ((name, fault_in(path / name, digest)) for name, digest in read_sums(path / SUMS).items())
+        return next((f"{name}: {fault}" for name, fault in faults if fault), None)
     if not path.exists():
         return "the file is missing"
     with path.open("rb") as stream:
@@ -79,13 +82,6 @@ def read_sums(path: Path) -> dict[str, str]:
     """Return the checksum of each part by its name. A list with any other kind of line gives none."""
     lines = [_SUM.fullmatch(line.strip()) for line in path.read_text("utf-8", "replace").splitlines() if line.strip()]
     return {line[2]: f"sha256:{line[1]}" for line in lines if line} if all(lines) else {}
-
-
-def _fault_in_parts(folder: Path) -> str | None:
-    for name, expected in read_sums(folder / SUMS).items():
-        if problem := fault_in(folder / name, expected):
-            return f"{name}: {problem}"
-    return None
 
 
 def is_web_page(start: bytes) -> bool:

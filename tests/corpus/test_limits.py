@@ -15,7 +15,8 @@ from genderlens.embeddings.own_vectors import find_vectors
 from genderlens.errors import InputError
 from support.forms import read_dated, tarred, unzipped, workbook, zipped
 
-ROWS = b"year,text\n" + b"1990,a\n" * (FREE_BYTES // 6)
+ROW = b"1990," + b"a" * 1018 + b"\n"
+ROWS = b"year,text\n" + ROW * (FREE_BYTES // len(ROW) + 1)
 SHEET = unzipped(workbook([("year", "text"), (1990, "a")]))
 
 
@@ -39,12 +40,13 @@ def test_a_bomb_is_refused_before_much_of_it_is_parsed(write, packed, name, make
     with pytest.raises(InputError, match=f"{name}: unpacks to over 200 times its size"):
         for _ in read_dated(write(name, make(packed)), Counter()):
             rows += 1
-    assert rows < FREE_BYTES // 12
+    assert rows * len(ROW) < FREE_BYTES // 2
 
 
 def test_packed_vectors_have_the_same_limit(write):
+    line = b"a" * 1000 + b" 1 2\n"
     with pytest.raises(InputError, match="unpacks to over 200 times"):
-        find_vectors(write("v.gz", gzip.compress(b"a 1 2\n" * (FREE_BYTES // 5), 6)), ["a"])
+        find_vectors(write("v.gz", gzip.compress(line * (FREE_BYTES // 1000), 6)), ["a"])
 
 
 def test_a_small_file_may_pack_as_well_as_it_likes(write):

@@ -2,18 +2,23 @@
 
 import bz2
 import hashlib
+import shutil
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from dvc.repo import Repo
 
 from genderlens.config.params_file import parse_assignments
 from genderlens.datasets.catalogue import load_catalogue
 from genderlens.errors import InputError, InputWarning, UnavailableError
 from genderlens.execution.stage_command import execute
+from genderlens.pipeline.dvc.commands import initialise
 from genderlens.progress import silent
+from genderlens.studies.registry import open_workspace
 from genderlens.workspace.preparation import Request, edited_params, prepare
 from support.downloads import point_catalogue_at, served_path, settle
-from support.study import call, new_workspace
+from support.http_server import FileServer
+from support.study import new_workspace
 
 DATE = "2026-03-01"
 PAGES = {"p1000p1999": "tretia", "p1p99": "prvá", "p100p999": "druhá"}
@@ -38,14 +43,32 @@ def publish(server, date):
     return folder
 
 
+@pytest.fixture(scope="module")
+def template(tmp_path_factory):
+    """A server, and a folder whose catalogue points at it. All tests share both, so the catalogue is parsed once."""
+    root = tmp_path_factory.mktemp("exports") / "template"
+    new_workspace(root, {"studies": ["gender"], "gender.corpora": {"sk": "wikipedia-sk"}})
+    with FileServer() as server:
+        point_catalogue_at(server, root)
+        initialise(root)
+        yield server, root
+
+
 @pytest.fixture
-def workspace(tmp_path, server):
-    workspace = new_workspace(tmp_path, {"studies": ["gender"], "gender.corpora": {"sk": "wikipedia-sk"}})
-    point_catalogue_at(server, tmp_path)
+def server(template, pauses):
+    server, _ = template
+    server.reset()
     for dataset in load_catalogue().datasets.values():
         if dataset.download and not dataset.download.parts:
             server.files[served_path(dataset.download.addresses[0])] = b"not read here"
-    return workspace
+    return server
+
+
+@pytest.fixture
+def workspace(template, server):
+    _, root = template
+    shutil.rmtree(copy := root.with_name("workspace"), ignore_errors=True)
+    return open_workspace(shutil.copytree(root, copy))
 
 
 def extracted(workspace, date=DATE):
@@ -130,7 +153,8 @@ def test_a_date_as_people_type_it_is_stored_so_that_dvc_reads_it(workspace, serv
     assert settle(workspace, Request(overrides=overrides)).gender.wikipedia_date == DATE
     if typed == DATE:
         prepare(workspace, Request())
-        assert "fetch-wikipedia-sk" in call(workspace.root, "dvc", "stage", "list").stdout
+        with Repo(str(workspace.root)) as repo:
+            assert "fetch-wikipedia-sk" in [stage.name for stage in repo.index.stages if not stage.is_data_source]
 
 
 @pytest.mark.parametrize("typed", ["2026-03-20", "2026-13", "latest", "../2026-03-01"])

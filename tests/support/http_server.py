@@ -11,6 +11,9 @@ class FileServer(ThreadingHTTPServer):
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
+        self.reset()
+
+    def reset(self):
         self.files = {}
         self.answers = defaultdict(list)
         """By name, each (status, headers, body) to give once, in order, before the file itself."""
@@ -27,7 +30,7 @@ class FileServer(ThreadingHTTPServer):
         return f"http://127.0.0.1:{self.server_port}/{name}"
 
     def __enter__(self):
-        Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
+        Thread(target=self.serve_forever, args=(0.005,), daemon=True).start()
         return self
 
     def __exit__(self, *error):

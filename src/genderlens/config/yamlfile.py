@@ -35,8 +35,13 @@ def _yaml() -> YAML:
 
 def read_yaml(path: Path) -> CommentedMap:
     """Read a mapping, keeping its comments and line numbers."""
+    return parse_yaml("".join(read_lines(path)), path)
+
+
+def parse_yaml(text: str, path: Path) -> CommentedMap:
+    """Parse a mapping as `read_yaml` does, from text that messages place at `path`."""
     try:
-        document = _yaml().load("".join(read_lines(path)))
+        document = _yaml().load(text)
         _require_bounded(document, path)
     except MaxDepthExceededError:
         raise InputError(_TOO_DEEP, file=path) from None

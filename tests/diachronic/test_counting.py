@@ -21,6 +21,7 @@ from genderlens.diachronic.counts.corpora import count_corpus, survey_corpus
 from genderlens.diachronic.counts.matrices import Counts
 from genderlens.diachronic.counts.texts import count_periods
 from genderlens.diachronic.settings import CountSettings
+from genderlens.diachronic.words import split_words
 from genderlens.errors import InputError
 from genderlens.storage import Format
 
@@ -99,6 +100,42 @@ def test_running_text_matches_a_naive_counter(documents, starts, window):
         period = "".join(text for start, text, _ in runs if start == year)
         assert (frequencies.tolist(), size) == (list(map(period.count, counts.words)), len(period))
     assert pairs(counts) == naive_pairs(runs, counts.words, window)
+
+
+def count_documents(documents, keep=()):
+    dropped = Counter()
+    counts = count_periods(documents, CountSettings(vocabulary=20), keep=keep, dropped=dropped)
+    return counts, dropped
+
+
+@pytest.mark.parametrize(
+    "stream", [list, iter, lambda words: " ".join(words).split(" ")], ids=["list", "iter", "split"]
+)
+def test_token_streams_give_the_counts_of_their_text(stream):
+    texts = [
+        (1969, "Too early"),
+        (1970, f"She's 12, and he is well-known. {' '.join(LETTERS)}"),
+        (1970, "El AÑO, she said"),
+        (1971, "1234"),
+        (1972, "He said: she, she and he."),
+    ]
+    expected, expected_dropped = count_documents(texts, keep={"z"})
+    found, dropped = count_documents(((year, stream(split_words(text))) for year, text in texts), keep={"z"})
+    assert (found.words, found.years, found.tokens) == (expected.words, [1970, 1972], expected.tokens)
+    assert found.frequencies.tolist() == expected.frequencies.tolist()
+    assert pairs(found) == pairs(expected)
+    assert dropped == expected_dropped == {"documents outside the years": 1, "documents without words": 1}
+
+
+def test_tokens_stay_whole_even_beside_text_that_is_split(tmp_path):
+    whole = ["prime minister", "Haus|NOUN", "Haus", "1984", "prime minister"]
+    counts, _ = count_documents([(1970, "Haus|NOUN prime minister"), (1971, whole), (1972, "Haus|NOUN")])
+    assert counts.words == ["haus", "noun", "prime minister", "1984", "Haus", "Haus|NOUN", "minister", "prime"]
+    assert (counts.tokens, counts.frequencies[1].tolist()) == ([4, 5, 2], [0, 0, 2, 1, 1, 1, 0, 0])
+    runs = [(1970, ["haus", "noun", "prime", "minister"], 1), (1971, whole, 1), (1972, ["haus", "noun"], 1)]
+    assert pairs(counts) == naive_pairs(runs, counts.words, CountSettings().window)
+    counts.save(tmp_path / "counts.npz")
+    assert Counts.load(tmp_path / "counts.npz").words == counts.words
 
 
 @pytest.mark.parametrize("version", [2009, 2012, 2020])

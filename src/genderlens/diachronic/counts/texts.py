@@ -5,9 +5,8 @@ import math
 import shutil
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import nullcontext
-from functools import partial
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,7 +22,7 @@ from genderlens.sharing import ALONE, Share
 from genderlens.storage import Array, Format, Json
 
 Text = Iterable[str] | str
-"""A stream of tokens, such as lemmas, is counted as it is. A string is cut by `split_words` first."""
+"""A stream of tokens, such as lemmas, is counted as it is, less any empty ones. A string is cut by `split_words`."""
 
 GAP = 0
 """The id that stands between documents. It belongs to the empty word."""
@@ -35,7 +34,7 @@ _TEXT_FORMAT = Format("text-checkpoint", 1)
 
 
 class _Pieces(dict[str, bytes]):
-    """The ids of what stands between two spaces. Looking a piece up is much quicker than splitting it again."""
+    """Cache the ids of what stands between two spaces, as a look-up is much quicker than splitting it again."""
 
     def __init__(self, ids: defaultdict[str, int]) -> None:
         self._ids, self._characters = ids, 0
@@ -50,7 +49,7 @@ class _Pieces(dict[str, bytes]):
 
 
 class TokenStore:
-    """Holds the distinct words and a buffer in memory, and the rest in `folder`."""
+    """A store holds the distinct words and a buffer in memory, and the rest of the text in `folder`."""
 
     def __init__(self, folder: Path, *, gap: int) -> None:
         self.ids: defaultdict[str, int] = defaultdict(count(GAP + 1).__next__, {"": GAP})
@@ -66,7 +65,7 @@ class TokenStore:
         if isinstance(text, str):
             tokens = b"".join(map(self._pieces.__getitem__, text.split()))
         else:
-            tokens = array("i", map(self.ids.__getitem__, text)).tobytes()
+            tokens = array("i", map(self.ids.__getitem__, filter(None, text))).tobytes()
         if tokens:
             self.periods.add(period)
             self._buffers[period] += tokens + self._gap
@@ -76,6 +75,7 @@ class TokenStore:
         return bool(tokens)
 
     def blocks(self, period: int) -> Iterator[Array]:
+        """Write out the buffer, and return the period's word ids in blocks."""
         self._spill()
         return read_blocks(self._folder, period)
 
@@ -88,7 +88,7 @@ class TokenStore:
 
 
 def read_blocks(folder: Path, period: int) -> Iterator[Array]:
-    """The ids that a store has written to `folder`."""
+    """Yield, in blocks, the ids that a store has written to `folder` for this period."""
     with (folder / str(period)).open("rb") as stream:
         while len(block := np.fromfile(stream, np.int32, BLOCK_TOKENS)):
             yield block
@@ -126,8 +126,7 @@ def count_periods(
         paths = {period: folder / f"period-{period}.npz" for period in text["periods"]}
         with share.of("periods", paths, finished=lambda period: paths[period].exists()) as own:
             for done, period in enumerate(own, len(paths) + 1):
-                blocks = partial(read_blocks, tokens, period)
-                _count_period(blocks, arrays["rows"], text["words"], settings.window).save(paths[period])
+                _count_period(tokens, period, arrays["rows"], text["words"], settings.window).save(paths[period])
                 progress(done, 2 * len(paths))
         parts = [Counts.load(path) for path in paths.values()]
     frequencies = np.concatenate([part.frequencies for part in parts])
@@ -144,7 +143,7 @@ def _read(
     progress: Progress,
     source: Path | None,
 ) -> tuple[Json, Array]:
-    """Fill the store. Returns the vocabulary with the periods that have text, and each id's row in it, or -1."""
+    """Fill the store. Return the vocabulary with the periods that have text, and each id's row in it, or -1."""
     periods, years = Periods(settings), set()
     for time, text in documents:
         if (period := periods.index(time)) < 0:
@@ -163,12 +162,12 @@ def _read(
     return {"words": words, "periods": filled, "years": [periods.starts[period] for period in filled]}, rows
 
 
-def _count_period(blocks: Callable[[], Iterable[Array]], rows: Array, words: list[str], window: int) -> Counts:
+def _count_period(folder: Path, period: int, rows: Array, words: list[str], window: int) -> Counts:
     frequencies, tokens = np.zeros((1, len(words)), np.int64), 0
-    for block in blocks():
+    for block in read_blocks(folder, period):
         frequencies += np.bincount(rows[block] + 1, minlength=len(words) + 1)[1:]
         tokens += int(np.count_nonzero(block != GAP))
-    positive = count_blocks((rows[block] for block in blocks()), size=len(words), window=window)
+    positive = count_blocks((rows[block] for block in read_blocks(folder, period)), size=len(words), window=window)
     return Counts(words, [0], frequencies, [tokens], [positive])
 
 

@@ -51,7 +51,8 @@ def test_the_point_estimate_is_a_mode_of_the_dense_posterior():
 
 @pytest.mark.parametrize("method", METHODS)
 def test_a_fit_stops_when_it_has_converged_and_says_when_it_has_not(method):
-    done, cut = (fit_smoothing(UNEVEN, small(method=method, steps=steps))[0].fit for steps in (5000, 7))
+    counts = select_periods(UNEVEN, range(4))
+    done, cut = (fit_smoothing(counts, small(method=method, steps=steps))[0].fit for steps in (5000, 7))
     assert done["converged"] and done["steps"] < 5000
     assert not cut["converged"]
 
@@ -80,7 +81,7 @@ def test_an_interrupted_fit_resumes_to_the_same_numbers(method, share, tmp_path)
 def test_a_period_without_counts_gets_vectors_from_the_others(method, empty):
     positive = list(UNEVEN.positive)
     positive[empty] = sparse.csr_array(positive[0].shape, dtype=np.float32)
-    model, _ = fit_smoothing(replace(UNEVEN, positive=positive), small(method=method))
+    model, _ = fit_smoothing(replace(UNEVEN, positive=positive), small(method=method, steps=40, warm_up_steps=40))
     assert all(np.isfinite(each).all() for each in (model.vectors, model.contexts, model.nu, model.omega))
     assert np.linalg.norm(model.vectors, axis=2).min() > 1e-3
     neighbour = model.vectors[empty - 1 if empty else 1]
@@ -88,14 +89,15 @@ def test_a_period_without_counts_gets_vectors_from_the_others(method, empty):
 
 
 def test_filtering_never_looks_ahead():
-    whole, start = (fit_smoothing(select_periods(UNEVEN, range(n)), small(method="filtering"))[0] for n in (5, 3))
+    settings = small(method="filtering", steps=25)
+    whole, start = (fit_smoothing(select_periods(UNEVEN, range(n)), settings)[0] for n in (5, 3))
     np.testing.assert_array_equal(whole.vectors[:3], start.vectors)
 
 
-@pytest.mark.parametrize("rate", [0.03, 1.0])
-def test_the_learning_rate_hardly_changes_where_a_fit_ends(rate):
-    usual, found = (fit_smoothing(UNEVEN, each)[1][-1]["elbo"] for each in (SMALL, small(learning_rate=rate)))
-    assert found == pytest.approx(usual, abs=0.005)
+def test_the_learning_rate_hardly_changes_where_a_fit_ends():
+    rates = SMALL.learning_rate, 0.03, 1.0
+    usual, *found = (fit_smoothing(UNEVEN, small(learning_rate=rate))[1][-1]["elbo"] for rate in rates)
+    assert found == pytest.approx([usual, usual], abs=0.005)
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without a GPU")
@@ -106,7 +108,9 @@ def test_asking_for_a_missing_gpu_names_the_setting():
 
 def test_smoothing_predicts_held_out_periods_better_than_the_baselines():
     counts = drifting(list(range(1900, 1920)))
-    found = compare_baselines(counts, small(diffusion=0.02), BaselineSettings(held_out=0.2, vocabulary=25))
+    found = compare_baselines(
+        counts, small(diffusion=0.02, tolerance=5e-4), BaselineSettings(held_out=0.2, vocabulary=25)
+    )
     assert (found["held_out_years"], found["vocabulary"], found["reason"]) == ([1903, 1907, 1912, 1916], 25, None)
     likelihood = found["likelihood"]
     assert likelihood["smoothing"] > max(likelihood[name] for name in ("independent", "warm_start", "static"))

@@ -23,7 +23,9 @@ WINDOW = NullSettings(window_start=1970, window_end=1976, replicates=99)
 
 
 def fitted(counts, **changes):
-    return counts, fit_smoothing(counts, SmoothingSettings(dimensions=8, device="cpu", **changes))[0]
+    """The null tests refit their words from the mean contexts, so a short fit of all periods will do."""
+    settings = SmoothingSettings(dimensions=8, device="cpu", tolerance=2e-4, steps=20, **changes)
+    return counts, fit_smoothing(counts, settings)[0]
 
 
 def generated(scenario):

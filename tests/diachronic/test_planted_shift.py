@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from functools import cache
 
 import numpy as np
 import pytest
@@ -20,6 +21,7 @@ SMOOTHING = SmoothingSettings(dimensions=8, diffusion=0.01, warm_up_steps=200, s
 MEASURES = TrajectorySettings(min_ranked_count=1, neighbours=3, top=3)
 
 
+@cache
 def counted(shift_year):
     generator = random.Random(0)
     male, female = (

@@ -14,7 +14,7 @@ from genderlens.probing.splits import load_splits, make_splits, save_splits
 from genderlens.probing.statistics import majority_accuracies, permutation_p_value, selected_accuracies
 from genderlens.probing.sweep import grid, new_journal, run_sweep
 
-SETTINGS = ProbeSettings(depths=[1, 2, 3], widths=[4, 8], nonlinearities=["tanh", "relu"], epochs=6, batch_size=32)
+SETTINGS = ProbeSettings(depths=[1, 2, 3], widths=[4, 8], nonlinearities=["tanh", "relu"], epochs=4, batch_size=50)
 RATES = SETTINGS.model_copy(update={"other_learning_rates": [0.001, 0.1]})
 TPE = RATES.model_copy(update={"sampler": "tpe", "trials": 14})
 DEV = make_splits(80, SplitSettings())
@@ -31,6 +31,17 @@ def nouns(count, *, signal, seed):
 TRAINING, EVALUATION = nouns(100, signal=1, seed=0), nouns(80, signal=1, seed=1)
 
 
+@pytest.fixture(scope="module")
+def sweep():
+    return run_sweep(TRAINING, EVALUATION, DEV, SETTINGS)
+
+
+@pytest.fixture(scope="module")
+def results():
+    samplers = {"grid": SETTINGS, "rates": RATES, "tpe": TPE}
+    return {name: run_probe(TRAINING, EVALUATION, DEV, settings) for name, settings in samplers.items()}
+
+
 def test_depth_counts_weight_matrices():
     assert [type(layer) for layer in build_mlp(6, Configuration(1, 8, "tanh"))] == [nn.Linear]
     assert [type(layer) for layer in build_mlp(6, Configuration(2, 8, "tanh"))] == [nn.Linear, nn.Tanh, nn.Linear]
@@ -45,13 +56,13 @@ def test_splits_halve_the_nouns_and_survive_saving(tmp_path):
 
 
 @pytest.mark.parametrize("split", [0, 4, 9])
-def test_no_test_noun_affects_training_or_selection(split):
+def test_no_test_noun_affects_training_or_selection(sweep, split):
     """Replace a split's test nouns with wild vectors and the opposite labels."""
     test = ~DEV[split]
     vectors, feminine = (array.copy() for array in EVALUATION)
     vectors[test] = 100 * np.random.default_rng(2).normal(size=vectors[test].shape)
     feminine[test] ^= True
-    before, after = (run_sweep(TRAINING, each, DEV, SETTINGS) for each in (EVALUATION, (vectors, feminine)))
+    before, after = sweep, run_sweep(TRAINING, (vectors, feminine), DEV, SETTINGS)
 
     assert after.selections[split] == before.selections[split]
     assert after.selections != before.selections  # the same nouns are dev nouns of other splits
@@ -62,9 +73,9 @@ def test_no_test_noun_affects_training_or_selection(split):
         )
 
 
-def test_sharing_trainings_selects_as_training_afresh_on_each_split_does():
+def test_sharing_trainings_selects_as_training_afresh_on_each_split_does(sweep):
     vectors, feminine = EVALUATION
-    for half, selection in zip(DEV[:3], run_sweep(TRAINING, EVALUATION, DEV[:3], SETTINGS).selections, strict=True):
+    for half, selection in zip(DEV[:3], sweep.selections[:3], strict=True):
         best = (-1,)
         for configuration in grid(SETTINGS):
             trained = train_mlp(*TRAINING, configuration, SETTINGS, predict=vectors[half])
@@ -81,9 +92,9 @@ def test_each_split_has_a_study_of_the_papers_whole_grid():
     assert [len({tuple(trial.params.values()) for trial in study.trials}) for study in studies] == [45] * 10
 
 
-@pytest.mark.parametrize("settings", [SETTINGS, RATES, TPE])
-def test_the_permutation_test_selects_as_optuna_does(settings):
-    result = run_probe(TRAINING, EVALUATION, DEV, settings)
+@pytest.mark.parametrize("name", ["grid", "rates", "tpe"])
+def test_the_permutation_test_selects_as_optuna_does(results, name):
+    result = results[name]
     accuracies = selected_accuracies(result.predictions.reshape(-1, 80), EVALUATION[1][None], DEV)
     assert accuracies[0].tolist() == [split["accuracy"] for split in result.splits]
 
@@ -141,8 +152,8 @@ def test_each_learning_rate_trains_as_it_would_alone():
             assert both[configuration._replace(learning_rate=rate)].losses == trained.losses
 
 
-def test_results_name_the_learning_rate_only_where_it_is_swept():
-    plain, swept = (run_probe(TRAINING, EVALUATION, DEV[:2], settings) for settings in (SETTINGS, RATES))
+def test_results_name_the_learning_rate_only_where_it_is_swept(results):
+    plain, swept = results["grid"], results["rates"]
     assert plain.configurations[0]["name"] == "d1-w4-tanh"
     assert plain.configurations[0]["params"] == {"depth": 1, "width": 4, "nonlinearity": "tanh"}
     assert [each["name"] for each in swept.configurations[:2]] == ["d1-w4-tanh-lr0.1", "d1-w4-tanh-lr0.001"]

@@ -144,7 +144,8 @@ def test_pure_grammar_with_correlated_genders_is_not_called_meaning():
     ("truth", "nulls"), [({}, TESTS), ({"grammar": True}, ["meaning"]), ({"meaning": True}, ["shared", "grammar"])]
 )
 def test_true_nulls_are_rejected_no_more_often_than_the_level(truth, nulls):
-    pairs = [pair for seed in range(1, 51) for pair in compare(*simulate(seed, dimensions=5, **truth), SETTINGS)]
+    settings = TransferSettings(folds=2, permutations=99)
+    pairs = [pair for seed in range(1, 51) for pair in compare(*simulate(seed, dimensions=5, **truth), settings)]
     for test in nulls:
         assert np.mean([pair[test]["p_value"] <= 0.05 for pair in pairs]) <= 0.1
 

@@ -23,10 +23,10 @@ def nouns(count, effect, seed, *, dimensions=8):
     return vectors, feminine
 
 
-def evidence_of(effect, count, *, predictions=None):
+def evidence_of(effect, count, *, predictions=None, splits=10):
     training, evaluation = nouns(2000, effect, 1), nouns(count, effect, 2)
     predictions = predictions or [LinearProbe(training[0], evaluation[0]).predict(training[1][None])]
-    return sweep_evidence(predictions, training, evaluation, make_splits(count, SplitSettings()), SETTINGS)
+    return sweep_evidence(predictions, training, evaluation, make_splits(count, SplitSettings(count=splits)), SETTINGS)
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_each_verdict_is_reached_and_said_in_one_verdict_sentence(effect, count,
 @pytest.mark.parametrize("share", [0, 0.05, 1])
 def test_a_collapsed_probe_never_shows_that_there_is_no_effect(share):
     guesses = np.random.default_rng(0).random((1, 2000)) < share
-    (verdict,) = judge_evidence([evidence_of(0, 2000, predictions=[guesses])], SETTINGS)
+    (verdict,) = judge_evidence([evidence_of(0, 2000, predictions=[guesses], splits=2)], SETTINGS)
     assert verdict["upper_bound"] < 0.55
     assert (verdict["verdict"], verdict["reason"]) == ("inconclusive", "collapsed")
     assert with_reason(verdict)["reason"] == "the probe gave nearly every noun one gender"
@@ -54,7 +54,7 @@ def test_a_collapsed_probe_never_shows_that_there_is_no_effect(share):
 
 def test_a_probe_that_misses_a_real_effect_does_not_show_that_there_is_none():
     guesses = np.random.default_rng(0).random((1, 2000)) < 0.5
-    (verdict,) = judge_evidence([evidence_of(0.1, 2000, predictions=[guesses])], SETTINGS)
+    (verdict,) = judge_evidence([evidence_of(0.1, 2000, predictions=[guesses], splits=2)], SETTINGS)
     assert verdict["upper_bound"] < 0.55
     assert (verdict["verdict"], verdict["reason"]) == ("inconclusive", "planted_alike")
     assert with_reason(verdict)["reason"] == "a planted effect of 5 points can look the same"

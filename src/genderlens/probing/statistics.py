@@ -11,13 +11,13 @@ from genderlens.storage import Array, Json
 
 
 def majority_accuracies(feminine: Array, dev: Array) -> Array:
-    """(splits,) the test accuracy of always answering the evaluation set's more frequent gender."""
-    right = feminine == (feminine.mean() > 0.5)
-    return np.array([right[~half].mean() for half in dev])
+    """Return the (..., splits) test accuracy of always answering the more frequent gender of (..., nouns) labels."""
+    right = feminine == (feminine.mean(axis=-1, keepdims=True) > 0.5)
+    return np.stack([right[..., ~half].mean(axis=-1) for half in dev], axis=-1)
 
 
 def selected_accuracies(predictions: Array, labels: Array, dev: Array) -> Array:
-    """(labellings, splits) the test accuracy of the first model that is best on each dev half.
+    """Return the (labellings, splits) test accuracy of the first model that is best on each dev half.
 
     `predictions` is (models, nouns) and `labels` is (labellings, nouns), both boolean.
     """
@@ -30,14 +30,13 @@ def selected_accuracies(predictions: Array, labels: Array, dev: Array) -> Array:
 
 
 def permutation_p_value(predictions: Array, feminine: Array, dev: Array, *, permutations: int, seed: int) -> float:
-    """How often shuffled genders beat the majority class by as much as the true ones do.
+    """Return how often shuffled genders beat the majority class by as much as the true ones do.
 
     The nouns are the unit, not the overlapping splits, and each shuffle selects its own models.
     """
 
     def margins(labels: Array) -> Array:
-        majorities = np.array([majority_accuracies(row, dev) for row in labels])
-        result: Array = (selected_accuracies(predictions, labels, dev) - majorities).mean(axis=1)
+        result: Array = (selected_accuracies(predictions, labels, dev) - majority_accuracies(labels, dev)).mean(axis=1)
         return result
 
     null = [margins(labels) for labels in shuffles(feminine, permutations, np.random.default_rng(seed))]
@@ -47,7 +46,7 @@ def permutation_p_value(predictions: Array, feminine: Array, dev: Array, *, perm
 def probe_metrics(
     splits: Sequence[Json], predictions: Array, feminine: Array, dev: Array, *, permutations: int, seed: int
 ) -> dict[str, float]:
-    """`predictions` is (models, nouns): all that the splits chose from, in the order that breaks ties."""
+    """Summarise the splits. `predictions` is the (models, nouns) they chose from, in the order that breaks ties."""
     accuracies, majorities = _column(splits, "accuracy"), _column(splits, "majority")
     return {
         "accuracy": float(accuracies.mean()),
@@ -59,6 +58,7 @@ def probe_metrics(
 
 
 def dimension_metrics(splits: Sequence[Json]) -> dict[str, float]:
+    """Summarise the splits' correlations and objectives, and combine their p-values into one."""
     return {
         "rho": float(_column(splits, "rho").mean()),
         "rho_sd": float(_column(splits, "rho").std()),
@@ -70,13 +70,13 @@ def dimension_metrics(splits: Sequence[Json]) -> dict[str, float]:
 
 
 def mean_scores(splits: Sequence[Mapping[int, float]]) -> dict[int, float]:
-    """By row, the mean score over the splits that have one."""
+    """Return, by row, the mean score over the splits that have one."""
     rows = sorted({row for scores in splits for row in scores})
     return {row: float(np.mean([scores[row] for scores in splits if row in scores])) for row in rows}
 
 
 def rank_scores(nouns: Sequence[tuple[str, str]], scores: Mapping[int, float], *, top: int) -> Json:
-    """`nouns` are (word, gender), and `scores` is by their row."""
+    """Rank the (word, gender) `nouns` by `scores`, which is by their row, and list the `top` at either end."""
     rows = [{"word": nouns[row][0], "gender": nouns[row][1], "score": score} for row, score in scores.items()]
     ranked = sorted(rows, key=itemgetter("score"))
     return {"most_feminine": ranked[::-1][:top], "most_masculine": ranked[:top], "scores": ranked}
@@ -88,7 +88,7 @@ def _column(splits: Sequence[Json], name: str) -> Array:
 
 @dataclass(frozen=True)
 class Candidate:
-    """Both experiments on one window. Each list has an item per split."""
+    """A candidate holds both experiments on one window. Each list has an item per split."""
 
     predictions: Array
     """(configurations, epochs, evaluation nouns) true for feminine."""
@@ -110,7 +110,7 @@ class WindowResult:
 def choose_windows(
     candidates: Mapping[int, Candidate], feminine: Array, dev: Array, *, permutations: int, seed: int
 ) -> WindowResult:
-    """Each split takes the window whose chosen network is best on its dev half. Ties go to the smaller window.
+    """Give each split the window whose chosen network is best on its dev half. Ties go to the smaller window.
 
     Its gender dimension is that of the same window. The permutation test chooses among all windows' networks.
     """
@@ -124,9 +124,6 @@ def choose_windows(
         for split, winner in winners
     ]
     models = np.concatenate([candidates[window].predictions.reshape(-1, len(feminine)) for window in windows])
-    return WindowResult(
-        probe_metrics(splits, models, feminine, dev, permutations=permutations, seed=seed),
-        dimension_metrics(dimensions),
-        splits,
-        mean_scores([winner.scores[split] for split, winner in winners]),
-    )
+    probe = probe_metrics(splits, models, feminine, dev, permutations=permutations, seed=seed)
+    scores = mean_scores([winner.scores[split] for split, winner in winners])
+    return WindowResult(probe, dimension_metrics(dimensions), splits, scores)

@@ -27,6 +27,7 @@ class CpuEngine(Engine):
         self._threads = threads
         self._pool = ThreadPoolExecutor(threads)
         self._blocks = -(-self.mean[0].size // chains.BLOCK)
+        self._blocks_by_thread = np.array_split(np.arange(self._blocks), threads)
 
     def to_numpy(self, array: Array) -> Array:
         return array
@@ -78,7 +79,7 @@ class CpuEngine(Engine):
         return float(sum(each.sum() for each in values))
 
     def _over_blocks(self, work: Callable[[Array], None]) -> None:
-        self._run(work, np.array_split(np.arange(self._blocks), self._threads))
+        self._run(work, self._blocks_by_thread)
 
     def _run(self, work: Callable[..., None], tasks: Iterable[object]) -> None:
         list((self._pool.map if self._threads > 1 else map)(work, tasks))

@@ -34,7 +34,7 @@ _GROUP = "bias.trajectories."
 
 @dataclass(frozen=True)
 class Trajectory:
-    """A word's cosine with the direction in each period, and the band around it."""
+    """A trajectory holds a word's cosine with the direction in each period, and the band around it."""
 
     years: Array
     mean: Array
@@ -42,14 +42,14 @@ class Trajectory:
     high: Array
 
     def to_frame(self) -> "pd.DataFrame":
-        """With the columns `year`, `mean`, `low` and `high`."""
+        """Return a table with the columns `year`, `mean`, `low` and `high`."""
         import pandas as pd
 
         return pd.DataFrame(vars(self)).rename(columns={"years": "year"})
 
 
 class DynamicEmbeddings:
-    """Word vectors over time. A year between two periods' starts takes the straight line between their vectors."""
+    """The embeddings give word vectors in any year, on the straight line between the periods' starts around it."""
 
     def __init__(
         self,
@@ -65,17 +65,17 @@ class DynamicEmbeddings:
 
     @property
     def years(self) -> list[float]:
-        """When each period starts."""
+        """Return the time at which each period starts."""
         return list(self.model.years)
 
     @property
     def words(self) -> list[str]:
-        """The words that have vectors, most frequent first."""
+        """Return the words that have vectors, most frequent first."""
         return list(self._space.rows)
 
     @property
     def pairs(self) -> list[Pair]:
-        """The pairs that are frequent enough to define the direction."""
+        """Return the pairs that are frequent enough to define the direction."""
         return list(self._axis.pairs)
 
     def __contains__(self, word: str) -> bool:
@@ -87,31 +87,31 @@ class DynamicEmbeddings:
         return f"<DynamicEmbeddings: {len(self._space.rows):,} words, {dimensions} dimensions, {years}>"
 
     def count(self, word: str) -> int:
-        """How often the word occurs in the whole corpus."""
+        """Return how often the word occurs in the whole corpus."""
         return int(self._space.totals[self._row(word)])
 
     def vector(self, word: str, year: float) -> Array:
-        """The posterior mean, of shape (dimensions,)."""
+        """Return the word's posterior mean in that year, of shape (dimensions,)."""
         return self._at(self.model.vectors[:, self._row(word)], year)
 
     def similarity(self, word: str, other: str, year: float) -> float:
-        """The cosine of two words."""
+        """Return the cosine of two words in that year."""
         return float(np.clip(unit(self.vector(word, year)) @ unit(self.vector(other, year)), -1, 1))
 
     def neighbours(
         self, word: str, year: float, *, top: int = 10, min_count: int | None = None
     ) -> list[tuple[str, float]]:
-        """The nearest words with their cosines. Those rarer than `min_count` (or `min_ranked_count`) are left out."""
+        """Return the nearest words with their cosines, but none rarer than `min_count` (or `min_ranked_count`)."""
         pool = self._space.frequent(self.settings.min_ranked_count if min_count is None else min_count)
         found = nearest(self._at(self.model.vectors, year), self._row(word), pool, top)
         return [(self.model.words[row], cosine) for row, cosine in found]
 
     def direction(self, year: float | None = None) -> Array:
-        """The unit vector from the negative pole (male) to the positive (female): that of `year`, or the latest."""
+        """Return the unit vector from the negative pole (male) to the positive (female), in `year` or the latest."""
         return unit(self._at(self._axis.directions, self.years[-1] if year is None else year))
 
     def trajectory(self, word: str, *, own_direction: bool = False) -> Trajectory:
-        """The word's bias against the latest direction, or against each period's own."""
+        """Return the word's bias against the latest direction, or against each period's own."""
         row = self._row(word)
         bands = posterior_bands(self.model, self.settings, pairs=self._axis.pairs, rows=[row])
         curves = self._axis.trajectory(self.model.words[row], bands, 0)
@@ -120,7 +120,7 @@ class DynamicEmbeddings:
         return Trajectory(np.array(self.years), *(curves[key] for key in keys))
 
     def to_gensim(self, year: float) -> "KeyedVectors":
-        """A copy of one year's vectors, with each word's count in the whole corpus."""
+        """Return a copy of one year's vectors, with each word's count in the whole corpus."""
         from gensim.models import KeyedVectors
 
         vectors = self._at(self.model.vectors, year)[list(self._space.rows.values())]
@@ -132,7 +132,7 @@ class DynamicEmbeddings:
 
     @cached_property
     def _axis(self) -> Axis:
-        """Made on first use, so that a model in a language without pairs still gives vectors."""
+        """Make the axis on first use, so that a model in a language without pairs still gives vectors."""
         return Axis(self._space, self.listed_pairs, self.settings)
 
     def _row(self, word: str) -> int:
@@ -140,7 +140,7 @@ class DynamicEmbeddings:
         return self._space.rows[spelt]
 
     def _at(self, values: Array, year: float) -> Array:
-        """A copy of (periods, ...) values at one time."""
+        """Return a copy of (periods, ...) values at one time."""
         years = self.model.years
         if not years[0] <= year <= years[-1]:
             raise InputError(f"the model has no year {year:g}. Its periods start from {years[0]:g} to {years[-1]:g}.")

@@ -31,7 +31,7 @@ class DynamicModel:
     """`converged`, `steps` and `settings`, where the file records them."""
 
     def draw(self, rows: Sequence[int], count: int, generator: np.random.Generator) -> Array:
-        """(count, periods, rows, dimensions) word vectors from the posterior: the means plus B^-1 noise."""
+        """Draw (count, periods, rows, dimensions) word vectors from the posterior: the means plus B^-1 noise."""
         nu, omega = self.nu[:, rows], self.omega[:, rows]
         x = generator.standard_normal((count, *nu.shape), np.float32)
         x[:, -1] /= nu[-1]

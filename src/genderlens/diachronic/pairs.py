@@ -59,11 +59,12 @@ def read_pair_table(path: Path) -> PairTable:
 
 
 def read_pairs(path: Path) -> list[Pair]:
+    """Read the pairs as `read_pair_table` does, without the names of their poles."""
     return read_pair_table(path).pairs
 
 
 def _own_poles(file: Path) -> tuple[str, str]:
-    """The first row of two names. Where it may be a pair, or the row above may be the header, nothing is guessed."""
+    """Return the first row of two names. Refuse to guess if it may be a pair, or the row above may be the header."""
     above: list[str] = []
     for number, row in enumerate(leading_rows(file), 1):
         names = [name for name in map(column_name, row) if name]
@@ -78,7 +79,7 @@ def _own_poles(file: Path) -> tuple[str, str]:
 
 
 def usable_pairs(pairs: Sequence[Pair], counts: Mapping[str, int], settings: TrajectorySettings) -> list[Pair]:
-    """The pairs whose words are both frequent enough to enter the direction."""
+    """Return the pairs whose words are both frequent enough to enter the direction. Refuse fewer than two."""
     used = [pair for pair in pairs if all(counts.get(word, 0) >= settings.min_pair_count for word in pair)]
     if len(used) < _MIN_PAIRS:
         best = sorted(pairs, key=lambda pair: -min(counts.get(word, 0) for word in pair))[:3]

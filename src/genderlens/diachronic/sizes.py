@@ -27,18 +27,17 @@ def require_change(tokens: Mapping[int, int], months: Collection[float], file: P
 
 
 def counting_sizes(tokens: Mapping[int, int], months: Collection[float] = ()) -> Json:
-    """Values for `CountSettings`, from the tokens of each year, and the months with text if dates have them."""
+    """Choose values for `CountSettings` from each year's tokens, and the months with text if dates have them."""
     first, last = min(tokens), max(tokens)
-    length = next(
-        (years for years in _ROUND_YEARS if len({year // years for year in tokens}) <= _MOST_PERIODS), _ROUND_YEARS[-1]
-    )
+    fitting = (years for years in _ROUND_YEARS if len({year // years for year in tokens}) <= _MOST_PERIODS)
+    length = next(fitting, _ROUND_YEARS[-1])
     sizes = {"first_year": first - first % length, "last_year": last}
     sizes |= {"period_months": 1} if first == last and len(months) > 1 else {"period_years": length}
     return sizes | {"vocabulary": _between(200, sum(tokens.values()) // 100, CountSettings().vocabulary)}
 
 
 def fitting_sizes(tokens: int, years: Sequence[float]) -> Json:
-    """Values for `SmoothingSettings`, from the corpus's length and its periods' starts.
+    """Choose values for `SmoothingSettings` from the corpus's length and its periods' starts.
 
     Under the default diffusion, periods with little text cannot pull a word from its neighbours in time, and even a
     reversal comes out flat. So a step's variance grows as the text in a period shrinks, up to a limit.
@@ -52,7 +51,7 @@ def fitting_sizes(tokens: int, years: Sequence[float]) -> Json:
 
 
 def measuring_sizes(tokens: int, span: float) -> Json:
-    """Values for `TrajectorySettings`, from the occurrences of a model's words, and its span in years."""
+    """Choose values for `TrajectorySettings` from the occurrences of a model's words, and its span in years."""
     default = TrajectorySettings()
     return {
         "min_pair_count": _between(5, tokens // 40_000, default.min_pair_count),

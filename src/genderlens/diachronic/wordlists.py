@@ -34,7 +34,7 @@ _SHAPE = 'Write {"NAME": {"x": [...], "y": [...], "a": [...], "b": [...]}}, with
 
 
 class AssociationTest(NamedTuple):
-    """Asks whether the targets `x` lie nearer to the attributes `a`, against `b`, than the targets `y` do."""
+    """A test asks whether the targets `x` lie nearer to the attributes `a`, against `b`, than the targets `y` do."""
 
     name: str
     x: tuple[str, ...]
@@ -56,9 +56,8 @@ def read_occupations(path: Path) -> dict[str, dict[int, float]]:
         try:
             word, when, share = one_word(name), parse_date(year).year, _share(text)
         except ValueError as error:
-            raise InputError(
-                f"{str(error).removesuffix('.')}. Mend the row, or remove it.", file=path, line=line
-            ) from error
+            problem = str(error).removesuffix(".")
+            raise InputError(f"{problem}. Mend the row, or remove it.", file=path, line=line) from error
         if occupations.setdefault(word, {}).setdefault(when, share) != share:
             raise InputError(f"{word!r} has two shares for {when}. Keep one.", file=path, line=line)
     if not occupations:
@@ -71,9 +70,9 @@ def read_associations(path: Path) -> list[AssociationTest]:
     content = parse_json("".join(read_lines(path)), file=str(path), remedy=_SHAPE)
     found: dict[str, list[Any]] = {}
     if isinstance(content, dict):
-        found = {
-            name: [content[key] for key in keys] for name, keys in _CALISKAN.items() if content.keys() >= set(keys)
-        }
+        for name, keys in _CALISKAN.items():
+            if content.keys() >= set(keys):
+                found[name] = [content[key] for key in keys]
         for name, test in content.items():
             if isinstance(test, dict):
                 found[normalise(name)] = list(map({key.lower(): words for key, words in test.items()}.get, "xyab"))
@@ -121,7 +120,7 @@ def read_followed_words(path: Path) -> list[str]:
 
 
 def listed_words(occupations: Occupations | None, tests: Iterable[AssociationTest]) -> set[str]:
-    """The words that the vocabulary has to keep for these measures."""
+    """Return the words that the vocabulary has to keep for these measures."""
     return {*(occupations or ()), *chain.from_iterable(words for test in tests for words in test.sets)}
 
 

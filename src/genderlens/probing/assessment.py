@@ -26,7 +26,9 @@ def assess(
     *,
     progress: Progress = silent,
 ) -> Json:
-    """`interval` is that of `accuracy`, the paper's measure. `p_value` and the verdict rest on balanced accuracy.
+    """Run the sweep and its controls, and judge whether the vectors predict gender.
+
+    `interval` is that of `accuracy`, the paper's measure. `p_value` and the verdict rest on balanced accuracy.
 
     With `settings.cross_validation`, the key `cross_validation` holds a second verdict, on both lexicons together.
     """
@@ -55,6 +57,7 @@ def probe_nouns(
     *,
     progress: Progress = silent,
 ) -> Json:
+    """Split the user's evaluation nouns, and return what `assess` finds together with the nouns' account."""
     training, evaluation = ((each.vectors, each.feminine) for each in (nouns.training, nouns.evaluation))
     dev = make_splits(len(nouns.evaluation.words), splits)
     with denormals_flushed():
@@ -64,6 +67,7 @@ def probe_nouns(
 def find_dimension(
     nouns: OwnNouns, splits: SplitSettings, settings: DimensionSettings, *, progress: Progress = silent
 ) -> Json:
+    """Fit the gender dimension on the user's evaluation nouns. Return its metrics, ranking and the nouns' account."""
     evaluation = nouns.evaluation
     dev = make_splits(len(evaluation.words), splits)
     fit = run_dimension(evaluation.vectors, evaluation.feminine, dev, settings, progress=progress)

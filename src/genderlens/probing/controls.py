@@ -20,7 +20,7 @@ _BLOCK_ENDS = (0.001, 0.002, 0.004, 0.008, 0.016, 0.032, 0.0625, 0.125, 0.25, 0.
 def run_controls(
     training: Nouns, evaluation: Nouns, dev: Array, predictions: Array, settings: ProbeSettings
 ) -> dict[str, float]:
-    """`predictions` is the sweep's (configurations, epochs, evaluation nouns). Accuracies are balanced."""
+    """Run the controls for a sweep's (configurations, epochs, nouns) `predictions`. Accuracies are balanced."""
     generator = np.random.default_rng(settings.seed)
     linear = LinearProbe(training[0], evaluation[0]).predict(training[1][None])[0]
     bits, prior_bits = online_code_lengths(*training, generator)
@@ -38,7 +38,7 @@ def run_controls(
 def shuffled_accuracy(
     training: Nouns, evaluation: Nouns, dev: Array, settings: ProbeSettings, generator: np.random.Generator
 ) -> float:
-    """Of the sweep's smallest network with a hidden layer, when every noun has a gender drawn at random."""
+    """Score the sweep's smallest network with a hidden layer, when every noun has a gender drawn at random."""
     depth = min((depth for depth in settings.depths if depth > 1), default=1)
     configuration = Configuration(depth, min(settings.widths), settings.nonlinearities[0])
     accuracies = []
@@ -50,13 +50,13 @@ def shuffled_accuracy(
 
 
 def frequency_accuracy(counts: Array, feminine: Array, *, seed: int) -> float:
-    """From the logarithm of each noun's count alone. It is cross-validated, as training nouns are all frequent."""
+    """Score a probe on each noun's log count alone. It is cross-validated, as training nouns are all frequent."""
     validation = CrossValidation(np.log1p(counts)[:, None], np.random.default_rng(seed))
     return float(scores(validation.predict(feminine[None])[0], feminine))
 
 
 def online_code_lengths(vectors: Array, feminine: Array, generator: np.random.Generator) -> tuple[float, float]:
-    """The bits that send the genders with the vectors' help, and without (Voita & Titov 2020, Eq. 4).
+    """Return the bits that send the genders with the vectors' help, and without (Voita & Titov 2020, Eq. 4).
 
     The first block costs a bit for each noun. Each later one is coded by a probe that has learned all before it.
     """
@@ -77,7 +77,7 @@ def online_code_lengths(vectors: Array, feminine: Array, generator: np.random.Ge
 
 
 def _logistic_weights(inputs: Array, labels: Array) -> Array:
-    """The most probable weights under a standard normal prior."""
+    """Return the most probable weights under a standard normal prior."""
 
     def loss(weights: Array) -> tuple[float, Array]:
         logits = inputs @ weights

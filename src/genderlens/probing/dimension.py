@@ -30,7 +30,7 @@ class DimensionResult:
 def run_dimension(
     vectors: Array, feminine: Array, dev: Array, settings: DimensionSettings, *, progress: Progress = silent
 ) -> DimensionResult:
-    """`vectors` is (nouns, dimensions), `feminine` is (nouns,) and `dev` is (splits, nouns)."""
+    """Fit and score each of the (splits, nouns) `dev`, from (nouns, dimensions) `vectors` and (nouns,) `feminine`."""
     last = 1 if settings.method == "closed_form" else settings.steps
     steps = np.unique(np.linspace(1, last, _CURVE_POINTS).round().astype(int))
     held_out: list[dict[int, float]] = []
@@ -44,16 +44,9 @@ def run_dimension(
         held_out.append(dict(zip(np.flatnonzero(~half).tolist(), zscore(scores).tolist(), strict=True)))
         matrix = objective_matrix(vectors[half], feminine[half])
         objectives.append(((path[steps - 1] @ matrix) * path[steps - 1]).sum(axis=1))
-        rho, p_value = spearmanr(scores, feminine[~half])
-        splits.append(
-            {
-                "split": split,
-                "rho": float(rho),
-                "p_value": float(p_value),
-                "objective": float(objectives[-1][-1]),
-                "exact_objective": float(np.linalg.eigvalsh(matrix)[0]),
-            }
-        )
+        rho, p_value = map(float, spearmanr(scores, feminine[~half]))
+        reached, exact = float(objectives[-1][-1]), float(np.linalg.eigvalsh(matrix)[0])
+        splits.append({"split": split, "rho": rho, "p_value": p_value, "objective": reached, "exact_objective": exact})
         progress(split + 1, len(dev))
     means = np.mean(objectives, axis=0).tolist()
     curve = [{"step": step, "objective": mean} for step, mean in zip(steps.tolist(), means, strict=True)]
@@ -61,7 +54,7 @@ def run_dimension(
 
 
 def _fit(vectors: Array, feminine: Array, settings: DimensionSettings, *, seed: int) -> tuple[Array, Array]:
-    """The gender dimension, and the (steps, dimensions) way to it."""
+    """Return the gender dimension, and the (steps, dimensions) way to it."""
     if settings.method == "closed_form":
         direction = exact_direction(vectors, feminine)
         return direction, direction[None]
@@ -70,13 +63,13 @@ def _fit(vectors: Array, feminine: Array, settings: DimensionSettings, *, seed: 
 
 
 def objective_matrix(vectors: Array, feminine: Array) -> Array:
-    """C_S - C_D: the mean scatter of same-gender differences, less that of different-gender ones.
+    """Return C_S - C_D: the mean scatter of same-gender differences, less that of different-gender ones.
 
     Eq. 4, as Algorithm 1 samples it, is q'(C_S - C_D)q for the first row q of Q.
     """
 
     def scatter(rows: Array) -> Array:
-        """The sum of (a - b)(a - b)' over the unordered pairs of rows."""
+        """Sum (a - b)(a - b)' over the unordered pairs of rows."""
         centred = rows - rows.mean(axis=0, dtype=np.float64)
         result: Array = len(rows) * centred.T @ centred
         return result
@@ -96,9 +89,8 @@ def fit_rotation(vectors: Array, feminine: Array, settings: DimensionSettings, *
     """
     _require_both_genders(feminine)
     generator = np.random.default_rng(seed)
-    same, different = (
-        _sample_differences(vectors, feminine, generator, same=kind, size=settings.steps) for kind in (True, False)
-    )
+    same = _sample_differences(vectors, feminine, generator, same=True, size=settings.steps)
+    different = _sample_differences(vectors, feminine, generator, same=False, size=settings.steps)
     rotation = torch.eye(vectors.shape[1], dtype=torch.float64)
     moved = rotation[0].clone()
     optimiser = Adam([moved], settings.learning_rate)
@@ -115,7 +107,7 @@ def fit_rotation(vectors: Array, feminine: Array, settings: DimensionSettings, *
 
 
 def exact_direction(vectors: Array, feminine: Array) -> Array:
-    """The unit vector that minimises Eq. 4: an eigenvector, as in DensRay (Dufter & Schütze 2019).
+    """Return the unit vector that minimises Eq. 4: an eigenvector, as in DensRay (Dufter & Schütze 2019).
 
     Its sign is fixed so that these nouns' feminine mean is the larger.
     """
@@ -124,7 +116,7 @@ def exact_direction(vectors: Array, feminine: Array) -> Array:
 
 
 def nearest_orthogonal(rotation: torch.Tensor, first_row: torch.Tensor) -> torch.Tensor:
-    """Lines 8 and 9 of Algorithm 1: UV' of the SVD of `rotation` with its first row replaced.
+    """Return UV' of the SVD of `rotation` with its first row replaced (lines 8 and 9 of Algorithm 1).
 
     Eq. 4 moves no other row, so the matrix is orthogonal outside one plane, and a 2 x 2 SVD there is exact.
     """
@@ -151,7 +143,7 @@ def _towards_feminine(direction: Array, vectors: Array, feminine: Array) -> Arra
 def _sample_differences(
     vectors: Array, feminine: Array, generator: np.random.Generator, *, same: bool, size: int
 ) -> Array:
-    """Differences of pairs drawn uniformly from S (`same`) or from D, without listing all pairs."""
+    """Return the differences of pairs drawn uniformly from S (`same`) or from D, without listing all pairs."""
     pairs = np.empty((0, 2), np.int64)
     while len(pairs) < size:
         drawn = generator.integers(len(vectors), size=(4 * size, 2))

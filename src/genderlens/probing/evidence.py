@@ -52,7 +52,7 @@ class Evidence:
 def sweep_evidence(
     predictions: Sequence[Array], training: Nouns, evaluation: Nouns, dev: Array, settings: VerdictSettings
 ) -> Evidence:
-    """From a sweep's (..., evaluation nouns) predictions, for each embedding seed.
+    """Gather the evidence from a sweep's (..., evaluation nouns) predictions, one array for each embedding seed.
 
     Each split chooses again, by balanced accuracy: plain accuracy favours a constant answer if one gender is rare.
     """
@@ -62,27 +62,20 @@ def sweep_evidence(
         np.mean([selected_scores(pool, labels, np.ones(labels.shape, int), dev) for pool in pools], axis=0)
         for labels in shuffles(feminine, settings.permutations, generator)
     ]
-    chosen = np.array(
-        [
-            pool[best_models(pool[:, half], feminine[None, half], np.ones((1, 1), int), balanced=True)[0]]
-            for pool in pools
-            for half in dev
-        ]
-    )
+    chosen = [
+        pool[best_models(pool[:, half], feminine[None, half], np.ones((1, 1), int), balanced=True)[0]]
+        for pool in pools
+        for half in dev
+    ]
     vectors, labels = map(np.concatenate, zip(training, evaluation, strict=True))
-    return _evidence(
-        [observed_score(pool, feminine, dev) for pool in pools],
-        np.concatenate(null),
-        chosen,
-        error=bootstrap_error(pools, feminine, dev, generator),
-        nouns=(vectors, labels),
-        scored=np.arange(len(labels)) >= len(training[1]),
-        settings=settings,
-    )
+    scored = np.arange(len(labels)) >= len(training[1])
+    by_seed = [observed_score(pool, feminine, dev) for pool in pools]
+    error = bootstrap_error(pools, feminine, dev, generator)
+    return _evidence(by_seed, np.concatenate(null), np.array(chosen), error, (vectors, labels), scored, settings)
 
 
 def accuracy_interval(predictions: Array, feminine: Array, dev: Array, settings: VerdictSettings) -> list[float]:
-    """That of plain accuracy, the paper's measure, from one sweep's (..., evaluation nouns) predictions."""
+    """Return the interval of plain accuracy, the paper's measure, from a sweep's (..., nouns) predictions."""
     models = distinct_models(predictions)
     error = bootstrap_error([models], feminine, dev, np.random.default_rng(settings.seed), balanced=False)
     accuracy = observed_score(models, feminine, dev, balanced=False)
@@ -90,36 +83,26 @@ def accuracy_interval(predictions: Array, feminine: Array, dev: Array, settings:
 
 
 def cross_validated_evidence(vectors: Sequence[Array], feminine: Array, settings: VerdictSettings) -> Evidence:
-    """From a linear probe that is cross-validated over all these nouns, with `vectors` for each embedding seed.
+    """Gather the evidence of a linear probe, cross-validated over all nouns, with `vectors` for each embedding seed.
 
     Folds share training nouns, so their errors are dependent. Each shuffle therefore fits the probes anew.
     """
     generator = np.random.default_rng(settings.seed)
     validations = [CrossValidation(each, np.random.default_rng(settings.seed)) for each in vectors]
-    null = np.concatenate(
-        [
-            np.mean([scores(validation.predict(labels), labels) for validation in validations], axis=0)
-            for labels in shuffles(feminine, settings.permutations, generator)
-        ]
-    )
+    blocks = [
+        np.mean([scores(validation.predict(labels), labels) for validation in validations], axis=0)
+        for labels in shuffles(feminine, settings.permutations, generator)
+    ]
     answers = np.concatenate([validation.predict(feminine[None]) for validation in validations])
-    by_seed = scores(answers, feminine)
-    return _evidence(
-        by_seed.tolist(),
-        null,
-        answers,
-        error=float(null.std() * 2 * np.sqrt(by_seed.mean() * (1 - by_seed.mean()))),
-        nouns=(vectors[0], feminine),
-        scored=np.ones_like(feminine),
-        settings=settings,
-    )
+    by_seed, null = scores(answers, feminine), np.concatenate(blocks)
+    error = float(null.std() * 2 * np.sqrt(by_seed.mean() * (1 - by_seed.mean())))
+    return _evidence(by_seed.tolist(), null, answers, error, (vectors[0], feminine), np.ones_like(feminine), settings)
 
 
 def _evidence(
     by_seed: list[float],
     null: Array,
     answers: Array,
-    *,
     error: float,
     nouns: Nouns,
     scored: Array,
@@ -154,12 +137,12 @@ class PositiveControl(NamedTuple):
 
 
 def class_distance(accuracy: float) -> float:
-    """How far apart two unit Gaussians lie if the ideal classifier has this balanced accuracy."""
+    """Return how far apart two unit Gaussians lie if the ideal classifier has this balanced accuracy."""
     return float(2 * ndtri(accuracy))
 
 
 def positive_control(vectors: Array, feminine: Array, scored: Array, settings: VerdictSettings) -> PositiveControl:
-    """`vectors` is (nouns, dimensions), and `scored` marks the evaluation nouns among them."""
+    """Plant effects of the margin's size in (nouns, dimensions) `vectors`. `scored` marks the evaluation nouns."""
     generator = np.random.default_rng(settings.seed)
     left, values, _ = np.linalg.svd(vectors - vectors.mean(axis=0, dtype=np.float64), full_matrices=False)
     white = left[:, values > 1e-6 * values[0]] * np.sqrt(len(vectors))
@@ -180,14 +163,14 @@ def positive_control(vectors: Array, feminine: Array, scored: Array, settings: V
 
 
 class Statistic:
-    """The correlation of the scored nouns' genders with their places on a direction fitted to all other nouns."""
+    """The statistic correlates the scored nouns' genders with their places on a direction fitted to all other nouns."""
 
     def __init__(self, white: Array, scored: Array) -> None:
         self._white, self._scored, self._rows = white, scored, white[scored]
         self._squares = np.einsum("nd,nd->n", self._rows, self._rows)
 
     def of(self, feminine: Array, shift: Array | None = None) -> float:
-        """`shift` moves the genders that far apart. It is added to the products, so no vector is copied."""
+        """Return the correlation with the genders moved `shift` apart. Only products change, so no vector is copied."""
         signs = feminine - feminine.mean()
         own, direction = signs[self._scored], signs @ self._white
         if shift is None:

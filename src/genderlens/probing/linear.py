@@ -8,7 +8,7 @@ _FOLDS = 10
 
 
 class LinearProbe:
-    """Fisher's discriminant with a ridge, which weighs both genders equally. All that needs no label is done once."""
+    """Fisher's discriminant with a ridge weighs both genders equally. All that needs no label is done once."""
 
     def __init__(self, training: Array, queries: Array) -> None:
         centre = training.mean(axis=0, dtype=np.float64)
@@ -19,7 +19,7 @@ class LinearProbe:
         self._training, self._queries = centred @ whitening, (queries - centre) @ whitening
 
     def predict(self, labels: Array) -> Array:
-        """(labellings, queries) true for feminine, from (labellings, training nouns)."""
+        """Return (labellings, queries) true for feminine, from (labellings, training nouns) labels."""
         feminine, masculine = (
             side @ self._training / np.maximum(side.sum(axis=1, keepdims=True), 1) for side in (labels, ~labels)
         )
@@ -38,7 +38,7 @@ class CrossValidation:
         self._probes = [LinearProbe(vectors[~rows], vectors[rows]) for rows in self._held_out]
 
     def predict(self, labels: Array) -> Array:
-        """(labellings, nouns) true for feminine."""
+        """Return (labellings, nouns) true for feminine, from labels of the same shape."""
         answers = np.empty_like(labels)
         for rows, probe in zip(self._held_out, self._probes, strict=True):
             answers[:, rows] = probe.predict(labels[:, ~rows])

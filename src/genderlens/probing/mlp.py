@@ -35,7 +35,7 @@ class Configuration(NamedTuple):
 
     @property
     def params(self) -> Json:
-        """What is swept."""
+        """Return the values that are swept."""
         return {key: value for key, value in self._asdict().items() if value is not None}
 
 
@@ -48,7 +48,7 @@ class Training:
 
 @contextmanager
 def denormals_flushed() -> Iterator[None]:
-    """Saturated networks are several times slower without this. It holds for all arithmetic, so it has to end."""
+    """Flush denormals, which slow saturated networks severalfold. It holds for all arithmetic, so it has to end."""
     torch.set_flush_denormal(True)
     try:
         yield
@@ -57,6 +57,7 @@ def denormals_flushed() -> Iterator[None]:
 
 
 def build_mlp(inputs: int, configuration: Configuration) -> nn.Sequential:
+    """Build `depth` linear layers from `inputs` numbers to two logits, with the nonlinearity between them."""
     sizes = [inputs, *[configuration.width] * (configuration.depth - 1), 2]
     layers: list[nn.Module] = []
     for before, after in pairwise(sizes):
@@ -80,7 +81,7 @@ def train_mlp(
 def epochs(
     vectors: Array, feminine: Array, configuration: Configuration, settings: ProbeSettings
 ) -> Generator[tuple[nn.Sequential, float], None, None]:
-    """The one network as it is after each epoch, with that epoch's mean loss."""
+    """Yield the one network as it is after each epoch, with that epoch's mean loss."""
     inputs, targets = torch.tensor(vectors, dtype=torch.float32), torch.tensor(feminine, dtype=torch.int64)
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(settings.seed)
@@ -104,7 +105,7 @@ class SelectedProbe:
 
     @classmethod
     def train(cls, vectors: Array, feminine: Array, splits: Sequence[Json], settings: ProbeSettings) -> Self:
-        """The configuration and epoch that most `splits` chose. Ties go to the best on its dev half."""
+        """Train the configuration to the epoch that most `splits` chose. Ties go to the best on its dev half."""
 
         def choice(split: Json) -> tuple[Configuration, int]:
             return Configuration(*map(split.get, Configuration._fields)), split["epoch"]  # type: ignore[arg-type]
@@ -120,7 +121,7 @@ class SelectedProbe:
         return int(next(self.network.parameters()).shape[1])
 
     def p_feminine(self, vectors: Array) -> Array:
-        """(nouns,) from (nouns, dimensions)."""
+        """Return the (nouns,) probabilities of being feminine, from (nouns, dimensions) vectors."""
         if vectors.ndim != 2 or vectors.shape[1] != self.dimensions:
             raise InputError(f"the probe takes rows of {self.dimensions} numbers, and was given shape {vectors.shape}.")
         with torch.no_grad():

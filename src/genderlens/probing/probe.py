@@ -51,16 +51,9 @@ def run_probe(
     splits: list[Json] = []
     for split, (selection, half) in enumerate(zip(sweep.selections, dev, strict=True)):
         right = sweep.trainings[selection.configuration].predictions[selection.epoch - 1] == feminine
-        splits.append(
-            {
-                "split": split,
-                **selection.configuration.params,
-                "epoch": selection.epoch,
-                "dev_accuracy": selection.dev_accuracy,
-                "accuracy": float(right[~half].mean()),
-                "majority": float(majorities[split]),
-            }
-        )
+        choice = {**selection.configuration.params, "epoch": selection.epoch, "dev_accuracy": selection.dev_accuracy}
+        test = {"accuracy": float(right[~half].mean()), "majority": float(majorities[split])}
+        splits.append({"split": split, **choice, **test})
     predictions = np.stack([trained.predictions for trained in sweep.trainings.values()])
     models = predictions.reshape(-1, len(feminine))
     metrics = probe_metrics(splits, models, feminine, dev, permutations=settings.permutations, seed=settings.seed)
@@ -71,13 +64,10 @@ def run_probe(
 def _describe(sweep: Sweep, configuration: Configuration, feminine: Array, dev: Array) -> Json:
     trained = sweep.trainings[configuration]
     right = trained.predictions == feminine
-    return {
-        "name": configuration.name,
-        "params": configuration.params,
-        "metrics": {
-            "dev_accuracy": float(np.mean([right[:, half].mean(axis=1).max() for half in dev])),
-            "accuracy": float(selected_accuracies(trained.predictions, feminine[None], dev).mean()),
-            "times_selected": sum(selection.configuration == configuration for selection in sweep.selections),
-        },
-        "curves": {"training_loss": trained.losses, "evaluation_accuracy": right.mean(axis=1).tolist()},
+    metrics = {
+        "dev_accuracy": float(np.mean([right[:, half].mean(axis=1).max() for half in dev])),
+        "accuracy": float(selected_accuracies(trained.predictions, feminine[None], dev).mean()),
+        "times_selected": sum(selection.configuration == configuration for selection in sweep.selections),
     }
+    curves = {"training_loss": trained.losses, "evaluation_accuracy": right.mean(axis=1).tolist()}
+    return {"name": configuration.name, "params": configuration.params, "metrics": metrics, "curves": curves}

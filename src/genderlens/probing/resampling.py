@@ -12,7 +12,7 @@ _BOOTSTRAP_SAMPLES = 500
 
 
 def distinct_models(predictions: Array) -> Array:
-    """(models, nouns) from (..., nouns), with each row once and in its first place."""
+    """Return (models, nouns) from (..., nouns), with each row once and in its first place."""
     rows = predictions.reshape(-1, predictions.shape[-1])
     _, first = np.unique(np.packbits(rows, axis=1), axis=0, return_index=True)
     models: Array = rows[np.sort(first)]
@@ -20,7 +20,7 @@ def distinct_models(predictions: Array) -> Array:
 
 
 def scores(predictions: Array, labels: Array, weights: Array | int = 1, *, balanced: bool = True) -> Array:
-    """Accuracy along the last axis. Balanced accuracy, the mean of both genders', is one half if one is absent."""
+    """Return the accuracy along the last axis. Balanced, it is both genders' mean, or one half if one is absent."""
     feminine, masculine = weights * labels, weights * ~labels
     hits = (feminine * predictions).sum(axis=-1), (masculine * ~predictions).sum(axis=-1)
     totals = feminine.sum(axis=-1), masculine.sum(axis=-1)
@@ -31,7 +31,7 @@ def scores(predictions: Array, labels: Array, weights: Array | int = 1, *, balan
 
 
 def best_models(models: Array, labels: Array, weights: Array, *, balanced: bool) -> Array:
-    """(rows,) the first of the (models, nouns) that scores highest on each row of `labels` and `weights`."""
+    """Return the (rows,) first of the (models, nouns) that scores highest on each row of `labels` and `weights`."""
     feminine, masculine = weights * labels, weights * ~labels
     # The gain from answering "feminine", in whole numbers so that ties are exact.
     if balanced:
@@ -43,7 +43,7 @@ def best_models(models: Array, labels: Array, weights: Array, *, balanced: bool)
 
 
 def selected_scores(models: Array, labels: Array, weights: Array, dev: Array, *, balanced: bool = True) -> Array:
-    """(rows,) the mean test score of the models that the dev halves choose. `dev` is (splits, nouns)."""
+    """Return the (rows,) mean test score of the models that the dev halves choose. `dev` is (splits, nouns)."""
     by_split = []
     for half in dev:
         best = best_models(models[:, half], labels[:, half], weights[:, half], balanced=balanced)
@@ -53,23 +53,25 @@ def selected_scores(models: Array, labels: Array, weights: Array, dev: Array, *,
 
 
 def observed_score(models: Array, feminine: Array, dev: Array, *, balanced: bool = True) -> float:
+    """Return `selected_scores` for the true (nouns,) genders, with each noun counted once."""
     return float(selected_scores(models, feminine[None], np.ones((1, len(feminine)), int), dev, balanced=balanced)[0])
 
 
 def shuffles(feminine: Array, count: int, generator: np.random.Generator) -> Iterator[Array]:
-    """`count` shuffles of the labels, in blocks of (rows, nouns)."""
+    """Yield `count` shuffles of the labels, in blocks of (rows, nouns)."""
     for done in range(0, count, _ROWS_AT_ONCE):
         yield generator.permuted(np.tile(feminine, (min(_ROWS_AT_ONCE, count - done), 1)), axis=1)
 
 
 def p_value(observed: float, null: Array) -> float:
+    """Return the share of the `null` statistics that reach the observed one, which counts as one of them."""
     return float((1 + (null >= observed - 1e-12).sum()) / (1 + len(null)))
 
 
 def bootstrap_error(
     seeds: Sequence[Array], feminine: Array, dev: Array, generator: np.random.Generator, *, balanced: bool = True
 ) -> float:
-    """The standard error of the score's mean over several pools of models.
+    """Estimate the standard error of the score's mean over several pools of models.
 
     A noun drawn twice stays in its half, so no copy of it helps to choose the model that it tests.
     """
@@ -82,12 +84,12 @@ def bootstrap_error(
 
 
 def balanced_size(feminine: Array) -> float:
-    """The number of nouns that would measure balanced accuracy as well, if half had each gender."""
+    """Return the number of nouns that would measure balanced accuracy as well, if half had each gender."""
     return float(4 * feminine.sum() * (~feminine).sum() / len(feminine))
 
 
 def wilson_interval(score: float, error: float, *, nouns: float, tail: float) -> tuple[float, float]:
-    """Wilson's interval for as many independent nouns as would give this error, and at most `nouns`."""
+    """Return Wilson's interval for as many independent nouns as would give this error, and at most `nouns`."""
     if error > 0 and 0 < score < 1:
         nouns = min(nouns, score * (1 - score) / error**2)
     spread = ndtri(tail) ** 2 / nouns
@@ -97,7 +99,7 @@ def wilson_interval(score: float, error: float, *, nouns: float, tail: float) ->
 
 
 def holm(p_values: Sequence[float] | Array) -> Array:
-    """The corrected p-values, in the order given."""
+    """Return the p-values after Holm's correction, in the order given."""
     values = np.asarray(p_values, float)
     order = np.argsort(values, kind="stable")
     corrected = np.empty(len(values))
@@ -106,7 +108,7 @@ def holm(p_values: Sequence[float] | Array) -> Array:
 
 
 def holm_levels(p_values: Sequence[float] | Array, alpha: float) -> Array:
-    """The level that each test's own p-value has to reach, given the results of the others."""
+    """Return the level that each test's own p-value has to reach, given the results of the others."""
     values = np.asarray(p_values, float)
     levels = []
     for place in range(len(values)):

@@ -47,7 +47,7 @@ class Sweep:
 
 
 def grid(settings: ProbeSettings) -> list[Configuration]:
-    """Every configuration, the smallest networks first. Ties on dev go to the earlier one."""
+    """Return every configuration, the smallest networks first. Ties on dev go to the earlier one."""
     return [Configuration(*point) for point in product(*_space(settings).values())]
 
 
@@ -62,8 +62,9 @@ def run_sweep(
     watch: Watch = unwatched,
     checkpoints: Path | None = None,
 ) -> Sweep:
-    """Each set is its (nouns, dimensions) vectors and (nouns,) labels; `dev` is (splits, evaluation nouns).
+    """Train each configuration once, and let each split select one with its epoch.
 
+    Each set is its (nouns, dimensions) vectors and (nouns,) labels; `dev` is (splits, evaluation nouns).
     Each trained network is kept in the folder `checkpoints`, which must serve no other data or settings.
     """
     optuna.logging.set_verbosity(optuna.logging.WARNING)
@@ -98,11 +99,8 @@ def _train(
 
 
 def _space(settings: ProbeSettings) -> dict[str, list[Any]]:
-    space: dict[str, list[Any]] = {
-        "depth": sorted(settings.depths),
-        "width": sorted(settings.widths),
-        "nonlinearity": settings.nonlinearities,
-    }
+    depths, widths = sorted(settings.depths), sorted(settings.widths)
+    space: dict[str, list[Any]] = {"depth": depths, "width": widths, "nonlinearity": settings.nonlinearities}
     if settings.other_learning_rates:
         space["learning_rate"] = list(dict.fromkeys([settings.learning_rate, *settings.other_learning_rates]))
     return space
@@ -129,7 +127,7 @@ def _search(
     progress: Progress,
     checkpoints: Path | None,
 ) -> list[Configuration]:
-    """The networks that TPE tries when it is scored on a held-out part of the training nouns, in grid order."""
+    """Return the networks that TPE tries when it is scored on a held-out part of the training nouns, in grid order."""
     if len(feminine) < _HOLD_OUT_ONE_IN:
         raise InputError(
             f"TPE holds out one training noun in {_HOLD_OUT_ONE_IN}, and there are only {len(feminine)}. "
@@ -191,7 +189,7 @@ class _Buffer(BaseJournalBackend):
 
 @contextmanager
 def new_journal(path: Path) -> Iterator[JournalStorage]:
-    """An empty storage, whose studies are in the journal at `path` once the block has succeeded."""
+    """Yield an empty storage, whose studies are in the journal at `path` once the block has succeeded."""
     buffer = _Buffer()
     yield JournalStorage(buffer)
     with atomic(path) as scratch:

@@ -37,7 +37,7 @@ _PERMUTATIONS_AT_ONCE = 500
 
 
 def standardise(vectors: Array) -> Array:
-    """Rows of one length, then centred and scaled to a mean variance of 1."""
+    """Scale the (concepts, dimensions) rows to one length, then centre them and scale them to a mean variance of 1."""
     rows = vectors.astype(np.float64)
     rows /= np.linalg.norm(rows, axis=1, keepdims=True).clip(_TINY)
     rows -= rows.mean(axis=0)
@@ -46,7 +46,7 @@ def standardise(vectors: Array) -> Array:
 
 
 def predict_held_out(vectors: Array, labels: Array, weights: Array, folds: Array) -> Array:
-    """(weightings, labellings, concepts) each concept's label, by a probe trained on the other folds.
+    """Predict (weightings, labellings, concepts) labels, each by a probe trained on the other folds.
 
     `labels` is (labellings, concepts) and `weights` is (weightings, concepts). Fold -1 is only ever trained on.
     The threshold lies midway between the classes' means, as balanced accuracy asks.
@@ -67,7 +67,7 @@ def predict_held_out(vectors: Array, labels: Array, weights: Array, folds: Array
 
 
 def smoother_within(vectors: Array, groups: Array, folds: Array) -> Array:
-    """(concepts, concepts) S, for which S @ labels is each concept's score by a probe trained on the other folds.
+    """Return the (concepts, concepts) S for which S @ labels scores each by a probe trained on the other folds.
 
     Every vector first loses the training mean of its group. So a score says which way a concept departs from its
     group, and nothing of the group itself.
@@ -83,11 +83,10 @@ def smoother_within(vectors: Array, groups: Array, folds: Array) -> Array:
 
 
 def balanced_accuracies(predictions: Array, labels: Array, weights: Array) -> Array:
-    """The mean of the two classes' weighted recalls. The concepts are on the last axis, and the rest broadcast."""
+    """Average the two classes' weighted recalls. The concepts are on the last axis, and the rest broadcast."""
     right = predictions == labels
-    feminine, masculine = (
-        (right * side).sum(axis=-1) / side.sum(axis=-1) for side in (weights * labels, weights * ~labels)
-    )
+    sides = weights * labels, weights * ~labels
+    feminine, masculine = ((right * side).sum(axis=-1) / side.sum(axis=-1) for side in sides)
     accuracies: Array = (feminine + masculine) / 2
     return accuracies
 
@@ -108,7 +107,7 @@ class Language(NamedTuple):
 
 
 def align(first: Sequence[Noun], second: Sequence[Noun]) -> Array:
-    """(2, concepts) the rows of the two languages' words for each shared concept.
+    """Return the (2, concepts) rows of the two languages' words for each shared concept.
 
     Every word and every concept is used at most once. The most frequent words are matched first, whatever their gender.
     """
@@ -138,7 +137,7 @@ def run_transfer(
     withheld: Collection[str] = (),
     progress: Progress = silent,
 ) -> list[Json]:
-    """A result for each ordered pair. A test that cannot be made is None, and `note` says why.
+    """Return a result for each ordered pair. A test that cannot be made is None, and `note` says why.
 
     The pairs of a `withheld` language are not tested, so they do not count in Holm's correction.
     """
@@ -185,26 +184,18 @@ def compare(vectors: Sequence[Array], genders: Array, settings: TransferSettings
             yield _untested(f"{rarer} shared concepts of the rarer gender, under {FEWEST_OF_A_KIND}")
             continue
         own, other = (balanced_accuracies(held_out[side][:, a], genders[a], weights) for side in (a, b))
-        shared = {
-            "own": float(own[0]),
-            "other": float(other[0]),
-            "copied": float(balanced_accuracies(genders[b], genders[a], weights[0])),
-            **_difference(own - other, concepts),
-        }
+        copied = float(balanced_accuracies(genders[b], genders[a], weights[0]))
+        shared = {"own": float(own[0]), "other": float(other[0]), "copied": copied} | _difference(own - other, concepts)
         if note := _too_few_to_contrast(genders[a], differ):
             yield _untested(note) | {"shared": shared}
             continue
-        yield {
-            "note": None,
-            "shared": shared,
-            "meaning": _meaning(spaces[b], genders[a], genders[b], folds, settings.permutations, generator),
-            "grammar": _grammar(
-                *(each[..., differ] for each in (from_agreeing[b], from_agreeing[a], genders[b], weights))
-            ),
-        }
+        meaning = _meaning(spaces[b], genders[a], genders[b], folds, settings.permutations, generator)
+        grammar = _grammar(*(each[..., differ] for each in (from_agreeing[b], from_agreeing[a], genders[b], weights)))
+        yield {"note": None, "shared": shared, "meaning": meaning, "grammar": grammar}
 
 
 def transfer_metrics(pairs: Sequence[Json]) -> dict[str, float]:
+    """Count the pairs that were tested and those that were significant, and average the `shared` accuracies."""
     shared, meaning, grammar = ([pair[name] for pair in pairs if pair[name]] for name in TESTS)
     means = {f"{key}_accuracy": float(np.mean([test[key] for test in shared])) for key in ("own", "other") if shared}
     return {
@@ -230,18 +221,15 @@ def _too_few_to_contrast(feminine: Array, differ: Array) -> str | None:
 
 
 def _difference(differences: Array, concepts: int) -> dict[str, float]:
-    """The first difference, with an interval and a two-sided p-value from the spread of the resampled ones.
+    """Return the first difference, with an interval and a two-sided p-value from the spread of the resampled ones.
 
     The error is at least one concept, for probes that are right in every resample.
     """
     observed, error = float(differences[0]), max(float(differences[1:].std(ddof=1)), 1 / concepts)
     reach = error * float(stats.t.isf(LEVEL / 2, _RESAMPLES - 1))
-    return {
-        "difference": observed,
-        "low": max(observed - reach, -1.0),
-        "high": min(observed + reach, 1.0),
-        "p_value": 2 * float(stats.t.sf(abs(observed) / error, _RESAMPLES - 1)),
-    }
+    low, high = max(observed - reach, -1.0), min(observed + reach, 1.0)
+    two_sided = 2 * float(stats.t.sf(abs(observed) / error, _RESAMPLES - 1))
+    return {"difference": observed, "low": low, "high": high, "p_value": two_sided}
 
 
 def _meaning(

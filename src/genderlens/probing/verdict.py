@@ -35,30 +35,29 @@ class Verdict(TypedDict):
 
 
 def judge_evidence(family: Sequence[Evidence], settings: VerdictSettings) -> list[Verdict]:
-    """Each test's evidence with its verdict, after Holm's correction across them all."""
+    """Return each test's evidence with its verdict, after Holm's correction across them all."""
     p_values = [evidence.p_value for evidence in family]
     normal = NormalDist()
     verdicts = []
     for evidence, corrected, level in zip(family, holm(p_values), holm_levels(p_values, settings.alpha), strict=True):
-        reason = None if corrected <= settings.alpha else _doubt(evidence, settings)
-        verdicts.append(
-            {
-                "verdict": EFFECT if corrected <= settings.alpha else INCONCLUSIVE if reason else NO_EFFECT,
-                "reason": reason,
-                **asdict(evidence),
-                "seed_sd": stdev(evidence.by_seed) if len(evidence.by_seed) > 1 else None,
-                "corrected_p_value": float(corrected),
-                "tests": len(family),
-                "smallest_effect": (normal.inv_cdf(1 - level) + normal.inv_cdf(_POWER)) * evidence.chance_error,
-                "margin": settings.margin,
-                "alpha": settings.alpha,
-            }
-        )
-    return cast(list[Verdict], verdicts)
+        reason = None if corrected <= settings.alpha else _inconclusive_reason(evidence, settings)
+        verdict = {
+            "verdict": EFFECT if corrected <= settings.alpha else INCONCLUSIVE if reason else NO_EFFECT,
+            "reason": reason,
+            **asdict(evidence),
+            "seed_sd": stdev(evidence.by_seed) if len(evidence.by_seed) > 1 else None,
+            "corrected_p_value": float(corrected),
+            "tests": len(family),
+            "smallest_effect": (normal.inv_cdf(1 - level) + normal.inv_cdf(_POWER)) * evidence.chance_error,
+            "margin": settings.margin,
+            "alpha": settings.alpha,
+        }
+        verdicts.append(cast(Verdict, verdict))
+    return verdicts
 
 
-def _doubt(evidence: Evidence, settings: VerdictSettings) -> str | None:
-    """Why an effect of the margin's size cannot be ruled out, if it cannot."""
+def _inconclusive_reason(evidence: Evidence, settings: VerdictSettings) -> str | None:
+    """Return why an effect of the margin's size cannot be ruled out, if it cannot."""
     if evidence.collapsed:
         return "collapsed"
     if evidence.upper_bound >= 0.5 + settings.margin:
@@ -71,5 +70,5 @@ def _doubt(evidence: Evidence, settings: VerdictSettings) -> str | None:
 
 
 def doubted(verdict: Verdict, reason: str) -> Verdict:
-    """The verdict, unless it is `no_effect`: that becomes `inconclusive`."""
+    """Return the verdict as it is, unless it is `no_effect`: that becomes `inconclusive`, for this reason."""
     return verdict | {"verdict": INCONCLUSIVE, "reason": reason} if verdict["verdict"] == NO_EFFECT else verdict

@@ -56,6 +56,8 @@ class Scenario:
 
 @dataclass(frozen=True)
 class Language:
+    """A language is a distribution of words and topics in each year, from which text can be sampled."""
+
     words: list[str]
     years: list[int]
     sentences: int
@@ -65,6 +67,7 @@ class Language:
 
     @classmethod
     def draw(cls, scenario: Scenario, generator: np.random.Generator, *, first_year: int = 1970) -> Self:
+        """Draw the latent vectors, topics and frequencies of a language that follows the scenario."""
         names = ("w" + "".join(letters) for letters in product(ascii_lowercase, repeat=3))
         words = [*(word for pair in PAIRS for word in pair), PLANTED, *islice(names, scenario.words)]
         latent, shares = _latent(scenario, generator), _shares(scenario)
@@ -78,25 +81,21 @@ class Language:
         return cls(words, years, scenario.tokens // _SENTENCE, joint / joint.sum(axis=(1, 2), keepdims=True))
 
     def documents(self, generator: np.random.Generator) -> Iterator[tuple[int, str]]:
-        """Yield (year, sentence)."""
+        """Yield each sampled sentence as (year, text)."""
         words = np.array(self.words, object)
         for year, sentences in zip(self.years, self._sample(generator), strict=True):
             yield from ((year, " ".join(sentence)) for sentence in words[sentences].tolist())
 
     def counts(self, generator: np.random.Generator, *, window: int = 4) -> Counts:
-        """The counts of what `documents` yields from the same generator, without writing the text."""
+        """Return the counts of what `documents` yields from the same generator, without writing the text."""
         periods, size = list(self._sample(generator)), len(self.words)
         apart = (np.pad(sentences, ((0, 0), (0, window)), constant_values=-1).ravel() for sentences in periods)
-        return Counts(
-            words=self.words,
-            years=list(self.years),
-            frequencies=np.stack([np.bincount(sentences.ravel(), minlength=size) for sentences in periods]),
-            tokens=[sentences.size for sentences in periods],
-            positive=[cooccurrences(rows, size=size, window=window) for rows in apart],
-        )
+        frequencies = np.stack([np.bincount(sentences.ravel(), minlength=size) for sentences in periods])
+        positive = [cooccurrences(rows, size=size, window=window) for rows in apart]
+        return Counts(self.words, list(self.years), frequencies, [sentences.size for sentences in periods], positive)
 
     def _sample(self, generator: np.random.Generator) -> Iterator[Array]:
-        """For each period, the (sentences, tokens) rows of its words."""
+        """Yield, for each period, the (sentences, tokens) rows of its words."""
         for joint in self.joint:
             edges, topics = joint.T.cumsum(), joint.sum(axis=0)
             chosen = generator.choice(len(topics), (self.sentences, 1), p=topics)
@@ -104,21 +103,18 @@ class Language:
             yield (np.searchsorted(edges, places) % len(self.words)).astype(np.int32)
 
     def expected_counts(self, *, window: int = 4, times: float = 1) -> Counts:
-        """The mean of the counts of `documents`, or of `times` as much text."""
+        """Return the mean of the counts of `documents`, or of `times` as much text."""
         weight = 2 * sum(max(0, _SENTENCE - 1 - between) * (1 - between / window) for between in range(window))
         sentences = times * self.sentences
         matrices = (sentences * weight * (joint / joint.sum(axis=0)) @ joint.T for joint in self.joint)
-        return Counts(
-            words=self.words,
-            years=list(self.years),
-            frequencies=np.rint(sentences * _SENTENCE * self.joint.sum(axis=2)).astype(np.int64),
-            tokens=[round(sentences * _SENTENCE)] * len(self.years),
-            positive=[sparse.csr_array(((matrix + matrix.T) / 2).astype(np.float32)) for matrix in matrices],
-        )
+        frequencies = np.rint(sentences * _SENTENCE * self.joint.sum(axis=2)).astype(np.int64)
+        tokens = [round(sentences * _SENTENCE)] * len(self.years)
+        positive = [sparse.csr_array(((matrix + matrix.T) / 2).astype(np.float32)) for matrix in matrices]
+        return Counts(self.words, list(self.years), frequencies, tokens, positive)
 
 
 def _latent(scenario: Scenario, generator: np.random.Generator) -> Array:
-    """(periods, words, latent). The gender axis starts as the first coordinate, and turns towards the second."""
+    """Return (periods, words, latent). The gender axis starts as the first coordinate, and turns to the second."""
     periods, gendered = np.arange(scenario.periods), 2 * len(PAIRS)
     size = gendered + 1 + scenario.words
     first, last = scenario.window
@@ -144,7 +140,7 @@ def _latent(scenario: Scenario, generator: np.random.Generator) -> Array:
 
 
 def _shares(scenario: Scenario) -> Array:
-    """(periods, words) frequencies, which sum to about 1."""
+    """Return the (periods, words) frequencies, which sum to about 1."""
     zipf = 1 / np.arange(2, scenario.words + 2)
     shares = np.tile(np.r_[np.repeat(_PAIR_SHARES, 2), 0.005, 0.915 * zipf / zipf.sum()], (scenario.periods, 1))
     shares[:, 1 : 2 * len(PAIRS) : 2] *= np.geomspace(scenario.early_female, 1, scenario.periods)[:, None]
@@ -152,5 +148,5 @@ def _shares(scenario: Scenario) -> Array:
 
 
 def cooccurrences(rows: Array, *, size: int, window: int) -> sparse.csr_array:
-    """A pair with k words between adds 1 - k / window, both ways. A negative row is no word."""
+    """Return n+, where a pair with k words between adds 1 - k / window, both ways. A negative row is no word."""
     return count_blocks([rows], size=size, window=window)

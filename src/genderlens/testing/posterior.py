@@ -9,7 +9,7 @@ from genderlens.diachronic.inference.cuda import solve, solve_transposed
 
 
 def multiply(nu: Tensor, omega: Tensor, right: Tensor) -> Tensor:
-    """B right."""
+    """Return B right, for the bidiagonal B with `nu` on its diagonal and `omega` above. Time is the first axis."""
     product = nu * right
     product[:-1].addcmul_(omega, right[1:])
     return product
@@ -34,19 +34,19 @@ class Prior:
         self.omega: Tensor = factor.diagonal(1).reshape(-1, 1, 1, 1)
 
     def whiten(self, vectors: Tensor) -> Tensor:
-        """A^-1 vectors, where AA' = Pi^-1."""
+        """Return A^-1 vectors, where AA' = Pi^-1."""
         return multiply(self.nu, self.omega, vectors)
 
     def colour(self, rho: Tensor) -> Tensor:
-        """A rho."""
+        """Return A rho, which undoes `whiten`."""
         return solve(self.nu, self.omega, rho)
 
     def pull_back(self, gradient: Tensor) -> Tensor:
-        """A' gradient: the gradient by rho, from the one by A rho."""
+        """Return A' gradient: the gradient by rho, from the one by A rho."""
         return solve_transposed(self.nu, self.omega, gradient)
 
     def gradient(self, vectors: Tensor) -> Tensor:
-        """-Pi vectors: the gradient of the log density."""
+        """Return -Pi vectors: the gradient of the log density."""
         white = self.whiten(vectors)
         gradient = -self.nu * white
         gradient[1:].addcmul_(self.omega, white[:-1], value=-1)
@@ -73,22 +73,23 @@ class Posterior:
         return self.prior.colour(self.rho)
 
     def factor(self) -> tuple[Tensor, Tensor]:
-        """nu and omega."""
+        """Return nu and omega, the diagonal of B and the entries above it."""
         nu = self.log_nu.exp()
         return nu, self.slope * nu[:-1]
 
     def constrain(self) -> None:
+        """Clip the slopes to [-1, 1], in place."""
         self.slope.clamp_(-1, 1)
 
     def bound(self, noise: Tensor, log_likelihood: Callable[[Tensor], float]) -> float:
-        """The evidence lower bound at the draw mu + B^-1 noise, for standard normal noise."""
+        """Return the evidence lower bound at the draw mu + B^-1 noise, for standard normal noise."""
         draw = solve(*self.factor(), noise).add_(self.mean())
         energy = (self.prior.whiten(draw).square_().sum(dtype=torch.float64) - draw.numel()) / 2
         log_determinants = self.log_nu.sum(dtype=torch.float64) - self.prior.nu.log().sum() * draw[0].numel()
         return log_likelihood(draw) - float(energy + log_determinants)
 
     def gradients(self, noise: Tensor, likelihood_gradient: Callable[[Tensor], Tensor]) -> list[Tensor]:
-        """The gradients of `bound` by rho, log_nu and slope, in time linear in the periods.
+        """Return the gradients of `bound` by rho, log_nu and slope, in time linear in the periods.
 
         With g the gradient of the log joint at the draw and y = B'^-1 g, they are g for mu,
         -y_t x_t - 1 / nu_t for nu and -y_t x_(t+1) for omega. The chain rule through log_nu and slope uses

@@ -37,7 +37,7 @@ class ConstantDrift:
 
     @classmethod
     def fit(cls, years: Array, scores: Array, shares: Array) -> Self:
-        """From (periods, words, dimensions) scores and the (periods, words) shares of each word's counts."""
+        """Fit the drift to (periods, words, dimensions) scores and the (periods, words) shares of words' counts."""
         series = scores * reciprocal(shares)[..., None]
         chosen = [_variances(years, series[:, word], shares[:, word]) for word in range(shares.shape[1])]
         precisions, walks = (np.stack(part, axis=-2) for part in zip(*chosen, strict=True))
@@ -49,7 +49,7 @@ class ConstantDrift:
         return cls(shares, weights, gains, line, fitted, (white - fitted) / np.sqrt(free))
 
     def scores(self, orders: Array, signs: Array) -> Array:
-        """(periods, replicates, words, dimensions), from (periods, replicates) permutations and signs.
+        """Return (periods, replicates, words, dimensions) scores, from (periods, replicates) permutations and signs.
 
         Every replicate has the observed line, so the test is conditional on it.
         """
@@ -67,7 +67,7 @@ class ConstantDrift:
 
 
 def _variances(years: Array, series: Array, shares: Array) -> tuple[Array, Array]:
-    """For one word: the (periods, 1) precisions of its noise, and the (dimensions,) yearly variances of its walk.
+    """Fit one word's (periods, 1) precisions of its noise, and the (dimensions,) yearly variances of its walk.
 
     Both are relative to each coordinate's noise at the word's mean count, which is profiled out.
     """
@@ -86,7 +86,7 @@ def _variances(years: Array, series: Array, shares: Array) -> tuple[Array, Array
 
 
 def _filter(years: Array, precisions: Array, walks: Array) -> tuple[Array, Array]:
-    """The Kalman filter's weights and gains for a walk that starts at 0."""
+    """Return the Kalman filter's weights and gains for a walk that starts at 0."""
     shape = np.broadcast_shapes(precisions.shape, walks.shape)
     weights, gains, variance = np.empty(shape), np.empty(shape), np.zeros(shape[1:])
     for t, gap in enumerate(np.diff(years, prepend=years[0])):
@@ -106,7 +106,7 @@ def _whiten(series: Array, weights: Array, gains: Array) -> Array:
 
 
 def _line(years: Array, weights: Array, gains: Array) -> tuple[Array, Array]:
-    """The whitened constant and slope made orthonormal, and the log of the area that they spanned."""
+    """Return the whitened constant and slope made orthonormal, and the log of the area that they spanned."""
     constant, slope = (_whiten(series, weights, gains) for series in (np.ones(len(years)), years - years.mean()))
     first = np.linalg.norm(constant, axis=0).clip(min=_TINY)
     constant /= first
@@ -121,7 +121,7 @@ def _project(series: Array, basis: Array) -> Array:
 
 
 def _among_present(orders: Array, present: Array) -> Array:
-    """(periods, replicates, words): each permutation, followed along its cycles past the periods that a word lacks."""
+    """Follow each permutation's cycles past the periods that a word lacks, giving (periods, replicates, words)."""
     replicates, words = np.arange(orders.shape[1])[:, None], np.arange(present.shape[1])
     sources = np.repeat(orders[..., None], len(words), axis=2)
     while (lacking := present[:, None] & ~present[sources, words]).any():

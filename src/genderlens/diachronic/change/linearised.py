@@ -40,7 +40,7 @@ class Linearised:
     """(periods, words) each period's share of the word's counts."""
 
     def trajectories(self, scores: Array, shares: Array) -> Array:
-        """(replicates, periods, words, dimensions) vectors in the contexts' coordinates.
+        """Return the (replicates, periods, words, dimensions) vectors in the contexts' coordinates.
 
         `scores` and `shares` have a replicates axis after the periods, which for `shares` may be of length 1.
         """
@@ -61,7 +61,7 @@ class Linearised:
 
 
 def linearise(counts: Counts, model: DynamicModel, rows: Sequence[int]) -> Linearised:
-    """The smaller model of the words in `rows`, with the settings that `model` was fitted with."""
+    """Build the smaller model of the words in `rows`, with the settings that `model` was fitted with."""
     settings = SmoothingSettings.model_validate(model.fit.get("settings", {}))
     contexts = model.contexts.mean(axis=0, dtype=np.float64)
     factors = (negative_factors(matrix, settings.negative_ratio) for matrix in counts.positive)
@@ -87,13 +87,13 @@ def linearise(counts: Counts, model: DynamicModel, rows: Sequence[int]) -> Linea
 
 
 def reciprocal(values: Array) -> Array:
-    """1 / values, and 0 for 0: a word may be absent from a period."""
+    """Return 1 / values, and 0 for 0: a word may be absent from a period."""
     result: Array = np.divide(1, values, out=np.zeros(values.shape), where=values > 0)
     return result
 
 
 def _pool(positive: Array, negative: Array, contexts: Array, precision: float, start: Array) -> tuple[Array, Array]:
-    """One word's most probable vector given its summed counts, and minus the likelihood's Hessian there."""
+    """Return one word's most probable vector given its summed counts, and minus the likelihood's Hessian there."""
 
     def loss(u: Array) -> tuple[float, Array]:
         s = contexts @ u

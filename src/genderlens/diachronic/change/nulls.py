@@ -70,7 +70,7 @@ def judge_change(
 def _null_statistics(
     small: Linearised, settings: NullSettings, split: int, estimator: Estimator, window: range | None
 ) -> Array:
-    """Like `_statistics`, with each test's replicates drawn from its own null."""
+    """Return what `_statistics` does, with each test's replicates drawn from its own null."""
     generator = np.random.default_rng(settings.seed)
     orders = generator.permuted(np.tile(np.arange(len(small.years))[:, None], settings.replicates), axis=0)
     signs = generator.choice([-1.0, 1.0], orders.shape)
@@ -89,7 +89,7 @@ def _null_statistics(
 
 
 def _curves(vectors: Array, split: int, estimator: Estimator) -> tuple[Array, Array]:
-    """The (replicates, periods, dimensions) directions and the (replicates, periods, words) biases.
+    """Return the (replicates, periods, dimensions) directions and the (replicates, periods, words) biases.
 
     The first `split` of the `vectors`' words are the pairs', male and female by turns.
     """
@@ -99,7 +99,7 @@ def _curves(vectors: Array, split: int, estimator: Estimator) -> tuple[Array, Ar
 
 
 def _statistics(directions: Array, biases: Array, years: Array, window: range | None) -> Array:
-    """(tests, replicates, 1 + words) in the order of `TESTS`, the direction first. Without a window, one test."""
+    """Return (tests, replicates, 1 + words) as in `TESTS`, the direction first. No window leaves one test."""
 
     def distance(first: slice, second: slice) -> Array:
         turn = _degrees(directions[:, first], directions[:, second])
@@ -134,6 +134,6 @@ def _test(statistic: float, null: Array) -> Test:
 
 
 def _agreement(small: Array, full: Array) -> float | None:
-    """The correlation of two models' cosines with their latest direction."""
+    """Return the correlation of two models' cosines with their latest direction."""
     curves = np.stack([directions @ directions[-1] for directions in (small, full)])
     return float(np.corrcoef(curves)[0, 1]) if len(small) > 2 and curves.std(axis=1).min() > 1e-9 else None

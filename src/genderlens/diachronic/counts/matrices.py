@@ -30,7 +30,7 @@ class Counts:
     """Per period, the symmetric (words, words) matrix n+."""
 
     def save(self, path: Path) -> None:
-        """The upper triangles are stored one below the other, as a single CSR matrix with offsets of 64 bits."""
+        """Store the upper triangles one below the other, as a single CSR matrix with offsets of 64 bits."""
         lengths = [np.bincount(_rows(matrix)[_is_upper(matrix)], minlength=len(self.words)) for matrix in self.positive]
         indptr = np.cumsum(np.concatenate([[0], *lengths]), dtype=np.int64)
         data, indices = np.empty(indptr[-1], np.float32), np.empty(indptr[-1], np.int32)
@@ -62,7 +62,7 @@ def _is_upper(matrix: sparse.csr_array) -> Array:
 
 
 def unfold(data: Array, indices: Array, offsets: Array) -> sparse.csr_array:
-    """The symmetric matrix whose upper triangle has its rows at `offsets` in the stored arrays."""
+    """Return the symmetric matrix whose upper triangle has its rows at `offsets` in the stored arrays."""
     stored, size = slice(offsets[0], offsets[-1]), len(offsets) - 1
     parts = data[stored].astype(np.float32), indices[stored].astype(np.int32), (offsets - offsets[0]).astype(np.int32)
     upper = sparse.csr_array(parts, (size, size))
@@ -72,6 +72,7 @@ def unfold(data: Array, indices: Array, offsets: Array) -> sparse.csr_array:
 
 
 def require_pairs(counts: Counts, source: str | Path | None) -> Counts:
+    """Return the counts, or refuse the corpus `source` if no two words of the vocabulary occur together."""
     if not any(matrix.nnz for matrix in counts.positive):
         message = "no two words of the vocabulary occur together. Give running text, not single words."
         raise InputError(message, file=source)
@@ -79,7 +80,7 @@ def require_pairs(counts: Counts, source: str | Path | None) -> Counts:
 
 
 def pair_keys(left: Array, right: Array, size: int) -> Array:
-    """The same key for a pair in either order."""
+    """Return an integer key for each pair of rows below `size`, which is the same in either order."""
     return np.minimum(left, right).astype(np.int64) * size + np.maximum(left, right)
 
 
@@ -96,20 +97,21 @@ def _sum_sorted(keys: Array, weights: Array) -> Sums:
 
 
 def upper_triangle(sums: Sums, size: int) -> sparse.csr_array:
+    """Return the (size, size) matrix that holds each sum at the pair whose `pair_keys` key it has."""
     keys, weights = sums
     starts = np.searchsorted(keys, np.arange(size + 1) * size)
     return sparse.csr_array((weights, (keys % size).astype(np.int32), starts.astype(np.int32)), (size, size))
 
 
 def both_ways(forward: sparse.csr_array, *, window: int) -> sparse.csr_array:
-    """n+ from pairs counted one way, in units of 1 / window."""
+    """Return n+ from pairs that were counted one way, in units of 1 / window."""
     data = (forward.data / window).astype(np.float32)
     scaled = sparse.csr_array((data, forward.indices, forward.indptr), forward.shape)
     return scaled + scaled.T
 
 
 def count_blocks(blocks: Iterable[Array], *, size: int, window: int) -> sparse.csr_array:
-    """n+ of a stream of rows that comes in blocks. A negative row is no word."""
+    """Return the (size, size) n+ of a stream of rows that comes in blocks. A negative row is no word."""
     forward = sparse.csr_array((size, size), dtype=np.int64)
     rows = np.full(window, -1, np.int32)
     bits = window.bit_length()
@@ -128,6 +130,6 @@ def count_blocks(blocks: Iterable[Array], *, size: int, window: int) -> sparse.c
 
 
 def isolated_words(counts: Counts) -> set[str]:
-    """The words that never stand beside another word of the vocabulary."""
+    """Return the words that never stand beside another word of the vocabulary."""
     others = sum(np.diff(matrix.indptr) - (matrix.diagonal() != 0) for matrix in counts.positive)
     return {counts.words[row] for row in np.flatnonzero(np.equal(others, 0))}

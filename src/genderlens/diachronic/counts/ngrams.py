@@ -113,7 +113,7 @@ def _frequent_words(
 
 @lru_cache(maxsize=1 << 18)
 def word_of(token: str) -> str | None:
-    """The word that a token counts towards: `Mr.` and `women's` have one, and `well-known` has the empty one.
+    """Return the word that a token counts towards: `Mr.` and `women's` have one, and `well-known` has the empty one.
 
     None stands for numbers, punctuation and the marks _START_ and _END_.
     """

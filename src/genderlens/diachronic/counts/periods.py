@@ -13,6 +13,8 @@ _MOST_SPANS = 8
 
 
 class Periods:
+    """The settings divide the years into these periods, including any for which the corpus has no text."""
+
     def __init__(self, settings: CountSettings) -> None:
         self._settings = settings
         self._end = 12 * (settings.last_year + 1)
@@ -26,7 +28,7 @@ class Periods:
         self.needs_months = any(month % 12 for month in self._months)
 
     def index(self, time: float) -> int:
-        """The period's place in `starts`, or -1 outside the years."""
+        """Return the place in `starts` of the period that holds this time, or -1 outside the years."""
         month = math.floor(12 * time + 1e-6)
         return bisect_right(self._months, month) - 1 if month < self._end else -1
 
@@ -47,10 +49,8 @@ class Periods:
                 f"It has text from {_spans(years)}. Set bias.counts.first_year and last_year to cover those, or "
                 "shorten the periods."
             )
-        raise InputError(
-            f"the corpus has text in {filled} period(s) from {first} to {last}, and change needs two. {remedy}",
-            file=source,
-        )
+        problem = f"the corpus has text in {filled} period(s) from {first} to {last}, and change needs two."
+        raise InputError(f"{problem} {remedy}", file=source)
 
 
 def _spans(years: Collection[int]) -> str:

@@ -18,7 +18,7 @@ _FORMAT = Format("tally", 1)
 
 
 class WordTally:
-    """How often each word occurs. There may be tens of millions."""
+    """A tally in SQLite keeps how often each word occurs, as there may be tens of millions."""
 
     def __init__(self, path: Path) -> None:
         self._database = sqlite3.connect(path)
@@ -29,6 +29,7 @@ class WordTally:
         self.finished = {name for (name,) in self._database.execute("SELECT name FROM shards")}
 
     def add_shard(self, name: str, totals: Iterable[Mapping[str, int]]) -> None:
+        """Add a shard's word counts and mark it as finished, in one transaction."""
         self._add([name], (item for part in totals for item in part.items()))
 
     def absorb(self, path: Path) -> None:
@@ -39,15 +40,14 @@ class WordTally:
         path.unlink()
 
     def _add(self, names: Collection[str], totals: Iterable[tuple[str, int]]) -> None:
+        upsert = "INSERT INTO words VALUES (?, ?) ON CONFLICT (word) DO UPDATE SET total = total + excluded.total"
         with self._database:
-            self._database.executemany(
-                "INSERT INTO words VALUES (?, ?) ON CONFLICT (word) DO UPDATE SET total = total + excluded.total",
-                totals,
-            )
+            self._database.executemany(upsert, totals)
             self._database.executemany("INSERT INTO shards VALUES (?)", [[name] for name in names])
         self.finished.update(names)
 
     def most_frequent(self, size: int) -> list[str]:
+        """Return up to `size` words, the most frequent first and ties in alphabetical order."""
         query = "SELECT word FROM words WHERE total > 0 ORDER BY total DESC, word LIMIT ?"
         return [word for (word,) in self._database.execute(query, [size])]
 
@@ -56,7 +56,7 @@ class WordTally:
 
 
 class KeyTally:
-    """Sums by period and key. A full buffer becomes a run: a folder with a file of sorted sums for each period.
+    """A tally sums by period and key. A full buffer becomes a run: a folder with each period's sorted sums.
 
     Runs are merged a period at a time, and only with runs of like size, so each entry is rewritten a few times.
     """
@@ -77,6 +77,7 @@ class KeyTally:
         folder.mkdir(parents=True, exist_ok=True)
 
     def add(self, periods: Array, keys: Array, weights: Array) -> None:
+        """Add each weight to the sum of its period and key. All three arrays are (entries,)."""
         self._buffer.append((periods * self._keys + keys, weights))
         self._buffered += len(keys)
         if self._buffered > BUFFER_ENTRIES:
@@ -92,10 +93,11 @@ class KeyTally:
         self._sweep()
 
     def periods(self) -> list[int]:
+        """Return the periods that have sums on disk, in order."""
         return self._periods([name for name, _ in self._runs])
 
     def parts(self, period: int) -> Iterator[Sums]:
-        """What adds up to the period's sums."""
+        """Yield the partial sums on disk that add up to the period's."""
         return self._parts(period, [name for name, _ in self._runs])
 
     def _spill(self) -> None:
@@ -142,7 +144,7 @@ class KeyTally:
 
 
 def helpers_tallies(folder: Path, *, keys: int, besides: Collection[str]) -> Iterator[KeyTally]:
-    """Those that count no shard a second time. What only the others hold is counted again."""
+    """Yield the helpers' tallies that count no shard a second time. What only the others hold is counted again."""
     seen = set(besides)
     for note in sorted(folder.glob("pairs-*/tally.json")):
         if seen.isdisjoint((tally := KeyTally(note.parent, keys=keys)).finished):
@@ -151,7 +153,7 @@ def helpers_tallies(folder: Path, *, keys: int, besides: Collection[str]) -> Ite
 
 
 def add_up(parts: Iterable[Sums]) -> Sums:
-    """With little more in memory than the result."""
+    """Add up the partial sums, with little more in memory than the result."""
     held: list[Sums] = []
     for part in parts:
         held.append(part)

@@ -26,10 +26,10 @@ Curve = list[dict[str, float]]
 
 @dataclass
 class Ascent:
-    """How far one of a fit's ascents has come. With the engine's state, it is all that resuming needs."""
+    """An ascent records how far one part of a fit has come. With the engine's state, it is all that resuming needs."""
 
     part: int
-    """Its place among them."""
+    """Its place among the parts."""
     step: int = 0
     plateaus: int = 0
     converged: bool = False
@@ -47,14 +47,14 @@ class Fit(NamedTuple):
 
 
 def random_vectors(words: int, settings: SmoothingSettings) -> Array:
-    """(1, 2, words, dimensions) to start from."""
+    """Draw the (1, 2, words, dimensions) vectors that a fit starts from."""
     return 0.1 * np.random.default_rng(settings.seed).standard_normal((1, 2, words, settings.dimensions), np.float32)
 
 
 def ascend(
     engine: Engine, ascent: Ascent, settings: SmoothingSettings, *, steps: int, random_start: bool = False
 ) -> Iterator[None]:
-    """Yield after each step, having updated `ascent`.
+    """Take up to `steps` steps in all, and yield after each, having updated `ascent`.
 
     A round that gains less than the tolerance is a plateau, and halves the rate, which lets the steps' noise die
     down. From the fourth plateau on, the fit has converged once two rounds in a row change less than the tolerance:

@@ -30,7 +30,7 @@ _inlined = njit(forceinline=True, fastmath=True, error_model="numpy")
 
 @njit(inline="always")
 def _decay(s: _F) -> _F:
-    """exp(-|s|) to six digits, as a Taylor series squared five times. The library's exp is not vectorised."""
+    """Return exp(-|s|) to six digits, as a Taylor series squared five times. The library's exp is not vectorised."""
     x = min(abs(s), _F(20)) * _F(-1 / 32)
     e = _F(1 / 24) + x * (_F(1 / 120) + x * (_F(1 / 720) + x * _F(1 / 5040)))
     e = _F(1) + x * (_F(1) + x * (_F(1 / 2) + x * (_F(1 / 6) + x * e)))
@@ -49,7 +49,7 @@ def _sigmoid(s: _F) -> _F:
 
 @njit(inline="always")
 def _softplus(s: _F) -> _F:
-    """-log sigmoid(-s), with log(1 + e) = 2 artanh(e / (2 + e)) as a series."""
+    """Return -log sigmoid(-s), with log(1 + e) = 2 artanh(e / (2 + e)) as a series."""
     e = _decay(s)
     z = e / (_F(2) + e)
     q = z * z
@@ -61,7 +61,7 @@ def _softplus(s: _F) -> _F:
 def _positive(
     positive: tuple[Array, Array, Array], rows: Array, x: Array, y: Array, out: Array, wanted: int, blocks: Blocks
 ) -> float:
-    """The exact sum over the non-zeros of n+ in `rows`. `out` is (2, rows, width): gradient and curvature."""
+    """Sum exactly over the non-zeros of n+ in `rows`. `out` is (2, rows, width): gradient and curvature."""
     indptr, indices, data = positive
     places, counts = np.zeros(_RUN, np.intp), np.zeros(_RUN, _F)
     scores, first, second = np.zeros(_RUN, _F), np.zeros(_RUN, _F), np.zeros(_RUN, _F)
@@ -107,7 +107,7 @@ def _positive(
 
 @_inlined
 def _gather(source: Array, rows: Array, width: int) -> Array:
-    """Those rows, padded with zeros to `width`."""
+    """Return those rows, padded with zeros to `width`."""
     gathered = aligned(len(rows), width)
     whole = source.shape[1] // LANES * LANES
     for r in range(len(rows)):
@@ -120,7 +120,7 @@ def _gather(source: Array, rows: Array, width: int) -> Array:
 
 @_inlined
 def _negative(x: Array, a: Array, y: Array, b: Array, out: Array, wanted: int) -> float:
-    """The sum over a dense block with n-_ij = a_i b_j, added to `out`."""
+    """Sum over a dense block with n-_ij = a_i b_j. Return the value, or add the derivatives to `out`."""
     scores = x @ y.T
     height, length = scores.shape
     if wanted == VALUE:

@@ -32,15 +32,9 @@ def _invert_pivots(curvature: Array, start: int, end: int, coupling: Array, prec
 
 @_compiled
 def draw(
-    mean: Array,
-    curvature: Array,
-    prior: tuple[Array, _F],
-    noise: Array,
-    offsets: Array,
-    blocks: Array,
-    out: Array,
+    mean: Array, curvature: Array, prior: tuple[Array, _F], noise: Array, offsets: Array, blocks: Array, out: Array
 ) -> None:
-    """out = mean + B^-1 noise. Each block and period reads `noise` from its own place in `offsets`."""
+    """Set `out` to mean + B^-1 noise. Each block and period reads `noise` from its own place in `offsets`."""
     coupling, precision = prior
     inverse = np.empty((len(coupling), BLOCK), _F)
     for block in blocks:
@@ -57,13 +51,9 @@ def draw(
 
 @_compiled
 def advance(
-    state: tuple[Array, ...],
-    found: tuple[Array, ...],
-    prior: tuple[Array, _F],
-    rule: tuple[_F, ...],
-    blocks: Array,
+    state: tuple[Array, ...], found: tuple[Array, ...], prior: tuple[Array, _F], rule: tuple[_F, ...], blocks: Array
 ) -> None:
-    """One step, in place, as `Engine.step` describes it.
+    """Take one step, in place, as `Engine.step` describes it.
 
     `state` is mean, velocity and curvature. `found` is the draw, and the likelihood's gradient and curvature there.
     """
@@ -105,9 +95,10 @@ def advance(
 def divergence(
     mean: Array, curvature: Array, prior: tuple[Array, _F], variational: bool, blocks: Array, out: Array
 ) -> None:
-    """For each block, KL(q || prior) = (mean' Pi mean - sum curvature variance + log |Pi + curvature| / |Pi|) / 2.
+    """Set `out` to each block's KL(q || prior).
 
-    Unless `variational`, only the first term.
+    That is (mean' Pi mean - sum curvature variance + log |Pi + curvature| / |Pi|) / 2. Unless `variational`, only the
+    first term counts.
     """
     coupling, precision = prior
     periods = len(coupling)

@@ -17,7 +17,7 @@ Snapshot = tuple[Json, dict[str, Array]]
 
 
 class Checkpoints:
-    """One file, named after the counts and the settings so that no other fit resumes from it. No folder, no file."""
+    """A fit's file is named after its counts and settings, so no other resumes from it. No folder means no file."""
 
     def __init__(self, folder: Path | None, counts: Counts, settings: SmoothingSettings) -> None:
         self._path = folder and folder / f"fit-{_key(counts, settings)}.npz"
@@ -28,7 +28,7 @@ class Checkpoints:
         return _FORMAT.read_arrays(self._path) if self._path and self._path.exists() else None
 
     def offer(self, snapshot: Callable[[], Snapshot]) -> None:
-        """Save it, if the last one is old enough."""
+        """Take the snapshot and save it, if the last one is old enough."""
         if self._path and time.monotonic() - self._saved >= self._seconds:
             header, arrays = snapshot()
             _FORMAT.write_arrays(self._path, header, **arrays)

@@ -27,7 +27,7 @@ class TorchEngine(Engine):
         return torch.zeros(shape, dtype=torch.float32, device=self._device)
 
     def _factor(self, curvature: Tensor) -> tuple[Tensor, Tensor]:
-        """As `Problem.factor`."""
+        """Return nu and omega as `Problem.factor` does."""
         nu = curvature + self.problem.precision
         for t in range(1, len(nu)):
             nu[t] += self._coupling[t - 1] * nu[t - 1] / (nu[t - 1] + self._coupling[t - 1])
@@ -74,7 +74,7 @@ class TorchEngine(Engine):
 
 
 def solve(nu: Tensor, omega: Tensor, right: Tensor) -> Tensor:
-    """B^-1 right."""
+    """Return B^-1 right, for the bidiagonal B with `nu` on its diagonal and `omega` above. Time is the first axis."""
     x = right.clone()
     x[-1] /= nu[-1]
     for t in reversed(range(len(x) - 1)):
@@ -83,7 +83,7 @@ def solve(nu: Tensor, omega: Tensor, right: Tensor) -> Tensor:
 
 
 def solve_transposed(nu: Tensor, omega: Tensor, right: Tensor) -> Tensor:
-    """B'^-1 right."""
+    """Return B'^-1 right, with B and the shapes as in `solve`."""
     y = right.clone()
     y[0] /= nu[0]
     for t in range(1, len(y)):

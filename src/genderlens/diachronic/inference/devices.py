@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from functools import partial
 
 from threadpoolctl import threadpool_limits
 
@@ -15,27 +16,23 @@ from genderlens.storage import Array
 NewEngine = Callable[[Problem, Array], Engine]
 """From a problem and the mean to start at, which the engine may overwrite."""
 
-_SETTING, _TASK = "bias.smoothing.device", "The dynamic model"
 # The torch engine's peak is 12 arrays like the mean. The rest is room for gaps in torch's allocator.
 _COPIES_OF_THE_MEAN, _BYTES_PER_COUNT, _BYTES_FOR_SCORES = 16, 12, 1 << 30
 
 
 def choose_engine(settings: SmoothingSettings, *, threads: int) -> NewEngine:
     """Return what makes a fit's engines. Once a problem is too large for the GPU, the rest run on the CPU too."""
-    on_gpu = use_gpu(settings.device, setting=_SETTING, task=_TASK)
+    gpu_serves = partial(use_gpu, settings.device, setting="bias.smoothing.device", task="The dynamic model")
+    on_gpu, ratio = gpu_serves(), settings.negative_ratio
 
     def new_engine(problem: Problem, mean: Array) -> Engine:
         nonlocal on_gpu
-        on_gpu = on_gpu and use_gpu(
-            settings.device, setting=_SETTING, task=_TASK, needed_bytes=gpu_bytes(problem, mean)
-        )
+        on_gpu = on_gpu and gpu_serves(needed_bytes=gpu_bytes(problem, mean))
         if on_gpu:
             from genderlens.diachronic.inference.cuda import TorchEngine
 
-            return TorchEngine(problem, mean, negative_ratio=settings.negative_ratio, device="cuda")
-        return CpuEngine(
-            problem, mean, negative_ratio=settings.negative_ratio, samples=settings.negative_samples, threads=threads
-        )
+            return TorchEngine(problem, mean, negative_ratio=ratio, device="cuda")
+        return CpuEngine(problem, mean, negative_ratio=ratio, samples=settings.negative_samples, threads=threads)
 
     return new_engine
 
@@ -47,7 +44,7 @@ def gpu_bytes(problem: Problem, mean: Array) -> int:
 
 
 def single_threaded_libraries() -> AbstractContextManager[object]:
-    """The engine shares out its own work, and BLAS's threads would compete with it."""
+    """Limit BLAS to one thread, as the engine shares out its own work and more would compete with it."""
     import scipy.linalg.cython_blas  # noqa: F401  # the BLAS of compiled code, which must be loaded to be limited
 
     limits: AbstractContextManager[object] = threadpool_limits(1, user_api="blas")

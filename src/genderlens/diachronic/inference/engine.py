@@ -53,7 +53,7 @@ class Engine(ABC):
         self._advance((rate, MOMENTUM, LONGEST_STEP, blend))
 
     def objective(self, generator: np.random.Generator) -> float:
-        """The evidence lower bound at one draw, or for a mode the log posterior up to a constant."""
+        """Return the evidence lower bound at one draw, or for a mode the log posterior up to a constant."""
         if self.problem.variational:
             self._draw(generator)
         value = self._log_likelihood(self._sample, generator) - self._divergence()
@@ -95,16 +95,16 @@ class Engine(ABC):
                 self.curvature[t] = self.curvature[t] @ (rotation * rotation)
 
     def _differentiate(self, vectors: Any, generator: np.random.Generator, *, curvature: bool) -> None:
-        if not self._anchor:
-            self._likelihood_derivatives(vectors, generator, curvature=curvature)
-            return
-        centre, precision = self._anchor
-        self._gradient[...] = self._fresh[...] = 0  # the likelihood leaves out the words that a period lacks
+        if self._anchor:
+            self._gradient[...] = self._fresh[...] = 0  # the likelihood leaves out the words that a period lacks
         self._likelihood_derivatives(vectors, generator, curvature=curvature)
-        self._gradient += precision * (centre - vectors)
-        self._fresh += precision
+        if self._anchor:
+            centre, precision = self._anchor
+            self._gradient += precision * (centre - vectors)
+            self._fresh += precision
 
     def restore(self, state: dict[str, Array]) -> None:
+        """Overwrite the arrays that `STATE` names with those of a checkpoint."""
         for name in STATE:
             getattr(self, name)[...] = self._to_device(state[name])
 
@@ -113,7 +113,7 @@ class Engine(ABC):
 
     @abstractmethod
     def _to_device(self, array: Array) -> Any:
-        """As contiguous float32. It may share the argument's memory."""
+        """Return the array as contiguous float32. It may share the argument's memory."""
 
     @abstractmethod
     def _zeros(self, shape: tuple[int, ...]) -> Any: ...
@@ -134,18 +134,18 @@ class Engine(ABC):
 
     @abstractmethod
     def _divergence(self) -> float:
-        """KL(q || prior), or for a mode mean' Pi mean / 2."""
+        """Return KL(q || prior), or for a mode mean' Pi mean / 2."""
 
 
 def procrustes(product: Array) -> Array:
-    """The orthogonal R that brings X R nearest to Y, from X'Y. Leading axes are kept."""
+    """Return the orthogonal R that brings X R nearest to Y, from the (..., d, d) X'Y."""
     left, _, right = np.linalg.svd(product.astype(np.float64))
     rotation: Array = left @ right
     return rotation
 
 
 def aligning_rotations(products: Array) -> Array:
-    """The R_t that minimise sum_t w_t |X_t R_t - X_(t+1) R_(t+1)|^2, from the (periods - 1, d, d) X_t'X_(t+1).
+    """Find the R_t that minimise sum_t w_t |X_t R_t - X_(t+1) R_(t+1)|^2, from the (periods - 1, d, d) X_t'X_(t+1).
 
     This is the problem of Bamler & Mandt (2018), who take gradient steps on its expansion. On a chain each term
     depends on its own R_t R_(t+1)' alone, so Procrustes solves it exactly for any weights. The middle period stays.
@@ -158,7 +158,7 @@ def aligning_rotations(products: Array) -> Array:
 
 
 def balancing_stretch(energies: Array) -> Array:
-    """The symmetric A and A^-1 for which U A and V A^-1 have the highest prior, from U' Pi U and V' Pi V.
+    """Find the symmetric A and A^-1 that give U A and V A^-1 the highest prior, from (2, d, d) U' Pi U and V' Pi V.
 
     There the two are equal, so A^2 is the geometric mean of the first's inverse and the second.
     """
@@ -176,7 +176,7 @@ def _power(symmetric: Array, exponent: float) -> Array:
 
 
 def principal_axes(vectors: Array, weights: Array) -> Array:
-    """The eigenvectors of the weighted second moment of (2, words, dimensions) vectors, largest first."""
+    """Return the eigenvectors of the weighted second moment of (2, words, dimensions) vectors, largest first."""
     scaled = (vectors * np.sqrt(weights, dtype=np.float32)[:, None]).reshape(-1, vectors.shape[-1])
     axes: Array = np.linalg.eigh((scaled.T @ scaled).astype(np.float64)).eigenvectors[:, ::-1]
     return axes

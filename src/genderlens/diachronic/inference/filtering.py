@@ -1,17 +1,14 @@
 """Skip-gram filtering (Bamler & Mandt 2017): each period from its own text and the past alone."""
 
-from functools import partial
-
 import numpy as np
 
 from genderlens.diachronic.counts.matrices import Counts
-from genderlens.diachronic.inference.ascent import Ascent, Curve, Fit, ascend, random_vectors
+from genderlens.diachronic.inference.ascent import Ascent, Fit, ascend, random_vectors
 from genderlens.diachronic.inference.checkpoints import Checkpoints, Snapshot
 from genderlens.diachronic.inference.devices import NewEngine
 from genderlens.diachronic.inference.problem import Problem
 from genderlens.diachronic.settings import SmoothingSettings
 from genderlens.progress import Progress, Watch
-from genderlens.storage import Array
 
 
 def fit_filtering(
@@ -22,7 +19,7 @@ def fit_filtering(
     progress: Progress,
     watch: Watch,
 ) -> Fit:
-    """A period's prior is the mean-field posterior before it, diffused, times the Gaussian around zero.
+    """Fit each period in turn. Its prior is the last mean-field posterior, diffused, times the Gaussian around zero.
 
     Before a word first occurs its mean would be zero, which has no direction. It is given its first mean instead, and
     keeps the prior's variance. The curve has a row for each period, with the steps so far and that period's objective.
@@ -34,6 +31,11 @@ def fit_filtering(
     mean[: len(curve)], variance[: len(curve)] = state["mean"], state["variance"]
     present = np.stack([np.diff(period.indptr) > 0 for period in counts.positive])
     first = int(present.any(axis=1).argmax())
+
+    def snapshot() -> Snapshot:
+        done = len(curve)
+        return {"curve": curve, "converged": converged}, {"mean": mean[:done], "variance": variance[:done]}
+
     for t in range(len(curve), periods):
         anchor, start = None, random_vectors(len(counts.words), settings)
         if t > first:
@@ -47,12 +49,8 @@ def fit_filtering(
         curve.append({"step": ascent.step + (curve[-1]["step"] if t else 0), "elbo": ascent.curve[-1]["elbo"]})
         watch(curve[-1])
         converged &= ascent.converged
-        checkpoints.offer(partial(_snapshot, curve, converged, mean, variance))
+        checkpoints.offer(snapshot)
     for word, t in enumerate(present.argmax(axis=0)):
         mean[:t, :, word] = mean[t, :, word]
     progress(periods, periods)
     return Fit(mean, variance[:, 0] ** -0.5, np.zeros_like(mean[1:, 0]), curve, converged)
-
-
-def _snapshot(curve: Curve, converged: bool, mean: Array, variance: Array) -> Snapshot:
-    return {"curve": curve, "converged": converged}, {"mean": mean[: len(curve)], "variance": variance[: len(curve)]}

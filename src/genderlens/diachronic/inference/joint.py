@@ -32,6 +32,7 @@ def fit_jointly(
     progress: Progress,
     watch: Watch,
 ) -> Fit:
+    """Fit merged periods and then all of them, going on from the checkpoint if there is one."""
     periods = len(counts.years)
     sizes = [*(size for size in _COARSE_PERIODS if 2 * size <= periods and settings.warm_up_steps), periods]
     limits = [*[settings.warm_up_steps] * (len(sizes) - 1), settings.steps]
@@ -63,7 +64,7 @@ def fit_jointly(
 
 
 def merged_problem(counts: Counts, settings: SmoothingSettings, size: int) -> Problem:
-    """With neighbouring periods merged into `size`. A merged period carries the prior precision of all in it."""
+    """Merge neighbouring periods so that `size` are left. Each carries the prior precision of all in it."""
     groups = np.array_split(np.arange(len(counts.years)), size)
     return Problem(
         [sum((counts.positive[t] for t in group[1:]), start=counts.positive[group[0]]) for group in groups],
@@ -75,7 +76,7 @@ def merged_problem(counts: Counts, settings: SmoothingSettings, size: int) -> Pr
 
 
 def interpolate(values: Array, known: Sequence[float], wanted: Sequence[float]) -> Array:
-    """Linear in time along the first axis, and constant beyond the ends."""
+    """Interpolate (known, ...) values to (wanted, ...), linearly in time and constantly beyond the ends."""
     weights = np.column_stack([np.interp(wanted, known, row) for row in np.eye(len(known))])
     return np.tensordot(weights.astype(values.dtype), values, 1)
 

@@ -13,7 +13,7 @@ _DEVICE_BLOCK_CELLS = 1 << 25  # and one this size keeps a GPU busy
 
 
 class Likelihood:
-    """sum_ij n+_ij log sigmoid(u_i'v_j) + n-_ij log sigmoid(-u_i'v_j).
+    """The log-likelihood is sum_ij n+_ij log sigmoid(u_i'v_j) + n-_ij log sigmoid(-u_i'v_j).
 
     n+ is sparse and n- has rank one, n-_ij = a_i b_j, so neither is ever made dense.
     """
@@ -41,7 +41,7 @@ class Likelihood:
             self._blocks.append((slice(start, start + height), cells, ratios))
 
     def value(self, vectors: Tensor) -> float:
-        """The log-likelihood of `vectors`: (2, words, dimensions), U then V."""
+        """Return the log-likelihood of `vectors`: (2, words, dimensions), U then V."""
         u, v = vectors
         total = 0.0
         for rows, cells, ratios in self._blocks:
@@ -52,7 +52,7 @@ class Likelihood:
         return total
 
     def gradient(self, vectors: Tensor) -> Tensor:
-        """The gradient of `value`, in the shape of `vectors`.
+        """Return the gradient of `value`, in the shape of `vectors`.
 
         With s = sigmoid(u_i'v_j), the derivative by a score is -a_i b_j (s + (s - 1) n+_ij / n-_ij). The
         factors a and b are applied to the thin matrices, not to the scores.
@@ -71,7 +71,7 @@ class Likelihood:
         return gradient
 
     def curvature(self, vectors: Tensor) -> Tensor:
-        """Minus the diagonal of the Hessian of `value`: a cell weighs a_i b_j s (1 - s) (1 + n+_ij / n-_ij)."""
+        """Return minus the diagonal of `value`'s Hessian: a cell weighs a_i b_j s (1 - s) (1 + n+_ij / n-_ij)."""
         u, v = vectors
         weighted_u, weighted_v = u.square() * self._a, v.square() * self._b
         curvature = torch.zeros_like(vectors)

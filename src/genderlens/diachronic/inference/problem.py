@@ -13,7 +13,7 @@ _CONTEXT_EXPONENT = 0.75
 
 @dataclass(frozen=True)
 class Problem:
-    """Counts under the prior of Bamler & Mandt (2017).
+    """A problem holds counts under the prior of Bamler & Mandt (2017).
 
     Its precision Pi over time is tridiagonal: `precision` on the diagonal, plus each `coupling` times the square of
     the difference between two neighbouring periods.
@@ -30,11 +30,11 @@ class Problem:
 
     @property
     def coupling(self) -> Array:
-        """(periods,) with the next period, so the last is zero."""
+        """Return each period's coupling with the next, of shape (periods,), so the last is zero."""
         return np.append(1 / (self.diffusion * np.diff(np.asarray(self.years, np.float64))), 0)
 
     def factor(self, curvature: Array) -> tuple[Array, Array]:
-        """nu and omega of the bidiagonal B with B'B = Pi + diag(curvature). Time is the first axis."""
+        """Return nu and omega of the bidiagonal B with B'B = Pi + diag(curvature). Time is the first axis."""
         coupling = self.coupling.tolist()
         nu = np.empty_like(curvature)
         carried = 0.0
@@ -50,7 +50,7 @@ class Problem:
 
 
 def negative_factors(positive: sparse.csr_array, negative_ratio: float) -> tuple[Array, Array]:
-    """a and b with n-_ij = a_i b_j. b sums to one, unless the period is empty."""
+    """Return the (words,) a and b with n-_ij = a_i b_j. b sums to one, unless the period is empty."""
     marginal = positive @ np.ones(positive.shape[1])
     b = marginal**_CONTEXT_EXPONENT
     return negative_ratio * marginal, b / (b.sum() or 1)

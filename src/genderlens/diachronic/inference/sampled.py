@@ -15,7 +15,7 @@ _SAMPLES_PER_NON_ZERO = 2  # which cost less than the non-zero itself
 
 
 class SampledLikelihood:
-    """Unbiased estimates of the log-likelihood, its gradient and its curvature.
+    """A sample of contexts gives unbiased estimates of the log-likelihood, its gradient and its curvature.
 
     Words are sorted by count and taken in chunks. A chunk's sample grows as the root of its count, which gives the
     least noise for the work. Contexts heavy enough to be drawn for certain are summed exactly, and the others are
@@ -25,11 +25,8 @@ class SampledLikelihood:
 
     def __init__(self, positive: sparse.csr_array, *, negative_ratio: float, samples: int) -> None:
         a, b = negative_factors(positive, negative_ratio)
-        self._positive = (
-            positive.indptr.astype(np.int64),
-            positive.indices.astype(np.int32, copy=False),
-            positive.data.astype(np.float32, copy=False),
-        )
+        indices, data = positive.indices.astype(np.int32, copy=False), positive.data.astype(np.float32, copy=False)
+        self._positive = positive.indptr.astype(np.int64), indices, data
         self._words = np.argsort(-a, kind="stable")[: np.count_nonzero(a)].astype(np.int32)
         a, b = a[self._words], b[self._words]
         self._edges = np.concatenate([[0], np.cumsum(b)])
@@ -44,7 +41,7 @@ class SampledLikelihood:
         self._reweighting = (a / (b * a.sum())).astype(np.float32)
 
     def _strata(self, b: Array, size: int) -> Array:
-        """(3, size): where each stratum starts on the cumulated b, how wide it is, and its weight."""
+        """Return (3, size): where each stratum starts on the cumulated b, how wide it is, and its weight."""
         left = self._edges[-1] - self._edges[:size]
         light = b[:size] * (size - np.arange(size)) < left
         exact = int(light.argmax()) if size < len(b) and light.any() else size
@@ -69,30 +66,24 @@ class SampledLikelihood:
         """
         drawn = np.searchsorted(self._edges[1:-1], self._lows + self._widths * uniform, side="right")
         weights = self._weights * self._reweighting[drawn] if side else self._weights
-        sum_chunks(
-            self._positive,
-            (self._words, self._rows[side]),
-            (self._starts, self._words[drawn], weights),
-            np.arange(*share.indices(self.chunks)),
-            vectors[side],
-            vectors[1 - side],
-            results,
-            wanted,
-            (0,) * -(-vectors.shape[2] // LANES),
-        )
+        rows, columns = (self._words, self._rows[side]), (self._starts, self._words[drawn], weights)
+        chunks, blocks = np.arange(*share.indices(self.chunks)), (0,) * math.ceil(vectors.shape[2] / LANES)
+        sum_chunks(self._positive, rows, columns, chunks, vectors[side], vectors[1 - side], results, wanted, blocks)
 
     @property
     def slots(self) -> int:
+        """Return how many uniform numbers it takes to choose one sample."""
         return len(self._lows)
 
     def value(self, vectors: Array, generator: np.random.Generator) -> float:
+        """Estimate the log-likelihood of (2, words, dimensions) vectors from one sample."""
         values = np.zeros(self.chunks)
         self.accumulate(vectors, 0, generator.random(self.slots), (values, vectors[0], vectors[0]), VALUE)
         return float(values.sum())
 
 
 def _sample_sizes(a: Array, samples: int) -> list[int]:
-    """For each chunk, in proportion to the root of its count, between a floor and all words, `samples` on average."""
+    """Size each chunk's sample by the root of its count, between a floor and all words, `samples` on average."""
     if not len(a):
         return []
     roots = np.sqrt([chunk.mean() for chunk in np.split(a, range(CHUNK, len(a), CHUNK))])

@@ -19,7 +19,7 @@ from genderlens.storage import Array
 
 
 def fit_independently(counts: Counts, settings: SmoothingSettings, new_engine: NewEngine, progress: Progress) -> Array:
-    """Each period on its own, then turned to its neighbour by orthogonal Procrustes (Hamilton et al. 2016)."""
+    """Fit each period on its own, then turn it to its neighbour by orthogonal Procrustes (Hamilton et al. 2016)."""
     mean = np.concatenate([_mode(problem, None, settings, new_engine) for problem in _each(counts, settings, progress)])
     stacked = mean.reshape(len(mean), -1, settings.dimensions)
     rotations = aligning_rotations(stacked[:-1].transpose(0, 2, 1) @ stacked[1:])
@@ -28,7 +28,7 @@ def fit_independently(counts: Counts, settings: SmoothingSettings, new_engine: N
 
 
 def fit_warm_started(counts: Counts, settings: SmoothingSettings, new_engine: NewEngine, progress: Progress) -> Array:
-    """Each period starts from the vectors of the one before (Kim et al. 2014)."""
+    """Fit each period on its own, starting from the vectors of the one before (Kim et al. 2014)."""
     fitted: list[Array] = []
     for problem in _each(counts, settings, progress):
         fitted.append(_mode(problem, fitted[-1].copy() if fitted else None, settings, new_engine))
@@ -36,7 +36,7 @@ def fit_warm_started(counts: Counts, settings: SmoothingSettings, new_engine: Ne
 
 
 def fit_static(counts: Counts, settings: SmoothingSettings, new_engine: NewEngine, progress: Progress) -> Array:
-    """One embedding for all periods, which shows whether modelling time gains anything."""
+    """Fit one embedding for all periods, which shows whether modelling time gains anything."""
     mean = _mode(merged_problem(counts, settings, 1), None, settings, new_engine)
     progress(1, 1)
     return np.repeat(mean, len(counts.years), axis=0)

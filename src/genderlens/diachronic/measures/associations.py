@@ -24,7 +24,7 @@ _SERIES = ("years", "census_years", "correlation", "p_value", "relative_norm_cor
 
 
 def relative_norms(space: Space, words: Sequence[str], pairs: Sequence[Pair]) -> Array:
-    """(periods, words) distance from the mean male unit vector, less that from the mean female one."""
+    """Return the (periods, words) distance from the mean male unit vector, less that from the mean female one."""
     units = space.units(words)
     male, female = (space.units(side).mean(axis=1, keepdims=True) for side in zip(*pairs, strict=True))
     difference: Array = np.linalg.norm(units - male, axis=2) - np.linalg.norm(units - female, axis=2)
@@ -32,7 +32,7 @@ def relative_norms(space: Space, words: Sequence[str], pairs: Sequence[Pair]) ->
 
 
 def measure_association(space: Space, test: AssociationTest, settings: TrajectorySettings) -> Association:
-    """Each period's effect size and one-sided p-value, or the reason why there are none."""
+    """Return each period's effect size and one-sided p-value, or the reason why there are none."""
     kept = [_frequent(space, words, settings) for words in test.sets]
     result: Association = {
         "name": test.name,
@@ -57,7 +57,7 @@ def measure_association(space: Space, test: AssociationTest, settings: Trajector
 
 
 def permutation_p_values(scores: Array, size: int, *, seed: int) -> list[float]:
-    """For each row of scores, the share of its subsets of `size` that sum to as much as the first `size` do.
+    """Return, for each row of scores, the share of its subsets of `size` that sum to as much as the first `size` do.
 
     Up to 20,000 subsets are all tried. Of more, that many are drawn, the observed one among them.
     """
@@ -73,7 +73,7 @@ def permutation_p_values(scores: Array, size: int, *, seed: int) -> list[float]:
 def correlate_occupations(
     space: Space, occupations: Occupations, settings: TrajectorySettings, *, pairs: Sequence[Pair], directions: Array
 ) -> Census:
-    """Pearson's r of the occupations' bias with their female share, in each period that has a census near it."""
+    """Correlate (Pearson's r) the occupations' bias with their female share, in each period with a census near it."""
     words = sorted(set(_frequent(space, occupations, settings)).difference(*pairs))
     series_by_key: Json = {key: [] for key in (*_SERIES, "latest")}
     result = cast(Census, {"words": words, "left_out": sorted(set(occupations).difference(words)), **series_by_key})
@@ -93,9 +93,8 @@ def correlate_occupations(
         if abs(census - year) > _CENSUS_REACH:
             continue
         columns = listed[census]
-        series = np.array(
-            [[occupations[words[at]][census] for at in columns], *(x[period, columns] for x in (bias, norms))]
-        )
+        shares = [occupations[words[at]][census] for at in columns]
+        series = np.array([shares, bias[period, columns], norms[period, columns]])
         if series.std(axis=1).min() < _ROUNDING:
             reason = "same_occupations"
             continue

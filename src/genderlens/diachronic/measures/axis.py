@@ -12,7 +12,7 @@ from genderlens.diachronic.measures.direction import SAME_AXIS, gender_direction
 from genderlens.diachronic.measures.space import Space
 from genderlens.diachronic.pairs import Pair, usable_pairs
 from genderlens.diachronic.results import Curve, DirectionCurve, PairResult, WordCurve
-from genderlens.diachronic.settings import TrajectorySettings
+from genderlens.diachronic.settings import Estimator, TrajectorySettings
 from genderlens.errors import InputError
 from genderlens.storage import Array
 
@@ -21,6 +21,8 @@ CURVES: tuple[WordCurve, ...] = get_args(WordCurve)
 
 
 class Axis:
+    """An axis holds the (periods, dimensions) unit `directions` that the usable `pairs` define."""
+
     def __init__(self, space: Space, pairs: Sequence[Pair], settings: TrajectorySettings) -> None:
         self._space, self._settings = space, settings
         self.pairs = usable_pairs(pairs, space.informed_counts(), settings)
@@ -35,17 +37,18 @@ class Axis:
 
     @cached_property
     def _without(self) -> Array:
-        """(pairs, periods, dimensions) the directions without each pair in turn."""
+        """Return the (pairs, periods, dimensions) directions without each pair in turn."""
         rests = (np.delete(self._differences, pair, axis=1) for pair in range(len(self.pairs)))
         return np.stack([gender_directions(rest, self._settings.direction)[0] for rest in rests])
 
     @cached_property
     def _agreement(self) -> Array:
-        other = "mean_difference" if self._settings.direction == "principal_component" else "principal_component"
-        cosines: Array = np.vecdot(self.directions, gender_directions(self._differences, other)[0])  # type: ignore[arg-type]
+        (other,) = set(get_args(Estimator)) - {self._settings.direction}
+        cosines: Array = np.vecdot(self.directions, gender_directions(self._differences, other)[0])
         return cosines.clip(-1, 1)
 
     def curves(self, bands: Bands) -> dict[DirectionCurve, Curve]:
+        """Return how the direction turns over time, with bands, and how well the pairs and estimators agree on it."""
         similarity = (self.directions @ self.directions[-1]).clip(-1, 1)
         curves: dict[DirectionCurve, Array] = {
             "similarity": similarity,
@@ -59,12 +62,11 @@ class Axis:
         return {key: values.tolist() for key, values in curves.items()}
 
     def unsteady_years(self) -> list[float]:
-        """The periods whose first component is not the pairs' common difference, but something else in them."""
-        return [
-            year for year, cosine in zip(self._space.model.years, self._agreement, strict=True) if cosine < SAME_AXIS
-        ]
+        """Return the periods whose first component is not the pairs' common difference, but something else in them."""
+        return [self._space.model.years[period] for period in np.flatnonzero(self._agreement < SAME_AXIS)]
 
     def describe(self, pair: Pair) -> PairResult:
+        """Return a pair's counts and, if it is used, the least cosine between the directions with and without it."""
         used = pair in self.pairs
         without = self._without[self.pairs.index(pair)] if used else None
         return {
@@ -77,7 +79,7 @@ class Axis:
         }
 
     def trajectory(self, word: str, bands: Bands, column: int) -> dict[WordCurve, Array]:
-        """The `CURVES` of a word, whose bands are in this column."""
+        """Return the `CURVES` of a word, whose bands are in this column."""
         units = self._space.units([word])[:, 0]
         without = units @ self._without[:, -1].T
         cosines = (

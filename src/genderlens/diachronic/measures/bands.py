@@ -39,25 +39,20 @@ class Bands:
 def posterior_bands(
     model: DynamicModel, settings: TrajectorySettings, *, pairs: Sequence[Pair], rows: Sequence[int]
 ) -> Bands:
-    """Pointwise bands at `settings.band_level`, for the direction of the usable `pairs` and the words in `rows`."""
+    """Return pointwise bands at `settings.band_level`, for the usable `pairs`' direction and the words in `rows`."""
     reach, directions = _reach(settings), _directions(model, settings, pairs)
-    bands = np.empty((3, 2, len(model.years), len(rows)))
+    bias, own_bias, similarity = np.empty((3, 2, len(model.years), len(rows)))
     for column, row in enumerate(rows):
         word = _word(model, settings, row)
-        bands[0, ..., column] = _bias_band(_dot(word, directions[:, -1:]), reach)
-        bands[1, ..., column] = _bias_band(_dot(word, directions), reach)
-        bands[2, ..., column] = _similarity_band(word, reach)
+        bias[..., column] = _bias_band(_dot(word, directions[:, -1:]), reach)
+        own_bias[..., column] = _bias_band(_dot(word, directions), reach)
+        similarity[..., column] = _similarity_band(word, reach)
     # The prior moves each pair on its own, so their errors average out in the draws. A turn of the direction moves all
     # pairs together, and then they do not.
     together = unit(directions[0] + np.sqrt(len(pairs)) * (directions - directions[0]))
     slopes = np.gradient(_dot(together, together[:, -1:]), model.years, axis=1)
-    return Bands(
-        bias=bands[0],
-        own_bias=bands[1],
-        similarity=bands[2],
-        direction_similarity=_similarity_band(together, reach),
-        direction_derivative=_around(slopes[0], reach * _spread(slopes)),
-    )
+    derivative = _around(slopes[0], reach * _spread(slopes))
+    return Bands(bias, own_bias, similarity, _similarity_band(together, reach), derivative)
 
 
 def bias_bands(
@@ -68,7 +63,7 @@ def bias_bands(
     rows: Sequence[int],
     progress: Progress = silent,
 ) -> Array:
-    """`Bands.bias` alone, which is cheaper for many words."""
+    """Return the (2, periods, words) `Bands.bias` alone, which is cheaper for many words."""
     reach, latest = _reach(settings), _directions(model, settings, pairs)[:, -1].astype(np.float32)
     bands = np.empty((2, len(model.years), len(rows)))
     for column, row in enumerate(rows):
@@ -78,12 +73,12 @@ def bias_bands(
 
 
 def _reach(settings: TrajectorySettings) -> float:
-    """A band's half width, in standard deviations."""
+    """Return a band's half width, in standard deviations."""
     return settings.band_scale * float(ndtri((1 + settings.band_level) / 2))
 
 
 def _word(model: DynamicModel, settings: TrajectorySettings, row: int) -> Array:
-    """(1 + draws, periods, dimensions) unit vectors: the estimate, then the draws."""
+    """Return (1 + draws, periods, dimensions) unit vectors: the estimate, then the draws."""
     (drawn,) = _draws(model, settings, row, batch=settings.draws)
     word = np.concatenate([model.vectors[None, :, row], drawn])
     word /= np.sqrt(np.vecdot(word, word))[..., None]
@@ -91,14 +86,14 @@ def _word(model: DynamicModel, settings: TrajectorySettings, row: int) -> Array:
 
 
 def _draws(model: DynamicModel, settings: TrajectorySettings, row: int, *, batch: int) -> Iterator[Array]:
-    """(batch, periods, dimensions) draws. Each word has its own stream, so the others do not alter its band."""
+    """Yield (batch, periods, dimensions) draws. Each word has its own stream, so others do not alter its band."""
     generator = np.random.default_rng([settings.seed, row])
     for start in range(0, settings.draws, batch):
         yield model.draw([row], min(batch, settings.draws - start), generator)[:, :, 0]
 
 
 def _directions(model: DynamicModel, settings: TrajectorySettings, pairs: Sequence[Pair]) -> Array:
-    """(1 + draws, periods, dimensions): the estimate, then the draws with its sign."""
+    """Return (1 + draws, periods, dimensions): the estimate, then the draws with its sign."""
     male, female = ([model.words.index(word) for word in side] for side in zip(*pairs, strict=True))
     differences = model.vectors[:, female] - model.vectors[:, male]
     estimate, _ = gender_directions(differences, settings.direction)
@@ -113,13 +108,13 @@ def _directions(model: DynamicModel, settings: TrajectorySettings, pairs: Sequen
 
 
 def _bias_band(cosines: Array, reach: float) -> Array:
-    """From (1 + draws, periods) cosines. Fisher's z keeps the band within [-1, 1]."""
+    """Build a band from (1 + draws, periods) cosines. Fisher's z keeps it within [-1, 1]."""
     z = np.arctanh(cosines.clip(-1 + 1e-12, 1 - 1e-12))
     return np.tanh(_around(z[0], reach * z[1:].std(axis=0)))
 
 
 def _similarity_band(units: Array, reach: float) -> Array:
-    """From (1 + draws, periods, dimensions) unit vectors, on the scale of their angle with the latest.
+    """Build a band from (1 + draws, periods, dimensions) unit vectors, on the scale of their angle with the latest.
 
     Smoothing hides change, and the draws put it back, so their angles set the far end. The estimate's own error only
     ever adds to an angle, so the near end takes all of the draws' distance from it.
@@ -131,7 +126,7 @@ def _similarity_band(units: Array, reach: float) -> Array:
 
 
 def _spread(values: Array) -> Array:
-    """Of the draws about the estimate, not about their own mean."""
+    """Return the spread of the draws about the estimate, not about their own mean."""
     spread: Array = np.sqrt(np.square(values[1:] - values[0]).mean(axis=0))
     return spread
 

@@ -28,7 +28,7 @@ def compare_baselines(
     threads: int = 1,
     progress: Progress = silent,
 ) -> Baselines:
-    """Each method's `likelihood` in nats per count, or else the `reason` why none could be measured."""
+    """Return each method's `likelihood` in nats per count, or else the `reason` why none could be measured."""
     counts = most_frequent(counts, settings.vocabulary or len(counts.words))
     dimensions = min(smoothing.dimensions, settings.dimensions or smoothing.dimensions)
     smoothing = smoothing.model_copy(update={"dimensions": dimensions})
@@ -55,7 +55,7 @@ def compare_baselines(
 
 
 def most_frequent(counts: Counts, size: int) -> Counts:
-    """The counts of the first words alone."""
+    """Return the counts of the first `size` words alone."""
     if size >= len(counts.words):
         return counts
     positive = [sparse.csr_array(period[:size, :size]) for period in counts.positive]
@@ -63,7 +63,7 @@ def most_frequent(counts: Counts, size: int) -> Counts:
 
 
 def hold_out(counts: Counts, share: float) -> tuple[Counts, Counts]:
-    """The periods to fit on, and those to score: evenly spread, never the first or the last, and never empty."""
+    """Return the periods to fit on, and those to score: evenly spread, never the first or last, and never empty."""
     periods = len(counts.years)
     inner = [t for t in range(1, periods - 1) if counts.positive[t].nnz]
     size = min(max(1, round(share * periods)), (len(inner) + 1) // 2)
@@ -72,6 +72,7 @@ def hold_out(counts: Counts, share: float) -> tuple[Counts, Counts]:
 
 
 def select_periods(counts: Counts, periods: Sequence[int]) -> Counts:
+    """Return the counts of the periods at these places, in the order given."""
     years, tokens = [counts.years[t] for t in periods], [counts.tokens[t] for t in periods]
     return Counts(counts.words, years, counts.frequencies[list(periods)], tokens, [counts.positive[t] for t in periods])
 
@@ -79,7 +80,7 @@ def select_periods(counts: Counts, periods: Sequence[int]) -> Counts:
 def fit_contender(
     method: Contender, counts: Counts, settings: SmoothingSettings, *, threads: int = 1, progress: Progress = silent
 ) -> Array:
-    """(periods, 2, words, dimensions) vectors, U then V. All methods share the optimiser and its stopping rule."""
+    """Fit (periods, 2, words, dimensions) vectors, U then V. All methods share the optimiser and its stopping rule."""
     if method in _SEPARATE:
         with single_threaded_libraries():
             return _SEPARATE[method](counts, settings, choose_engine(settings, threads=threads), progress)
@@ -88,7 +89,7 @@ def fit_contender(
 
 
 def held_out_likelihood(mean: Array, years: Sequence[float], held_out: Counts, negative_ratio: float) -> float:
-    """log p(n+, n-) / sum(n+ + n-), summed exactly, at vectors interpolated between the neighbouring `years`."""
+    """Return the exact log p(n+, n-) / sum(n+ + n-), at vectors interpolated between the neighbouring `years`."""
     value = 0.0
     for year, positive in zip(held_out.years, held_out.positive, strict=True):
         exact = SampledLikelihood(positive, negative_ratio=negative_ratio, samples=len(held_out.words))

@@ -50,7 +50,7 @@ class ExplorerIndex:
 def build_explorer_index(
     model: DynamicModel, settings: TrajectorySettings, *, pairs: Sequence[Pair], progress: Progress = silent
 ) -> ExplorerIndex:
-    """The same numbers as `measure_bias` gives for a word that is asked for."""
+    """Compute for every word the same numbers that `measure_bias` gives for a word that is asked for."""
     space = Space(model)
     axis, rows = Axis(space, pairs, settings), list(space.rows.values())
     bias = space.cosines(axis.directions[-1])[:, rows].T
@@ -58,19 +58,13 @@ def build_explorer_index(
     curves = np.stack([bias, np.minimum(low.T, bias), np.maximum(high.T, bias)], axis=1)
     counts, listed = space.totals[rows], listed_periods(model.years, settings)
     pool = np.flatnonzero(counts >= settings.min_ranked_count)
-    neighbours = [_nearest(unit(model.vectors[period, rows]), pool, settings.neighbours) for period in listed]
-    return ExplorerIndex(
-        list(space.rows),
-        settings.min_ranked_count,
-        listed,
-        counts,
-        np.rint(curves * SCALE).astype(np.int16),
-        np.stack(neighbours, axis=1).astype(np.int32),
-    )
+    nearest = [_nearest(unit(model.vectors[period, rows]), pool, settings.neighbours) for period in listed]
+    scaled, neighbours = np.rint(curves * SCALE).astype(np.int16), np.stack(nearest, axis=1).astype(np.int32)
+    return ExplorerIndex(list(space.rows), settings.min_ranked_count, listed, counts, scaled, neighbours)
 
 
 def _nearest(units: Array, pool: Array, count: int) -> Array:
-    """(words, count) rows of `pool`, from (words, dimensions) unit vectors. No word is its own neighbour."""
+    """Return (words, count) rows of `pool`, from (words, dimensions) unit vectors. No word is its own neighbour."""
     count = max(0, min(count, len(pool) - 1))
     found = []
     for block in np.array_split(np.arange(len(units)), 1 + len(units) // _ROWS_AT_ONCE):

@@ -36,39 +36,39 @@ class Space:
         if word in self.rows or not self.counts.get(word):
             return {"reason": None if word in self.rows else "absent"}
         void = self._void[:, self._positions[word]]
-        return {
-            "reason": "isolated" if void.all() else "gaps",
-            "facts": {"gaps": int(void.sum()), "periods": len(void)},
-        }
+        facts = {"gaps": int(void.sum()), "periods": len(void)}
+        return {"reason": "isolated" if void.all() else "gaps", "facts": facts}
 
     def informed_counts(self) -> dict[str, int]:
-        """The counts of the words that have a vector in some period."""
+        """Return the counts of the words that have a vector in some period."""
         informed = ~self._void.all(axis=0)
         return {word: count for word, count in self.counts.items() if informed[self._positions[word]]}
 
     def near_matches(self, word: str) -> list[str]:
+        """Return up to three words with a vector that are spelled much like this one."""
         return get_close_matches(word, self.rows)
 
     def frequent(self, least: int) -> Array:
-        """The rows of the words with a vector and at least this count."""
+        """Return the rows of the words with a vector and at least this count."""
         return np.array([row for word, row in self.rows.items() if self.counts[word] >= least], int)
 
     def vectors(self, words: Sequence[str]) -> Array:
-        """(periods, words, dimensions) in double precision."""
+        """Return the (periods, words, dimensions) vectors in double precision."""
         return self.model.vectors[:, [self._positions[word] for word in words]].astype(np.float64)
 
     def units(self, words: Sequence[str]) -> Array:
+        """Return the (periods, words, dimensions) vectors, scaled to length one."""
         return unit(self.vectors(words))
 
     def cosines(self, direction: Array) -> Array:
-        """(periods, all words) with one unit vector. Only the columns in `rows` have meaning."""
+        """Return the (periods, all words) cosines with one unit vector. Only the columns in `rows` have meaning."""
         vectors = self.model.vectors
         cosines: Array = (vectors @ direction.astype(vectors.dtype)) / self._lengths
         return cosines.clip(-1, 1)
 
 
 def nearest(vectors: Array, row: int, pool: Array, count: int) -> list[tuple[int, float]]:
-    """The rows of `pool` nearest to `row` among one period's (words, dimensions) vectors, with their cosines."""
+    """Return the rows of `pool` nearest to `row` among one period's (words, dimensions) vectors, with cosines."""
     pool = pool[pool != row]
     cosines = unit(vectors[pool]) @ unit(vectors[row])
     return [(int(pool[at]), float(cosines[at])) for at in np.argsort(-cosines, kind="stable")[:count]]

@@ -33,7 +33,7 @@ def measure_bias(
     poles: tuple[str, str] = GENDER_POLES,
     isolated: Collection[str] = (),
 ) -> Measures:
-    """The direction over time, the trajectories of `words`, the leading words, and the measures of the word lists.
+    """Measure the direction over time, the trajectories of `words`, the leading words, and the word lists.
 
     A word without a vector keeps its key, with a `reason`, near matches and empty trajectories. `isolated` names
     the words that the counts show never to stand beside another.
@@ -65,6 +65,9 @@ def measure_bias(
         count = space.counts[word]
         return {"word": word, "count": count, "mean": mean, "shift": shift, "bias": bias, "low": low, "high": high}
 
+    census = None
+    if occupations:
+        census = correlate_occupations(space, occupations, settings, pairs=axis.pairs, directions=axis.directions)
     return {
         "years": model.years,
         "poles": list(poles),
@@ -77,17 +80,13 @@ def measure_bias(
         "most_female": list(map(leader, leaders["most_female"])),
         "most_male": list(map(leader, leaders["most_male"])),
         "most_shifted": list(map(leader, leaders["most_shifted"])),
-        "occupations": (
-            correlate_occupations(space, occupations, settings, pairs=axis.pairs, directions=axis.directions)
-            if occupations
-            else None
-        ),
+        "occupations": census,
         "weat": [measure_association(space, test, settings) for test in tests],
     }
 
 
 def used_pairs(measured: Measures) -> list[Pair]:
-    """Those that define the direction in a result of `measure_bias`."""
+    """Return the pairs that define the direction in a result of `measure_bias`."""
     return [Pair(pair["male"], pair["female"]) for pair in measured["pairs"] if pair["used"]]
 
 
@@ -101,11 +100,8 @@ def _leaders(
     in_use = np.minimum(frequencies[:end].sum(axis=0), frequencies[-end:].sum(axis=0)) >= least
     ranked = np.setdiff1d(pool[in_use[pool]], [space.rows[word] for word in chain(*pairs) if word in space.rows])
     bias = space.cosines(axis.directions[-1])[:, ranked]
-    scores = {
-        "most_female": bias.mean(axis=0),
-        "most_male": -bias.mean(axis=0),
-        "most_shifted": abs(bias[-1] - bias[0]),
-    }
+    mean = bias.mean(axis=0)
+    scores = {"most_female": mean, "most_male": -mean, "most_shifted": abs(bias[-1] - bias[0])}
     return {
         key: [space.model.words[row] for row in ranked[np.argsort(-score, kind="stable")[: settings.top]]]
         for key, score in scores.items()
@@ -113,7 +109,7 @@ def _leaders(
 
 
 def listed_periods(years: Sequence[float], settings: TrajectorySettings) -> list[int]:
-    """Those whose neighbours are listed: at intervals from the first, and the last."""
+    """Return the periods whose neighbours are listed: at intervals from the first, and the last."""
     listed = [0]
     for period, year in enumerate(years[1:], 1):
         if round(year - years[listed[-1]], 6) >= settings.neighbour_years or year == years[-1]:
@@ -122,7 +118,6 @@ def listed_periods(years: Sequence[float], settings: TrajectorySettings) -> list
 
 
 def _neighbours(model: DynamicModel, row: int, pool: Array, settings: TrajectorySettings) -> list[Neighbours]:
-    found = {
-        t: nearest(model.vectors[t], row, pool, settings.neighbours) for t in listed_periods(model.years, settings)
-    }
+    listed = listed_periods(model.years, settings)
+    found = {t: nearest(model.vectors[t], row, pool, settings.neighbours) for t in listed}
     return [{"year": model.years[t], "words": [model.words[other] for other, _ in near]} for t, near in found.items()]

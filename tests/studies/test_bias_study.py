@@ -5,11 +5,17 @@ import shutil
 
 import pytest
 
+import genderlens
+from genderlens.config.schema import flatten
 from genderlens.config.yamlfile import format_yaml
+from genderlens.diachronic.measures.explorer_index import ExplorerIndex
 from genderlens.execution.stage_command import execute
 from genderlens.pipeline.records import Record
 from genderlens.pipeline.stage import RECORD
 from genderlens.progress import silent
+from genderlens.studies.bias.analysis import Analysis
+from genderlens.studies.bias.report.section import BiasSection
+from genderlens.studies.bias.steps import EXPLORER_INDEX
 from genderlens.studies.registry import open_workspace
 from genderlens.workspace.preparation import Request, edited_params
 from support.handmade import PAIRS, dated_table
@@ -87,6 +93,20 @@ def test_the_report_holds_every_measure_of_each_corpus(studied):
     assert "<i>" not in page
 
 
+def test_results_take_the_explorers_indexes_by_corpus_or_from_the_workspace(studied):
+    def explored(results):
+        (section,) = (each for each in results._report._sections if isinstance(each, BiasSection))
+        return {corpus["name"]: corpus for corpus in section.explorer}
+
+    found, index = summary(studied.root), ExplorerIndex.load(studied.root / "artifacts/bias-monthly" / EXPLORER_INDEX)
+    stored = explored(genderlens.load_results(studied.root))
+    assert list(stored) == ["yearly.csv", "monthly.csv"]
+    assert explored(genderlens.Results(found)) == {}
+    given = {"monthly": index}
+    for results in (genderlens.Results(found, None, given), genderlens.Results(found, atlases=given)):
+        assert explored(results) == {"monthly.csv": stored["monthly.csv"]}
+
+
 def test_each_corpus_is_a_run_under_the_main_keys(studied):
     main, other = described(studied, "yearly"), described(studied, "monthly")
     results = summary(studied.root)["bias"]
@@ -97,6 +117,23 @@ def test_each_corpus_is_a_run_under_the_main_keys(studied):
     assert (main.name, main.metrics["converged"], other.metrics["converged"]) == ("yearly/1975-1984", 1, 0)
     assert (main.params["bias.smoothing.steps"], other.params["bias.smoothing.steps"]) == (1000, 5)
     assert [step for step, _ in other.curves["similarity_by_period"]] == [1, 2, 3, 4, 5, 6]
+
+
+def test_the_stages_the_command_and_python_give_the_same_result(studied, command):
+    bias, data = studied.params_file().validated().bias, studied.root / "data"
+    settings = flatten({f"bias.{key}": getattr(bias, key) for key in ("counts", "smoothing", "trajectories", "nulls")})
+    corpus, pairs, jobs, tests = (data / name for name in ("yearly.csv", "pairs.tsv", "jobs.csv", "tests.json"))
+    options = [f"--words={','.join(bias.words)}", f"--pairs={pairs}", f"--occupations={jobs}", f"--weat={tests}"]
+    options += [f"--set={key}={json.dumps(value)}" for key, value in settings.items()]
+    printed = json.loads(command("bias", corpus, "--json", "--no-cache", *options).out)
+    lists = {"pairs": pairs, "occupations": jobs, "associations": tests}
+    returned = genderlens.bias(corpus, bias.words, **lists, settings=settings, cache=False).details
+    staged = summary(studied.root)["bias"]
+
+    assert staged["words"]["clerk"]["low"] and staged["direction"]["similarity_low"]
+    assert staged["nulls"]["direction"]["changed"] and staged["nulls"]["words"]["clerk"]["changed"]
+    for key in Analysis.__annotations__.keys() - {"baselines"}:  # only a stage compares methods of fitting
+        assert staged[key] == printed[key] == json.loads(json.dumps(returned[key])), key
 
 
 def test_an_interrupted_fit_resumes_to_the_same_model(studied, tmp_path):

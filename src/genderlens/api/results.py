@@ -10,11 +10,13 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from genderlens.diachronic.embeddings import RESULT_FILE, RESULT_FORMAT, DynamicEmbeddings, load_model
+from genderlens.diachronic.measures.explorer_index import ExplorerIndex
 from genderlens.errors import InputError
 from genderlens.pipeline.stage import ARTIFACTS, RESULTS
 from genderlens.report.page import PAGE, SUMMARY, SUMMARY_FORMAT, Report
 from genderlens.storage import Json
 from genderlens.studies.bias.output import keep_result, prepare_folder
+from genderlens.studies.bias.report.section import BiasSection
 from genderlens.studies.bias.report.summary import summary_of, upgraded
 from genderlens.studies.bias.report.terms import followed
 from genderlens.studies.registry import installed_studies
@@ -23,10 +25,22 @@ AnyPath = str | PathLike[str]
 
 
 class Results:
-    """What an analysis or a whole study found."""
+    """Results hold what an analysis or a whole study found, as sentences, tables and figures."""
 
-    def __init__(self, summary: Json, details: Json | None = None, artifacts: Path | None = None) -> None:
-        self._report = Report(summary, [study.section()(summary, artifacts) for study in installed_studies().values()])
+    def __init__(
+        self,
+        summary: Json,
+        details: Json | None = None,
+        atlases: Mapping[str, ExplorerIndex] | None = None,
+        *,
+        artifacts: Path | None = None,
+    ) -> None:
+        """The report's explorer takes each corpus's index from `atlases`, or else from a workspace's `artifacts`."""
+        sections = [study.section()(summary, artifacts) for study in installed_studies().values()]
+        for section in sections:
+            if isinstance(section, BiasSection):
+                section.indexes |= atlases or {}
+        self._report = Report(summary, sections)
         self.details: Json = details or summary
         """Every number: what the command of the same name prints with --json, or a study's summary.json."""
 
@@ -35,27 +49,27 @@ class Results:
 
     @property
     def findings(self) -> list[str]:
-        """The paragraphs that open the report."""
+        """Return the paragraphs that open the report."""
         return self._report.findings()
 
     @property
     def warnings(self) -> list[str]:
-        """What to beware of before relying on them."""
+        """Return what to beware of before relying on the findings."""
         return list(self._report.summary["warnings"])
 
     @property
     def methods(self) -> str:
-        """A paragraph for a paper, from the settings that were used."""
+        """Return a methods paragraph for a paper, from the settings that were used."""
         return self._report.methods()
 
     @cached_property
     def tables(self) -> dict[str, pd.DataFrame]:
-        """By the name of their files. The ends of a column's interval are `COLUMN low` and `COLUMN high`."""
+        """Return the tables by file name. The ends of a column's interval are `COLUMN low` and `COLUMN high`."""
         return {name: pd.DataFrame(table.rows) for name, table in self._report.tables().items() if table.rows}
 
     @cached_property
     def figures(self) -> dict[str, Figure]:
-        """By the name of their files."""
+        """Return the figures by file name."""
         return dict(self._report.figures())
 
     def save(self, folder: AnyPath) -> Path:
@@ -70,7 +84,7 @@ class Results:
 
 
 class BiasResults(Results):
-    """The results of one dated corpus, with its model."""
+    """These results are of one dated corpus, and come with its model."""
 
     def __init__(self, result: Mapping[str, Any], model: DynamicEmbeddings) -> None:
         self._result = upgraded(result)
@@ -80,17 +94,10 @@ class BiasResults(Results):
 
     @property
     def trajectories(self) -> pd.DataFrame:
-        """A row for each word that was asked for in each period: `word`, `year`, `mean`, `low` and `high`."""
+        """Return a row for each followed word in each period: `word`, `year`, `mean`, `low` and `high`."""
+        years = self._result["years"]
         curves = [
-            pd.DataFrame(
-                {
-                    "word": word,
-                    "year": self._result["years"],
-                    "mean": own["mean"],
-                    "low": own["low"],
-                    "high": own["high"],
-                }
-            )
+            pd.DataFrame({"word": word, "year": years, "mean": own["mean"], "low": own["low"], "high": own["high"]})
             for word, own in followed(self._result).items()
         ]
         return pd.concat(curves, ignore_index=True)

@@ -37,6 +37,7 @@ class _Part:
 
     @property
     def text(self) -> Json:
+        """Return the names and sentences that the template puts around the tables and figures."""
         bias = self.bias
         return {
             "axis": axis_name(bias),
@@ -58,7 +59,9 @@ class BiasSection(Section):
     def __init__(self, summary: Json, artifacts: Path | None = None, index: ExplorerIndex | None = None) -> None:
         """`index` is that of a corpus that no stage has analysed."""
         super().__init__(summary, artifacts)
-        self._results, self._index, self.corpora = read_corpora(summary), index, []
+        self._results, self.corpora = read_corpora(summary), []
+        self.indexes = {bias["corpus"]["name"]: index for bias in self._results if index}
+        """The explorer's indexes that need not be read from `artifacts`, by corpus."""
         for place, bias in enumerate(self._results):
             prefix = f"{bias['corpus']['name']}-" if place else ""
             # Outside a study, figures need no mark that tells them from those of the gender study.
@@ -66,18 +69,17 @@ class BiasSection(Section):
 
     @cached_property
     def explorer(self) -> list[Json]:
-        """The explorer has each corpus whose index is at hand."""
-        return [explorer_data(bias, index) for bias in self._results if (index := self._index or self._stored(bias))]
+        """Return the explorer's data for each corpus whose index is at hand."""
+        return [explorer_data(bias, index) for bias in self._results if (index := self._index(bias["corpus"]["name"]))]
 
-    def _stored(self, bias: BiasResult) -> ExplorerIndex | None:
-        """Return the stage's index, if the workspace still has that of these very results."""
-        stage = f"bias-{bias['corpus']['name']}"
-        if self.artifacts and (path := self.artifacts / stage / EXPLORER_INDEX).is_file():
-            digests = self.summary.get("provenance", {}).get("stages", {})
-            return (
-                ExplorerIndex.load(path) if Record.load(path.with_name(RECORD)).digest == digests.get(stage) else None
-            )
-        return None
+    def _index(self, corpus: str) -> ExplorerIndex | None:
+        """Return the index that was given, or the stage's if the workspace still has that of these very results."""
+        stage, digests = f"bias-{corpus}", self.summary.get("provenance", {}).get("stages", {})
+        if corpus in self.indexes:
+            return self.indexes[corpus]
+        if not (self.artifacts and (path := self.artifacts / stage / EXPLORER_INDEX).is_file()):
+            return None
+        return ExplorerIndex.load(path) if Record.load(path.with_name(RECORD)).digest == digests.get(stage) else None
 
     def findings(self) -> Iterator[str]:
         for bias in self._results:

@@ -11,6 +11,7 @@ import pandas as pd
 
 from genderlens.api.results import AnyPath, BiasResults, Results
 from genderlens.errors import InputError
+from genderlens.storage import Json
 from genderlens.studies.bias.own_corpus import listed_in, trace_bias
 from genderlens.studies.gender.own_vectors import run_experiment
 from genderlens.studies.gender.report.sentences import worded_vectors
@@ -78,14 +79,9 @@ def dimension(
 
 def _results(experiment: str, files: Mapping[str, Path], settings: Mapping[str, Any]) -> Results:
     result = worded_vectors(run_experiment(experiment, files, settings))
-    summary = {
-        "warnings": result["warnings"],
-        "gender": {},
-        "bias": None,
-        "credits": [],
-        "settings": result["settings"],
-    }
-    summary |= {"dropped": {}, "vectors": {"vectors": {"name": shown_name(files["vectors"]), experiment: result}}}
+    vectors = {"name": shown_name(files["vectors"]), experiment: result}
+    summary: Json = {"warnings": result["warnings"], "gender": {}, "bias": None, "credits": []}
+    summary |= {"settings": result["settings"], "dropped": {}, "vectors": {"vectors": vectors}}
     summary["provenance"] = provenance(files.values(), run_experiment)
     return Results(summary, result)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -32,6 +32,7 @@ _TESTS = re.compile(r'\s*\{\s*"[^"]*"\s*:\s*[\[{]')
 def add_dated_corpus(
     addition: Addition, source: Path, *, name: str | None, reading: Reading, words: Sequence[str]
 ) -> None:
+    """Add dated texts as the main corpus if that is sample data or has this name, and else as a further one."""
     name = dataset_name(source, name, default="corpus")
     found = read_dated_contents(source, reading)
     sizes, periods = _sizes(found, reading, source)
@@ -42,18 +43,14 @@ def add_dated_corpus(
     else:
         addition.settings[f"bias.others.{name}"] = sizes
     addition.add_file(name, source, "dated", settings=settings)
-    addition.preview |= found.rows() | {
-        "Model": (
-            f"{len(periods)} periods, {span_name(periods[0], periods[-1])}; {sizes['counts']['vocabulary']:,} words in "
-            f"{sizes['smoothing']['dimensions']} dimensions"
-        )
-    }
+    size = f"{sizes['counts']['vocabulary']:,} words in {sizes['smoothing']['dimensions']} dimensions"
+    addition.preview |= found.rows()
+    addition.preview["Model"] = f"{len(periods)} periods, {span_name(periods[0], periods[-1])}; {size}"
+    followed = _follow(addition, words)
     if found.words:
         measuring = TrajectorySettings(**sizes["trajectories"])
         _check_pairs(addition, read_pairs(addition.workspace.input_or_default(PAIRS)), found.words, measuring)
-        _check_words(addition, _follow(addition, words), found.words, measuring)
-    else:
-        _follow(addition, words)
+        _check_words(addition, followed, found.words, measuring)
 
 
 def add_word_list(addition: Addition, source: Path, *, kind: Any, name: str) -> None:
@@ -106,7 +103,7 @@ def _add_pairs(addition: Addition, source: Path) -> None:
 
 
 def _dated_words(addition: Addition) -> Counter[str]:
-    """The counts of the main dated corpus's words, if it is at hand."""
+    """Count the main dated corpus's words, if it is at hand."""
     bias = addition.params.of(BiasSettings)
     if not (paths := addition.at_hand([bias.corpus])):
         return Counter()
@@ -115,7 +112,7 @@ def _dated_words(addition: Addition) -> Counter[str]:
 
 
 def _follow(addition: Addition, words: Sequence[str]) -> list[str]:
-    """Add words to follow, which take the place of the default ones. Returns all that will be."""
+    """Add words to follow, which take the place of the default ones. Return all that will be followed."""
     earlier = addition.params.of(BiasSettings).words
     if not words:
         return earlier
@@ -124,31 +121,25 @@ def _follow(addition: Addition, words: Sequence[str]) -> list[str]:
     return followed
 
 
-def _check_pairs(
-    addition: Addition, pairs: Sequence[Pair], counts: Mapping[str, int], settings: TrajectorySettings
-) -> None:
+def _check_pairs(addition: Addition, pairs: Sequence[Pair], counts: Counter[str], settings: TrajectorySettings) -> None:
     try:
         used = usable_pairs(pairs, counts, settings)
     except InputError as error:
         addition.preview["Pairs"] = "too few are frequent enough"
         addition.warnings.append(f"{error} `genderlens add wordlist FILE` takes pairs.")
     else:
-        listed = some(map("/".join, used))
-        addition.preview["Pairs"] = (
-            f"{len(used)} of {len(pairs)} occur {settings.min_pair_count} times or more: {listed}"
-        )
+        least, listed = settings.min_pair_count, some(map("/".join, used))
+        addition.preview["Pairs"] = f"{len(used)} of {len(pairs)} occur {least} times or more: {listed}"
 
 
-def _check_words(
-    addition: Addition, words: Sequence[str], counts: Mapping[str, int], settings: TrajectorySettings
-) -> None:
+def _check_words(addition: Addition, words: Sequence[str], counts: Counter[str], settings: TrajectorySettings) -> None:
     addition.preview["Words to follow"] = coverage(words, counts, settings.min_ranked_count)
     if not any(counts.get(word) for word in words):
         addition.warnings.append("none of the words to follow occurs. Name others with `genderlens add wordlist FILE`.")
 
 
 def _sizes(found: Contents, reading: Reading, source: Path) -> tuple[dict[str, Json], list[float]]:
-    """By group of settings, with the starts of the periods that have text."""
+    """Return the sizes by group of settings, and the starts of the periods that have text."""
     months = [date.time for date in found.by_date] if all(date.month for date in found.by_date) else []
     require_change(found.by_year, months, source)
     counts: Json = {"period_years": 1, "period_months": None, "period_starts": None}
@@ -157,8 +148,5 @@ def _sizes(found: Contents, reading: Reading, source: Path) -> tuple[dict[str, J
     periods = Periods(validated("bias.counts", CountSettings, counts))
     starts = sorted({periods.starts[periods.index(date.time)] for date in found.by_date})
     tokens = found.by_date.total()
-    return {
-        "counts": counts,
-        "smoothing": fitting_sizes(tokens, starts),
-        "trajectories": measuring_sizes(tokens, starts[-1] - starts[0]),
-    }, starts
+    smoothing, trajectories = fitting_sizes(tokens, starts), measuring_sizes(tokens, starts[-1] - starts[0])
+    return {"counts": counts, "smoothing": smoothing, "trajectories": trajectories}, starts

@@ -61,14 +61,12 @@ def analyse_bias(
     found = measure_bias(model, settings, words=words, isolated=isolated_words(counts) if counts else (), **given)
     tested = None
     if counts:
-        followed = [word for word, own in found["words"].items() if own["bias"]]
-        tested = judge_change(
-            counts, model, nulls, pairs=used_pairs(found), words=followed, estimator=settings.direction
-        )
+        used, followed = used_pairs(found), [word for word, own in found["words"].items() if own["bias"]]
+        tested = judge_change(counts, model, nulls, pairs=used, words=followed, estimator=settings.direction)
     else:  # the corpus may well have had a word that the model lacks
-        found["words"] |= {
-            word: own | {"reason": "not_in_model"} for word, own in found["words"].items() if not own["count"]
-        }
+        for word, own in found["words"].items():
+            if not own["count"]:
+                found["words"][word] = own | {"reason": "not_in_model"}
     return {**found, "window": [nulls.window_start, nulls.window_end], "nulls": tested, "baselines": None}
 
 

@@ -31,13 +31,8 @@ def study_cost(bias: BiasSettings, catalogue: Catalogue, cores: int) -> Cost:
     counting, fitting = ([cost.seconds[work] for cost in costs] for work in ("counting", "dynamic fits"))
     seconds = {"counting": max(*counting, sum(counting) / cores), "dynamic fits": sum(fitting) / cores}
     words, disk, memory, *_ = zip(*costs, strict=True)
-    return Cost(
-        sum(words),
-        sum(disk),
-        max(memory),
-        seconds,
-        "lower bias.counts.vocabulary, or list fewer corpora in bias.others",
-    )
+    remedy = "lower bias.counts.vocabulary, or list fewer corpora in bias.others"
+    return Cost(sum(words), sum(disk), max(memory), seconds, remedy)
 
 
 def corpus_cost(bias: BiasSettings, dataset: Dataset) -> Cost:
@@ -66,7 +61,7 @@ def corpus_cost(bias: BiasSettings, dataset: Dataset) -> Cost:
 
 
 def nonzero_counts(words: float, *, vocabulary: int, window: int) -> float:
-    """The pairs that occur among so many words, if those were drawn independently by Zipf's law."""
+    """Return how many distinct pairs occur among so many words, if those are drawn independently by Zipf's law."""
     edges = [0.5 * (2 * vocabulary + 1) ** (band / _RANK_BANDS) for band in range(_RANK_BANDS + 1)]
     bands = [(high - low, 2 / (low + high) / _ZIPF_NORM) for low, high in pairwise(edges)]
     return sum(

@@ -37,7 +37,7 @@ class Fit:
 
 @contextmanager
 def cache_folder(workspace: Workspace, *, keep: bool) -> Iterator[tuple[Path, Path]]:
-    """A folder that lasts if `keep`, which is the workspace's or the user's, and a folder for this call alone."""
+    """Yield a folder that lasts if `keep`, which is the workspace's or the user's, and one for this call alone."""
     with TemporaryDirectory(prefix="genderlens-") as scratch:
         folder = Path(scratch)
         if keep:
@@ -53,7 +53,7 @@ def cache_folder(workspace: Workspace, *, keep: bool) -> Iterator[tuple[Path, Pa
 
 
 class FitCache:
-    """The fits of one corpus with the same settings and code. They differ in the rare words that were asked for."""
+    """A cache holds the fits of one corpus, settings and code. They differ in the rare words that were asked for."""
 
     def __init__(self, folder: Path, identity: Json) -> None:
         self._folder, self._key = folder, digest(identity)[:16]
@@ -62,7 +62,7 @@ class FitCache:
 
     @contextmanager
     def held(self) -> Iterator[None]:
-        """Another call on the same fits waits, and then finds this one's fit."""
+        """Lock these fits. Another call on them waits, and then finds this one's fit."""
         self._folder.mkdir(exist_ok=True)
         lock = self._lock(self._key)
         try:
@@ -79,7 +79,7 @@ class FitCache:
             lock.release()
 
     def find(self, words: Collection[str], *, absent: Collection[str] = ()) -> Fit | None:
-        """The first fit that has each of `words`, or knows the corpus to lack it. It learns of the `absent` ones.
+        """Return the first fit that has each of `words` or knows the corpus to lack it, and note the `absent` in it.
 
         Taking the first means that a later fit never changes the answer to an earlier call.
         """
@@ -95,6 +95,7 @@ class FitCache:
         return None
 
     def add(self, fit: Fit, *, absent: Collection[str]) -> None:
+        """Keep a fit, with the words that the corpus lacks. A failure to write only costs a warning."""
         folder = self._folder / f"{self._key}-{time.time_ns()}"
         try:
             fit.counts.save(folder / _COUNTS)

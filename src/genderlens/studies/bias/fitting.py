@@ -40,9 +40,8 @@ def fit_corpus(
             absent = {*keep}.difference(counts.words)
             if not (kept := cache.find(keep, absent=absent)):
                 check(counts)
-                model = _fit(
-                    counts, given[SMOOTHING], cache.work, announce=partial(_announce, "Fitting", counts, about)
-                )
+                announce = partial(_announce, "Fitting", counts, about)
+                model = _fit(counts, given[SMOOTHING], cache.work, announce=announce)
                 cache.add(fit := Fit(counts, model, about), absent=absent)
                 return fit
     check(kept.counts)
@@ -63,9 +62,8 @@ def _count(path: Path, given: Json, *, keep: Collection[str], scratch: Path) -> 
 def _fit(counts: Counts, given: Json, folder: Path, *, announce: Callable[[SmoothingSettings], None]) -> DynamicModel:
     from genderlens.diachronic.inference.smoothing import fit_smoothing
 
-    announce(
-        settings := validated(SMOOTHING, SmoothingSettings, fitting_sizes(sum(counts.tokens), counts.years) | given)
-    )
+    settings = validated(SMOOTHING, SmoothingSettings, fitting_sizes(sum(counts.tokens), counts.years) | given)
+    announce(settings)
     with progress_bar("fit") as progress:
         model, _ = fit_smoothing(counts, settings, threads=core_budget(None), progress=progress, checkpoints=folder)
     return model
@@ -89,9 +87,8 @@ def _count_settings(path: Path, given: Json) -> CountSettings:
 
     asked = validated(COUNTS, CountSettings, ALL_YEARS | given)
     survey = survey_corpus(path, date_column=asked.date_column, text_column=asked.text_column)
-    tokens = {
-        year: size for year, size in survey.tokens.items() if size and asked.first_year <= year <= asked.last_year
-    }
+    years = range(asked.first_year, asked.last_year + 1)
+    tokens = {year: size for year, size in survey.tokens.items() if size and year in years}
     months = [month for month, size in survey.tokens_by_month.items() if size and int(month) in tokens]
     require_change(tokens, months, path, within=" within the chosen years" if given.keys() & ALL_YEARS else "")
     sizes = counting_sizes(tokens, months)

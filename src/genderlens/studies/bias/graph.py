@@ -1,7 +1,6 @@
 """The bias study's stages, for each corpus."""
 
 from collections.abc import Collection
-from itertools import chain
 
 from genderlens.pipeline.graph import Graph
 from genderlens.pipeline.stage import ARTIFACTS, DETAILS, Stage, Step
@@ -24,13 +23,10 @@ def _add_corpus(graph: Graph, bias: BiasSettings, corpus: str) -> None:
     def add(step: Step, arguments: Json, *, without: Collection[str] = (), **changes: object) -> Stage:
         """Give a stage its groups of settings as they hold for this corpus, and give DVC the keys that decide them."""
         values = {key: getattr(own, groups[key]) for key in step.settings if key in groups}
-        keys = (
-            bias.deciding_keys(corpus, groups[key], without=without) if key in groups else [key]
-            for key in step.settings
-        )
-        return graph.add(
-            step, f"{step.name}-{corpus}", files, arguments, params=[*chain(*keys)], values=values, **changes
-        )
+        params = []
+        for key in step.settings:
+            params += bias.deciding_keys(corpus, groups[key], without=without) if key in groups else [key]
+        return graph.add(step, f"{step.name}-{corpus}", files, arguments, params=params, values=values, **changes)
 
     counting: Json = {"keys": bias.deciding_keys(corpus, "counts")} if corpus in bias.others else {}
     if dataset.shards:  # the count fetches them itself, and keeps none
@@ -40,9 +36,8 @@ def _add_corpus(graph: Graph, bias: BiasSettings, corpus: str) -> None:
         files = {"corpus": [graph.dataset(corpus)]}
     files |= {"pairs": [PAIRS]} | {role: [graph.dataset(name)] for role, name in bias.word_lists.items()}
     files["counts"] = [add(steps.count, counting, cached=not dataset.is_huge).path(steps.COUNTS)]
-    files["model"] = [
-        add(steps.smooth, {}, without=["checkpoint_seconds"], curve_in=f"bias-{corpus}").path(steps.MODEL)
-    ]
+    fit = add(steps.smooth, {}, without=["checkpoint_seconds"], curve_in=f"bias-{corpus}")
+    files["model"] = [fit.path(steps.MODEL)]
     if own.baselines.methods:
         files["baselines"] = [add(steps.compare, {}, without=["method", "checkpoint_seconds"]).path(DETAILS)]
     add(steps.measure, {"corpus": corpus, "compared": "baselines" in files}, run_name=corpus)

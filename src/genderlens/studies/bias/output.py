@@ -12,10 +12,10 @@ from genderlens.studies.bias.report.summary import summary_of
 
 
 def prepare_folder(folder: Path, *, corpus: Path | None = None) -> None:
+    """Make the folder. Refuse one that lies in the corpus, or whose model or report is not ours."""
     if corpus and corpus.is_dir() and folder.resolve().is_relative_to(corpus.resolve()):
-        raise InputError(
-            "lies in the corpus, whose next reading would take it in. Give -o another folder.", file=folder
-        )
+        message = "lies in the corpus, whose next reading would take it in. Give -o another folder."
+        raise InputError(message, file=folder)
     if (folder / RESULT_FILE).exists():
         RESULT_FORMAT.read(folder / RESULT_FILE)
     else:
@@ -27,19 +27,19 @@ def prepare_folder(folder: Path, *, corpus: Path | None = None) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         TemporaryFile(dir=folder).close()
     except OSError as error:
-        raise InputError(
-            f"cannot be written to as a folder ({error.strerror}). Give -o another.", file=folder
-        ) from error
+        message = f"cannot be written to as a folder ({error.strerror}). Give -o another."
+        raise InputError(message, file=folder) from error
 
 
 def keep_result(folder: Path, result: BiasResult, embeddings: DynamicEmbeddings, *, corpus: Path | None = None) -> None:
-    """The figures and tables of an earlier call go, lest they be taken for this one's. Other files stay."""
+    """Write the result, its model and its report. Files that no earlier call wrote stay."""
     from genderlens.report.page import Report
     from genderlens.studies.bias.report.section import BiasSection
 
     with progress_bar("explorer") as progress:
         index = build_explorer_index(embeddings.model, embeddings.settings, pairs=embeddings.pairs, progress=progress)
     earlier = RESULT_FORMAT.read(folder / RESULT_FILE).get("files", []) if (folder / RESULT_FILE).exists() else []
+    # The figures and tables of an earlier call go, lest they be taken for this one's.
     for path in (*folder.glob("tables/*"), *folder.glob("figures/*")):
         if path.relative_to(folder).as_posix() in earlier:
             path.unlink()

@@ -75,16 +75,12 @@ def trace_bias(
         if path.suffix.lower() == ".npz":
             fitted = _load(path, given, words, table if pairs else None)
         else:
-            fitted = _fit(path, checksum, given, words, table, cache / "fits", listed=listed.words)
+            fitted = _fit(path, checksum, given, words, table, cache / "fits", listed.words)
         model, counts, used, measuring, settings, sizes = fitted
         analysis = analyse_bias(model, counts, measuring, nulls, pairs=used, words=words, lists=listed)
-        result = complete(
-            analysis,
-            name=name,
-            corpus=cast(Corpus, {"name": name, "checksum": checksum, **sizes}),
-            metrics=bias_metrics(analysis),
-            settings=flatten({**settings, _TRAJECTORIES: measuring, _NULLS: nulls}),
-        )
+        about = cast(Corpus, {"name": name, "checksum": checksum, **sizes})
+        flat = flatten({**settings, _TRAJECTORIES: measuring, _NULLS: nulls})
+        result = complete(analysis, name=name, corpus=about, metrics=bias_metrics(analysis), settings=flat)
         read = [*files.values(), *([pairs_file] if used is table else [])]
         origin = provenance(filter(Path.is_file, read), *FIT_CODE, analyse_bias, known={name: checksum})
         embeddings = DynamicEmbeddings(model, pairs=used.pairs, settings=measuring, poles=used.poles)
@@ -92,7 +88,7 @@ def trace_bias(
 
 
 def _given(changes: Mapping[str, Any]) -> dict[str, Json]:
-    """What is changed in each group of settings. The rest has to wait for the corpus."""
+    """Check and return what is changed in each group of settings. The rest has to wait for the corpus."""
     given = given_values(changes, (COUNTS, SMOOTHING, _TRAJECTORIES, _NULLS))
     validated(COUNTS, CountSettings, ALL_YEARS | given[COUNTS])
     validated(SMOOTHING, SmoothingSettings, given[SMOOTHING])
@@ -101,7 +97,7 @@ def _given(changes: Mapping[str, Any]) -> dict[str, Json]:
 
 
 def listed_in(lists: Iterable[str]) -> list[str]:
-    """The words of an option such as `--words nurse,engineer`, spelt as the corpus's are."""
+    """Return the words of an option such as `--words nurse,engineer`, spelt as the corpus's are."""
     try:
         words = [one_word(word) for word in re.split("[,;]", ",".join(lists)) if word.strip()]
     except ValueError as error:
@@ -124,14 +120,7 @@ def _load(path: Path, given: dict[str, Json], words: list[str], table: PairTable
 
 
 def _fit(
-    path: Path,
-    checksum: str,
-    given: dict[str, Json],
-    words: list[str],
-    table: PairTable,
-    cache: Path,
-    *,
-    listed: set[str],
+    path: Path, checksum: str, given: dict[str, Json], words: list[str], table: PairTable, cache: Path, listed: set[str]
 ) -> _Fitted:
     def trajectories(counts: Counts) -> TrajectorySettings:
         sizes = measuring_sizes(int(counts.frequencies.sum()), counts.years[-1] - counts.years[0])
@@ -147,10 +136,7 @@ def _fit(
     if table.poles != GENDER_POLES:
         say("The header of the pairs names the poles: {} is negative, and {} is positive.".format(*table.poles))
     fit = fit_corpus(path, checksum, given, cache, keep={*words, *chain(*table.pairs), *listed}, check=check)
-    counts = fit.counts
-    settings = {
-        COUNTS: CountSettings(**fit.about["counting"]),
-        SMOOTHING: SmoothingSettings(**fit.model.fit["settings"]),
-    }
+    counts, counting = fit.counts, CountSettings(**fit.about["counting"])
+    settings = {COUNTS: counting, SMOOTHING: SmoothingSettings(**fit.model.fit["settings"])}
     corpus = {"periods": len(counts.years), "tokens": sum(counts.tokens), "vocabulary": len(counts.words)}
     return _Fitted(fit.model, counts, table, trajectories(counts), settings, corpus | {"dropped": fit.about["dropped"]})

@@ -90,7 +90,7 @@ _COLUMNS = {"date_column", "text_column"}
 
 
 class Overrides(Settings):
-    """What a further corpus does not share with the main one, by group of settings."""
+    """A further corpus lists here what it does not share with the main one, by group of settings."""
 
     counts: dict[str, JsonValue] = {}
     smoothing: dict[str, JsonValue] = {}
@@ -113,7 +113,7 @@ class BiasSettings(Settings):
 
     @property
     def word_lists(self) -> dict[Content, str]:
-        """The datasets in use, by their key, which is also what each must hold."""
+        """Return the datasets in use by their key, which is also what each must hold."""
         named: dict[Content, str | None] = {"occupations": self.occupations, "associations": self.associations}
         return {role: name for role, name in named.items() if name}
 
@@ -124,7 +124,7 @@ class BiasSettings(Settings):
         return self.model_validate(values | {"corpus": corpus} | overrides)
 
     def deciding_keys(self, corpus: str, group: str, *, without: Collection[str] = ()) -> list[str]:
-        """The dotted keys of params.yaml that decide a group's values for a corpus."""
+        """Return the dotted keys of params.yaml that decide a group's values for a corpus."""
         own = getattr(self.others.get(corpus, Overrides()), group)
         if group == "counts":
             without = {*without, *self._not_inherited(corpus).difference(own)}
@@ -152,12 +152,12 @@ class BiasSettings(Settings):
                 yield f"{key}.{within}", problem
 
     def _not_inherited(self, corpus: str) -> set[str]:
-        """Keys of `counts`. Columns belong to one table, and the main corpus's periods must not outrank its own."""
+        """List keys of `counts`. Columns belong to one table, and the main periods must not outrank a corpus's own."""
         if corpus not in self.others:
             return set()
         return _COLUMNS | (set() if PERIOD_KEYS.isdisjoint(self.others[corpus].counts) else PERIOD_KEYS)
 
 
 def main_key(key: str) -> str:
-    """The key that a further corpus's override stands in for. Any other key is its own."""
+    """Return the key that a further corpus's override stands in for. Any other key is its own."""
     return f"bias.{key.split('.', 3)[3]}" if key.startswith("bias.others.") else key

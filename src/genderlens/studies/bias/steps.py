@@ -7,6 +7,7 @@ from itertools import chain
 from genderlens.diachronic.pairs import read_pair_table, read_pairs
 from genderlens.diachronic.wordlists import WordLists
 from genderlens.pipeline.stage import DETAILS, DETAILS_FORMAT, Context, Outcome, Step
+from genderlens.storage import Json
 
 COUNTS, MODEL, EXPLORER_INDEX = "counts.npz", "model.npz", "atlas.npz"
 
@@ -34,10 +35,9 @@ def count(context: Context) -> Outcome:
     else:
         counter = partial(count_corpus, context.input("corpus"))
     keep = {*context.params["bias.words"], *chain(*read_pairs(context.input("pairs"))), *_word_lists(context).words}
-    settings, dropped, scratch = context.params["bias.counts"], Counter[str](), context.checkpoints
-    counts = counter(
-        settings, keep=keep, dropped=dropped, scratch=scratch, progress=context.progress, share=context.share
-    )
+    dropped: Counter[str] = Counter()
+    hooks: Json = {"progress": context.progress, "share": context.share}
+    counts = counter(context.params["bias.counts"], keep=keep, dropped=dropped, scratch=context.checkpoints, **hooks)
     counts.save(context.output / COUNTS)
     metrics = {"periods": len(counts.years), "tokens": sum(counts.tokens), "vocabulary": len(counts.words)}
     curve = [{"year": year, "tokens": tokens} for year, tokens in zip(counts.years, counts.tokens, strict=True)]
@@ -60,19 +60,12 @@ def smooth(context: Context) -> Outcome:
     from genderlens.diachronic.counts.matrices import Counts
     from genderlens.diachronic.inference.smoothing import fit_smoothing
 
-    model, curve = fit_smoothing(
-        Counts.load(context.input("counts")),
-        context.params["bias.smoothing"],
-        threads=context.threads,
-        progress=context.progress,
-        watch=context.watch,
-        checkpoints=context.checkpoints,
-        keep_checkpoint=True,
-    )
+    counts, settings = Counts.load(context.input("counts")), context.params["bias.smoothing"]
+    hooks: Json = {"progress": context.progress, "watch": context.watch, "checkpoints": context.checkpoints}
+    model, curve = fit_smoothing(counts, settings, threads=context.threads, keep_checkpoint=True, **hooks)
     model.save(context.output / MODEL)
-    return Outcome(
-        {"elbo": curve[-1]["elbo"], "steps": model.fit["steps"], "converged": int(model.fit["converged"])}, curve
-    )
+    metrics = {"elbo": curve[-1]["elbo"], "steps": model.fit["steps"], "converged": int(model.fit["converged"])}
+    return Outcome(metrics, curve)
 
 
 @Step("baselines", inputs=["counts"], settings=["bias.baselines", "bias.smoothing"], outputs=[DETAILS], threaded=True)
@@ -81,11 +74,9 @@ def compare(context: Context) -> Outcome:
     from genderlens.diachronic.counts.matrices import Counts
     from genderlens.diachronic.measures.baselines import compare_baselines
 
-    counts, settings = (
-        Counts.load(context.input("counts")),
-        (context.params["bias.smoothing"], context.params["bias.baselines"]),
-    )
-    result = compare_baselines(counts, *settings, threads=context.threads, progress=context.progress)
+    counts = Counts.load(context.input("counts"))
+    smoothing, baselines = context.params["bias.smoothing"], context.params["bias.baselines"]
+    result = compare_baselines(counts, smoothing, baselines, threads=context.threads, progress=context.progress)
     return Outcome({f"held_out_{method}": value for method, value in result["likelihood"].items()}, details=result)
 
 

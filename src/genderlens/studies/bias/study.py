@@ -33,9 +33,8 @@ def _describe_runs(lineage: StageResults, run: "Run") -> list["Run"]:
 
 def _check_inputs(bias: BiasSettings, catalogue: Catalogue, root: Path) -> None:
     read_pairs(root / PAIRS)
-    WordLists.read(
-        {role: root / own for role, name in bias.word_lists.items() if (own := catalogue.datasets[name].path)}
-    )
+    paths = {role: catalogue.datasets[name].path for role, name in bias.word_lists.items()}
+    WordLists.read({role: root / path for role, path in paths.items() if path})
 
 
 BIAS = Study(

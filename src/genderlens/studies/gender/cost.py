@@ -42,7 +42,7 @@ def _words(gender: GenderSettings, catalogue: Catalogue, code: str) -> int:
 
 
 def gender_seconds(gender: GenderSettings, catalogue: Catalogue, code: str) -> dict[str, int]:
-    """One language's steps, in seconds of one core."""
+    """Return what each of one language's steps takes, in seconds of one core."""
     words = _words(gender, catalogue, code)
     sizes = [catalogue.datasets[name].approximate for name in dataset_names(gender.corpora[code])]
     megabytes_read = sum(size.megabytes for size in sizes) * words / max(1, sum(size.words for size in sizes))

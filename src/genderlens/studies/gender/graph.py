@@ -85,9 +85,8 @@ class _Language:
         graph, gender, code, files = self._graph, self._gender, self._code, self._files
         windows, embeddings = sorted(gender.windows), []
         for repeat, condition, window in product(range(gender.seeds), gender.conditions, gender.windows):
-            about = {"language": code, "condition": condition, "window": window} | (
-                {"repeat": repeat} if repeat else {}
-            )
+            about = {"language": code, "condition": condition, "window": window}
+            about |= {"repeat": repeat} if repeat else {}
             inputs = files if condition == NEUTRAL else {"shards": files["shards"]}
             changes = {"threaded": gender.skipgram.is_threaded, "cached": self._cached}
             embeddings.append(_add_experiment(graph, experiments.embed, inputs, about, **changes))
@@ -101,20 +100,14 @@ class _Language:
             return [graph.stages[f"{step}-{slug}"].path(output) for slug in slugs]
 
         add_each(experiments.probe, embeddings)
-        vectors = paths("embed", VECTORS, gender.conditions, gender.seeds, windows[:1])
-        predictions = paths("probe", PREDICTIONS, gender.conditions, gender.seeds, windows)
+        inputs = files | {"vectors": paths("embed", VECTORS, gender.conditions, gender.seeds, windows[:1])}
+        inputs["predictions"] = paths("probe", PREDICTIONS, gender.conditions, gender.seeds, windows)
         about = {"language": code, "conditions": list(gender.conditions), "windows": windows}
-        graph.add(
-            experiments.weigh, f"evidence-{code}", files | {"vectors": vectors, "predictions": predictions}, about
-        )
+        graph.add(experiments.weigh, f"evidence-{code}", inputs, about)
         add_each(experiments.find_dimension, (stage for stage in embeddings if "repeat" not in stage.arguments))
         for condition in gender.conditions if len(windows) > 1 else ():
-            roles = {
-                "predictions": ("probe", PREDICTIONS),
-                "probes": ("probe", DETAILS),
-                "dimensions": ("dimension", DETAILS),
-            }
-            inputs = files | {role: paths(*source, [condition], 1, windows) for role, source in roles.items()}
+            inputs = files | {"predictions": paths("probe", PREDICTIONS, [condition], 1, windows)}
+            inputs |= {f"{step}s": paths(step, DETAILS, [condition], 1, windows) for step in ("probe", "dimension")}
             about = {"language": code, "condition": condition, "windows": windows}
             graph.add(experiments.choose_window, f"window-{_slug(code, condition)}", inputs, about)
 
@@ -155,13 +148,10 @@ def _add_verdicts(graph: Graph, gender: GenderSettings) -> None:
     graph.add(verdicts.judge_all, "verdict", files | {"evidence": paths("evidence-{}", DETAILS)}, about)
     for condition in gender.conditions:
         if len(gender.corpora) > 1 and condition in ("forms", NEUTRAL):
-            files |= {
-                "vectors": paths(f"embed-{{}}-{condition}-w{window}", VECTORS),
-                "lexicons": paths("lexicon-{}", LEXICON),
-            }
-            graph.add(
-                verdicts.transfer, f"transfer-{condition}", files, about | {"condition": condition, "window": window}
-            )
+            files["vectors"] = paths(f"embed-{{}}-{condition}-w{window}", VECTORS)
+            files["lexicons"] = paths("lexicon-{}", LEXICON)
+            arguments = about | {"condition": condition, "window": window}
+            graph.add(verdicts.transfer, f"transfer-{condition}", files, arguments)
 
 
 def _add_vectors(graph: Graph, name: str, own: OwnVectors) -> None:

@@ -27,14 +27,10 @@ def check_inputs(gender: GenderSettings, catalogue: Catalogue, root: Path) -> No
             f"gender.stanza.models cannot be {models!r}: it must be a folder, without ${{ in its name. "
             "Mend the path, or set it to null to download Stanza's models."
         )
-    tables = (
-        (OVERRIDES, "gender", read_overrides),
-        (OWN_NOUNS, "gender", read_gendered_words),
-        (MERGES, "token", read_merges),
-    )
+    readers = {OVERRIDES: read_overrides, OWN_NOUNS: read_gendered_words, MERGES: read_merges}
     for code in gender.corpora:
         language = catalogue.languages[code]
-        for pattern, column, read in tables:
+        for pattern, read in readers.items():
             if not (path := root / pattern.format(code)).exists():
-                write_if_changed(path, f"word\t{column}\n")
+                write_if_changed(path, "word\ttoken\n" if pattern == MERGES else "word\tgender\n")
             read(path, respell=respelling(language.spelling, language.nouns))

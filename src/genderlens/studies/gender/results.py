@@ -46,7 +46,7 @@ class Experiments(Ranking):
 
 
 class LanguageVerdict(Verdict):
-    """One that was not `tested` has only its evidence, and no keys of the correction."""
+    """A verdict that was not `tested` has only its evidence, and no keys of the correction."""
 
     language: str
     condition: str

@@ -10,13 +10,12 @@ FEWEST_TRAINING_NOUNS = 500
 FEWEST_EVALUATION_NOUNS = 140
 LEAST_COVERAGE = 0.5
 
-
 Shortfall = tuple[str, float, float]
 """A measure of size, what it came to, and the least that is enough."""
 
 
 class Qualification(NamedTuple):
-    """The paper's 80% rule, applied to one lemmatiser."""
+    """A qualification applies the paper's 80% rule to one lemmatiser."""
 
     accuracy: float
     measured_on: str
@@ -24,11 +23,12 @@ class Qualification(NamedTuple):
 
     @property
     def passed(self) -> bool:
+        """Tell whether the lemmatiser is accurate enough for the paper to admit its language."""
         return self.accuracy >= QUALIFYING_UNSEEN_ACCURACY
 
 
 def qualification(tagger: Mapping[str, float]) -> Qualification | None:
-    """From the metrics of Table 1: on dev as in the paper, else on test. None if no unseen word was scored."""
+    """Judge Table 1's metrics on dev as in the paper, or else on test. Return None if no unseen word was scored."""
     for key, measured_on in (("dev_unseen_lemma_accuracy", "dev"), ("unseen_lemma_accuracy", "test")):
         if key in tagger:
             return Qualification(tagger[key], measured_on)
@@ -36,7 +36,7 @@ def qualification(tagger: Mapping[str, float]) -> Qualification | None:
 
 
 def coverage(lexicon: Mapping[Any, float]) -> float:
-    """The share of the word list that is evaluated. Neither neuters nor the user's own nouns count."""
+    """Return the share of the word list that is evaluated. Neither neuters nor the user's own nouns count."""
     evaluated = lexicon["evaluation_nouns"] - lexicon.get("own_nouns", 0)
     return evaluated / (lexicon["wordlist_entries"] - lexicon.get("neuter_entries", 0))
 

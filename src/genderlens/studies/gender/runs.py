@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _ABOUT = ("language", "condition", "window", "repeat", "corpus", "annotator", "vectors")
+_CURVES = ["loss", "objective"]
 
 
 def describe_runs(lineage: StageResults, run: Run) -> list[Run]:
@@ -32,10 +33,8 @@ def describe_runs(lineage: StageResults, run: Run) -> list[Run]:
     about = {key: record.arguments[key] for key in _ABOUT if key in record.arguments}
     if record.step == "audit":
         language = lineage.languages.get(about["language"], about["language"])
-        name, text = (
-            f"{about['language']}/audit",
-            sentences.audit_sentence(language, details | {"metrics": record.metrics}),
-        )
+        name = f"{about['language']}/audit"
+        text = sentences.audit_sentence(language, details | {"metrics": record.metrics})
     else:
         name, text = f"transfer/{about['condition']}", sentences.transfer_sentence(about["condition"], details["pairs"])
     return [_narrowed(replace(run, name=name, params=about | run.params, tags=run.tags | {DESCRIPTION: text}), lineage)]
@@ -74,21 +73,14 @@ def _experiment_run(lineage: StageResults, run: Run, details: Json) -> Run:
     for number, each in enumerate(details.get("configurations", []), 1):
         curves = {f"{key}_by_epoch": list(enumerate(values, 1)) for key, values in each["curves"].items()}
         children.append(Run(f"{name}/{each['name']}", about | each["params"], each["metrics"], curves, caution))
-        sweep += [
-            {"configuration": number, "training_loss": loss} for loss in each["curves"].get("training_loss", [])[-1:]
-        ]
+        if losses := each["curves"].get("training_loss"):
+            sweep.append({"configuration": number, "training_loss": losses[-1]})
     if f"{ARTIFACTS}/{record.stage}/{PROBE}" in record.outputs:
         keep = lambda folder: link_or_copy(lineage.path(record, PROBE), folder / PROBE)  # noqa: E731
         run = replace(run, model=partial(write_model, loader=f"{__package__}.mlflow_model", fill=keep))
     figures = partial(_figures, name, record.curve, details | {"metrics": record.metrics}, note)
-    return replace(
-        run,
-        name=name,
-        curves=run.curves | stepped_curves(sweep),
-        tags=tags | caution,
-        children=children,
-        figures=figures,
-    )
+    all_curves = run.curves | stepped_curves(sweep)
+    return replace(run, name=name, curves=all_curves, tags=tags | caution, children=children, figures=figures)
 
 
 def _figures(name: str, curve: list[dict[str, float]], details: Json, note: str | None) -> dict[str, "Figure"]:
@@ -98,9 +90,7 @@ def _figures(name: str, curve: list[dict[str, float]], details: Json, note: str 
     columns = curve[0] if curve else {}
     if note and "loss" not in columns:
         return {"too-little-data": notice_figure(name, note)}
-    figures: dict[str, Figure] = {
-        column: curve_figure(name, curve) for column in ("loss", "objective") if column in columns
-    }
+    figures = {column: curve_figure(name, curve) for column in _CURVES if column in columns}
     if "scores" in details:
         figures["scores"] = scores_figure({name: details["scores"]})
     elif columns and "configurations" in details:
@@ -109,17 +99,10 @@ def _figures(name: str, curve: list[dict[str, float]], details: Json, note: str 
 
 
 def _verdict_run(verdict: LanguageVerdict, record: Record, run: Run) -> Run:
-    about = {
-        "language": verdict["language"],
-        "condition": verdict["condition"],
-        "includes_animates": verdict["includes_animates"],
-    }
+    about = {key: verdict.get(key) for key in ("language", "condition", "includes_animates")}
     name = f"{about['language']}/{about['condition']}/{'cross-validation' if about['includes_animates'] else 'verdict'}"
-    metrics = {
-        key: float(value)
-        for key, value in verdict.items()
-        if isinstance(value, int | float) and not isinstance(value, bool)
-    }
+    numbers = {key: value for key, value in verdict.items() if not isinstance(value, bool)}
+    metrics = {key: float(value) for key, value in numbers.items() if isinstance(value, int | float)}
     metrics |= dict(zip(("interval_low", "interval_high"), verdict["interval"], strict=True))
     tags = {"verdict": verdict["verdict"], "verdict_sentence": verdict["sentence"], DESCRIPTION: verdict["sentence"]}
     if verdict["language"] in record.arguments["synthetic"]:
@@ -127,9 +110,8 @@ def _verdict_run(verdict: LanguageVerdict, record: Record, run: Run) -> Run:
     if not verdict["tested"]:
         tags["caution"] = str(verdict["reason"])
     curves = {"balanced_accuracy_by_seed": list(enumerate(verdict["by_seed"]))}
-    return replace(
-        run, name=name, params=about | run.params, metrics=metrics, curves=curves, tags=run.tags | tags, files=[]
-    )
+    params, tags = about | run.params, run.tags | tags
+    return replace(run, name=name, params=params, metrics=metrics, curves=curves, tags=tags, files=[])
 
 
 def _narrowed(run: Run, lineage: StageResults) -> Run:

@@ -4,13 +4,7 @@ import math
 import re
 from typing import Annotated, Literal, Self
 
-from pydantic import (
-    BeforeValidator,
-    PositiveInt,
-    ValidationInfo,
-    field_validator,
-    model_validator,
-)
+from pydantic import BeforeValidator, PositiveInt, ValidationInfo, field_validator, model_validator
 
 from genderlens.config.params_file import Problems
 from genderlens.corpus.settings import SyntheticSettings
@@ -66,7 +60,7 @@ def _first_of_month(value: object) -> object:
 
 
 class OwnVectors(Settings):
-    """The nouns that a dataset of vectors is tested on: those of a language of the study, or two lexicons."""
+    """A dataset of vectors is tested on the nouns of a language of the study, or on two lexicons."""
 
     language: Slug | None = None
     training: Slug | None = None
@@ -74,6 +68,7 @@ class OwnVectors(Settings):
 
     @property
     def lexicons(self) -> dict[str, str]:
+        """Return the datasets of the lexicons that are given, by role."""
         return {role: name for role, name in self if name and role != "language"}
 
     @model_validator(mode="after")
@@ -125,9 +120,8 @@ class GenderSettings(Settings):
 
     def by_language(self) -> dict[str, Self]:
         """Return the settings of each language on its own."""
-        return {
-            code: self.model_copy(update={"corpora": {code: own}, "vectors": {}}) for code, own in self.corpora.items()
-        }
+        updates = {code: {"corpora": {code: corpus}, "vectors": {}} for code, corpus in self.corpora.items()}
+        return {code: self.model_copy(update=update) for code, update in updates.items()}
 
     def bad_references(self, catalogue: Catalogue) -> Problems:
         """Yield each key that names something unknown or unsuitable, and what is wrong with it."""

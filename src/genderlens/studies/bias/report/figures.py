@@ -1,40 +1,20 @@
 """Figures of the bias study, after those of Li, Bamler & Mandt."""
 
 from collections.abc import Mapping, Sequence
-from itertools import islice
+from itertools import cycle, islice
 from typing import NamedTuple
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from genderlens.diachronic.results import (
-    Band,
-    DirectionCurve,
-    WordCurve,
-    WordResult,
-)
+from genderlens.diachronic.results import Band, DirectionCurve, WordCurve, WordResult
 from genderlens.report.drawing import BLUE, COLOURS, GREEN, GREY, ORANGE, new_figure
+from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult
+from genderlens.studies.bias.report import time_plots as plots
 from genderlens.studies.bias.report.list_figures import census_figure, weat_figure
-from genderlens.studies.bias.report.terms import (
-    associations,
-    axis_name,
-    band_name,
-    census,
-    followed,
-    period_name,
-    pole_arrows,
-)
-from genderlens.studies.bias.report.time_plots import (
-    LINE_STYLES,
-    band_key,
-    draw_curve,
-    finish,
-    panel_grid,
-    time_axis,
-    window_key,
-)
+from genderlens.studies.bias.report.terms import associations, axis_name, band_name, census, followed, period_name
 
 _MOST_LISTS = 8
 _MOST_PANELS = 24
@@ -61,7 +41,7 @@ class _Layer(NamedTuple):
 
 
 def bias_figures(title: str, bias: BiasResult) -> dict[str, Figure]:
-    """By file name. The first word that occurs is the one whose neighbours are drawn."""
+    """Return the figures by file name. The first word that occurs is the one whose neighbours are drawn."""
     axis, found = axis_name(bias), followed(bias)
     latest = _Layer(("bias", "low", "high"), f"direction of {period_name(bias['years'][-1])}")
     own = _Layer(("bias_own_direction", "own_low", "own_high"), "each period's own direction", ORANGE, "--")
@@ -86,64 +66,60 @@ def bias_figures(title: str, bias: BiasResult) -> dict[str, Figure]:
 
 
 def _trajectory(title: str, bias: BiasResult, trajectory: WordResult) -> Figure:
-    """Figure 1, left."""
+    """Draw the left of Figure 1."""
     years = bias["years"]
     figure, (axes,) = new_figure(title, size=(8, 5))
-    draw_curve(axes, years, trajectory, ("similarity", "similarity_low", "similarity_high"), color=BLUE)
+    plots.draw_curve(axes, years, trajectory, ("similarity", "similarity_low", "similarity_high"), color=BLUE)
     band = f", with {band_name(bias)}" if band_name(bias) else ""
     axes.set_ylabel(f"cosine with its vector\nof {period_name(years[-1])}{band}")
     lists = trajectory["neighbours"]
     lists = [*lists[: -1 : 1 + (len(lists) - 1) // _MOST_LISTS], lists[-1]]
+    below: Json = {"xycoords": "axes fraction", "ha": "center", "va": "top"}
     for position, period in enumerate(lists):
         year = period["year"]
         axes.plot(year, trajectory["similarity"][years.index(year)], "o", color=BLUE, clip_on=False)
         place = ((position + 0.5) / len(lists), -0.14)
-        axes.annotate(period_name(year), place, xycoords="axes fraction", ha="center", va="top", weight="bold")
-        axes.annotate(
-            "\n".join(period["words"][:10]),
-            place,
-            (0, -14),
-            xycoords="axes fraction",
-            textcoords="offset points",
-            ha="center",
-            va="top",
-            fontsize=8,
-        )
-    time_axis(axes, bias)
-    return finish(figure)
+        axes.annotate(period_name(year), place, weight="bold", **below)
+        axes.annotate("\n".join(period["words"][:10]), place, (0, -14), textcoords="offset points", fontsize=8, **below)
+    plots.time_axis(axes, bias)
+    return plots.finish(figure)
 
 
 def _words(title: str, bias: BiasResult, words: Mapping[str, Band], layers: Sequence[_Layer]) -> Figure:
-    """Figure 1, right, with a panel for each word so that their bands stay apart."""
+    """Draw the right of Figure 1, with a panel for each word so that their bands stay apart."""
     shown = dict(islice(words.items(), _MOST_PANELS))
-    figure, panels = panel_grid(title, [f"{word} (rare)" if each.get("rare") else word for word, each in shown.items()])
+    names = [f"{word} (rare)" if each.get("rare") else word for word, each in shown.items()]
+    figure, panels = plots.panel_grid(title, names)
     lines: dict[str, Artist] = {}
     for axes, found in zip(panels, shown.values(), strict=True):
         for layer in layers:
             style = {"color": layer.colour, "linestyle": layer.line}
-            lines[layer.label] = draw_curve(axes, bias["years"], found, layer.keys, **style)
-        time_axis(axes, bias)
-    figure.supylabel(f"cosine:   {pole_arrows(bias)}", fontsize=10)
+            lines[layer.label] = plots.draw_curve(axes, bias["years"], found, layer.keys, **style)
+        plots.time_axis(axes, bias)
+    figure.supylabel(f"cosine:   {plots.pole_arrows(bias)}", fontsize=10)
     legend = [(line, label) for label, line in lines.items()]
-    return finish(figure, [*legend, *band_key(bias, layers[0].colour, layers[0].band), *window_key(bias)])
+    return plots.finish(
+        figure, [*legend, *plots.band_key(bias, layers[0].colour, layers[0].band), *plots.window_key(bias)]
+    )
 
 
 def turning_figure(title: str, corpora: Sequence[BiasResult]) -> Figure:
-    """Figure 2, for one corpus or several. The window is that of the first."""
+    """Draw Figure 2, for one corpus or several. The window is that of the first."""
     figure, panels = new_figure(title, columns=len(_TURNS), size=(8, 3.8))
     years = [min(bias["years"][0] for bias in corpora), max(bias["years"][-1] for bias in corpora)]
     lines: dict[int, tuple[Artist, str]] = {}
     for axes, (key, label) in zip(panels, _TURNS.items(), strict=True):
-        for number, bias in enumerate(corpora):
-            style = {"color": COLOURS[number % len(COLOURS)], "linestyle": LINE_STYLES[number % len(LINE_STYLES)]}
-            line = draw_curve(axes, bias["years"], bias["direction"], (key, f"{key}_low", f"{key}_high"), **style)
+        for number, (bias, colour, dashes) in enumerate(zip(corpora, cycle(COLOURS), cycle(plots.LINE_STYLES))):
+            style = {"color": colour, "linestyle": dashes}
+            line = plots.draw_curve(axes, bias["years"], bias["direction"], (key, f"{key}_low", f"{key}_high"), **style)
             lines[number] = (line, bias["name"])
         _fit_to_curves(axes, [value for bias in corpora for value in bias["direction"][key]])
         axes.set_title(label, fontsize=10)
-        time_axis(axes, corpora[0], years)
+        plots.time_axis(axes, corpora[0], years)
     panels[-1].axhline(0, color=GREY, linewidth=0.8)
-    named = list(lines.values()) if len(corpora) > 1 else []
-    return finish(figure, [*named, *band_key(corpora[0], BLUE), *window_key(corpora[0], years)], columns=3)
+    legend = list(lines.values()) if len(corpora) > 1 else []
+    legend += plots.band_key(corpora[0], BLUE) + plots.window_key(corpora[0], years)
+    return plots.finish(figure, legend, columns=3)
 
 
 def _fit_to_curves(axes: Axes, values: Sequence[float]) -> None:
@@ -154,20 +130,19 @@ def _fit_to_curves(axes: Axes, values: Sequence[float]) -> None:
 
 
 def firmness_figure(title: str, bias: BiasResult) -> Figure:
-    """How much the pairs agree in each period, and how far the direction turns when one is left out."""
+    """Draw how much the pairs agree in each period, and how far the direction turns when one is left out."""
     without = {f"{pair['male']}/{pair['female']}": pair["cosine_without"] for pair in bias["pairs"]}
-    pairs = sorted(
-        ((name, cosine) for name, cosine in without.items() if cosine is not None), key=lambda each: -each[1]
-    )
+    pairs = [(name, cosine) for name, cosine in without.items() if cosine is not None]
+    pairs.sort(key=lambda each: -each[1])
     figure, panels = new_figure(title, columns=1 + bool(pairs), size=(8, max(3.8, 1.8 + 0.2 * len(pairs))))
     series = {label: bias["direction"][key] for key, label in _FIRMNESS.items() if key in bias["direction"]}
     legend: list[tuple[Artist, str]] = [
         (panels[0].plot(bias["years"], values, color=colour, linestyle=style)[0], label)
-        for (label, values), colour, style in zip(series.items(), COLOURS, LINE_STYLES, strict=False)
+        for (label, values), colour, style in zip(series.items(), COLOURS, plots.LINE_STYLES, strict=False)
     ]
     panels[0].set_ylim(min(0, *map(min, series.values())), 1.03)
     panels[0].set_title("agreement of the {}–{} pairs".format(*bias["poles"]), fontsize=10)
-    time_axis(panels[0], bias)
+    plots.time_axis(panels[0], bias)
     if pairs:
         axes, (names, cosines) = panels[1], zip(*pairs, strict=True)
         axes.barh(range(len(pairs)), cosines, color=GREY, height=0.6)
@@ -176,4 +151,4 @@ def firmness_figure(title: str, bias: BiasResult) -> Figure:
         axes.set_title("lowest cosine when a pair is left out", fontsize=10)
         axes.grid(False, axis="y")
         axes.grid(axis="x", alpha=0.25)
-    return finish(figure, legend + window_key(bias), columns=2)
+    return plots.finish(figure, legend + plots.window_key(bias), columns=2)

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
-from genderlens.config.schema import group_in
+from genderlens.config.schema import Group, group_in
 from genderlens.diachronic.settings import CountSettings, SmoothingSettings, TrajectorySettings
+from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.report.terms import associations, axis_name, census, period_name
+from genderlens.studies.bias.settings import BiasSettings
 
 _FITS = {
     "smoothing": "variational smoothing",
@@ -22,17 +24,14 @@ def methods_sentences(bias: BiasResult) -> Iterator[str]:
         f"{corpus['tokens']:,} tokens of {bias['name']}, in {corpus['periods']} periods that start from "
         f"{period_name(bias['years'][0])} to {period_name(bias['years'][-1])}, with {corpus['vocabulary']:,} words."
     )
-    counts, fit = (
-        group_in(settings, "bias.counts", CountSettings),
-        group_in(settings, "bias.smoothing", SmoothingSettings),
-    )
+    counts, fit = _used(settings, CountSettings), _used(settings, SmoothingSettings)
     if counts and fit:
         stopped = ", which stopped before it converged" if bias["converged"] is False else ""
         yield (
             f"The model had {fit.dimensions} dimensions, a window of {counts.window} and a diffusion of "
             f"{fit.diffusion} a year, and was fitted by {_FITS[fit.method]}{stopped}."
         )
-    measuring = group_in(settings, "bias.trajectories", TrajectorySettings) or TrajectorySettings()
+    measuring = _used(settings, TrajectorySettings) or TrajectorySettings()
     estimator = "mean" if measuring.direction == "mean_difference" else "first principal component"
     pairs = [f"{pair['male']}/{pair['female']}" for pair in bias["pairs"] if pair["used"]]
     yield (
@@ -43,12 +42,17 @@ def methods_sentences(bias: BiasResult) -> Iterator[str]:
         draws, scale = measuring.draws, measuring.band_scale
         yield f"Pointwise {100 * level:g}% bands came from {draws} posterior draws, widened by a factor of {scale}."
     if (nulls := bias["nulls"]) and nulls["direction"]["changed"]:
-        speed = (
-            ", and its speed from {} to {} against constant drift".format(*bias["window"]) if nulls["window"] else ""
-        )
+        start, end = bias["window"]
+        speed = f", and its speed from {start} to {end} against constant drift" if nulls["window"] else ""
         replicates = f"{nulls['replicates']} replicates of a linearised model"
         yield f"Change was tested against shuffled periods{speed}, with {replicates}."
     if census(bias):
         yield "Occupations' bias was correlated with their census shares, as in Garg et al. (2018)."
     if associations(bias):
         yield "Word embedding association tests followed Caliskan et al. (2017)."
+
+
+def _used(settings: Json, group: type[Group]) -> Group | None:
+    """Find a group of settings by its class, so that renaming its key cannot drop a sentence."""
+    names = {field.annotation: name for name, field in BiasSettings.model_fields.items()}
+    return group_in(settings, f"bias.{names[group]}", group)

@@ -6,11 +6,7 @@ from statistics import fmean
 from typing import Any, TypeVar, cast
 
 from genderlens.diachronic.change.nulls import MIN_PERIODS, MIN_SIDE
-from genderlens.diachronic.results import (
-    Explained,
-    Measures,
-    Nulls,
-)
+from genderlens.diachronic.results import Explained, Measures, Nulls
 from genderlens.phrases import in_words, plural, some
 from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult, fastest_year
@@ -99,6 +95,7 @@ def _test_sentences(nulls: Nulls, axis: str) -> Iterator[str]:
 
 
 def direction_sentences(bias: BiasResult) -> list[str]:
+    """Say how far the direction turned and when it was fastest, and then what each test of it found."""
     first, last = (period_name(bias["years"][end]) for end in (0, -1))
     direction = bias["direction"]
     measured = (
@@ -109,6 +106,7 @@ def direction_sentences(bias: BiasResult) -> list[str]:
 
 
 def baseline_sentences(bias: BiasResult) -> list[str]:
+    """Rank the methods of fitting by their held-out likelihood, or say why that was not measured."""
     if not (baselines := bias["baselines"]):
         return []
     if baselines["reason"]:
@@ -119,6 +117,7 @@ def baseline_sentences(bias: BiasResult) -> list[str]:
 
 
 def occupation_sentences(bias: BiasResult) -> list[str]:
+    """Say how the occupations' bias correlates with the census, or why that was not measured."""
     if not (found := bias["occupations"]):
         return []
     if found["reason"]:
@@ -132,6 +131,7 @@ def occupation_sentences(bias: BiasResult) -> list[str]:
 
 
 def association_sentences(bias: BiasResult) -> list[str]:
+    """Give each association test's first and last effect size, or say why it was not made."""
     first, last = (period_name(bias["years"][end]) for end in (0, -1))
     return [
         _not_measured(f"WEAT {test['name']}", test["reason"])
@@ -147,16 +147,14 @@ def _not_measured(what: str, reason: str) -> str:
 
 
 def bias_warnings(bias: BiasResult) -> Iterator[str]:
-    for caution in (*_fit_cautions(bias), *_direction_cautions(bias), *_word_cautions(bias)):
-        yield f"{bias['name']}: {caution}"
-
-
-def _fit_cautions(bias: BiasResult) -> Iterator[str]:
+    """Yield the cautions about the fit, the direction and each word, under the corpus's name."""
     if bias["converged"] is False:
         yield (
-            "the fit reached its limit of steps before it converged, so trajectories and bands may still move. "
-            "Raise bias.smoothing.steps."
+            f"{bias['name']}: the fit reached its limit of steps before it converged, so trajectories and bands may "
+            "still move. Raise bias.smoothing.steps."
         )
+    for caution in (*_direction_cautions(bias), *_word_cautions(bias)):
+        yield f"{bias['name']}: {caution}"
 
 
 def _direction_cautions(bias: BiasResult) -> Iterator[str]:
@@ -167,25 +165,20 @@ def _direction_cautions(bias: BiasResult) -> Iterator[str]:
         f"rests on {len(used)} of {len(bias['pairs'])} pairs ({male:,} {bias['poles'][0]} and {female:,} "
         f"{bias['poles'][1]} tokens) and explains {variance:.0%} of their variance"
     )
-    faults = []
+    faults = ""
     without = [(cosine, pair) for pair in used if (cosine := pair["cosine_without"]) is not None]
     cosine, pivot = min(without, key=lambda each: each[0], default=(1.0, used[0]))
     if cosine < _LOW_COSINE:
         degrees = math.degrees(math.acos(max(-1, cosine)))
-        faults.append(f" Leaving out {pivot['male']}/{pivot['female']} turns it by up to {degrees:.0f} degrees.")
+        faults += f" Leaving out {pivot['male']}/{pivot['female']} turns it by up to {degrees:.0f} degrees."
     if unsteady := bias["unsteady_years"]:
         when = span_name(unsteady[0], unsteady[-1]) if unsteady[1:] else period_name(unsteady[0])
-        faults.append(
-            f" In {len(unsteady)} of {len(bias['years'])} periods ({when}), the first component is far from the pairs' "
-            "mean difference."
-        )
+        periods = f"{len(unsteady)} of {len(bias['years'])} periods ({when})"
+        faults += f" In {periods}, the first component is far from the pairs' mean difference."
     if not (bias["nulls"] and bias["nulls"]["direction"]["changed"]):
-        yield (
-            f"the trajectories have no test against chance. The direction {basis}, so its turns may be noise."
-            + "".join(faults)
-        )
+        yield f"the trajectories have no test against chance. The direction {basis}, so its turns may be noise.{faults}"
     elif faults or len(used) < _FEW_PAIRS or variance < _LITTLE_VARIANCE:
-        yield f"the direction is weak, so other pairs could give other trajectories. It {basis}." + "".join(faults)
+        yield f"the direction is weak, so other pairs could give other trajectories. It {basis}.{faults}"
 
 
 def _word_cautions(bias: BiasResult) -> Iterator[str]:
@@ -196,10 +189,8 @@ def _word_cautions(bias: BiasResult) -> Iterator[str]:
         elif found["rare"]:
             yield f"{word!r} occurs only {found['count']} times, too few to rely on."
         elif found["patchy"]:
-            yield (
-                f"{word!r} is absent from {found['frequencies'].count(0)} of {len(bias['years'])} periods, where its "
-                "trajectory only follows from the others."
-            )
+            periods = f"{found['frequencies'].count(0)} of {len(bias['years'])} periods"
+            yield f"{word!r} is absent from {periods}, where its trajectory only follows from the others."
 
 
 def direction_findings(bias: BiasResult) -> Iterator[str]:
@@ -251,7 +242,6 @@ def word_findings(bias: BiasResult) -> Iterator[str]:
 
 def _widest_move(values: list[float], years: list[float]) -> str:
     """A word can move and come back, so its first and last values may be alike."""
-    start, end = sorted(values.index(extreme(values)) for extreme in (min, max))
-    return (
-        f"from {values[start]:+.2f} in {period_name(years[start])} to {values[end]:+.2f} in {period_name(years[end])}"
-    )
+    extremes = sorted(values.index(extreme(values)) for extreme in (min, max))
+    start, end = (f"{values[period]:+.2f} in {period_name(years[period])}" for period in extremes)
+    return f"from {start} to {end}"

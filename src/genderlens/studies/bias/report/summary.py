@@ -36,23 +36,16 @@ def stage_result(results: StageResults, record: Record) -> BiasResult:
 def summarise(results: StageResults) -> Json:
     """Return the keys `bias` and `bias_others` of summary.json, and the warnings about them."""
     corpora = [stage_result(results, record) for record in results.all("bias")]
-    warnings, others = [text for each in corpora for text in each["warnings"]], corpora[1:]
-    return {
-        "warnings": warnings,
-        "bias": next(iter(corpora), None),
-        "bias_others": {each["corpus"]["name"]: each for each in others},
-    }
+    warnings = [text for each in corpora for text in each["warnings"]]
+    others = {each["corpus"]["name"]: each for each in corpora[1:]}
+    return {"warnings": warnings, "bias": next(iter(corpora), None), "bias_others": others}
 
 
 def summary_of(result: BiasResult) -> Json:
     """Return the summary of a report on this result alone."""
     shared = {key: result.get(key) for key in ("warnings", "settings", "credits", "provenance") if key in result}
-    return {
-        "bias": result,
-        "alone": True,
-        "credits": [],
-        "dropped": {"count": result["corpus"].get("dropped", {})},
-    } | shared
+    dropped = {"count": result["corpus"].get("dropped", {})}
+    return {"bias": result, "alone": True, "credits": [], "dropped": dropped} | shared
 
 
 def read_corpora(summary: Json) -> list[BiasResult]:

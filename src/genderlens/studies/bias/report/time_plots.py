@@ -24,7 +24,7 @@ _COLUMNS = 3
 
 
 def panel_grid(title: str, names: Sequence[str]) -> tuple[Figure, list[Axes]]:
-    """A titled panel for each name, all on one scale."""
+    """Return a figure with a titled panel for each name, all on one scale."""
     columns = 2 if len(names) == _COLUMNS + 1 else min(len(names), _COLUMNS)
     rows = math.ceil(len(names) / columns)
     figure, panels = new_figure(title, columns=columns, rows=rows, size=(8, max(3.5, 1 + 1.9 * rows)), share_y=True)
@@ -40,7 +40,7 @@ def panel_grid(title: str, names: Sequence[str]) -> tuple[Figure, list[Axes]]:
 def draw_curve(
     axes: Axes, years: Sequence[float], source: Mapping[Any, Any], keys: Sequence[str], **style: Any
 ) -> Artist:
-    """`keys` name the curve in `source`, then the ends of its band, which an older result lacks."""
+    """Draw the curve that `keys[0]` names in `source`. The other keys name its band, which an older result lacks."""
     (line,) = axes.plot(years, source[keys[0]], **style)
     if source.get(keys[1]):
         axes.fill_between(years, source[keys[1]], source[keys[2]], color=style["color"], alpha=_BAND_ALPHA, linewidth=0)
@@ -48,6 +48,7 @@ def draw_curve(
 
 
 def time_axis(axes: Axes, bias: BiasResult, years: Sequence[float] | None = None) -> None:
+    """Span the x axis over the years, name its ticks as periods, and shade the window."""
     years = years or bias["years"]
     if _shows_window(bias, years):
         axes.axvspan(*bias["window"], zorder=0, **_WINDOW_STYLE)
@@ -61,13 +62,20 @@ def time_axis(axes: Axes, bias: BiasResult, years: Sequence[float] | None = None
 
 
 def window_key(bias: BiasResult, years: Sequence[float] | None = None) -> list[tuple[Artist, str]]:
+    """Return the legend's entry for the shaded window, or none if that lies outside the years."""
     shown = _shows_window(bias, years or bias["years"])
     return [(Patch(**_WINDOW_STYLE), span_name(*bias["window"]))] if shown else []
 
 
 def band_key(bias: BiasResult, colour: str, name: str | None = None) -> list[tuple[Artist, str]]:
+    """Return the legend's entry for a band, or none if there is no band to name."""
     name = name or band_name(bias)
     return [(Patch(color=colour, alpha=_BAND_ALPHA, linewidth=0), name)] if name else []
+
+
+def pole_arrows(bias: BiasResult) -> str:
+    """Return an axis's label. Its marks keep right-to-left names from changing places."""
+    return "\u200e← {}\u200e      {}\u200e →".format(*bias["poles"])
 
 
 def finish(figure: Figure, legend: Sequence[tuple[Artist, str]] = (), *, columns: int = 4) -> Figure:

@@ -35,7 +35,7 @@ def add_language(
     name: str | None,
     wordlist_code: str | None,
 ) -> None:
-    """Without a `corpus`, the treebank's own annotated sentences are the text."""
+    """Add a language with its treebank and nouns. Without a `corpus`, the treebank's own sentences are the text."""
     if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", code):
         raise InputError(f"a language's code cannot be {code!r}. Use small letters, as in ca or pt-br.")
     addition.require_new(code in addition.catalogue.languages, f"the language {code}", ", or add a corpus to it")
@@ -53,7 +53,8 @@ def add_language(
     addition.add_language(code, entry)
     if corpus:
         text = dataset_name(corpus, None, prefix=code, default="corpus")
-        text += "-text" * (text in (*language.train, *language.test))
+        if text in (*language.train, *language.test):
+            text += "-text"
         take_text(addition, corpus, text, spelling=language.spelling, nouns=listed)
     else:
         text, found = f"{code}-treebank", Contents()
@@ -65,7 +66,7 @@ def add_language(
 
 
 def _look_up(code: str) -> tuple[str, str]:
-    """Its name, and the code of three letters that NorthEuraLex uses."""
+    """Return the language's name, and the code of three letters that NorthEuraLex uses."""
     try:
         found = iso639.Language.match(code.partition("-")[0])
     except iso639.LanguageNotFoundError:
@@ -101,7 +102,7 @@ def _read_treebanks(addition: Addition, paths: Sequence[Path]) -> dict[str, list
 
 
 def _word_list(addition: Addition, entry: Json, code: str, *, needed: bool) -> list[str]:
-    """The language's words in NorthEuraLex, which `entry` then names."""
+    """Return the language's words in NorthEuraLex, which `entry` then names."""
     listed = {"wordlist": _WORDLIST, "wordlist_code": code}
     try:
         words = wordlist_nouns(addition, Language.model_validate(entry | listed))

@@ -41,16 +41,15 @@ def add_nouns(addition: Addition, source: Path, code: str | None) -> None:
 
 
 def known_language(addition: Addition, code: str) -> Language:
+    """Return the catalogue's language with this code, or refuse the code."""
     if code not in (languages := addition.catalogue.languages):
-        raise InputError(
-            f"--language cannot be {code!r}. Use one of {', '.join(languages)}, or add it with "
-            "`genderlens add language`."
-        )
+        remedy = f"Use one of {', '.join(languages)}, or add it with `genderlens add language`."
+        raise InputError(f"--language cannot be {code!r}. {remedy}")
     return languages[code]
 
 
 def wordlist_nouns(addition: Addition, language: Language) -> list[str]:
-    """Raises InputError if the word list is out of reach, or lacks the language."""
+    """Return the nouns of the language's word list. Raise InputError if that is out of reach, or lacks it."""
     if not language.wordlist or (dataset := addition.catalogue.datasets[language.wordlist]).builtin:
         return []
     concepts = read_concepts(addition.workspace.input_or_default(CONCEPTS))
@@ -59,7 +58,7 @@ def wordlist_nouns(addition: Addition, language: Language) -> list[str]:
 
 
 def listed_nouns(addition: Addition, code: str, language: Language) -> list[str]:
-    """As far as they are at hand."""
+    """Return the word list's nouns if it is within reach, and then the user's own."""
     try:
         listed = wordlist_nouns(addition, language)
     except UnavailableError as error:
@@ -69,7 +68,7 @@ def listed_nouns(addition: Addition, code: str, language: Language) -> list[str]
 
 
 def take_nouns(addition: Addition, source: Path, code: str, language: Language) -> list[str]:
-    """Join a lexicon to the language's own nouns, or with --replace put it in their place. Returns its words."""
+    """Join a lexicon to the language's own nouns, or with --replace put it in their place. Return its words."""
     nouns = read_gendered_words(source, respell=respelling(language.spelling, language.nouns))
     if not nouns:
         raise InputError("lists no masculine or feminine noun. Add rows under its header.", file=source)

@@ -21,7 +21,7 @@ _SENTENCES_LOOKED_AT = 100
 
 
 def add_text_corpus(addition: Addition, source: Path, *, code: str, name: str | None) -> None:
-    """It follows the language's other corpora of the user's own, and takes the place of a public one."""
+    """Add a corpus after the user's other corpora of that language, and in the place of a public one."""
     language = known_language(addition, code)
     name = dataset_name(source, name, prefix=code, default="corpus")
     corpora = own_languages(addition)
@@ -38,7 +38,8 @@ def add_text_corpus(addition: Addition, source: Path, *, code: str, name: str | 
 
 def take_text(addition: Addition, source: Path, name: str, *, spelling: Spelling, nouns: Collection[str]) -> None:
     """Preview a corpus, and make it a dataset."""
-    found = read_text_contents([source], spelling, limit=addition.params.of(GenderSettings).max_words)
+    gender = addition.params.of(GenderSettings)
+    found = read_text_contents([source], spelling, limit=gender.max_words)
     if not found.words:
         raise InputError("holds no words. Give plain text, TEI, a Wikipedia dump or CoNLL-U.", file=source)
     is_annotated = holds_conllu(source) and any(
@@ -48,12 +49,11 @@ def take_text(addition: Addition, source: Path, name: str, *, spelling: Spelling
     )
     addition.add_file(name, source, "annotated" if is_annotated else "text")
     describe_text(addition, found, nouns)
-    addition.preview["Annotation"] = (
-        "its own lemmas and tags" if is_annotated else addition.params.of(GenderSettings).annotator
-    )
+    addition.preview["Annotation"] = "its own lemmas and tags" if is_annotated else gender.annotator
 
 
 def describe_text(addition: Addition, found: Contents, nouns: Collection[str]) -> None:
+    """Preview a text's size and its coverage of the nouns, and warn if either is too small."""
     least = addition.params.of(GenderSettings).skipgram.min_count
     addition.preview |= found.rows()
     if nouns:

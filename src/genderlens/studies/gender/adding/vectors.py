@@ -19,7 +19,7 @@ _SIZE = "{words:,} words in {dimensions} dimensions ({format})"
 def add_vectors(
     addition: Addition, source: Path, *, name: str | None, code: str | None, lexicons: Mapping[str, Path]
 ) -> None:
-    """They are tested on the nouns of the language `code`, or on the `training` and `evaluation` lexicons."""
+    """Add vectors, to be tested on the nouns of the language `code`, or on `training` and `evaluation` lexicons."""
     if len(lexicons) != (0 if code else 2):
         raise InputError("vectors need nouns to be tested on. Give either --language, or both --train and --eval.")
     name = dataset_name(source, name, default="vectors")
@@ -43,7 +43,7 @@ def _on_language(addition: Addition, source: Path, code: str) -> Json:
     if listed and not found.vectors:
         raise InputError(f"has no vector for any of the {language.name} nouns. Check its language.", file=source)
     if listed:
-        lacking = f"; not {some(found.missing)}" * bool(found.missing)
+        lacking = f"; not {some(found.missing)}" if found.missing else ""
         addition.preview["Evaluation nouns"] = f"{len(found.vectors):,} of {len(listed):,} have a vector{lacking}"
     return {"language": code}
 
@@ -52,9 +52,8 @@ def _on_lexicons(addition: Addition, source: Path, name: str, lexicons: Mapping[
     account = load_nouns({"vectors": source, **lexicons}).account
     addition.preview["Vectors"] = _SIZE.format(**account["vectors"])
     for role, path in lexicons.items():
-        addition.preview[f"{role.title()} nouns"] = "{nouns:,} have a vector ({feminine:,} feminine)".format(
-            **account[role]
-        )
+        nouns, feminine = account[role]["nouns"], account[role]["feminine"]
+        addition.preview[f"{role.title()} nouns"] = f"{nouns:,} have a vector ({feminine:,} feminine)"
         addition.add_file(f"{name}-{role}", path, "lexicon", title=f"The {role} nouns of {name}")
     addition.settings["gender.corpora"] = own_languages(addition)
     return {role: f"{name}-{role}" for role in lexicons}

@@ -5,61 +5,46 @@ from collections.abc import Iterator, Mapping
 
 from genderlens.report.table import NOTE, Table, interval_cells
 from genderlens.storage import Json
-from genderlens.studies.gender.report import published
+from genderlens.studies.gender.report import published, tables
 from genderlens.studies.gender.report.sentences import data_note
-from genderlens.studies.gender.report.tables import (
-    ANNOTATORS,
-    RESULT_FORMATS,
-    most_gendered,
-    result_row,
-    rho_cells,
-    withhold,
-)
-from genderlens.studies.gender.results import (
-    Experiments,
-    Language,
-)
+from genderlens.studies.gender.results import Experiments, Language
 from genderlens.studies.gender.rules import coverage
 from genderlens.studies.gender.steps.experiments import run_name
 
 
 def comparison_tables(gender: Mapping[str, Language]) -> Iterator[Table]:
+    """Yield the tables of the headline results, the corpora's coverage, and the choice of windows."""
     yield headline_results(gender)
     yield _rho_table(gender)
     yield _most_gendered_table(gender)
     yield _coverage_table(gender)
-    yield Table(
-        "window-selections",
-        "The window and network that each split chose on its dev half",
-        [
-            withhold(
-                {"embedding": run_name(result), **split}, language, ("dev_accuracy", "accuracy", "majority", "rho")
-            )
-            for language in gender.values()
-            for result in language["headline"].values()
-            if "windows" in result
-            for split in result["splits"]
-        ],
-        dict.fromkeys(("dev_accuracy", "accuracy", "majority"), ".1%")
-        | dict.fromkeys(("split", "window", "depth", "width", "epoch"), "d")
-        | {"rho": ".2f", "learning_rate": "g"},
-    )
+    scores = ("dev_accuracy", "accuracy", "majority", "rho")
+    rows = [
+        tables.withhold({"embedding": run_name(result), **split}, language, scores)
+        for language in gender.values()
+        for result in language["headline"].values()
+        if "windows" in result
+        for split in result["splits"]
+    ]
+    formats = tables.SELECTION_FORMATS | {"window": "d", "rho": ".2f"}
+    yield Table("window-selections", "The window and network that each split chose on its dev half", rows, formats)
 
 
 def headline_results(gender: Mapping[str, Language]) -> Table:
-    """A row per condition, or one for a language with too little data."""
+    """Return a row for each condition, or a single one for a language with too little data."""
     rows = []
     for code, language in gender.items():
         note = data_note(language)
         own = [
-            result_row(code, result)
+            tables.result_row(code, result)
             | {"splits by window": _windows(result), NOTE: None}
             | interval_cells("accuracy", language["accuracy_intervals"].get(result["condition"]))
-            | rho_cells("rho", language, result)
+            | tables.rho_cells("rho", language, result)
             for result in language["headline"].values()
         ]
         rows += [dict.fromkeys(own[0]) | {"embedding": code, NOTE: note}] if note else own
-    return Table("headline-results", "Test accuracy and Spearman's rho, means over the splits", rows, RESULT_FORMATS)
+    title = "Test accuracy and Spearman's rho, means over the splits"
+    return Table("headline-results", title, rows, tables.RESULT_FORMATS)
 
 
 def _windows(result: Experiments) -> str | None:
@@ -68,9 +53,7 @@ def _windows(result: Experiments) -> str | None:
 
 
 def _rho_table(gender: Mapping[str, Language]) -> Table:
-    conditions = list(
-        dict.fromkeys(result["condition"] for each in gender.values() for result in each["headline"].values())
-    )
+    conditions = list(dict.fromkeys(condition for each in gender.values() for condition in each["headline"]))
     rows = []
     for code, language in gender.items():
         results = language["headline"]
@@ -78,8 +61,8 @@ def _rho_table(gender: Mapping[str, Language]) -> Table:
         for condition in conditions:
             row[condition] = results[condition]["dimension"]["rho"] if condition in results else None
             row[f"published {condition}"] = published.RHO.get(code, {}).get(condition)
-            ends |= rho_cells(condition, language, results.get(condition))
-        rows.append(withhold(row, language, conditions) | ends)
+            ends |= tables.rho_cells(condition, language, results.get(condition))
+        rows.append(tables.withhold(row, language, conditions) | ends)
     formats = {f"{prefix}{condition}": ".2f" for condition in conditions for prefix in ("", "published ")}
     return Table("rho", "Spearman's rho between the gender dimension and gender (Table 4)", rows, formats)
 
@@ -94,7 +77,7 @@ def _most_gendered_table(gender: Mapping[str, Language]) -> Table:
             continue
         for result in language["headline"].values():
             condition = result["condition"]
-            rows.append(row | {"condition": condition, **most_gendered(result)})
+            rows.append(row | {"condition": condition, **tables.most_gendered(result)})
             if paper := published.MOST_GENDERED.get(code, {}).get(condition):
                 sides = {f"most {side}": nouns for side, nouns in paper.items()}
                 rows.append(row | {"condition": f"{condition}, published", **sides})
@@ -106,18 +89,14 @@ def _coverage_table(gender: Mapping[str, Language]) -> Table:
     for language in gender.values():
         lexicon = language["lexicon"]
         concepts = f"{lexicon['concepts_covered']} of {lexicon['concepts']}" if "concepts" in lexicon else None
-        rows.append(
-            {
-                "language": language["name"],
-                "corpus": language["corpus"]["name"].replace("+", " + "),
-                "annotator": ANNOTATORS[language["annotator"]],
-                "tokens": language["corpus"]["tokens"],
-                "training nouns": lexicon["training_nouns"],
-                "evaluation nouns": lexicon["evaluation_nouns"],
-                "coverage": coverage(lexicon),
-                "concepts": concepts,
-                NOTE: data_note(language),
-            }
-        )
+        row = {
+            "language": language["name"],
+            "corpus": language["corpus"]["name"].replace("+", " + "),
+            "annotator": tables.ANNOTATORS[language["annotator"]],
+            "tokens": language["corpus"]["tokens"],
+            "training nouns": lexicon["training_nouns"],
+            "evaluation nouns": lexicon["evaluation_nouns"],
+        }
+        rows.append(row | {"coverage": coverage(lexicon), "concepts": concepts, NOTE: data_note(language)})
     formats = dict.fromkeys(("tokens", "training nouns", "evaluation nouns"), ",") | {"coverage": ".0%", "concepts": ""}
     return Table("coverage", "Corpus size and evaluation coverage", rows, formats)

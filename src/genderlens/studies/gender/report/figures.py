@@ -23,7 +23,7 @@ _HEIGHT, _FURTHER_PANEL = 3.4, 2.3
 
 
 def overview_figure(gender: Mapping[str, Language]) -> Figure:
-    """Figure 2 of Kann (2019): the headline accuracy of every language and condition."""
+    """Draw Figure 2 of Kann (2019): the headline accuracy of every language and condition."""
     size, first = (max(9, 1.15 * len(gender)), 4.4), next(iter(gender.values()))
     figure, (axes,) = new_figure("Gender of inanimate nouns, predicted from their contexts", size=size)
     legend: dict[str, Any] = {}
@@ -53,16 +53,15 @@ def overview_figure(gender: Mapping[str, Language]) -> Figure:
 
 
 def accuracy_figure(language: Language) -> Figure:
-    """Figure 2 of Kann (2019), for one language."""
+    """Draw Figure 2 of Kann (2019) for one language."""
     results = language["results"]
     nouns = language["lexicon"]["evaluation_nouns"]
     title = f"{language['name']}: gender of {nouns} inanimate nouns, predicted from their contexts"
     if note := data_note(language):
         return notice_figure(title, note)
     figure, (axes,) = new_figure(title, size=(max(8, len(results)), 4))
-    intervals = (
-        language["accuracy_intervals"] if len(results) == len(language["headline"]) else {}
-    )  # only the headline has intervals
+    # Only the headline has intervals.
+    intervals = language["accuracy_intervals"] if len(results) == len(language["headline"]) else {}
     for conditions, colour, label in (
         (("forms", "nouns"), BLUE, "contexts agree"),
         (LEMMATISED_CONTEXTS, ORANGE, "contexts lemmatised (gender can leak)"),
@@ -84,7 +83,7 @@ def accuracy_figure(language: Language) -> Figure:
 
 
 def _error(probe: ProbeMetrics, interval: Sequence[float] | None) -> list[float]:
-    """How far a bar's whisker reaches down, and up."""
+    """Return how far a bar's whisker reaches down, and up."""
     return [abs(end - probe["accuracy"]) for end in interval] if interval else [probe["accuracy_sd"]] * 2
 
 
@@ -94,20 +93,14 @@ def _accuracy_label(language: Language, intervals: Mapping[str, object]) -> str:
 
 
 def scores_figure(scores: Mapping[str, Sequence[Score]]) -> Figure:
-    """Where held-out nouns fall on the gender dimension, a panel per embedding."""
+    """Draw where held-out nouns fall on the gender dimension, with a panel for each embedding."""
     size = (max(6, 2.4 * len(scores)), 3.2)
     figure, panels = new_figure("Held-out nouns on the gender dimension", columns=len(scores), size=size, share_y=True)
     for axes, (name, nouns) in zip(panels, scores.items(), strict=True):
         bins = np.histogram_bin_edges([noun["score"] for noun in nouns], 20).tolist()
         for gender, label, colour in (("m", "masculine", BLUE), ("f", "feminine", ORANGE)):
-            axes.hist(
-                [noun["score"] for noun in nouns if noun["gender"] == gender],
-                bins,
-                color=colour,
-                alpha=0.65,
-                histtype="stepfilled",
-                label=label,
-            )
+            own = [noun["score"] for noun in nouns if noun["gender"] == gender]
+            axes.hist(own, bins, color=colour, alpha=0.65, histtype="stepfilled", label=label)
         axes.set_title(name, fontsize=10, parse_math=False)
         axes.set_xlabel("standardised score")
     panels[0].set_ylabel("nouns")
@@ -116,7 +109,7 @@ def scores_figure(scores: Mapping[str, Sequence[Score]]) -> Figure:
 
 
 def sweep_figure(title: str, configurations: Sequence[Configuration], majority: float) -> Figure:
-    """Test accuracy by depth: a panel per learning rate, a group per width and a line per nonlinearity.
+    """Draw test accuracy by depth: a panel per learning rate, a group per width and a line per nonlinearity.
 
     A line breaks where a configuration was not tried.
     """

@@ -7,17 +7,13 @@ from genderlens.report.table import Table
 from genderlens.storage import Json
 from genderlens.studies.gender.report.sentences import data_note, probes_of
 from genderlens.studies.gender.report.tables import withhold
-from genderlens.studies.gender.results import (
-    Audit,
-    Language,
-    Uses,
-)
+from genderlens.studies.gender.results import Audit, Language, Uses
 
 _COUNTS = dict.fromkeys(("count", "masculine neighbours", "feminine neighbours"), ",")
 
 
 def margin_removed(language: Language) -> float | None:
-    """The share of the lead of `forms` over the majority class that `neutral` lacks, and at most all of it."""
+    """Return the share of the lead of `forms` over the majority class that `neutral` lacks, at most 1."""
     probes = probes_of(language)
     if data_note(language) or not {"forms", NEUTRAL} <= probes.keys():
         return None
@@ -26,6 +22,7 @@ def margin_removed(language: Language) -> float | None:
 
 
 def leak_tables(gender: Mapping[str, Language]) -> Iterator[Table]:
+    """Yield the repair's effect, the kinds of leak, and each audited language's leaks and suspects."""
     audited = {code: (language, audit) for code, language in gender.items() if (audit := language["audit"])}
     yield _repair_table(audited.values())
     rows = [
@@ -74,9 +71,6 @@ def _repair_table(audited: Iterable[tuple[Language, Audit]]) -> Table:
             "tokens changed": audit["changed_share"],
         }
         rows.append(withhold(row, language, scores))
-    formats = (
-        dict.fromkeys(scores, ".1%")
-        | dict.fromkeys(("tokens leaking", "tokens changed"), ".2%")
-        | {"margin removed": ".0%", "leaking paradigms": ","}
-    )
+    formats = dict.fromkeys(scores, ".1%") | dict.fromkeys(("tokens leaking", "tokens changed"), ".2%")
+    formats |= {"margin removed": ".0%", "leaking paradigms": ","}
     return Table("repair", "Test accuracy and the verdict, without the repair and with it", rows, formats)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from genderlens.config.schema import group_in
+from genderlens.config.schema import Group, group_in
 from genderlens.embeddings.settings import SkipGramSettings
 from genderlens.morphology.leaks.settings import NEUTRAL
 from genderlens.morphology.settings import LexiconSettings
@@ -10,6 +10,7 @@ from genderlens.phrases import in_words
 from genderlens.probing.settings import DimensionSettings, ProbeSettings, SplitSettings, VerdictSettings
 from genderlens.storage import Json
 from genderlens.studies.gender.results import Language, OwnVectorResults
+from genderlens.studies.gender.settings import GenderSettings
 
 _ANNOTATION = {
     "builtin": "a joint lemmatiser and tagger after LEMMING (Müller et al. 2015), trained on Universal Dependencies",
@@ -27,6 +28,12 @@ _CONDITIONS = {
 _TRAINERS = {"gensim": "gensim's word2vec", "compiled": "genderlens's own, with gensim's vocabulary and objective"}
 
 
+def used_settings(settings: Json, group: type[Group]) -> Group | None:
+    """Find a group of settings by its class, so that renaming its key cannot drop a sentence."""
+    names = {field.annotation: name for name, field in GenderSettings.model_fields.items()}
+    return group_in(settings, f"gender.{names[group]}", group)
+
+
 def methods_sentences(
     languages: Sequence[Language], vectors: Sequence[OwnVectorResults], settings: Json
 ) -> Iterator[str]:
@@ -39,7 +46,7 @@ def methods_sentences(
             f"{lexicon['evaluation_nouns']:,} inanimate evaluation nouns."
         )
     results = [result for language in languages for result in language["results"]]
-    if skipgram := group_in(settings, "gender.skipgram", SkipGramSettings):
+    if skipgram := used_settings(settings, SkipGramSettings):
         conditions = [f"{_CONDITIONS[each]} ({each})" for each in dict.fromkeys(one["condition"] for one in results)]
         windows = sorted({result["window"] for result in results})
         choice = ", chosen on each dev half" if len(windows) > 1 else ""
@@ -49,7 +56,7 @@ def methods_sentences(
             f"negative samples, a minimum count of {skipgram.min_count} and {skipgram.epochs} epochs."
         )
         yield f"The trainer was {_TRAINERS[skipgram.trainer]}."
-    if nouns := group_in(settings, "gender.lexicon", LexiconSettings):
+    if nouns := used_settings(settings, LexiconSettings):
         yield f"Training nouns were those seen more than {nouns.more_than} times, less the evaluation nouns."
     for own in vectors:
         found = own.get("probe") or own["dimension"]
@@ -61,9 +68,9 @@ def methods_sentences(
 
 
 def _experiments(languages: Sequence[Language], settings: Json) -> Iterator[str]:
-    if splits := group_in(settings, "gender.splits", SplitSettings):
+    if splits := used_settings(settings, SplitSettings):
         yield f"The evaluation nouns were halved at random into dev and test {splits.count} times."
-    if probe := group_in(settings, "gender.probe", ProbeSettings):
+    if probe := used_settings(settings, ProbeSettings):
         search = f"{probe.trials} trials of TPE" if probe.sampler == "tpe" else "a grid"
         rates = in_words([probe.learning_rate, *probe.other_learning_rates], "or")
         yield (
@@ -71,7 +78,7 @@ def _experiments(languages: Sequence[Language], settings: Json) -> Iterator[str]
             f"width {in_words(probe.widths, 'or')} and nonlinearity {in_words(probe.nonlinearities, 'or')}, trained by "
             f"Adam at a rate of {rates} for up to {probe.epochs} epochs."
         )
-    if verdict := group_in(settings, "gender.verdict", VerdictSettings):
+    if verdict := used_settings(settings, VerdictSettings):
         judged = [each for language in languages for each in language["verdicts"].values()]
         tests, seeds = sum(each["tested"] for each in judged), max((len(each["by_seed"]) for each in judged), default=1)
         averaged = f", averaged over {seeds} embedding seeds," if seeds > 1 else ""
@@ -81,7 +88,7 @@ def _experiments(languages: Sequence[Language], settings: Json) -> Iterator[str]
             f"genders that repeat this choice, at a level of {verdict.alpha}{corrected}; an effect was ruled out only "
             f"if its upper bound lay within {verdict.margin} of chance and a positive control passed."
         )
-    if dimension := group_in(settings, "gender.dimension", DimensionSettings):
+    if dimension := used_settings(settings, DimensionSettings):
         how = "in closed form" if dimension.method == "closed_form" else f"in {dimension.steps} steps of Adam"
         yield (
             f"An ultradense gender dimension (Rothe et al. 2016) was fitted on each dev half {how}, and scored by "

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from genderlens.config.schema import group_in
 from genderlens.embeddings.settings import SkipGramSettings
 from genderlens.report.drawing import notice_figure
 from genderlens.report.section import Chapter, Section
@@ -17,13 +16,13 @@ from genderlens.studies.gender.report import published, sentences
 from genderlens.studies.gender.report.comparisons import comparison_tables, headline_results
 from genderlens.studies.gender.report.figures import accuracy_figure, overview_figure, scores_figure, sweep_figure
 from genderlens.studies.gender.report.leaks import leak_tables
-from genderlens.studies.gender.report.methods import methods_sentences
+from genderlens.studies.gender.report.methods import methods_sentences, used_settings
 from genderlens.studies.gender.report.summary import read_languages, summarise
 from genderlens.studies.gender.report.tables import gender_tables, level_name
 from genderlens.studies.gender.report.transfer import transfer_figure, transfer_table
 from genderlens.studies.gender.report.vectors import vector_figures, vector_tables
 from genderlens.studies.gender.report.verdicts import all_verdicts, verdict_figure, verdict_tables
-from genderlens.studies.gender.results import Language, OwnVectorResults, TransferPair
+from genderlens.studies.gender.results import Language, OwnVectorResults
 from genderlens.studies.gender.steps.experiments import run_name
 
 _HERE = Path(__file__).parent
@@ -39,16 +38,12 @@ class GenderSection(Section):
         self.settings: Json = summary["settings"]
         self.languages = read_languages(summary)
         self.judged = {code: language for code, language in self.languages.items() if language["verdicts"]}
-        self.audits = [
-            sentences.audit_sentence(each["name"], each["audit"]) for each in self.judged.values() if each["audit"]
-        ]
-        self.transfer: dict[str, list[TransferPair]] = {
-            key: own["pairs"] for key, own in summary.get("transfer", {}).items()
-        }
+        audits = [(language["name"], language["audit"]) for language in self.judged.values()]
+        self.audits = [sentences.audit_sentence(name, audit) for name, audit in audits if audit]
+        self.transfer = {condition: own["pairs"] for condition, own in summary.get("transfer", {}).items()}
         self.vectors: list[OwnVectorResults] = list(summary.get("vectors", {}).values())
-        self.several_windows = any(
-            "windows" in own for each in self.languages.values() for own in each["headline"].values()
-        )
+        headlines = (result for language in self.languages.values() for result in language["headline"].values())
+        self.several_windows = any("windows" in result for result in headlines)
 
     def findings(self) -> Iterator[str]:
         yield from (" ".join(sentences.language_findings(language)) for language in self.languages.values())
@@ -65,11 +60,8 @@ class GenderSection(Section):
             )
 
     def unrepeatable(self) -> Iterator[str]:
-        if (
-            (skipgram := group_in(self.settings, "gender.skipgram", SkipGramSettings))
-            and not skipgram.bit_exact
-            and skipgram.trainer != "compiled"
-        ):
+        skipgram = used_settings(self.settings, SkipGramSettings)
+        if skipgram and not skipgram.bit_exact and skipgram.trainer != "compiled":
             yield "skip-gram ran on several threads, and so varies"
 
     def tables(self) -> Iterator[Table]:
@@ -112,7 +104,7 @@ class GenderSection(Section):
 
     @property
     def text(self) -> Json:
-        """The templates need this besides the tables and figures."""
+        """Return what the templates need besides the tables and figures."""
         return {
             "verdicts": {code: all_verdicts(language) for code, language in self.judged.items()},
             "audits": dict(zip(self.judged, self.audits, strict=True)),
@@ -129,11 +121,10 @@ class GenderSection(Section):
         if languages:
             names = ", ".join(f"{each['name']} ({each['corpus']['tokens']:,} tokens)" for each in languages)
             yield f"{wrapped(f'Grammatical gender: {names}')}\n{format_table(headline_results(self.languages))}"
+        verdicts = [verdict for language in languages for verdict in all_verdicts(language)]
         blocks = {
             "Leaks": self.audits,
-            "Verdicts": [
-                f"{own['verdict']:<12}  {own['sentence']}" for each in languages for own in all_verdicts(each)
-            ],
+            "Verdicts": [f"{verdict['verdict']:<12}  {verdict['sentence']}" for verdict in verdicts],
             "Meaning or grammar?": [sentences.transfer_sentence(*each) for each in self.transfer.items()],
             "Your vectors": list(sentences.vector_sentences(self.vectors)),
         }

@@ -38,7 +38,7 @@ _TEXTS = {
     NEUTRAL: "once the lemmatiser's leaks of agreement are repaired too",
 }
 _MAIN = ("forms", "lemmata", NEUTRAL)
-_DOUBTS = {
+_REASONS = {
     "collapsed": "the probe gave nearly every noun one gender",
     "not_ruled_out": "an effect of {} is not ruled out",
     "planted_missed": "a planted effect of {} was mostly missed",
@@ -50,8 +50,8 @@ _SMALLEST_SHARE = 0.2
 
 def with_reason(verdict: AnyVerdict) -> AnyVerdict:
     """Return the verdict with its reason in words. One that an earlier release stored has them already."""
-    doubt = _DOUBTS.get(verdict["reason"] or "")
-    return cast(AnyVerdict, {**verdict, "reason": doubt.format(_points(verdict["margin"]))}) if doubt else verdict
+    reason = _REASONS.get(verdict["reason"] or "")
+    return cast(AnyVerdict, {**verdict, "reason": reason.format(_points(verdict["margin"]))}) if reason else verdict
 
 
 def verdict_sentence(verdict: Verdict, place: str) -> str:
@@ -244,11 +244,9 @@ def _imbalance_warning(language: Language) -> str | None:
 
 
 def _synthetic_warning(planted: float | None, *, leak: float | None) -> str:
-    truth = (
-        f"adjectives are chosen for their noun's gender {planted:.0%} of the time"
-        if planted
-        else "lemmas carry no gender"
-    )
+    truth = "lemmas carry no gender"
+    if planted:
+        truth = f"adjectives are chosen for their noun's gender {planted:.0%} of the time"
     truth += f"{', and there is' if planted else ' but for'} a planted leak" if leak else ""
     return f"The gender results are synthetic, and say nothing of any real language. In the generated one, {truth}."
 

@@ -13,7 +13,7 @@ from genderlens.studies.gender.results import Experiments, Language
 from genderlens.studies.gender.rules import shortfalls
 from genderlens.studies.gender.steps.nouns import LEXICON
 
-USUAL_ALPHA = VerdictSettings().alpha
+_USUAL_ALPHA = VerdictSettings().alpha
 
 
 def summarise(results: StageResults) -> Json:
@@ -21,9 +21,8 @@ def summarise(results: StageResults) -> Json:
     gender = {(code := each.arguments["language"]): _language(results, code) for each in results.all("lexicon")}
     warnings, vectors = list(gender_warnings(*gender.values())), {}
     for name in (each.arguments["vectors"] for each in results.all("own_probe")):
-        found = {
-            key: results.details(results.one(f"own_{key}", vectors=name))["result"] for key in ("probe", "dimension")
-        }
+        records = {key: results.one(f"own_{key}", vectors=name) for key in ("probe", "dimension")}
+        found = {key: results.details(record)["result"] for key, record in records.items()}
         vectors[name] = {"name": results.titles[name]} | {key: worded_vectors(own) for key, own in found.items()}
         warnings += [f"{results.titles[name]}: {warning}" for warning in found["probe"]["warnings"]]
     transfer = {record.arguments["condition"]: results.details(record) for record in results.all("transfer")}
@@ -34,7 +33,7 @@ def read_languages(summary: Json) -> dict[str, Language]:
     """Return a summary's languages, with the keys that an earlier release did not write filled in."""
     languages = {}
     for code, stored in summary.get("gender", {}).items():
-        lacking: Json = {"planted_leak": None, "too_little_data": [], "annotator": "builtin", "alpha": USUAL_ALPHA}
+        lacking: Json = {"planted_leak": None, "too_little_data": [], "annotator": "builtin", "alpha": _USUAL_ALPHA}
         lacking |= {"accuracy_intervals": {}, "audit": None, "verdicts": {}, "cross_validation": {}}
         lacking["headline"] = {result["condition"]: result for result in stored["results"]}
         corpus = {"title": stored["corpus"]["name"], **stored["corpus"]}
@@ -50,11 +49,9 @@ def _language(results: StageResults, code: str) -> Language:
     each = [_experiments(results, own) for own in results.all("probe", language=code) if "repeat" not in own.arguments]
     chosen = [own.arguments | results.details(own) for own in results.all("window", language=code)]
     judging, corpus = results.one("verdict"), extraction.arguments["corpus"]
-    verdicts = [
-        worded_verdict(own, results.languages)
-        for own in results.details(judging)["verdicts"]
-        if own["language"] == code
-    ]
+    stored = results.details(judging)["verdicts"]
+    verdicts = [worded_verdict(own, results.languages) for own in stored if own["language"] == code]
+    conditions = results.details(evidence)["conditions"]
     title = in_words([results.titles.get(name, name) for name in corpus.split("+")])
     lacking = shortfalls(annotation.metrics["tokens"], lexicon.metrics, synthetic=generator is not None)
     headline = {
@@ -74,9 +71,7 @@ def _language(results: StageResults, code: str) -> Language:
         "headline": headline,
         "results": each,
         "alpha": judging.params["gender.verdict.alpha"],
-        "accuracy_intervals": {
-            key: own["accuracy_interval"] for key, own in results.details(evidence)["conditions"].items()
-        },
+        "accuracy_intervals": {key: own["accuracy_interval"] for key, own in conditions.items()},
         "audit": {"metrics": audit.metrics, **results.details(audit)},
         "verdicts": {own["condition"]: own for own in verdicts if not own["includes_animates"]},
         "cross_validation": {own["condition"]: own for own in verdicts if own["includes_animates"]},

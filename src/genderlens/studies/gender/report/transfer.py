@@ -29,8 +29,9 @@ _COLUMNS: dict[str, tuple[TransferTest, TransferKey, str]] = {
     "grammar control": ("grammar", "control", ".1%"),
     "Holm p (grammar)": ("grammar", "p_holm", ".2g"),
 }
-# Each panel's test, key, value under no effect, and title.
-_PANELS: Sequence[tuple[TransferTest, TransferKey, float, str]] = (
+_Panel = tuple[TransferTest, TransferKey, float, str]
+"""A panel's test, key, value under no effect, and title."""
+_PANELS: Sequence[_Panel] = (
     ("shared", "difference", 0.0, "all concepts: the row's gender,\nown vectors minus the column's"),
     ("meaning", "accuracy", 0.5, "where genders differ: follows\nthe row's gender (meaning)"),
     ("grammar", "accuracy", 0.5, "where genders differ: follows\nthe column's gender (grammar)"),
@@ -57,6 +58,7 @@ def transfer_table(transfer: Mapping[str, Sequence[TransferPair]], gender: Mappi
 
 
 def pair_sentence(pair: TransferPair, gender: Mapping[str, Language]) -> str:
+    """Say whose vectors predict a language's gender better, and whether that points to meaning or to grammar."""
     languages = [gender[pair["gender"]], gender[pair["vectors"]]]
     a, b = (language["name"] for language in languages)
     if not (shared := pair["shared"]):
@@ -83,13 +85,10 @@ def pair_sentence(pair: TransferPair, gender: Mapping[str, Language]) -> str:
 
 
 def transfer_figure(transfer: Mapping[str, Sequence[TransferPair]], gender: Mapping[str, Language]) -> Figure:
-    """A row of matrices per condition. Languages that are in no tested pair are left out."""
+    """Draw a row of matrices for each condition. Languages that are in no tested pair are left out."""
     tested = [pair for pairs in transfer.values() for pair in pairs if pair["shared"]]
-    names = {
-        code: language["name"]
-        for code, language in gender.items()
-        if any(code in (pair["gender"], pair["vectors"]) for pair in tested)
-    }
+    codes = {code for pair in tested for code in (pair["gender"], pair["vectors"])}
+    names = {code: language["name"] for code, language in gender.items() if code in codes}
     if not names:
         return notice_figure(_TITLE, "No pair of languages has enough data.")
     side = max(2.9, 0.42 * len(names))
@@ -98,27 +97,19 @@ def transfer_figure(transfer: Mapping[str, Sequence[TransferPair]], gender: Mapp
     panels = figure.subplots(len(transfer), len(_PANELS), squeeze=False, sharex=True, sharey=True)
     for row, (condition, pairs) in zip(panels, transfer.items(), strict=True):
         row[0].set_ylabel(f"{condition}\ngender of")
-        for axes, (test, key, centre, _) in zip(row, _PANELS, strict=True):
-            image = _matrix(axes, pairs, names, test=test, key=key, centre=centre)
+        for axes, panel in zip(row, _PANELS, strict=True):
+            image = _matrix(axes, pairs, names, panel)
     for top, bottom, (*_, title) in zip(panels[0], panels[-1], _PANELS, strict=True):
         top.set_title(title, fontsize=10)
         bottom.set_xlabel("vectors of")
     figure.colorbar(image, ax=panels, format=PercentFormatter(1), shrink=0.6, label="above no difference, or chance")
-    figure.supxlabel(
-        "Balanced accuracy in percent.   * significant after Holm's correction   \u00b7 not tested", size=9
-    )
+    caption = "Balanced accuracy in percent.   * significant after Holm's correction   \u00b7 not tested"
+    figure.supxlabel(caption, size=9)
     return figure
 
 
-def _matrix(
-    axes: Axes,
-    pairs: Sequence[TransferPair],
-    names: Mapping[str, str],
-    *,
-    test: TransferTest,
-    key: TransferKey,
-    centre: float,
-) -> AxesImage:
+def _matrix(axes: Axes, pairs: Sequence[TransferPair], names: Mapping[str, str], panel: _Panel) -> AxesImage:
+    test, key, centre, _ = panel
     places = {code: place for place, code in enumerate(names)}
     values = np.full((len(names), len(names)), np.nan)
     for pair in pairs:

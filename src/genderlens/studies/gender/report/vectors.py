@@ -6,16 +6,14 @@ from typing import Literal
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from genderlens.probing.settings import VerdictSettings
 from genderlens.report.drawing import BLUE, GREY, ORANGE, new_figure
 from genderlens.report.table import Table, with_interval
 from genderlens.storage import Json
 from genderlens.studies.gender.report.figures import scores_figure
-from genderlens.studies.gender.report.summary import USUAL_ALPHA
+from genderlens.studies.gender.report.methods import used_settings
 from genderlens.studies.gender.report.tables import most_gendered, rho_interval
-from genderlens.studies.gender.results import (
-    OwnVectorResults,
-    VectorProbe,
-)
+from genderlens.studies.gender.results import OwnVectorResults, VectorProbe
 
 _CONTROLS: dict[str, Literal["linear_accuracy", "shuffled_accuracy"]] = {
     "linear probe": "linear_accuracy",
@@ -24,6 +22,7 @@ _CONTROLS: dict[str, Literal["linear_accuracy", "shuffled_accuracy"]] = {
 
 
 def vector_tables(sets: Sequence[OwnVectorResults], settings: Json) -> Iterator[Table]:
+    """Yield the tables of the probe and of the dimension, each if any set of vectors has that result."""
     if probes := [(own["name"], own["probe"]) for own in sets if "probe" in own]:
         rows = [
             {
@@ -41,17 +40,12 @@ def vector_tables(sets: Sequence[OwnVectorResults], settings: Json) -> Iterator[
         formats = dict.fromkeys(("accuracy", "majority", "balanced accuracy", *_CONTROLS), ".1%")
         yield Table("vectors-probe", "The probe on your vectors", rows, formats | {"nouns": ",", "p": ".4f"})
     if dimensions := [(own["name"], own["dimension"]) for own in sets if "dimension" in own]:
-        alpha = settings.get("gender.verdict.alpha", USUAL_ALPHA)
-        rows = [
-            {
-                "vectors": name,
-                "nouns": (nouns := found["evaluation"]["nouns"]),
-                **with_interval("rho", found["rho"], rho_interval(found["rho"], nouns, alpha)),
-                "p": found["p_value"],
-                **most_gendered(found),
-            }
-            for name, found in dimensions
-        ]
+        alpha = (used_settings(settings, VerdictSettings) or VerdictSettings()).alpha
+        rows = []
+        for name, found in dimensions:
+            nouns = found["evaluation"]["nouns"]
+            rho = with_interval("rho", found["rho"], rho_interval(found["rho"], nouns, alpha))
+            rows.append({"vectors": name, "nouns": nouns, **rho, "p": found["p_value"], **most_gendered(found)})
         formats = {"nouns": ",", "rho": ".2f", "p": ".2g"}
         yield Table("vectors-dimension", "The gender dimension of your vectors", rows, formats)
         rows = [{"vectors": name, **noun} for name, found in dimensions for noun in found["scores"]]
@@ -59,6 +53,7 @@ def vector_tables(sets: Sequence[OwnVectorResults], settings: Json) -> Iterator[
 
 
 def vector_figures(sets: Sequence[OwnVectorResults]) -> Iterator[tuple[str, Figure]]:
+    """Yield the figures of the probe and of the dimension, with the names of their files."""
     if probes := [(own["name"], own["probe"]) for own in sets if "probe" in own]:
         yield "vectors-probe", _probe_figure(probes)
     if dimensions := [(own["name"], own["dimension"]) for own in sets if "dimension" in own]:

@@ -13,10 +13,7 @@ from genderlens.storage import Json
 from genderlens.studies.gender.report.figures import CONDITION_COLOURS
 from genderlens.studies.gender.report.sentences import TOO_LITTLE_DATA, data_note
 from genderlens.studies.gender.report.tables import withhold
-from genderlens.studies.gender.results import (
-    Language,
-    LanguageVerdict,
-)
+from genderlens.studies.gender.results import Language, LanguageVerdict
 
 _MARKERS = {"effect": ("o", True), "no_effect": ("s", True), "inconclusive": ("o", False)}
 _MOST_LEVEL_LABELS = 6
@@ -40,35 +37,25 @@ def all_verdicts(language: Language) -> list[LanguageVerdict]:
 
 
 def verdict_tables(gender: Mapping[str, Language]) -> Iterator[Table]:
+    """Yield the statistics behind the verdicts and behind their cross-validation, and then the controls."""
     yield _verdict_table(gender, "verdicts", "The statistics over nouns behind each verdict")
     yield _verdict_table(gender, "cross_validation", "Cross-validation over the whole lexicon, which includes animates")
-    rows = [
-        withhold(
-            {"language": language["name"], "condition": condition}
-            | {column: verdict.get(key) for column, (key, _) in _CONTROLS.items()},
-            language,
-            _CONTROLS,
-        )
-        for language in gender.values()
-        for condition, verdict in language["verdicts"].items()
-    ]
+    rows = []
+    for language in gender.values():
+        for condition, verdict in language["verdicts"].items():
+            controls = {column: verdict.get(key) for column, (key, _) in _CONTROLS.items()}
+            rows.append(withhold({"language": language["name"], "condition": condition} | controls, language, controls))
     yield Table("controls", "Controls", rows, {column: spec for column, (_, spec) in _CONTROLS.items()})
 
 
 def _verdict_table(gender: Mapping[str, Language], key: Literal["verdicts", "cross_validation"], title: str) -> Table:
-    formats = (
-        dict.fromkeys(("balanced accuracy", "low", "high", "s.d. over seeds"), ".1%")
-        | dict.fromkeys(("p", "Holm p"), ".4f")
-        | {"smallest effect": ".1%"}
-    )
+    formats = dict.fromkeys(("balanced accuracy", "low", "high", "s.d. over seeds"), ".1%")
+    formats |= {"p": ".4f", "Holm p": ".4f", "smallest effect": ".1%"}
     rows = []
     for language in gender.values():
         for condition, verdict in language[key].items():
-            figures = (
-                verdict["balanced_accuracy"],
-                *verdict["interval"],
-                *map(verdict.get, ("seed_sd", "p_value", "corrected_p_value", "smallest_effect")),
-            )
+            others = map(verdict.get, ("seed_sd", "p_value", "corrected_p_value", "smallest_effect"))
+            figures = (verdict["balanced_accuracy"], *verdict["interval"], *others)
             row: Json = {"language": language["name"], "condition": condition, "verdict": verdict["verdict"]}
             row |= {"nouns": verdict["nouns"], **dict(zip(formats, figures, strict=True))}
             rows.append(withhold(row, language, formats))
@@ -76,6 +63,7 @@ def _verdict_table(gender: Mapping[str, Language], key: Literal["verdicts", "cro
 
 
 def verdict_figure(gender: Mapping[str, Language], *, margin: float) -> Figure:
+    """Draw each balanced accuracy with its interval and verdict, over the shaded `margin` above chance."""
     size = (max(8, 1.15 * len(gender)), 4.8)
     figure, (axes,) = new_figure("Can an inanimate noun's gender be predicted from its contexts?", size=size)
     band = axes.axhspan(0.5, 0.5 + margin, color=GREY, alpha=0.15, linewidth=0, label="within the margin of chance")
@@ -96,9 +84,9 @@ def verdict_figure(gender: Mapping[str, Language], *, margin: float) -> Figure:
         axes.axvline(x - 0.5, color=GREY, alpha=0.25, linewidth=0.8)
     axes.set_xticks(range(len(gender)), [language["name"] for language in gender.values()], parse_math=False)
     axes.xaxis.remove_overlapping_locs = False
-    upright = len(places) > _MOST_LEVEL_LABELS
-    axes.set_xticks(list(places), places.values(), minor=True, fontsize=7 if upright else 9, rotation=90 * upright)
-    axes.tick_params(axis="x", which="major", length=0, pad=46 if upright else 22)
+    font, rotation, pad = (7, 90, 46) if len(places) > _MOST_LEVEL_LABELS else (9, 0, 22)
+    axes.set_xticks(list(places), places.values(), minor=True, fontsize=font, rotation=rotation)
+    axes.tick_params(axis="x", which="major", length=0, pad=pad)
     axes.set(xlim=(-0.5, len(gender) - 0.5), ylabel="balanced accuracy, with its interval over nouns")
     axes.set_ylim(min(0.4, axes.get_ylim()[0]), 1.02)
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))

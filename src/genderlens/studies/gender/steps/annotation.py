@@ -38,10 +38,8 @@ def extract(context: Context) -> Outcome:
     """Read the corpus into plain paragraphs, or into checked CoNLL-U."""
     from genderlens.corpus.running.extraction import extract_corpus
 
-    corpora, annotated = (
-        zip(context.inputs["corpus"], context.arguments["include"], strict=True),
-        context.arguments["annotated"],
-    )
+    corpora = zip(context.inputs["corpus"], context.arguments["include"], strict=True)
+    annotated = context.arguments["annotated"]
     output, limit = context.output / EXTRACTED[annotated], context.params["gender.max_words"]
     totals, dropped = extract_corpus(corpora, output, max_words=limit, annotated=annotated)
     return Outcome(totals, dropped=dropped)

@@ -54,15 +54,10 @@ def embed(context: Context) -> Outcome:
     else:
         sentences = condition_sentences(shards, condition)
     settings = context.params["gender.skipgram"]
-    vectors, losses = train_skipgram(
-        sentences,
-        settings.model_copy(update={"seed": settings.seed + context.arguments.get("repeat", 0)}),
-        window=context.arguments["window"],
-        threads=context.threads,
-        scratch=context.output,
-        progress=context.progress,
-        watch=context.watch,
-    )
+    settings = settings.model_copy(update={"seed": settings.seed + context.arguments.get("repeat", 0)})
+    window, threads = context.arguments["window"], context.threads
+    hooks: Json = {"progress": context.progress, "watch": context.watch, "scratch": context.output}
+    vectors, losses = train_skipgram(sentences, settings, window=window, threads=threads, **hooks)
     save_vectors(vectors, context.output / VECTORS)
     return Outcome({"vocabulary": len(vectors), "loss": losses[-1]}, curve_by_epoch(losses))
 
@@ -115,9 +110,8 @@ def find_dimension(context: Context) -> Outcome:
     result = run_dimension(*nouns.evaluation, nouns.dev, settings, progress=context.progress)
     by_split = [{nouns.evaluated[row].word: score for row, score in each.items()} for each in result.scores_by_split]
     ranking = ranked_nouns(nouns.evaluated, result.scores, top=settings.top)
-    return Outcome(
-        result.metrics, result.curve, details={"splits": result.splits, **ranking, "scores_by_split": by_split}
-    )
+    details = {"splits": result.splits, **ranking, "scores_by_split": by_split}
+    return Outcome(result.metrics, result.curve, details=details)
 
 
 @Step(
@@ -146,10 +140,8 @@ def choose_window(context: Context) -> Outcome:
     result = choose_windows(candidates, feminine, dev, permutations=permutations, seed=seed)
     ranking = ranked_nouns(nouns, result.scores, top=context.params["gender.dimension.top"])
     chosen = Counter(split["window"] for split in result.splits)
-    metrics = result.probe | {
-        "rho_p_value" if name == "p_value" else name: own for name, own in result.dimension.items()
-    }
-    metrics |= {f"times_selected_w{window}": chosen[window] for window in candidates}
+    dimension = {"rho_p_value" if name == "p_value" else name: value for name, value in result.dimension.items()}
+    metrics = result.probe | dimension | {f"times_selected_w{window}": chosen[window] for window in candidates}
     details = {"probe": result.probe, "dimension": result.dimension, **ranking, "splits": result.splits}
     return Outcome(metrics, accuracy_curve(result.splits), details=details)
 
@@ -169,12 +161,10 @@ def weigh(context: Context) -> Outcome:
 
     conditions, windows = context.arguments["conditions"], len(context.arguments["windows"])
     vectors, stored = iter(context.inputs["vectors"]), map(_predictions, context.inputs["predictions"])
-    results = {}
+    repeats, results = len(context.inputs["vectors"]) // len(conditions), {}
     for done, condition in enumerate(conditions, 1):
         with denormals_flushed():
-            seeds = [
-                load_nouns(context, path) for path in islice(vectors, len(context.inputs["vectors"]) // len(conditions))
-            ]
+            seeds = [load_nouns(context, path) for path in islice(vectors, repeats)]
             results[condition] = _evidence(context, seeds, [np.concatenate([*islice(stored, windows)]) for _ in seeds])
         context.progress(done, len(conditions))
     metrics = {f"{name}.balanced_accuracy": each["sweep"]["balanced_accuracy"] for name, each in results.items()}

@@ -31,9 +31,8 @@ def judge_all(context: Context) -> Outcome:
     details = [verdict | found[test]["controls"] for test, verdict in verdicts.items()]
     details += _family(context, wider, animates=True).values()
     counts = Counter(verdict["verdict"] for verdict in verdicts.values())
-    return Outcome(
-        {name: counts[name] for name in ("effect", "no_effect", "inconclusive")}, details={"verdicts": details}
-    )
+    metrics = {name: counts[name] for name in ("effect", "no_effect", "inconclusive")}
+    return Outcome(metrics, details={"verdicts": details})
 
 
 def _family(context: Context, found: Mapping[_Test, Json], *, animates: bool) -> dict[_Test, Json]:
@@ -79,9 +78,8 @@ def transfer(context: Context) -> Outcome:
 
 
 def _shortfalls(context: Context) -> dict[str, list[Shortfall]]:
-    sizes = (
-        [json.loads(path.read_bytes()) for path in context.inputs[role]] for role in ("annotations", "lexicon_metrics")
-    )
+    roles = ("annotations", "lexicon_metrics")
+    sizes = ([json.loads(path.read_bytes()) for path in context.inputs[role]] for role in roles)
     return {
         code: shortfalls(annotation["tokens"], lexicon, synthetic=code in context.arguments["synthetic"])
         for code, annotation, lexicon in zip(context.arguments["languages"], *sizes, strict=True)

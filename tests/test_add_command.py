@@ -10,6 +10,7 @@ from genderlens.corpus.conllu import read_conllu
 from genderlens.diachronic.counts.corpora import count_corpus
 from genderlens.diachronic.pairs import read_pair_table
 from genderlens.morphology.wordlists import read_gendered_words
+from genderlens.pipeline.dvc import commands as dvc
 from genderlens.pipeline.dvc.files import dvc_hash
 from genderlens.studies.registry import open_workspace
 from genderlens.workspace.preparation import Request, edited_params
@@ -21,22 +22,39 @@ from support.study import Params
 CATALAN = ("language", "ca", "--treebank", "UD_Catalan-AnCora")
 
 
+@pytest.fixture(scope="module")
+def own_files(tmp_path_factory):
+    write_own_files(root := tmp_path_factory.mktemp("own"))
+    return root
+
+
+@pytest.fixture(scope="module")
+def versioned(own_files, tmp_path_factory):
+    root = shutil.copytree(own_files, tmp_path_factory.mktemp("versioned"), dirs_exist_ok=True)
+    open_workspace(root).lay_out()
+    dvc.initialise(root)
+    dvc.track_data(root)
+    return root
+
+
 @pytest.fixture
-def add(command, tmp_path):
-    write_own_files(tmp_path)
+def add(command, own_files, tmp_path):
+    shutil.copytree(own_files, tmp_path, dirs_exist_ok=True)
     return lambda *arguments, **options: command("add", *arguments, **options)
 
 
 @pytest.fixture
-def workspace(tmp_path):
-    return open_workspace(tmp_path)
+def workspace(versioned, tmp_path):
+    """A workspace that DVC has been set up in, which takes seconds. One test starts from a bare folder instead."""
+    return open_workspace(shutil.copytree(versioned, tmp_path, dirs_exist_ok=True))
 
 
 def files(root):
     return {path: path.read_bytes() for path in root.rglob("*") if path.is_file() and ".genderlens" not in path.parts}
 
 
-def test_a_dated_corpus_is_previewed_sized_and_versioned(add, workspace):
+def test_a_dated_corpus_is_previewed_sized_and_versioned(add, tmp_path):
+    workspace = open_workspace(tmp_path)
     shutil.move("speeches.xlsx", "Él dijo; $(x).XLSX")
     out, err = add("corpus", "Él dijo; $(x).XLSX", "--words", "Clerk,clerks", "--licence", "CC0")
     preview = " ".join(out.split())

@@ -17,6 +17,8 @@ from support.study import mlflow_runs, new_workspace
 
 YEARS = list(range(2000, 2006))
 QUICK = ("--set=bias.nulls.replicates=19", "--set=bias.trajectories={draws: 20, top: 1}")
+ROUGH = "--set=bias.smoothing={warm_up_steps: 5, steps: 5}"
+"""For tests that look at no number of the fit."""
 
 
 @pytest.fixture
@@ -44,7 +46,7 @@ def test_a_planted_shift_is_found_and_dated(bias, capsys):
     assert (np.less(clerk["low"], clerk["mean"]) & np.less(clerk["mean"], clerk["high"])).all()
     assert (missing["mean"], missing["low"], missing["high"]) == ([], [], [])
     assert "'clerks' does not occur, and has no trajectory (near matches: clerk)" in err
-    assert main(["bias", "corpus.csv", "--words=clerk"]) == 0
+    assert main(["bias", "corpus.csv", "--words=clerk", QUICK[0]]) == 0
     assert f"{clerk['mean'][-1]:+.2f}" in capsys.readouterr().out
 
 
@@ -80,35 +82,35 @@ def test_bad_input_gets_one_message_before_any_fit(bias, table, arguments, cause
 
 def test_other_words_reuse_the_fit_until_the_corpus_or_a_setting_changes(bias, monkeypatch):
     append("2001,rain hail sleet rain hail\n2004,she quilt ward\n")
-    small = "--set=bias.counts.vocabulary=20"
-    first, err = bias(small)
+    small = ("--set=bias.counts.vocabulary=20", ROUGH)
+    first, err = bias(*small)
     assert "Fitting" in err
-    assert all("Reusing" in bias(small, words=words)[1] for words in ("nurse,hail", "nurse,unheard"))
-    rare, err = bias(small, words="quilt")
+    assert all("Reusing" in bias(*small, words=words)[1] for words in ("nurse,hail", "nurse,unheard"))
+    rare, err = bias(*small, words="quilt")
     assert "Fitting" in err and "'quilt' occurs only 1 time" in err
     assert len(rare["words"]["quilt"]["mean"]) == len(YEARS)
-    assert bias(small)[0] == first
+    assert bias(*small)[0] == first
 
     for model in Path("cache").rglob("model.npz"):
         model.write_bytes(b"cut short")
-    assert bias(small)[0] == first
-    assert "Fitting" in bias(small, "--method=point")[1]
+    assert bias(*small)[0] == first
+    assert "Fitting" in bias(*small, "--method=point")[1]
     append("2005,rain wind\n")
     monkeypatch.setattr(fit_cache, "MOST_BYTES", 1)
-    assert "Fitting" in bias(small)[1]
+    assert "Fitting" in bias(*small)[1]
     assert len(list(Path("cache").rglob("model.npz"))) == 1
 
 
 def test_a_pipe_is_read_and_nothing_is_kept_on_request(bias):
     os.mkfifo("pipe")
     threading.Thread(target=Path("pipe").write_text, args=[Path("corpus.csv").read_text()], daemon=True).start()
-    assert bias("--no-cache", corpus="pipe")[0]["years"] == YEARS
+    assert bias("--no-cache", ROUGH, corpus="pipe")[0]["years"] == YEARS
     assert not Path("cache/genderlens").exists()
 
 
 def test_a_cache_that_cannot_be_written_only_costs_a_warning(bias):
     Path("cache").touch()
-    result, err = bias()
+    result, err = bias(ROUGH)
     assert result["years"] == YEARS
     assert "this fit will not be kept" in err
 

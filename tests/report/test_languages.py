@@ -21,7 +21,7 @@ def study(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def summary(study):
-    return study.report()
+    return study.report(saved=["figure-2"])
 
 
 @pytest.fixture(scope="module")

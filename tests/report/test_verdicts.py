@@ -16,7 +16,7 @@ def study(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def summary(study):
-    return study.report()
+    return study.report(saved=["figure-verdicts"])
 
 
 def test_holm_spans_the_languages_with_enough_data(summary):
@@ -35,12 +35,13 @@ def test_no_effect_needs_a_probe_that_finds_agreement(summary):
 def test_each_verdict_is_the_same_sentence_everywhere(study, summary):
     page = html.unescape((study.root / "results" / "report.html").read_text("utf-8"))
     runs = {run.name: run for run in study.runs("verdict")}
+    printed = report_of(summary).terminal()
     assert len(runs) == 3 * 2 * 2
     for code, language in summary["gender"].items():
         for key, name in (("verdicts", "verdict"), ("cross_validation", "cross-validation")):
             for condition, verdict in language[key].items():
                 text, tags = verdict["sentence"], runs[f"{code}/{condition}/{name}"].tags
-                assert page.count(text) == report_of(summary).terminal().count(text) == 1
+                assert page.count(text) == printed.count(text) == 1
                 assert (tags["verdict"], tags["verdict_sentence"]) == (verdict["verdict"], text)
                 assert ("including animates" in text) == (key == "cross_validation")
 

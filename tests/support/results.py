@@ -17,9 +17,9 @@ from genderlens.probing.splits import make_splits, save_splits
 from genderlens.probing.statistics import Candidate, dimension_metrics, majority_accuracies, mean_scores, probe_metrics
 from genderlens.progress import silent
 from genderlens.report.page import SUMMARY_FORMAT
+from genderlens.studies.gender.report.section import GenderSection
 from genderlens.studies.gender.steps.experiments import PREDICTIONS_FORMAT, accuracy_curve, choose_window, ranked_nouns
 from genderlens.studies.gender.steps.verdicts import judge_all
-from genderlens.studies.gender.study import GENDER
 from genderlens.studies.registry import open_workspace
 from genderlens.workspace.report_step import write_report
 
@@ -85,12 +85,17 @@ class GeneratedStudy:
             self._evidence(code, conditions, len(nouns))
         self._verdict()
 
-    def report(self):
-        """Write results/, and return the summary."""
+    def report(self, saved=None):
+        """Write results/, and return the summary. Every figure is made, but `saved` can name the only ones to write."""
+
+        class Section(GenderSection):
+            def figures(self):
+                return ((name, figure) for name, figure in super().figures() if saved is None or name in saved)
+
         inputs = {"records": [self._path(stage, "record.json") for stage in self.records]}
         arguments = {"languages": {code: NAMES[code] for code in self.codes}, "titles": {}, "credits": []}
         context = Context(inputs, {}, arguments, self.root / "results", self.root / ".genderlens", 1, silent)
-        write_report([GENDER.section], open_workspace(self.root).steps, context)
+        write_report([lambda: Section], open_workspace(self.root).steps, context)
         return SUMMARY_FORMAT.read(self.root / "results" / "summary.json")
 
     def runs(self, stage):

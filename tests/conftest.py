@@ -1,5 +1,8 @@
+import io
 import os
 import signal
+import subprocess
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -8,6 +11,9 @@ from hypothesis import HealthCheck, settings
 from genderlens.cli import main
 from genderlens.pipeline.environment import configure
 
+RELEASE = "f73ca3c"
+
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of the many commands would compile the package again
 for name in list(os.environ):
     if name.startswith(("GENDERLENS_", "AWS_")) or name in ("MLFLOW_TRACKING_URI", "PREFECT_API_URL"):
         del os.environ[name]
@@ -18,12 +24,16 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Slow files go early, so that the workers end together.
+    """Tests that start a file server are marked. Slow files go early, so that the workers end together.
 
     While one worker runs the study `finished`, the others get files that need neither it nor the code that it compiles.
     """
-    order = ("test_installed", "test_browser", "corpus", "probing", "embeddings", "test_manual", "end_to_end")
+    for item in items:
+        if "server" in item.fixturenames:
+            item.add_marker("server")
+    order = ("test_upgrade", "test_browser", "corpus", "probing", "embeddings", "end_to_end")
     places = {name: place for place, name in enumerate(order)}
     items.sort(key=lambda item: places.get(item.path.stem, places.get(item.path.parent.name, len(order))))
 
@@ -34,6 +44,18 @@ def mirror():
     if not path.is_dir():
         pytest.skip("needs the real corpora in ../shared/data")
     return path
+
+
+@pytest.fixture(scope="session")
+def release(tmp_path_factory):
+    """The files of the last release, from git's history."""
+    archive = subprocess.run(["git", "archive", RELEASE], cwd=Path(__file__).parents[1], capture_output=True)
+    if archive.returncode:
+        pytest.skip(f"needs commit {RELEASE} in git's history")
+    folder = tmp_path_factory.mktemp("release")
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(folder, filter="data")
+    return folder
 
 
 @pytest.fixture

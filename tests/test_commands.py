@@ -1,5 +1,7 @@
 """The commands that need no study."""
 
+import pytest
+
 from genderlens.corpus.conllu import format_conllu
 from genderlens.corpus.settings import SyntheticSettings
 from genderlens.corpus.synthetic import SyntheticLanguage
@@ -34,3 +36,24 @@ def test_a_bad_setting_is_refused_before_anything_is_written(command, tmp_path):
     assert done.err.startswith("Error: gender.probe.epochs cannot be 0")
     assert len(done.err.splitlines()) == 1
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    "name", ["results/figures/mine.png", "artifacts/x", "flows/studies.py", "data.dvc", "dvc.lock"]
+)
+def test_a_file_that_a_run_would_replace_is_refused_before_anything_is_written(command, tmp_path, write, name):
+    path = write(name, "mine")
+    (error,) = command("run", status=2).err.splitlines()
+    assert "was not written by genderlens" in error
+    assert [file for file in tmp_path.rglob("*") if file.is_file()] == [path]
+    assert path.read_text() == "mine"
+
+
+def test_a_clusters_address_that_is_none_is_refused(command):
+    assert "such as tcp://" in command("run", "--set=cluster=head-node", status=2).err
+
+
+def test_status_needs_a_workspace_but_no_run(command):
+    assert "is no workspace" in command("status", status=2).err
+    command("init")
+    assert "  report: it has never run" in command("status").out

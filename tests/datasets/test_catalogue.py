@@ -3,6 +3,7 @@
 import gzip
 import lzma
 import re
+from functools import cache, partial
 
 import pytest
 
@@ -45,10 +46,11 @@ def test_the_gender_study_of_paper_verifies_all_that_it_reads(tmp_path):
 def test_the_mirror_holds_what_a_download_gives(mirror, name):
     dataset = load_catalogue().datasets[name]
     path, download = mirror / dataset.mirror.path, dataset.download
-    assert checksum(path, dataset.mirror.checksum.partition(":")[0], include=dataset.include) == dataset.mirror.checksum
+    found = cache(partial(checksum, path, include=dataset.include))
+    assert found(dataset.mirror.checksum.partition(":")[0]) == dataset.mirror.checksum
     if download and name != "northeuralex":  # of which the mirror has an extract
         expected = download.convert.checksum if download.convert else download.checksum
-        assert checksum(path, "content", include=dataset.include) == expected.replace("sha256:", "content:")
+        assert found("content") == expected.replace("sha256:", "content:")
 
 
 @pytest.mark.parametrize("name", ["eltec-es", "ud-es-ancora-dev", "ud-es-ancora-test", "garg-occupations", "weat"])

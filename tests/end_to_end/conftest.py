@@ -1,10 +1,13 @@
 import shutil
+from contextlib import suppress
 from types import SimpleNamespace
 
 import pytest
+import requests
 from filelock import FileLock
 
-from support.study import IDENTITY, call, small_workspace
+from genderlens.execution.servers import DEPLOYMENT_SERVICES
+from support.study import IDENTITY, call, free_port, in_background, small_workspace, wait_until
 
 
 @pytest.fixture(scope="session")
@@ -24,6 +27,31 @@ def finished(tmp_path_factory, worker_id):
             shutil.copytree(root, snapshot)  # no reader's temporary files come and go in it while it is copied
             printed.write_text(output.stdout, "utf-8")
     return SimpleNamespace(root=root, snapshot=snapshot, printed=printed.read_text("utf-8"))
+
+
+@pytest.fixture(scope="session")
+def shared_prefect(tmp_path_factory):
+    """The environment of a run on a Prefect server that many tests share, since one takes long to start."""
+    home, port = tmp_path_factory.mktemp("prefect"), free_port()
+    env = {"PREFECT_HOME": str(home), "PREFECT_API_URL": f"http://127.0.0.1:{port}/api", "no_proxy": "127.0.0.1"}
+    idle = {f"PREFECT_SERVER_SERVICES_{name}_ENABLED": "false" for name in DEPLOYMENT_SERVICES}
+    start = ("prefect", "server", "start", "--host=127.0.0.1", f"--port={port}", "--no-ui", "--analytics-off")
+
+    def answers():
+        with suppress(requests.ConnectionError):
+            return requests.get(f"{env['PREFECT_API_URL']}/health", timeout=30).ok
+
+    with in_background(home, *start, log=home / "server.log", env=env | idle):
+        wait_until(answers, "Prefect's server")
+        yield env
+
+
+@pytest.fixture
+def prefect_api(shared_prefect, monkeypatch):
+    """Runs in this test use the shared server, and start none of their own."""
+    for name, value in shared_prefect.items():
+        monkeypatch.setenv(name, value)
+    return shared_prefect["PREFECT_API_URL"]
 
 
 @pytest.fixture

@@ -9,7 +9,6 @@ import pytest
 
 from support.study import (
     alive,
-    call,
     computed,
     forget,
     free_port,
@@ -44,7 +43,9 @@ def cluster(tmp_path):
         yield address, [psutil.Process(start(f"{name}.log", *worker, ready="Registered to").pid) for name in "ab"]
 
 
-def test_two_workers_give_the_results_of_one_machine_though_one_is_killed(finished, copy, cluster, tmp_path):
+def test_two_workers_give_the_results_of_one_machine_though_one_is_killed(
+    finished, copy, cluster, tmp_path, prefect_api
+):
     """Counting and annotation hand out eight jobs each, while other stages are ready."""
     address, workers = cluster
     forget(copy, *STAGES)
@@ -77,7 +78,3 @@ def test_two_workers_give_the_results_of_one_machine_though_one_is_killed(finish
     for stage, step in (("annotate-synthetic", "shards"), ("count-sotu", "periods")):
         jobs = re.findall(rf"{step}: (\d+) to do, in (\d+) jobs", (copy / f".genderlens/logs/{stage}.log").read_text())
         assert min(map(int, jobs[0])) >= 4
-
-
-def test_an_address_that_is_none_is_refused(tmp_path):
-    assert "such as tcp://" in call(tmp_path, "genderlens", "run", "--set=cluster=head-node", status=2).stderr

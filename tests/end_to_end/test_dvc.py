@@ -6,7 +6,7 @@ from genderlens.config.yamlfile import plain, read_yaml
 from support.study import call, commit, forget, mlflow_runs, output_hashes, result_runs, small_workspace
 
 
-def test_fetch_readies_a_new_workspace_for_plain_dvc(tmp_path):
+def test_fetch_readies_a_new_workspace_for_plain_dvc(tmp_path, prefect_api):
     root = small_workspace(tmp_path).root
     call(root, "genderlens", "fetch")
     assert {path.name for path in (root / "artifacts").iterdir()} == {"check", "fetch-sotu", "generate-synthetic"}

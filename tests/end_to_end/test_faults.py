@@ -61,7 +61,7 @@ def test_a_full_disk_is_named_and_harms_nothing(finished, small_disk, tmp_path):
     assert output_hashes(root) == hashes
 
 
-def test_languages_whose_downloads_fail_are_named_and_the_other_goes_on(copy, server):
+def test_languages_whose_downloads_fail_are_named_and_the_other_goes_on(copy, server, prefect_api):
     server.files |= {"cut.txt": b"word " * 200_000, "wrong.txt": b"word"}
     server.cut_after = 70_000
     generated = {"train": ["broken"], "test": ["synthetic"], "wordlist": "synthetic", "wordlist_code": "synthetic"}

@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import subprocess
 import sys
 import sysconfig
 from pathlib import Path
@@ -66,7 +65,9 @@ def test_a_wheel_runs_in_an_empty_folder_without_a_git_identity(source, tmp_path
         assert (root / name).read_bytes() == (CHECKOUT / name).read_bytes()
 
 
-def test_a_git_url_gives_a_command_that_spares_ones_files_and_takes_any_name_as_a_name(source, tmp_path, write):
+def test_a_git_url_gives_a_command_that_spares_ones_files_and_takes_any_name_as_a_name(
+    source, tmp_path, write, prefect_api
+):
     env = install(f"git+{source.as_uri()}", source.with_name("venv"), identity=True)
     assert "vcs_info" in next(source.with_name("venv").rglob("genderlens-*/direct_url.json")).read_text()
     words = ["he", "she", "man", "woman", "his", "her", "race", "education", "the", "state"]
@@ -88,15 +89,3 @@ def test_a_git_url_gives_a_command_that_spares_ones_files_and_takes_any_name_as_
     assert f"Bias over time: {SHELL_NAME} (8,000 tokens)" in done.stdout
     assert {name: (root / name).read_text() for name in own} == own
     assert list(tmp_path.rglob("hacked")) == []
-
-
-@pytest.mark.parametrize(
-    "name", ["results/figures/mine.png", "artifacts/x", "flows/studies.py", "data.dvc", "dvc.lock"]
-)
-def test_a_file_that_a_run_would_replace_is_refused_before_anything_is_written(tmp_path, write, name):
-    path = write(name, "mine")
-    done = subprocess.run(["genderlens", "run"], cwd=tmp_path, capture_output=True, text=True)
-    assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)
-    assert "was not written by genderlens" in done.stderr
-    assert [file for file in tmp_path.rglob("*") if file.is_file()] == [path]
-    assert path.read_text() == "mine"

@@ -1,7 +1,8 @@
-from support.reports import report_of
+from support.reports import report_of, svg_only
 from support.study import mlflow_runs, summary
 
 
+@svg_only()
 def test_corpus_text_stays_text(finished, tmp_path):
     results = summary(finished.root)
     language = results["gender"]["synthetic"]

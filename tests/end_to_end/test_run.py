@@ -44,7 +44,7 @@ def test_optuna_holds_a_study_for_each_split(finished):
     assert [study.n_trials for study in optuna.get_all_study_summaries(storage)] == [4] * 10
 
 
-def test_a_probe_setting_reruns_only_probes_and_what_follows(copy):
+def test_a_probe_setting_reruns_only_probes_and_what_follows(copy, prefect_api):
     def written():
         return {path: path.stat().st_mtime_ns for path in copy.glob("artifacts/*/record.json")}
 

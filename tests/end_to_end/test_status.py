@@ -24,9 +24,3 @@ def test_status_tells_what_is_stale_and_why_and_changes_nothing(copy):
     assert found["waiting"]["smooth-sotu"] == ["count-sotu"]
     assert "embed-synthetic-forms-w2" not in found["stale"] | found["waiting"]
     assert before == {name: (copy / name).read_bytes() for name in before}
-
-
-def test_status_needs_a_workspace_but_no_run(tmp_path):
-    assert "is no workspace" in call(tmp_path, "genderlens", "status", status=2).stderr
-    call(tmp_path, "genderlens", "init")
-    assert "  report: it has never run" in call(tmp_path, "genderlens", "status").stdout

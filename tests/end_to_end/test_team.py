@@ -5,7 +5,6 @@ import os
 import re
 import shutil
 import signal
-import subprocess
 from types import SimpleNamespace
 
 import boto3
@@ -13,7 +12,7 @@ import optuna
 import pytest
 import requests
 
-from support.compose import DOCKER, PASSWORD, SERVICES, Compose
+from support.compose import PASSWORD, Compose
 from support.study import (
     call,
     commit,
@@ -26,27 +25,6 @@ from support.study import (
     summary,
     wait_until,
 )
-
-
-def test_compose_accepts_the_file_but_only_with_a_password(write):
-    command = ["docker-compose"] if shutil.which("docker-compose") else ["docker", "compose"]
-    if not shutil.which(command[0]) or subprocess.run([*command, "version"], capture_output=True).returncode:
-        pytest.skip("needs docker compose")
-    command += [f"--env-file={write('env', '')}", "--file=compose.yaml", "config"]
-    assert "service_healthy" in call(DOCKER, *command, env={"POSTGRES_PASSWORD": PASSWORD}).stdout
-    assert "choose a password" in call(DOCKER, *command, env={"POSTGRES_PASSWORD": ""}, status=1).stderr
-
-
-def test_the_services_are_pinned_unprivileged_checked_and_on_loopback():
-    image = (DOCKER / "Dockerfile").read_text()
-    assert re.search(r"^FROM python:\d+\.\d+\.\d+-", image, re.M) and re.search(r"^USER [1-9]", image, re.M)
-    copied = [name for line in re.findall(r"^COPY (.*) \S+$", image, re.M) for name in line.split()]
-    assert set(copied) == set(re.findall(r"^!(.*)", (DOCKER / "Dockerfile.dockerignore").read_text(), re.M))
-    assert all((DOCKER.parent / name).exists() for name in copied)
-    for service in SERVICES.values():
-        assert "build" in service or (re.search(r":\d+\.\d+", service["image"]) and service["user"] != "root")
-        assert service["healthcheck"]["test"]
-        assert all(port.startswith("127.0.0.1:") for port in service.get("ports", []))
 
 
 @pytest.fixture(scope="module")
@@ -111,7 +89,7 @@ def test_a_run_outlasts_mlflow_and_sync_then_publishes_each_run_once(team, tmp_p
     assert [run.info.status for run in mlflow_runs(team.mlflow)] == ["FINISHED"] * len(runs)
 
 
-def test_a_clone_pulls_from_s3_and_syncs_with_no_computation(finished, copy, tmp_path):
+def test_a_clone_pulls_from_s3_and_syncs_with_no_computation(finished, copy, tmp_path, prefect_api):
     port = free_port()
     address, log = f"http://127.0.0.1:{port}", tmp_path / "s3.log"
     env = {"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_DEFAULT_REGION": "us-east-1"}

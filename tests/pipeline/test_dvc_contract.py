@@ -5,6 +5,8 @@ import shutil
 from types import SimpleNamespace
 
 import pytest
+from dvc.repo import Repo
+from dvc.utils.serialize import _yaml, modify_yaml
 
 from genderlens.config.yamlfile import format_yaml
 from genderlens.pipeline.dvc import commands, files
@@ -90,19 +92,27 @@ def test_the_lock_that_a_killed_dvc_leaves_is_understood_and_freed(copy):
     assert not lock.exists()
 
 
-def test_a_remote_is_seen_and_telemetry_is_off(copy):
-    from dvc.repo import Repo
+def test_telemetry_is_off_with_git_and_without(ran, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    commands.initialise(tmp_path)
+    monkeypatch.undo()
+    for root, no_scm in ((ran.root, False), (tmp_path, True)):
+        with Repo(str(root)) as repo:
+            assert [repo.config["core"][key] for key in ("analytics", "check_update", "no_scm")] == [
+                False,
+                False,
+                no_scm,
+            ]
 
+
+def test_a_remote_is_seen(copy):
     assert not files.has_remote(copy)
     with Repo(str(copy)) as repo, repo.config.edit() as config:
-        assert (repo.config["core"]["analytics"], repo.config["core"]["check_update"]) == (False, False)
         config["remote"]["team"] = {"url": str(copy / "elsewhere")}
     assert files.has_remote(copy)
 
 
 def test_the_parser_that_we_replace_is_the_one_that_dvc_rewrites_its_lock_file_with(copy, monkeypatch):
-    from dvc.utils.serialize import _yaml, modify_yaml
-
     calls, before = [], (copy / "dvc.lock").read_bytes()
     monkeypatch.setattr(_yaml, "parse_yaml_for_update", lambda *given: calls.append(given) or _yaml.parse_yaml(*given))
     with modify_yaml(str(copy / "dvc.lock")):

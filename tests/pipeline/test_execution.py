@@ -3,15 +3,14 @@ import shutil
 import pytest
 
 from genderlens.errors import InputError
-from genderlens.execution.cluster import job_count
 from genderlens.execution.stage_command import execute
 from genderlens.pipeline.dvc.files import format_dvcfile
-from support.study import PACKAGE, call, small_workspace
+from support.study import PACKAGE, PROFILES, SMALL, call, new_workspace, small_workspace
 
 
 @pytest.mark.parametrize("changed", ["gender.tagger.epochs", "train.conllu"])
 def test_a_stage_fails_if_what_it_uses_changes_while_it_runs(tmp_path, changed):
-    workspace = small_workspace(tmp_path)
+    workspace = new_workspace(tmp_path, PROFILES["embedded"], SMALL, {"gender.synthetic.sentences": 100})
     params = workspace.params_file().validated()
     stages = workspace.graph(params).stages
     execute(workspace, stages["generate-synthetic"], params, threads=1, progress=print)
@@ -46,4 +45,6 @@ def test_what_check_parsed_serves_a_stage_only_while_the_code_is_the_same(tmp_pa
     ("shards", "threads", "jobs"), [(2000, 0, 64), (2000, 1, 64), (2000, 100, 400), (20, 1, 20), (20, 100, 20)]
 )
 def test_a_cluster_that_has_yet_to_grow_gets_enough_jobs_to_grow_for(shards, threads, jobs):
+    from genderlens.execution.cluster import job_count  # here, as it takes seconds to import Prefect
+
     assert job_count(shards, threads=threads) == jobs

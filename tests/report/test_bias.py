@@ -8,7 +8,7 @@ from genderlens.studies.bias.report.sentences import bias_warnings
 from genderlens.studies.bias.report.summary import upgraded
 from genderlens.studies.bias.report.tables import bias_results, bias_tables
 from genderlens.studies.bias.report.terms import period_name
-from support.reports import report_of
+from support.reports import report_of, svg_only
 
 TESTED = {"direction": {"changed": {"p_value": 0.5}}, "window": None, "window_reason": "it is too short."}
 
@@ -50,6 +50,7 @@ def bias(stored):
     return upgraded(stored)
 
 
+@svg_only()
 def test_a_summary_of_the_first_release_still_renders(stored, bias, tmp_path):
     summary = {"warnings": list(bias_warnings(bias)), "gender": {}, "bias": stored, "credits": [], "settings": {}}
     report_of(summary).save(tmp_path)

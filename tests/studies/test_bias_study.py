@@ -19,6 +19,7 @@ from genderlens.studies.bias.steps import EXPLORER_INDEX
 from genderlens.studies.registry import open_workspace
 from genderlens.workspace.preparation import Request, edited_params
 from support.handmade import PAIRS, dated_table
+from support.reports import svg_only
 from support.study import new_workspace, summary
 
 SHARES = {"engineer": 0.1, "steel": 0.2, "bridge": 0.1, "nurse": 0.9, "ward": 0.8, "linen": 0.7}
@@ -66,8 +67,9 @@ def studied(tmp_path_factory):
     (root / "data" / "pairs.tsv").write_text("male\tfemale\n" + "".join("\t".join(pair) + "\n" for pair in PAIRS))
     workspace = new_workspace(root, SETTINGS)
     params = workspace.params_file().validated()
-    for stage in workspace.graph(params).stages.values():
-        execute(workspace, stage, params, threads=1, progress=silent)
+    with svg_only():
+        for stage in workspace.graph(params).stages.values():
+            execute(workspace, stage, params, threads=1, progress=silent)
     return workspace
 
 

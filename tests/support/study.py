@@ -38,18 +38,21 @@ SMALL = {
     "bias.baselines": {"methods": ["smoothing", "independent", "warm_start"], "vocabulary": 40, "dimensions": 4},
     "bias.nulls": {"window_start": 1960, "replicates": 39},
 }
+_DEFAULTS, _SETTINGS = format_yaml(Params().model_dump(exclude={"fallback"})), {}
 
 
 def new_workspace(root, *edits):
     """A workspace with the quick profile, whatever runs have done to the checkout's own, then `edits`."""
     root.mkdir(parents=True, exist_ok=True)
-    (root / "params.yaml").write_text(format_yaml(Params().model_dump(exclude={"fallback"})))
+    (root / "params.yaml").write_text(_SETTINGS.get(key := repr(edits), _DEFAULTS), "utf-8")
     workspace = open_workspace(root)
     workspace.lay_out()
-    file = workspace.params_file()
-    for edit in (PROFILES["quick"], *edits):
-        file.update(edit)
-    file.save()
+    if key not in _SETTINGS:
+        file = workspace.params_file()
+        for edit in (PROFILES["quick"], *edits):
+            file.update(edit)
+        file.save()
+        _SETTINGS[key] = (root / "params.yaml").read_text("utf-8")
     return workspace
 
 

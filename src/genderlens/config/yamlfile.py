@@ -2,7 +2,9 @@
 
 import io
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from difflib import get_close_matches
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -35,11 +37,12 @@ def _yaml() -> YAML:
 
 def read_yaml(path: Path) -> CommentedMap:
     """Read a mapping, keeping its comments and line numbers."""
-    return parse_yaml("".join(read_lines(path)), path)
+    return deepcopy(_parse("".join(read_lines(path)), path))
 
 
-def parse_yaml(text: str, path: Path) -> CommentedMap:
-    """Parse a mapping as `read_yaml` does, from text that messages place at `path`."""
+@lru_cache(maxsize=8)
+def _parse(text: str, path: Path) -> CommentedMap:
+    """A command reads its settings and its catalogue several times, and a copy takes far less time than a parse."""
     try:
         document = _yaml().load(text)
         _require_bounded(document, path)

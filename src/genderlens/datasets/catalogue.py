@@ -1,7 +1,7 @@
 """The datasets and languages that settings can name: the packaged ones, and those of data/catalogue.yaml."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -9,8 +9,7 @@ from typing import Annotated, Any, Literal, Self
 import yaml  # type: ignore[import-untyped]
 from pydantic import AfterValidator, Field, JsonValue, NonNegativeInt, model_validator
 
-from genderlens.config.yamlfile import line_of, parse_yaml, validate
-from genderlens.corpus.files import read_lines
+from genderlens.config.yamlfile import line_of, read_yaml, validate
 from genderlens.datasets.sources import Download, Mirrored, Sharded
 from genderlens.errors import InputError
 from genderlens.morphology.spelling import NounConventions, Spelling
@@ -151,13 +150,7 @@ class Catalogue(Settings):
 
 def load_catalogue(own: Path | None = None) -> Catalogue:
     """Return the packaged catalogue. Entries in the file `own`, if it exists, add to it or replace its entries."""
-    return _with_own(own, "".join(read_lines(own))) if own and own.exists() else _packaged()
-
-
-@lru_cache(maxsize=1)
-def _with_own(path: Path, text: str) -> Catalogue:
-    """A command asks for the catalogue several times, so the file is parsed again only when its text has changed."""
-    return extend_catalogue(_packaged(), path, parse_yaml(text, path))
+    return extend_catalogue(_packaged(), own, read_yaml(own)) if own and own.exists() else _packaged()
 
 
 def packaged_files() -> list[Path]:

@@ -19,7 +19,7 @@ from genderlens.pipeline import parent_watchdog
 from genderlens.tracking.store import open_client, tracking_uri
 from genderlens.workspace.layout import Workspace
 
-_DEPLOYMENT_SERVICES = ("SCHEDULER", "LATE_RUNS", "FOREMAN", "PAUSE_EXPIRATIONS", "CANCELLATION_CLEANUP", "REPOSSESSOR")
+DEPLOYMENT_SERVICES = ("SCHEDULER", "LATE_RUNS", "FOREMAN", "PAUSE_EXPIRATIONS", "CANCELLATION_CLEANUP", "REPOSSESSOR")
 HOST = "127.0.0.1"
 
 _START_SECONDS = 300
@@ -54,7 +54,7 @@ def prefect_server(workspace: Workspace, *, port: int | None = None, preload: Se
                     "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
                 }
                 if not port:  # it has no deployments to watch over
-                    env |= {f"PREFECT_SERVER_SERVICES_{each}_ENABLED": "false" for each in _DEPLOYMENT_SERVICES}
+                    env |= {f"PREFECT_SERVER_SERVICES_{each}_ENABLED": "false" for each in DEPLOYMENT_SERVICES}
                 name = "Prefect server" if port else "Prefect run server"
                 arguments.append("--ui" if port else "--no-ui")
                 server = stack.enter_context(service(workspace, name, arguments, env=env))

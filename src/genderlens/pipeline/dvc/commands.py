@@ -44,8 +44,8 @@ def initialise(root: Path) -> None:
         subprocess.run(["git", "init", "--quiet"], cwd=root, check=True, capture_output=True)
     if not (root / ".dvc").is_dir():
         _dvc(root, "init", *(["--subdir"] if has_git or in_git else ["--no-scm"]))
-        _dvc(root, "config", "core.analytics", "false")
-        _dvc(root, "config", "core.check_update", "false")
+        config = root / ".dvc" / "config"  # which is empty, or has only `core`
+        config.write_text((config.read_text() or "[core]\n") + "    analytics = false\n    check_update = false\n")
 
 
 def track_data(root: Path) -> None:

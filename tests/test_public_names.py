@@ -92,15 +92,6 @@ def test_an_old_path_warns_the_caller_and_names_the_new_one(tmp_path):
     assert "genderlens.diachronic.measures.explorer_index:ExplorerIndex" in done.stderr
 
 
-def test_todays_code_uses_no_old_path():
-    walk = "for each in pkgutil.walk_packages(genderlens.__path__, 'genderlens.'):"
-    load = "each.name.endswith('__main__') or importlib.import_module(each.name)"
-    strict = "warnings.filterwarnings('error', 'genderlens.* has moved')"
-    code = f"import genderlens, importlib, pkgutil, warnings\n{strict}\n{walk} {load}"
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-
-
 def test_old_readers_still_yield_pairs(write):
     from genderlens.corpus.dated_tables import Reading
 

@@ -1,0 +1,152 @@
+"""The last release stores what its manual shows. Today's code opens that, and then follows both manuals in its folder.
+
+The tests are the steps of one story.
+"""
+
+import json
+import shutil
+import sys
+from contextlib import suppress
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import genderlens
+from genderlens.config.yamlfile import plain, read_yaml
+from genderlens.tracking.store import tracking_uri
+from support.manual import CHECKOUT, examples
+from support.own_files import write_own_files
+from support.study import SMALL, call, computed, mlflow_runs, new_workspace, result_runs, summary
+
+SIZES = {"gender.conditions": ["forms"], "gender.verdict.cross_validation": False, "bias.baselines.methods": []}
+SIZES |= {"bias.occupations": None, "bias.associations": None}
+LAY_OUT = f"""
+from pathlib import Path
+from support.own_files import write_own_files
+from support.study import new_workspace
+new_workspace(Path.cwd(), {SMALL}, {SIZES})
+write_own_files(Path.cwd(), sentences=3000)
+"""
+TREEBANK = "UD_Catalan-AnCora/ca_ancora-ud-{}.conllu"
+ANNOTATE = ("annotate", TREEBANK.format("test"), "--model", "mine.npz")
+
+pytestmark = pytest.mark.filterwarnings("ignore:genderlens.* has moved")
+
+
+@pytest.fixture(scope="module")
+def stored(release, shared_prefect, tmp_path_factory):
+    """A workspace with both studies, a folder of `bias -o` and a tagger, all written by the release's own code."""
+    root, kept = tmp_path_factory.mktemp("workspace"), tmp_path_factory.mktemp("kept")
+    env = shared_prefect | {"PYTHONPATH": f"{release / 'src'}:{release / 'tests'}"}
+    where = call(root, sys.executable, "-c", f"{LAY_OUT}import genderlens; print(genderlens.__file__)", env=env)
+    assert where.stdout.startswith(str(release))
+    shutil.copytree(root, kept / "before")
+    for command in examples(release)[0]:
+        if command[1] in ("bias", "add") or command == ("genderlens", "run"):
+            call(root, *command, env=env)
+    call(root, "genderlens", "tagger", "train", TREEBANK.format("dev"), "--language=ca", "-o", "mine.npz", env=env)
+    annotated = call(root, "genderlens", *ANNOTATE, env=env).stdout
+    shutil.copytree(root, kept / "after")
+    return SimpleNamespace(root=root, before=kept / "before", after=kept / "after", annotated=annotated)
+
+
+@pytest.fixture(scope="module")
+def followed(request, shared_prefect, tmp_path_factory):
+    """The folder where today's code has run the examples: the stored one, or a new one if git has no history."""
+    checkouts, root = [CHECKOUT], tmp_path_factory.mktemp("new")
+    with suppress(pytest.skip.Exception):
+        checkouts.insert(0, request.getfixturevalue("release"))
+        root, before = (stored := request.getfixturevalue("stored")).root, stored.before
+        shutil.rmtree(root / "data")  # the examples add the data again, and all that was computed from it stays
+        shutil.copytree(before, root, dirs_exist_ok=True)
+    if not (root / "params.yaml").exists():
+        new_workspace(root, SMALL, SIZES)
+    write_own_files(root, sentences=3000)
+    commands, programs = examples(*checkouts)
+    stages = {stage for command in commands for stage in computed(call(root, *command, env=shared_prefect))}
+    for code in programs:
+        call(root, sys.executable, "-c", code)
+    return SimpleNamespace(root=root, computed=stages)
+
+
+def test_the_tagger_annotates_as_it_did(stored, command, monkeypatch):
+    monkeypatch.chdir(stored.root)
+    assert command(*ANNOTATE).out == stored.annotated
+
+
+@pytest.mark.parametrize("folder", ["out", "results"])
+def test_results_open_whole_and_give_the_tables_and_findings_that_were_stored(stored, tmp_path, folder):
+    found, old = genderlens.load_results(stored.after / folder), stored.after / folder
+    page = found.save(tmp_path).read_text("utf-8")
+    assert {path.name for path in (tmp_path / "figures").iterdir()} == {path.name for path in old.glob("figures/*")}
+    tables = list(old.glob("tables/*"))
+    assert len(tables) > 10
+    for table in tables:
+        assert (tmp_path / "tables" / table.name).read_text("utf-8") == table.read_text("utf-8"), table.name
+
+    def findings(page):
+        return page.partition('<ul class="findings">')[2].partition("</ul>")[0].split()
+
+    assert findings(page) == findings((old / "report.html").read_text("utf-8")) != []
+    assert 'id="explorer"' in page
+
+
+def test_its_mlflow_models_load_and_predict(stored):
+    import mlflow
+
+    runs = {(run.data.tags.get("kind"), run.info.run_name): run.info.run_id for run in mlflow_runs(stored.root)}
+    (dynamic,) = (run for (kind, name), run in runs.items() if kind == "dynamic-bias" and name != "speeches.xlsx")
+    mlflow.set_tracking_uri(tracking_uri(stored.root))
+    try:
+        probe, model = (
+            mlflow.pyfunc.load_model(f"runs:/{run}/model") for run in (runs["classifier", "ca/forms/w2"], dynamic)
+        )
+    finally:
+        mlflow.set_tracking_uri(None)
+    assert probe.metadata.flavors["python_function"]["loader_module"] == "genderlens.pipeline.models"
+    assert set(probe.predict(np.random.default_rng(0).normal(size=(200, 24)))["gender"]) == {"f", "m"}
+    table, reported = model.predict(pd.DataFrame({"word": ["nurse"]})), summary(stored.root)["bias"]["words"]["nurse"]
+    assert list(table["mean"]) == pytest.approx(reported["bias"], abs=1e-4)
+
+
+def test_sync_finds_its_runs_published_and_gives_a_new_store_the_same_ones(stored, command, monkeypatch, tmp_path):
+    monkeypatch.chdir(stored.root)
+    assert "MLflow: 0 runs published" in command("sync").out
+    clone = shutil.copytree(stored.after, tmp_path / "clone", ignore=shutil.ignore_patterns(".genderlens"))
+    monkeypatch.chdir(clone)
+    assert "left out" not in command("sync").err
+    assert result_runs(clone) == [run for run in result_runs(stored.root) if run[0] != "speeches.xlsx"] != []
+
+
+def test_status_knows_every_stage_and_finds_only_the_code_changed(stored, command, monkeypatch):
+    monkeypatch.chdir(stored.root)
+    stale = json.loads(command("status", "--json").out)["stale"]
+    assert {reason.split(":")[0] for own in stale.values() for reason in own} <= {
+        f"its {part} changed" for part in ("code", "libraries", "definition")
+    }
+
+
+def test_the_examples_run(followed):
+    root, results = followed.root, summary(followed.root)
+    assert (root / "out" / "figures" / "bias.pdf").is_file()
+    assert (root / "2003.vec").read_text().count("\nnurse ") == 1
+    assert list(results["gender"]) == ["ca"]
+    assert results["gender"]["ca"]["verdicts"]["forms"]["p_value"] < 0.05
+    assert results["bias"]["words"]["nurse"]["low"][-1] > 0 > results["bias"]["words"]["engineer"]["high"][-1]
+    assert results["vectors"]["cc-ca-300"]["probe"]["verdict"] == "effect"
+    assert {"data/own/speeches.xlsx", "data/own/ca-noticies.txt"} <= results["provenance"]["inputs"].keys()
+    published = {(run.info.run_name, run.data.tags.get("kind")) for run in mlflow_runs(root)}
+    assert {("vectors/cc-ca-300", "classifier"), ("vectors/cc-ca-300", "gender-dimension")} <= published
+
+
+def test_the_released_flows_computed_every_stage_again_with_the_same_results(release, stored, followed):
+    old, new = stored.after, followed.root
+    assert (new / "flows/studies.py").read_bytes() == (release / "flows/studies.py").read_bytes()
+    assert plain(read_yaml(new / "params.yaml")) == plain(read_yaml(old / "params.yaml"))
+    assert followed.computed == {"report", *(path.parent.name for path in old.glob("artifacts/*/record.json"))}
+    for path in (*old.glob("artifacts/*/metrics.json"), *old.glob("artifacts/*/curve.csv"), *old.glob("out/tables/*")):
+        assert (new / path.relative_to(old)).read_text("utf-8") == path.read_text("utf-8"), path
+    for key in ("warnings", "gender", "bias", "vectors", "settings", "dropped"):
+        assert summary(new)[key] == summary(old)[key], key

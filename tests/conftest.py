@@ -6,6 +6,7 @@ import tarfile
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 from genderlens.cli import main
@@ -47,14 +48,17 @@ def mirror():
 
 
 @pytest.fixture(scope="session")
-def release(tmp_path_factory):
-    """The files of the last release, from git's history."""
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=Path(__file__).parents[1], capture_output=True)
-    if archive.returncode:
-        pytest.skip(f"needs commit {RELEASE} in git's history")
-    folder = tmp_path_factory.mktemp("release")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(folder, filter="data")
+def release(pytestconfig):
+    """The files of the last release, from git's history. pytest's cache keeps them, with what numba compiles there."""
+    folder = pytestconfig.cache.mkdir("releases") / RELEASE
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            archive = subprocess.run(["git", "archive", RELEASE], cwd=pytestconfig.rootpath, capture_output=True)
+            if archive.returncode:
+                pytest.skip(f"needs commit {RELEASE} in git's history")
+            with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+                files.extractall(folder.with_suffix(".part"), filter="data")
+            folder.with_suffix(".part").rename(folder)
     return folder
 
 

@@ -44,3 +44,8 @@ def test_every_link_leads_somewhere(page):
             headings = re.findall("^#+ (.+)", target.read_text("utf-8"), re.MULTILINE)
             anchors = [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
             assert anchor in anchors, file
+
+
+def test_the_example_of_a_step_and_a_study_is_the_one_that_the_tests_run():
+    toy = "".join(path.read_text("utf-8") for path in (CHECKOUT / "tests/support/lengths").glob("*.py"))
+    assert [code in toy for code in blocks(CHECKOUT / "docs/architecture.md", "python")] == [True, True]

@@ -1,5 +1,7 @@
+import fcntl
+import json
 import shutil
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from types import SimpleNamespace
 
 import pytest
@@ -11,10 +13,15 @@ from support.study import IDENTITY, call, free_port, in_background, small_worksp
 
 
 @pytest.fixture(scope="session")
-def finished(tmp_path_factory, worker_id):
-    """A small study, run once for all workers through `genderlens run`. Tests that write anything take `copy`."""
+def shared(tmp_path_factory, worker_id):
+    """A folder that all workers see."""
     own = tmp_path_factory.getbasetemp()
-    shared = own if worker_id == "master" else own.parent
+    return own if worker_id == "master" else own.parent
+
+
+@pytest.fixture(scope="session")
+def finished(shared):
+    """A small study, run once for all workers through `genderlens run`. Tests that write anything take `copy`."""
     root, snapshot, printed = shared / "study" / "mi año", shared / "snapshot", shared / "printed.txt"
     with FileLock(shared / "study.lock"):
         if not printed.exists():
@@ -30,11 +37,29 @@ def finished(tmp_path_factory, worker_id):
 
 
 @pytest.fixture(scope="session")
-def shared_prefect(tmp_path_factory):
-    """The environment of a run on a Prefect server that many tests share, since one takes long to start."""
-    home, port = tmp_path_factory.mktemp("prefect"), free_port()
+def shared_prefect(shared):
+    """The environment of a run on the Prefect server that all workers share, since one takes long to start.
+
+    The first worker that needs the server runs it, until no other holds the file `users` any longer.
+    """
+    home, note = shared / "prefect", shared / "prefect.json"
+    with ExitStack() as stack, (shared / "users").open("a") as users:
+        with FileLock(shared / "prefect.lock"):
+            fcntl.flock(users, fcntl.LOCK_SH)
+            if ours := not note.exists():
+                note.write_text(json.dumps(stack.enter_context(prefect_server(home))))
+        yield json.loads(note.read_text())
+        if ours:
+            fcntl.flock(users, fcntl.LOCK_EX)
+            note.unlink()
+
+
+@contextmanager
+def prefect_server(home):
+    home.mkdir(exist_ok=True)
+    port = free_port()
     env = {"PREFECT_HOME": str(home), "PREFECT_API_URL": f"http://127.0.0.1:{port}/api", "no_proxy": "127.0.0.1"}
-    idle = {f"PREFECT_SERVER_SERVICES_{name}_ENABLED": "false" for name in DEPLOYMENT_SERVICES}
+    idle = {f"PREFECT_SERVER_SERVICES_{name}_ENABLED": "false" for name in (*DEPLOYMENT_SERVICES, "TRIGGERS")}
     start = ("prefect", "server", "start", "--host=127.0.0.1", f"--port={port}", "--no-ui", "--analytics-off")
 
     def answers():

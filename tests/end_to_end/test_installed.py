@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from support.study import SMALL, call, commit, computed, summary
+from support.study import PACKAGE, SMALL, call, commit, computed, summary
 
 CHECKOUT = Path(__file__).parents[2]
 SIZES = [f"--set={key}={json.dumps(value)}" for key, value in SMALL.items() if key.startswith("bias.")]
@@ -38,22 +38,25 @@ def install(requirement, folder, *, identity):
     (packages,) = folder.glob("lib/*/site-packages")
     (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
     offline = ("--no-index", "--no-deps", "--no-build-isolation", "--ignore-installed", "--disable-pip-version-check")
-    call(folder, folder / "bin/python", "-m", "pip", "install", *offline, requirement)
+    call(folder, folder / "bin/python", "-m", "pip", "install", *offline, "--no-compile", requirement)
     (config := folder / "gitconfig").write_text(
         "[user]\nname = test\nemail = test@example.invalid\n" if identity else "[user]\nuseConfigOnly = true\n"
     )
     others = [path for path in os.environ["PATH"].split(os.pathsep) if path != sysconfig.get_path("scripts")]
     env = {"PATH": os.pathsep.join([str(folder / "bin"), *others]), "PYTHONPATH": ""}
     env |= {"GIT_CONFIG_GLOBAL": str(config), "GIT_CONFIG_NOSYSTEM": "1"}
-    for path in (packages / "genderlens").rglob("*.py"):
-        os.utime(path, (1e9, 1e9))  # so that what numba compiled for the last installation serves this one
-    call(folder, folder / "bin/python", "-m", "compileall", "-q", packages / "genderlens")
+    for path in (packages / "genderlens").rglob("*.py"):  # so that what numba compiled in the checkout serves here
+        if (original := PACKAGE / path.relative_to(packages / "genderlens")).exists():
+            shutil.copystat(original, path)
+            for compiled in original.parent.glob(f"__pycache__/{path.stem}.*.nb[ic]"):
+                path.with_name("__pycache__").mkdir(exist_ok=True)
+                shutil.copy(compiled, path.with_name("__pycache__"))
     where = call(folder, folder / "bin/python", "-c", "import genderlens; print(genderlens.__file__)", env=env)
     assert where.stdout.startswith(str(folder))
     return env
 
 
-def test_a_wheel_runs_in_an_empty_folder_without_a_git_identity(source, tmp_path):
+def test_a_wheel_runs_in_an_empty_folder_without_a_git_identity(source, tmp_path, prefect_api):
     call(source, sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", str(tmp_path))
     env = install(next(tmp_path.glob("*.whl")), source.with_name("venv"), identity=False)
     (root := tmp_path / "études d'été").mkdir()

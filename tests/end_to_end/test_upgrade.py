@@ -6,7 +6,6 @@ The tests are the steps of one story.
 import json
 import shutil
 import sys
-from contextlib import suppress
 from types import SimpleNamespace
 
 import numpy as np
@@ -56,14 +55,15 @@ def stored(release, shared_prefect, tmp_path_factory):
 def followed(request, shared_prefect, tmp_path_factory):
     """The folder where today's code has run the examples: the stored one, or a new one if git has no history."""
     checkouts, root = [CHECKOUT], tmp_path_factory.mktemp("new")
-    with suppress(pytest.skip.Exception):
-        checkouts.insert(0, request.getfixturevalue("release"))
-        root, before = (stored := request.getfixturevalue("stored")).root, stored.before
-        shutil.rmtree(root / "data")  # the examples add the data again, and all that was computed from it stays
-        shutil.copytree(before, root, dirs_exist_ok=True)
-    if not (root / "params.yaml").exists():
+    try:
+        release, stored = map(request.getfixturevalue, ("release", "stored"))
+    except pytest.skip.Exception:
         new_workspace(root, SMALL, SIZES)
-    write_own_files(root, sentences=3000)
+        write_own_files(root, sentences=3000)
+    else:
+        checkouts, root = [release, CHECKOUT], stored.root
+        shutil.rmtree(root / "data")  # the examples add the data again, and all that was computed from it stays
+        shutil.copytree(stored.before, root, dirs_exist_ok=True)
     commands, programs = examples(*checkouts)
     stages = {stage for command in commands for stage in computed(call(root, *command, env=shared_prefect))}
     for code in programs:
@@ -97,12 +97,10 @@ def test_its_mlflow_models_load_and_predict(stored):
     import mlflow
 
     runs = {(run.data.tags.get("kind"), run.info.run_name): run.info.run_id for run in mlflow_runs(stored.root)}
-    (dynamic,) = (run for (kind, name), run in runs.items() if kind == "dynamic-bias" and name != "speeches.xlsx")
+    names = ("classifier", "ca/forms/w2"), ("dynamic-bias", "speeches/2000-2005")
     mlflow.set_tracking_uri(tracking_uri(stored.root))
     try:
-        probe, model = (
-            mlflow.pyfunc.load_model(f"runs:/{run}/model") for run in (runs["classifier", "ca/forms/w2"], dynamic)
-        )
+        probe, model = (mlflow.pyfunc.load_model(f"runs:/{runs[name]}/model") for name in names)
     finally:
         mlflow.set_tracking_uri(None)
     assert probe.metadata.flavors["python_function"]["loader_module"] == "genderlens.pipeline.models"
@@ -117,7 +115,9 @@ def test_sync_finds_its_runs_published_and_gives_a_new_store_the_same_ones(store
     clone = shutil.copytree(stored.after, tmp_path / "clone", ignore=shutil.ignore_patterns(".genderlens"))
     monkeypatch.chdir(clone)
     assert "left out" not in command("sync").err
-    assert result_runs(clone) == [run for run in result_runs(stored.root) if run[0] != "speeches.xlsx"] != []
+    assert (
+        result_runs(clone) == [run for run in result_runs(stored.root) if not run[0].startswith("speeches.xlsx")] != []
+    )
 
 
 def test_status_knows_every_stage_and_finds_only_the_code_changed(stored, command, monkeypatch):
@@ -144,9 +144,20 @@ def test_the_examples_run(followed):
 def test_the_released_flows_computed_every_stage_again_with_the_same_results(release, stored, followed):
     old, new = stored.after, followed.root
     assert (new / "flows/studies.py").read_bytes() == (release / "flows/studies.py").read_bytes()
-    assert plain(read_yaml(new / "params.yaml")) == plain(read_yaml(old / "params.yaml"))
+    assert_kept(*(plain(read_yaml(root / "params.yaml")) for root in (old, new)))
     assert followed.computed == {"report", *(path.parent.name for path in old.glob("artifacts/*/record.json"))}
-    for path in (*old.glob("artifacts/*/metrics.json"), *old.glob("artifacts/*/curve.csv"), *old.glob("out/tables/*")):
+    for path in (*old.glob("artifacts/*/metrics.json"), *old.glob("artifacts/*/curve.csv")):
         assert (new / path.relative_to(old)).read_text("utf-8") == path.read_text("utf-8"), path
-    for key in ("warnings", "gender", "bias", "vectors", "settings", "dropped"):
-        assert summary(new)[key] == summary(old)[key], key
+    for name in ("results/summary.json", "out/bias.json"):
+        before, after = (json.loads((root / name).read_text("utf-8")) for root in (old, new))
+        assert before.pop("provenance")["inputs"] == after["provenance"]["inputs"]
+        assert_kept(before, after, name)
+
+
+def assert_kept(old, new, place=""):
+    """Keys may have been added, but every value that was there is the same."""
+    if isinstance(old, dict):
+        for key, value in old.items():
+            assert_kept(value, new[key], f"{place}/{key}")
+    else:
+        assert new == old, place

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from genderlens.config.profiles import Profile
+from genderlens.config.arguments import Profile
 from genderlens.execution.flow import run_workspace
 from genderlens.morphology.leaks.settings import AnyCondition
 from genderlens.studies.registry import installed_studies, open_workspace

@@ -1,7 +1,6 @@
 """Compiles functions with numba, and caches them for as long as all the code that they can reach stays the same."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any, TypeVar
 
 from numba import njit
@@ -19,13 +18,8 @@ def compiled(**options: Any) -> Callable[[Function], Function]:
     """
 
     def decorate(function: Function) -> Function:
-        function.__qualname__ += f"_{_code_hash(function.__module__)}"
+        function.__qualname__ += f"_{digest(hash_code([function.__module__])[0])[:8]}"
         dispatcher: Function = njit(cache=True, **options)(function)
         return dispatcher
 
     return decorate
-
-
-@cache
-def _code_hash(module: str) -> str:
-    return digest(hash_code([module])[0])[:8]

@@ -3,7 +3,7 @@ import textwrap
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genderlens.corpus.running.plain import read_plain
+from genderlens.corpus.running.documents import read_plain
 
 PARAGRAPHS = [
     "La torre del pueblo se veía desde el camino de Soria y nadie recordaba ya quién la había levantado " * 3 + "allí.",

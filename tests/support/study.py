@@ -14,7 +14,7 @@ from typing import get_args
 import psutil
 
 import genderlens
-from genderlens.config.profiles import Profile
+from genderlens.config.arguments import Profile
 from genderlens.config.yamlfile import format_yaml, plain, read_yaml
 from genderlens.studies.registry import open_workspace
 

@@ -10,7 +10,7 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
-from genderlens.cli import add, servers, workspace
+from genderlens.cli import add, workspace
 from genderlens.errors import GenderlensError
 from genderlens.pipeline.environment import configure
 from genderlens.studies.bias import commands as bias
@@ -21,7 +21,7 @@ def build_parser() -> ArgumentParser:
     """Return the parser of all commands."""
     parser = ArgumentParser("genderlens", description="Experiments on grammatical gender and on gender bias over time.")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (workspace, add, servers, gender, bias):
+    for module in (workspace, add, gender, bias):
         module.add_commands(commands)
     return parser
 

@@ -63,7 +63,7 @@ def _corpus(arguments: Namespace, workspace: "Workspace") -> None:
     from genderlens.corpus.dated.tables import Reading
     from genderlens.studies.bias.adding import add_dated_corpus
     from genderlens.studies.bias.own_corpus import listed_in
-    from genderlens.studies.gender.adding.texts import add_text_corpus
+    from genderlens.studies.gender.adding.languages import add_text_corpus
 
     reading = Reading(arguments.date_column, arguments.text_column)
     if arguments.language and (arguments.words or reading != Reading()):

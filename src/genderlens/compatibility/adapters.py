@@ -7,7 +7,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, Literal, get_args
 
-from genderlens.config.profiles import Profile
+from genderlens.config.arguments import Profile
 from genderlens.corpus.text import normalise
 from genderlens.pipeline.records import Record
 from genderlens.studies.bias.report.sentences import explained, worded, worded_nulls

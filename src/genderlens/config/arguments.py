@@ -2,8 +2,10 @@
 
 from argparse import ArgumentParser, _SubParsersAction
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
+Profile = Literal["quick", "embedded", "multilingual", "paper"]
+"""Each study says what a profile means for its data and its sizes. A profile touches no other key."""
 Commands: TypeAlias = "_SubParsersAction[ArgumentParser]"
 
 

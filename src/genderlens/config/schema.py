@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, TypeVar, cast
 
 from pydantic import AfterValidator, JsonValue, PositiveInt, create_model
 
-from genderlens.config.profiles import Profile
+from genderlens.config.arguments import Profile
 from genderlens.settings import Choices, Settings
 from genderlens.storage import Json
 

@@ -26,34 +26,29 @@ def run_stage(workspace: Workspace, name: str) -> None:
     """Run a stage. Under plain DVC this also does what a flow would: lock, draw the progress and publish."""
     if threads := os.environ.get(THREADS_VARIABLE):
         follow_parent()
-        with events.reporting_refusals():
-            _for_a_flow(workspace, name, int(threads))
-    else:
-        with workspace.lock():
-            _alone(workspace, name)
+    with events.reporting_refusals() if threads else workspace.lock():
+        params, stages = current_stages(workspace, name)
+        if name == CHECK:
+            _check(workspace, stages)
+        elif threads:
+            _for_a_flow(workspace, stages[name], params, int(threads))
+        else:
+            _alone(workspace, stages, name, params)
 
 
-def _for_a_flow(workspace: Workspace, name: str, threads: int) -> None:
-    params, stages = current_stages(workspace, name)
-    if name == CHECK:
-        _check(workspace, stages)
-    elif threads != ELSEWHERE:
-        progress = events.progress_events()
-        execute(workspace, stages[name], params, threads=threads, progress=progress, watch=events.curve_event)
-    elif (computation := Computation(workspace, stages[name], params)).is_finished():
+def _for_a_flow(workspace: Workspace, stage: Stage, params: Params, threads: int) -> None:
+    if threads != ELSEWHERE:
+        execute(workspace, stage, params, threads=threads, progress=events.progress_events(), watch=events.curve_event)
+    elif (computation := Computation(workspace, stage, params)).is_finished():
         computation.install()
     else:
         events.emit({"wanted": True})
-        raise GenderlensError(f"{name} is left to the cluster.")
+        raise GenderlensError(f"{stage.name} is left to the cluster.")
 
 
-def _alone(workspace: Workspace, name: str) -> None:
+def _alone(workspace: Workspace, stages: Mapping[str, Stage], name: str, params: Params) -> None:
     from genderlens.tracking.background import Tracker
 
-    params, stages = current_stages(workspace, name)
-    if name == CHECK:
-        _check(workspace, stages)
-        return
     forget_recorded(workspace)
     with Tracker(workspace.publisher(), stages) as tracker:
         with progress_bar(name) as progress:

@@ -7,19 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtri
 
+from genderlens.probing import resampling
 from genderlens.probing.linear import CrossValidation
-from genderlens.probing.resampling import (
-    balanced_size,
-    best_models,
-    bootstrap_error,
-    distinct_models,
-    observed_score,
-    p_value,
-    scores,
-    selected_scores,
-    shuffles,
-    wilson_interval,
-)
 from genderlens.probing.settings import VerdictSettings
 from genderlens.storage import Array
 
@@ -57,29 +46,29 @@ def sweep_evidence(
     Each split chooses again, by balanced accuracy: plain accuracy favours a constant answer if one gender is rare.
     """
     generator = np.random.default_rng(settings.seed)
-    pools, feminine = list(map(distinct_models, predictions)), evaluation[1]
+    pools, feminine = list(map(resampling.distinct_models, predictions)), evaluation[1]
     null = [
-        np.mean([selected_scores(pool, labels, np.ones(labels.shape, int), dev) for pool in pools], axis=0)
-        for labels in shuffles(feminine, settings.permutations, generator)
+        np.mean([resampling.selected_scores(pool, labels, np.ones(labels.shape, int), dev) for pool in pools], axis=0)
+        for labels in resampling.shuffles(feminine, settings.permutations, generator)
     ]
     chosen = [
-        pool[best_models(pool[:, half], feminine[None, half], np.ones((1, 1), int), balanced=True)[0]]
+        pool[resampling.best_models(pool[:, half], feminine[None, half], np.ones((1, 1), int), balanced=True)[0]]
         for pool in pools
         for half in dev
     ]
     vectors, labels = map(np.concatenate, zip(training, evaluation, strict=True))
     scored = np.arange(len(labels)) >= len(training[1])
-    by_seed = [observed_score(pool, feminine, dev) for pool in pools]
-    error = bootstrap_error(pools, feminine, dev, generator)
+    by_seed = [resampling.observed_score(pool, feminine, dev) for pool in pools]
+    error = resampling.bootstrap_error(pools, feminine, dev, generator)
     return _evidence(by_seed, np.concatenate(null), np.array(chosen), error, (vectors, labels), scored, settings)
 
 
 def accuracy_interval(predictions: Array, feminine: Array, dev: Array, settings: VerdictSettings) -> list[float]:
     """Return the interval of plain accuracy, the paper's measure, from a sweep's (..., nouns) predictions."""
-    models = distinct_models(predictions)
-    error = bootstrap_error([models], feminine, dev, np.random.default_rng(settings.seed), balanced=False)
-    accuracy = observed_score(models, feminine, dev, balanced=False)
-    return list(wilson_interval(accuracy, error, nouns=len(feminine), tail=settings.alpha / 2))
+    models = resampling.distinct_models(predictions)
+    error = resampling.bootstrap_error([models], feminine, dev, np.random.default_rng(settings.seed), balanced=False)
+    accuracy = resampling.observed_score(models, feminine, dev, balanced=False)
+    return list(resampling.wilson_interval(accuracy, error, nouns=len(feminine), tail=settings.alpha / 2))
 
 
 def cross_validated_evidence(vectors: Sequence[Array], feminine: Array, settings: VerdictSettings) -> Evidence:
@@ -90,11 +79,11 @@ def cross_validated_evidence(vectors: Sequence[Array], feminine: Array, settings
     generator = np.random.default_rng(settings.seed)
     validations = [CrossValidation(each, np.random.default_rng(settings.seed)) for each in vectors]
     blocks = [
-        np.mean([scores(validation.predict(labels), labels) for validation in validations], axis=0)
-        for labels in shuffles(feminine, settings.permutations, generator)
+        np.mean([resampling.scores(validation.predict(labels), labels) for validation in validations], axis=0)
+        for labels in resampling.shuffles(feminine, settings.permutations, generator)
     ]
     answers = np.concatenate([validation.predict(feminine[None]) for validation in validations])
-    by_seed, null = scores(answers, feminine), np.concatenate(blocks)
+    by_seed, null = resampling.scores(answers, feminine), np.concatenate(blocks)
     error = float(null.std() * 2 * np.sqrt(by_seed.mean() * (1 - by_seed.mean())))
     return _evidence(by_seed.tolist(), null, answers, error, (vectors[0], feminine), np.ones_like(feminine), settings)
 
@@ -110,7 +99,7 @@ def _evidence(
 ) -> Evidence:
     """`answers` is (models, scored nouns), from the models that were chosen."""
     feminine = nouns[1][scored]
-    score, size = float(np.mean(by_seed)), balanced_size(feminine)
+    score, size = float(np.mean(by_seed)), resampling.balanced_size(feminine)
     if len(by_seed) > 1:
         error = float(np.sqrt(error**2 + np.var(by_seed, ddof=1) / len(by_seed)))
     rarer = np.minimum(answers.mean(axis=1) / feminine.mean(), (~answers).mean(axis=1) / (~feminine).mean())
@@ -119,9 +108,9 @@ def _evidence(
         nouns=len(feminine),
         balanced_accuracy=score,
         by_seed=by_seed,
-        interval=wilson_interval(score, error, nouns=size, tail=settings.alpha / 2),
-        upper_bound=wilson_interval(score, error, nouns=size, tail=settings.alpha)[1],
-        p_value=p_value(score, null),
+        interval=resampling.wilson_interval(score, error, nouns=size, tail=settings.alpha / 2),
+        upper_bound=resampling.wilson_interval(score, error, nouns=size, tail=settings.alpha)[1],
+        p_value=resampling.p_value(score, null),
         chance_error=float(max(null.std(), 0.5 / np.sqrt(size))),
         collapsed=bool((rarer < _COLLAPSED_BELOW).mean() >= 0.5),
         planted_found=control.found,
@@ -159,7 +148,7 @@ def positive_control(vectors: Array, feminine: Array, scored: Array, settings: V
         null[trial] = statistic.of(labels)
         planted[trial] = statistic.of(labels, shift=distance * direction / np.linalg.norm(direction))
     found = (planted > np.quantile(null, 1 - settings.alpha)).mean()
-    return PositiveControl(float(found), p_value(-statistic.of(feminine), -planted))
+    return PositiveControl(float(found), resampling.p_value(-statistic.of(feminine), -planted))
 
 
 class Statistic:

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from genderlens.config.arguments import Profile
 from genderlens.config.params_file import ParamsFile
-from genderlens.config.profiles import Profile
 from genderlens.config.schema import Params
 from genderlens.config.yamlfile import write_if_changed
 from genderlens.console import say

@@ -2,18 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
+from itertools import chain, islice, pairwise
 from pathlib import Path
 
 from genderlens.corpus.conllu import Sentence, parse_conllu
 from genderlens.corpus.files import ABOUT_THE_CORPUS, Member, is_collection, members
-from genderlens.corpus.running.plain import cut_between_words, read_plain
 from genderlens.corpus.running.tei import ROOTS, read_tei
-from genderlens.corpus.text import LONGEST_PARAGRAPH
+from genderlens.corpus.text import LONGEST_PARAGRAPH, normalise, split_near_end
 from genderlens.corpus.wikipedia.cirrus import read_cirrus
 from genderlens.corpus.wikipedia.dump import read_dump
 from genderlens.errors import InputError
+
+_SAMPLE_LINES = 200
+_FEWEST_WRAPS = 3
+_WRAP_WIDTHS = range(40, 201)
+_SENTENCE_ENDS = tuple(".!?…:\"”»'’)")
 
 
 class Format(Enum):
@@ -122,3 +127,46 @@ def _corpus_files(
 def _included(member: Member, include: str) -> bool:
     names = (member.path, member.path.with_name(member.path.name + member.compression))
     return any(name.match(include) for name in names) and not ABOUT_THE_CORPUS.fullmatch(member.path.stem)
+
+
+def read_plain(lines: Iterable[str]) -> Iterator[str]:
+    """Yield paragraphs. The first lines decide whether the text is hard-wrapped."""
+    stripped = map(normalise, lines)
+    sample = list(islice(stripped, _SAMPLE_LINES))
+    width = _wrap_width(sample)
+    paragraph: list[str] = []
+    length = 0
+    for line, following in pairwise(chain(sample, stripped, [""])):
+        if line:
+            paragraph.append(line)
+            length += len(line)
+        continues = width and line and following and (_full(line, following, width) or following[0].islower())
+        if paragraph and (not continues or length > LONGEST_PARAGRAPH):
+            yield " ".join(paragraph)
+            paragraph, length = [], 0
+
+
+def cut_between_words(pieces: Iterable[str]) -> Iterator[str]:
+    """Move each cut in a long line back to the end of a sentence, or else of a word."""
+    rest = ""
+    for piece in pieces:
+        line, rest = rest + piece, ""
+        if len(piece) == LONGEST_PARAGRAPH and piece[-1] != "\n":
+            line, rest = split_near_end(line)
+        yield line
+    if rest:
+        yield rest
+
+
+def _wrap_width(sample: list[str]) -> int | None:
+    """Return the width of the lines, if most of them are full and stop in mid-sentence."""
+    pairs = [(line, following) for line, following in pairwise(sample) if line and following]
+    if not pairs or (width := max(map(len, sample))) not in _WRAP_WIDTHS:
+        return None
+    cut = sum(_full(line, following, width) and not line.endswith(_SENTENCE_ENDS) for line, following in pairs)
+    return width if cut >= max(_FEWEST_WRAPS, len(pairs) / 2) else None
+
+
+def _full(line: str, following: str, width: int) -> bool:
+    """Tell whether the next word would have filled the line, with slack for proportional fonts."""
+    return len(line) + 1 + len(following.partition(" ")[0]) > 0.85 * width

@@ -11,17 +11,25 @@ from concurrent.futures.process import BrokenProcessPool
 from functools import cache
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from genderlens.errors import GenderlensError
-from genderlens.morphology.annotators.interface import Annotator
-from genderlens.morphology.shards import MAX_SENTENCE_TOKENS, read_notes, shard_path, write_shard
+from genderlens.morphology.shards import MAX_SENTENCE_TOKENS, Shard, read_notes, shard_path, write_shard
 from genderlens.progress import Progress, silent
 from genderlens.sharing import ALONE, Share
 
 SHARD_BYTES = 4_000_000
+
+
+class Annotator(Protocol):
+    def annotate_shard(self, text: str, dropped: Counter[str]) -> Shard:
+        """Annotate a piece of an extracted corpus: paragraphs, one on each line, or whole CoNLL-U sentences.
+
+        Words come in the language's spelling, each with a lemma and a tag. The result depends on `text` alone.
+        What is left out or patched is counted in `dropped`, by reason.
+        """
 
 
 class _Piece(NamedTuple):

@@ -10,7 +10,7 @@ from scipy import sparse
 from genderlens.corpus.conllu import Word
 from genderlens.morphology.conditions import as_token
 from genderlens.morphology.gender import FEMININE, is_noun
-from genderlens.morphology.leaks.positions import neighbours, touches_noun
+from genderlens.morphology.leaks.forms import neighbours, touches_noun
 from genderlens.morphology.leaks.repair import Repair
 from genderlens.morphology.shards import Shard
 from genderlens.storage import Array

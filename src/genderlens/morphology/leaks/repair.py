@@ -12,7 +12,7 @@ from genderlens.corpus.tables.lists import read_table
 from genderlens.errors import InputError
 from genderlens.morphology.conditions import as_token
 from genderlens.morphology.gender import is_noun
-from genderlens.morphology.leaks.positions import neighbours
+from genderlens.morphology.leaks.forms import neighbours
 from genderlens.morphology.shards import Shard
 from genderlens.storage import Array, Format
 

@@ -35,7 +35,7 @@ def _bias(arguments: Namespace, workspace: "Workspace") -> None:
     from genderlens.config.params_file import parse_assignments
     from genderlens.console import say
     from genderlens.studies.bias.own_corpus import listed_in, trace_bias
-    from genderlens.studies.bias.report.terminal import format_bias
+    from genderlens.studies.bias.report.tables import format_bias
 
     method = {"bias.smoothing.method": arguments.method} if arguments.method else {}
     with trace_bias(

@@ -1,18 +1,27 @@
-"""The gender study's stages: for each language, across languages, and for a user's own vectors."""
+"""The gender study's stages, and the small tables in data/ that they read, which users may edit."""
 
 from collections.abc import Iterable
 from itertools import product
+from pathlib import Path
 
-from genderlens.datasets.catalogue import dataset_names
+from genderlens.config.yamlfile import write_if_changed
+from genderlens.datasets.catalogue import Catalogue, dataset_names
+from genderlens.errors import InputError
 from genderlens.morphology.leaks.settings import NEUTRAL
 from genderlens.pipeline.graph import Graph, Inputs
 from genderlens.pipeline.stage import DETAILS, METRICS, Stage, Step
 from genderlens.storage import Json
-from genderlens.studies.gender.inputs import CONCEPTS, MERGES, OVERRIDES, OWN_NOUNS
 from genderlens.studies.gender.settings import GenderSettings, OwnVectors
 from genderlens.studies.gender.steps import annotation, experiments, nouns, own_vectors, verdicts
 from genderlens.studies.gender.steps.experiments import PREDICTIONS, VECTORS, run_name
 from genderlens.studies.gender.steps.nouns import LEXICON
+
+CONCEPTS = "data/concepts.tsv"
+OVERRIDES, MERGES, OWN_NOUNS = "data/overrides/{}.tsv", "data/merges/{}.tsv", "data/nouns/{}.tsv"
+"""Each takes a language's code."""
+
+_SEED = Path(__file__).with_name("seed")
+SEEDS = {f"data/{path.relative_to(_SEED).as_posix()}": path for path in sorted(_SEED.rglob("*.tsv"))}
 
 
 def add_stages(graph: Graph, gender: GenderSettings) -> None:
@@ -160,3 +169,24 @@ def _add_vectors(graph: Graph, name: str, own: OwnVectors) -> None:
         files["lexicon"] = [graph.stages[f"lexicon-{own.language}"].path(LEXICON)]
     for prefix, step in (("probe", own_vectors.probe), ("dimension", own_vectors.dimension)):
         graph.add(step, f"{prefix}-vectors-{name}", files, {"vectors": name, "nouns": own.model_dump()})
+
+
+def check_inputs(gender: GenderSettings, catalogue: Catalogue, root: Path) -> None:
+    """Read every table, and start those that a language lacks."""
+    from genderlens.morphology.leaks.repair import read_merges
+    from genderlens.morphology.wordlists import read_concepts, read_gendered_words, read_overrides, respelling
+
+    read_concepts(root / CONCEPTS)
+    models = gender.stanza.models
+    if models and gender.annotator != "builtin" and ("${" in models or not (root / models).is_dir()):
+        raise InputError(
+            f"gender.stanza.models cannot be {models!r}: it must be a folder, without ${{ in its name. "
+            "Mend the path, or set it to null to download Stanza's models."
+        )
+    readers = {OVERRIDES: read_overrides, OWN_NOUNS: read_gendered_words, MERGES: read_merges}
+    for code in gender.corpora:
+        language = catalogue.languages[code]
+        for pattern, read in readers.items():
+            if not (path := root / pattern.format(code)).exists():
+                write_if_changed(path, "word\ttoken\n" if pattern == MERGES else "word\tgender\n")
+            read(path, respell=respelling(language.spelling, language.nouns))

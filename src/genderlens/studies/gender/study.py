@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 from genderlens.pipeline.records import StageResults
 from genderlens.pipeline.stage import steps_in
 from genderlens.studies.gender.cost import study_cost
-from genderlens.studies.gender.graph import add_stages
-from genderlens.studies.gender.inputs import SEEDS, check_inputs
+from genderlens.studies.gender.graph import SEEDS, add_stages, check_inputs
 from genderlens.studies.gender.settings import PROFILES, GenderSettings
 from genderlens.studies.gender.steps import annotation, experiments, nouns, own_vectors, verdicts
 from genderlens.workspace.study import Sample, Study

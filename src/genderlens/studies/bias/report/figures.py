@@ -1,4 +1,4 @@
-"""Figures of the bias study, after those of Li, Bamler & Mandt."""
+"""Figures of the bias study: those after Li, Bamler & Mandt, and those of the measures on word lists."""
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle, islice
@@ -7,14 +7,16 @@ from typing import NamedTuple
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import PercentFormatter
+from matplotlib.transforms import Bbox
 
-from genderlens.diachronic.results import Band, DirectionCurve, WordCurve, WordResult
+from genderlens.diachronic.results import Band, Census, DirectionCurve, Occupation, WordCurve, WordResult
 from genderlens.report.drawing import BLUE, COLOURS, GREEN, GREY, ORANGE, new_figure
 from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult
+from genderlens.studies.bias.report import terms
 from genderlens.studies.bias.report import time_plots as plots
-from genderlens.studies.bias.report.list_figures import census_figure, weat_figure
-from genderlens.studies.bias.report.terms import associations, axis_name, band_name, census, followed, period_name
 
 _MOST_LISTS = 8
 _MOST_PANELS = 24
@@ -42,8 +44,8 @@ class _Layer(NamedTuple):
 
 def bias_figures(title: str, bias: BiasResult) -> dict[str, Figure]:
     """Return the figures by file name. The first word that occurs is the one whose neighbours are drawn."""
-    axis, found = axis_name(bias), followed(bias)
-    latest = _Layer(("bias", "low", "high"), f"direction of {period_name(bias['years'][-1])}")
+    axis, found = terms.axis_name(bias), terms.followed(bias)
+    latest = _Layer(("bias", "low", "high"), f"direction of {terms.period_name(bias['years'][-1])}")
     own = _Layer(("bias_own_direction", "own_low", "own_high"), "each period's own direction", ORANGE, "--")
     without = _Layer(("bias", "without_pair_low", "without_pair_high"), "all pairs", GREEN, band="one pair left out")
     figures = {}
@@ -58,9 +60,9 @@ def bias_figures(title: str, bias: BiasResult) -> dict[str, Figure]:
         figures["shifted"] = _words(f"{title}: the most shifted words", bias, shifted, [latest])
     figures["direction"] = turning_figure(f"{title}: the {axis} direction", [bias])
     figures["pairs"] = firmness_figure(f"{title}: how firm the direction is", bias)
-    if occupations := census(bias):
+    if occupations := terms.census(bias):
         figures["census"] = census_figure(f"{title}: occupations and the census", bias, occupations)
-    if associations(bias):
+    if terms.associations(bias):
         figures["weat"] = weat_figure(f"{title}: word embedding association tests", bias)
     return figures
 
@@ -70,8 +72,8 @@ def _trajectory(title: str, bias: BiasResult, trajectory: WordResult) -> Figure:
     years = bias["years"]
     figure, (axes,) = new_figure(title, size=(8, 5))
     plots.draw_curve(axes, years, trajectory, ("similarity", "similarity_low", "similarity_high"), color=BLUE)
-    band = f", with {band_name(bias)}" if band_name(bias) else ""
-    axes.set_ylabel(f"cosine with its vector\nof {period_name(years[-1])}{band}")
+    band = f", with {terms.band_name(bias)}" if terms.band_name(bias) else ""
+    axes.set_ylabel(f"cosine with its vector\nof {terms.period_name(years[-1])}{band}")
     lists = trajectory["neighbours"]
     lists = [*lists[: -1 : 1 + (len(lists) - 1) // _MOST_LISTS], lists[-1]]
     below: Json = {"xycoords": "axes fraction", "ha": "center", "va": "top"}
@@ -79,7 +81,7 @@ def _trajectory(title: str, bias: BiasResult, trajectory: WordResult) -> Figure:
         year = period["year"]
         axes.plot(year, trajectory["similarity"][years.index(year)], "o", color=BLUE, clip_on=False)
         place = ((position + 0.5) / len(lists), -0.14)
-        axes.annotate(period_name(year), place, weight="bold", **below)
+        axes.annotate(terms.period_name(year), place, weight="bold", **below)
         axes.annotate("\n".join(period["words"][:10]), place, (0, -14), textcoords="offset points", fontsize=8, **below)
     plots.time_axis(axes, bias)
     return plots.finish(figure)
@@ -152,3 +154,63 @@ def firmness_figure(title: str, bias: BiasResult) -> Figure:
         axes.grid(False, axis="y")
         axes.grid(axis="x", alpha=0.25)
     return plots.finish(figure, legend + plots.window_key(bias), columns=2)
+
+
+def census_figure(title: str, bias: BiasResult, found: Census) -> Figure:
+    """Draw the occupations against their census shares, and that correlation over time."""
+    figure, (scatter, history) = new_figure(title, columns=2, size=(8, 4.4))
+    latest = found["latest"]
+    scatter.plot([each["share"] for each in latest], [each["bias"] for each in latest], "o", color=BLUE, markersize=4)
+    scatter.axhline(0, color=GREY, linewidth=0.8)
+    scatter.xaxis.set_major_formatter(PercentFormatter(1))
+    scatter.set(xlim=(0, 1), xlabel=f"female share, census of {found['census_years'][-1]}")
+    scatter.set_ylabel(plots.pole_arrows(bias))
+    scatter.set_title(f"bias in {terms.period_name(found['years'][-1])}", fontsize=10)
+
+    cosine = _tested_curve(history, found["years"], found["correlation"], found["p_value"])
+    (distance,) = history.plot(found["years"], found["relative_norm_correlation"], "--", color=ORANGE)
+    legend = [(cosine, "cosine"), (distance, "relative norm distance")]
+    history.axhline(0, color=GREY, linewidth=0.8)
+    history.set_ylim(-1, 1)
+    history.set_title("correlation with the share", fontsize=10)
+    plots.time_axis(history, bias)
+    plots.finish(figure, [*legend, _significant_key(), *plots.window_key(bias)])
+    _name_points(figure, scatter, latest)
+    return figure
+
+
+def weat_figure(title: str, bias: BiasResult) -> Figure:
+    """Draw each association test's effect size over time, with the significant periods marked."""
+    tests = terms.associations(bias)
+    figure, panels = plots.panel_grid(title, [test["name"] for test in tests])
+    for axes, test in zip(panels, tests, strict=True):
+        _tested_curve(axes, bias["years"], test["effect_size"], test["p_value"])
+        axes.set_ylim(-2, 2)
+        plots.time_axis(axes, bias)
+    figure.supylabel("effect size", fontsize=10)
+    return plots.finish(figure, [_significant_key(), *plots.window_key(bias)])
+
+
+def _tested_curve(axes: Axes, years: Sequence[float], values: Sequence[float], p_values: Sequence[float]) -> Artist:
+    (line,) = axes.plot(years, values, color=BLUE, marker="_" if len(years) == 1 else "", clip_on=False)
+    below = [t for t, p_value in enumerate(p_values) if p_value < terms.SIGNIFICANT]
+    axes.plot([years[t] for t in below], [values[t] for t in below], "o", color=BLUE, markersize=4)
+    return line
+
+
+def _significant_key() -> tuple[Artist, str]:
+    return Line2D([], [], marker="o", linestyle="", color=BLUE, markersize=4), f"p < {terms.SIGNIFICANT}"
+
+
+def _name_points(figure: Figure, axes: Axes, points: Sequence[Occupation]) -> None:
+    """Name the most biased first, and none that would cover another's name."""
+    figure.draw_without_rendering()
+    taken: list[Bbox] = []
+    for point in sorted(points, key=lambda each: -abs(each["bias"])):
+        offset, side = ((-4, 0), "right") if point["share"] > 0.7 else ((4, 0), "left")
+        label = axes.annotate(point["word"], (point["share"], point["bias"]), offset, textcoords="offset points")
+        label.set(ha=side, va="center", fontsize=8, parse_math=False, in_layout=False)
+        if (box := label.get_window_extent()).count_overlaps(taken):
+            label.remove()
+        else:
+            taken.append(box)

@@ -1,5 +1,6 @@
 """The bias study's section of the report."""
 
+import base64
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -7,20 +8,18 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from genderlens.diachronic.measures.explorer_index import ExplorerIndex
+from genderlens.diachronic.measures.explorer_index import SCALE, ExplorerIndex
 from genderlens.pipeline.records import Record
 from genderlens.pipeline.stage import RECORD
 from genderlens.report.section import Chapter, Section
 from genderlens.report.table import Table
-from genderlens.storage import Json
+from genderlens.storage import Array, Json
 from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.report import sentences
-from genderlens.studies.bias.report.explorer import explorer_data
 from genderlens.studies.bias.report.figures import bias_figures, turning_figure
 from genderlens.studies.bias.report.methods import methods_sentences
 from genderlens.studies.bias.report.summary import read_corpora, summarise
-from genderlens.studies.bias.report.tables import bias_results, bias_tables
-from genderlens.studies.bias.report.terminal import format_bias
+from genderlens.studies.bias.report.tables import bias_results, bias_tables, format_bias
 from genderlens.studies.bias.report.terms import axis_name, band_name, period_name, span_name
 from genderlens.studies.bias.steps import EXPLORER_INDEX
 
@@ -119,3 +118,31 @@ class BiasSection(Section):
 
     def terminal(self) -> Iterator[str]:
         return map(format_bias, self._results)
+
+
+def explorer_data(bias: BiasResult, index: ExplorerIndex) -> Json:
+    """Return all that the script needs of one corpus."""
+    wide = len(index.words) > 1 << 16
+    return {
+        "name": bias["name"],
+        "years": bias["years"],
+        "periods": list(map(period_name, bias["years"])),
+        "window": bias["window"],
+        "windowName": span_name(*bias["window"]),
+        "poles": bias["poles"],
+        "axis": axis_name(bias),
+        "band": band_name(bias),
+        "first": next((word for word in bias["words"] if word in index.words), index.words[0]),
+        "words": index.words,
+        "counts": index.counts.tolist(),
+        "rareBelow": index.rare_below,
+        "listed": index.listed,
+        "scale": SCALE,
+        "curves": _packed(index.curves, "<i2"),
+        "wide": wide,
+        "neighbours": _packed(index.neighbours, "<u4" if wide else "<u2"),
+    }
+
+
+def _packed(array: Array, kind: str) -> str:
+    return base64.b64encode(array.astype(kind).tobytes()).decode()

@@ -6,9 +6,10 @@ from typing import get_args
 from genderlens.diachronic.measures.axis import CURVES
 from genderlens.diachronic.results import Baselines, Nulls, NullTest, Tests, WordResult
 from genderlens.report.table import Table, interval_cells
+from genderlens.report.terminal import format_table
 from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult, fastest_year
-from genderlens.studies.bias.report import terms
+from genderlens.studies.bias.report import sentences, terms
 
 _NULL_TESTS = {test: test.replace("_", " ") for test in get_args(NullTest)}
 _WORD_CURVES = [curve for curve in CURVES if curve != "frequencies"]
@@ -174,3 +175,12 @@ def published_bias(bias: BiasResult) -> Table:
             rows.append(("“race” (Figure 1)", f"from {then} to {now}", "from the arms race to ethnicity"))
     named = [dict(zip(("measure", "here", "published"), row, strict=True)) for row in rows]
     return Table("published", "Beside Li, Bamler and Mandt", named)
+
+
+def format_bias(bias: BiasResult) -> str:
+    """Return what a run and `genderlens bias` print of one corpus, but its warnings. Sentences are not wrapped."""
+    title = f"Bias over time: {bias['name']} ({bias['corpus']['tokens']:,} tokens); positive is {bias['poles'][1]}"
+    tables = [format_table(table) for table in (bias_results(bias), word_changes(bias)) if table.rows]
+    lines = sentences.direction_sentences(bias) + sentences.occupation_sentences(bias)
+    lines += sentences.association_sentences(bias) + sentences.baseline_sentences(bias)
+    return "\n".join([title, *tables, *(f"  {line}" for line in lines)])

@@ -8,7 +8,7 @@ from genderlens.errors import InputError, UnavailableError
 from genderlens.morphology.gender import FEMININE
 from genderlens.morphology.wordlists import read_concepts, read_gendered_words, read_northeuralex, respelling
 from genderlens.storage import write_table
-from genderlens.studies.gender.inputs import CONCEPTS, OWN_NOUNS
+from genderlens.studies.gender.graph import CONCEPTS, OWN_NOUNS
 from genderlens.studies.gender.settings import GenderSettings
 from genderlens.workspace.addition import Addition
 from genderlens.workspace.previews import coverage, read_text_contents

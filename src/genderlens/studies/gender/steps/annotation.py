@@ -126,8 +126,7 @@ def score_stanza(context: Context) -> Outcome:
 )
 def annotate(context: Context) -> Outcome:
     """Store the corpus's sentences in shards, split into words, lemmatised and tagged."""
-    from genderlens.morphology.annotators.corpus import annotate_corpus
-    from genderlens.morphology.annotators.interface import Annotator
+    from genderlens.morphology.annotators.corpus import Annotator, annotate_corpus
     from genderlens.morphology.annotators.ready import ReadyAnnotator
     from genderlens.morphology.annotators.stanza_annotator import StanzaAnnotator, uses_gpu
     from genderlens.morphology.shards import shard_paths

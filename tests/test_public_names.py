@@ -14,6 +14,7 @@ from genderlens.compatibility.moved import MOVED
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 SCIENCE = ("corpus", "morphology", "embeddings", "probing", "diachronic")
+PLATFORM = ("orchestration", "preparation", "profiles", "settings", "models")
 
 
 def public(nodes):
@@ -50,10 +51,12 @@ def breaks_in_class(today, definition):
             yield name, refuses(getattr(today, name), node, bound=inspect.ismethod(getattr(today, name)))
 
 
-@pytest.mark.parametrize("package", [*SCIENCE, "api"])
-def test_every_public_function_and_class_takes_what_it_took(release, package):
+@pytest.mark.parametrize(
+    "files", [*(f"{package}/**/*.py" for package in (*SCIENCE, "api")), *(f"pipeline/{name}.py" for name in PLATFORM)]
+)
+def test_every_public_function_and_class_takes_what_it_took(release, files):
     breaks, source = {}, release / "src"
-    for path in (source / "genderlens" / package).rglob("*.py"):
+    for path in (source / "genderlens").glob(files):
         name = ".".join(path.relative_to(source).with_suffix("").parts).removesuffix(".__init__")
         for node in public(ast.parse(path.read_text("utf-8")).body):
             today, key = getattr(import_module(name), node.name, None), f"{name}.{node.name}"
@@ -63,7 +66,7 @@ def test_every_public_function_and_class_takes_what_it_took(release, package):
                 breaks |= {key: None} | {f"{key}.{part}": why for part, why in breaks_in_class(today, node)}
             else:
                 breaks[key] = refuses(today, node)
-    assert len(breaks) > 5
+    assert breaks or files == "pipeline/profiles.py"  # which has only constants
     assert not (found := [f"{name}: {why}" for name, why in breaks.items() if why]), "\n".join(found)
 
 

@@ -32,7 +32,7 @@ def evidence_of(effect, count, *, predictions=None, splits=10):
 @pytest.mark.parametrize(
     ("effect", "count", "expected"), [(0.2, 300, "effect"), (0, 2000, "no_effect"), (0, 100, "inconclusive")]
 )
-def test_each_verdict_is_reached_and_said_in_one_verdict_sentence(effect, count, expected):
+def test_each_verdict_is_reached_and_said_in_one_sentence(effect, count, expected):
     (verdict,) = judge_evidence([evidence_of(effect, count)], SETTINGS)
     low, high = verdict["interval"]
     assert verdict["verdict"] == expected

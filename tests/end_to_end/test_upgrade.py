@@ -115,9 +115,10 @@ def test_sync_finds_its_runs_published_and_gives_a_new_store_the_same_ones(store
     clone = shutil.copytree(stored.after, tmp_path / "clone", ignore=shutil.ignore_patterns(".genderlens"))
     monkeypatch.chdir(clone)
     assert "left out" not in command("sync").err
-    assert (
-        result_runs(clone) == [run for run in result_runs(stored.root) if not run[0].startswith("speeches.xlsx")] != []
-    )
+    of_stages = [run for run in result_runs(stored.root) if not run[0].startswith("speeches.xlsx")]
+    assert len(of_stages) > 10
+    for old, new in zip(of_stages, result_runs(clone), strict=True):
+        assert_kept(dict(enumerate(old)), dict(enumerate(new)), old[0])
 
 
 def test_status_knows_every_stage_and_finds_only_the_code_changed(stored, command, monkeypatch):

@@ -14,10 +14,12 @@ def test_a_stage_fails_if_what_it_uses_changes_while_it_runs(tmp_path, changed):
     params = workspace.params_file().validated()
     stages = workspace.graph(params).stages
     execute(workspace, stages["generate-synthetic"], params, threads=1, progress=print)
+    treebank = tmp_path / stages["generate-synthetic"].path("train.conllu")
+    treebank.write_text("\n\n".join(treebank.read_text("utf-8").split("\n\n")[:50]) + "\n\n", "utf-8")
 
     def meddle(done, total):
         if changed == "train.conllu":
-            (tmp_path / stages["generate-synthetic"].path(changed)).write_text("")
+            treebank.write_text("")
         else:
             file = workspace.params_file()
             file.update({changed: 2})

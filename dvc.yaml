@@ -54,6 +54,7 @@ stages:
       - bias.associations
     outs:
       - artifacts/count-un-debates/counts.npz
+      - artifacts/count-un-debates/details.json
       - artifacts/count-un-debates/curve.csv
       - artifacts/count-un-debates/record.json
     metrics:
@@ -595,6 +596,7 @@ stages:
       - artifacts/dimension-es-not-nouns-w2/record.json
       - artifacts/dimension-es-neutral-w2/record.json
       - artifacts/verdict/record.json
+      - artifacts/count-un-debates/details.json
       - artifacts/baselines-un-debates/details.json
       - artifacts/bias-un-debates/details.json
       - artifacts/bias-un-debates/atlas.npz

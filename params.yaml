@@ -99,6 +99,8 @@ bias:
     window: 4
     date_column: null
     text_column: null
+    date_format: null
+    language: null
   smoothing:
     method: smoothing       # or filtering, or point
     dimensions: 48

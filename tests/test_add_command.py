@@ -8,12 +8,17 @@ import pytest
 
 from genderlens.corpus.conllu import read_conllu
 from genderlens.diachronic.counts.corpora import count_corpus
+from genderlens.diachronic.counts.matrices import Counts
 from genderlens.diachronic.pairs import read_pair_table
+from genderlens.morphology.spelling import Spelling
 from genderlens.morphology.wordlists import read_gendered_words
 from genderlens.pipeline.dvc import commands as dvc
 from genderlens.pipeline.dvc.files import dvc_hash
+from genderlens.pipeline.stage import Context
+from genderlens.progress import silent
 from genderlens.studies.registry import open_workspace
 from genderlens.workspace.preparation import Request, edited_params
+from support.conllu import ARABIC, treebank
 from support.forms import delimited
 from support.handmade import dated_table
 from support.own_files import YEARS, write_own_files
@@ -121,6 +126,18 @@ def test_a_language_takes_the_place_of_the_sample_and_can_do_without_northeurale
     assert f"and {gender} in data/nouns/gl.tsv" in add("wordlist", "wrong.csv", status=2).err
 
 
+def test_a_language_takes_its_spelling_from_the_treebank(add, workspace, write):
+    write("ar.conllu", treebank(*ARABIC * 4, text=False))
+    write("ar.csv", "word,gender\nمدينة,f\nاسم,m\nكِتَـاب,m\nقمر,m\n")
+    out = " ".join(add("language", "ar", "--treebank", "ar.conllu", "--nouns", "ar.csv").out.split())
+    assert "Nouns in the treebank 3 of the 4 listed" in out
+    assert workspace.catalogue().languages["ar"].spelling == Spelling(letters={"ٱ": "ا"}, strip_marks=True)
+    assert list(read_conllu(Path("data/own/ar-train.conllu")))[1].text == "رأى المدينة والمدينة."
+    out = " ".join(add("wordlist", write("more.csv", "word,gender\nالشَّرِكَة,f\n")).out.split())
+    assert "1 of 1 occur" in out
+    assert list(read_gendered_words(Path("data/nouns/ar.tsv"))) == ["اسم", "الشركة", "قمر", "كتاب", "مدينة"]
+
+
 def test_vectors_with_lexicons_need_no_language(add, workspace):
     out, _ = add(
         "vectors", "cc.ca.300.vec.gz", "--train", "train.csv", "--eval", "inanimate.csv", "--name", "Fast text"
@@ -156,3 +173,21 @@ def test_a_preview_or_a_refusal_writes_nothing(add, tmp_path, arguments, status,
     out, err = add(*arguments, status=status)
     assert said in (err if status else out)
     assert sorted(tmp_path.rglob("*")) == before
+
+
+def test_the_stages_read_a_corpus_in_the_encoding_and_columns_that_add_was_given(add, workspace, tmp_path):
+    """No guess would give this encoding."""
+    table = dated_table(YEARS, shift_at=3).replace("year,text", "Год,Речь").replace("clerk", "писарь")
+    Path("duma.csv").write_bytes(table.encode("iso8859-5"))
+    how = ("duma.csv", "--encoding", "ISO-8859-5", "--text-column", "речь")
+    assert "Encoding                 iso8859-5" in add("corpus", *how, "--date-column=год", "--words=Писарь").out
+    add(*CATALAN, "--corpus", *how)
+    params = workspace.params_file().validated()
+    for name in ("count-duma", "extract-ca"):
+        stage = workspace.graph(params).stages[name]
+        inputs = {role: list(map(Path, paths)) for role, paths in stage.inputs.items() if Path(paths[0]).exists()}
+        settings = {key: params.at(key) for key in stage.step.settings}
+        stage.step.run(Context(inputs, settings, stage.arguments, tmp_path, tmp_path / "state", 1, silent))
+    counts = Counts.load(tmp_path / "counts.npz")
+    assert counts.frequencies[:, counts.words.index("писарь")].sum() == table.count("писарь")
+    assert (tmp_path / "paragraphs.txt").read_text("utf-8").split().count("писарь") == table.count("писарь")

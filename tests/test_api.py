@@ -20,7 +20,7 @@ def _own_files(command, tmp_path):
     write_own_files(tmp_path)
 
 
-def test_a_frame_gives_what_the_command_does_with_its_file(command):
+def test_a_frame_gives_what_the_command_does_with_its_file(command, write):
     frame = pd.read_csv(io.StringIO(dated_table(YEARS, shift_at=3)))
     frame.index = pd.DatetimeIndex(pd.to_datetime(frame.pop("year").astype(str), format="%Y"), name="date")
     found = genderlens.bias(frame, "clerk, nurse", settings=QUICK, cache=False)
@@ -34,6 +34,10 @@ def test_a_frame_gives_what_the_command_does_with_its_file(command):
     assert np.allclose(clerk, found.model.trajectory("clerk").to_frame())
     assert found.figures["bias"]._repr_png_().startswith(b"\x89PNG")
     assert "“nurse” lean female" in repr(found)
+    own = write("out/figures/bias.pdf", "mine")
+    with pytest.raises(genderlens.InputError, match=r"holds figures/bias\.pdf, which"):
+        found.save("out")
+    assert own.read_text() == "mine"
 
 
 def test_vectors_in_memory_give_what_their_file_does(tmp_path):
@@ -43,9 +47,16 @@ def test_vectors_in_memory_give_what_their_file_does(tmp_path):
     filed = genderlens.dimension("cc.ca.300.vec.gz", evaluation="inanimate.csv", settings=settings)
     (row,) = own.tables["vectors-dimension"].to_dict("records")
     assert 0.3 < row["rho low"] < row["rho"] == pytest.approx(filed.details["rho"]) and row["rho"] < row["rho high"]
+    (tmp_path / "wide.csv").write_bytes((tmp_path / "inanimate.csv").read_text().encode("utf-32-le"))
+    stated = genderlens.dimension(vectors, evaluation="wide.csv", settings=settings, encoding="utf-32-le")
+    assert stated.details["rho"] == own.details["rho"]
     assert "in closed form" in own.methods and "perceptron" not in own.methods
     assert own.save("saved").is_file()
     assert genderlens.load_results("saved").findings == own.findings
+    (edited := tmp_path / "saved/tables/vectors-scores.csv").write_text("mine")
+    with pytest.raises(genderlens.InputError, match=r"holds tables/vectors-scores\.csv, which"):
+        own.save("saved")
+    assert edited.read_text() == "mine"
 
 
 @pytest.mark.parametrize(

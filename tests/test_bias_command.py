@@ -11,7 +11,10 @@ import pytest
 import genderlens
 from genderlens.cli import main
 from genderlens.diachronic.pairs import Pair
+from genderlens.report.folder import HIDDEN
 from genderlens.studies.bias import fit_cache
+from genderlens.studies.bias.output import output_names
+from support.forms import delimited
 from support.handmade import dated_table
 from support.study import mlflow_runs, new_workspace
 
@@ -68,6 +71,9 @@ def test_a_planted_shift_is_found_and_dated(bias, capsys):
         ("", ("--set=bias.counts.vocabulary=3",), "bias.counts.vocabulary"),
         ("", ("--words=civil servant",), "'civil servant' is not a single word"),
         ("", ("--weat=tests.json",), "tests.json: no such file"),
+        ("", ("--set=bias.smoothing.dimensions=10000",), "800 MB of memory"),
+        ("", ("--set=bias.counts.last_year=19940000",), "last_year is 19940000"),
+        (dated_table(YEARS, shift_at=3), ("--set=bias.counts.window=1000000",), "up to 37,748 GB of memory"),
         ("", ("-o", "corpus.csv"), "corpus.csv: cannot be written to as a folder"),
     ],
     ids=lambda value: value if isinstance(value, str) and "\n" not in value else "",
@@ -93,12 +99,62 @@ def test_other_words_reuse_the_fit_until_the_corpus_or_a_setting_changes(bias, m
 
     for model in Path("cache").rglob("model.npz"):
         model.write_bytes(b"cut short")
-    assert bias(*small)[0] == first
+    again, err = bias(*small)
+    assert again == first and "damaged, so it is dropped" in err
     assert "Fitting" in bias(*small, "--method=point")[1]
     append("2005,rain wind\n")
     monkeypatch.setattr(fit_cache, "MOST_BYTES", 1)
     assert "Fitting" in bias(*small)[1]
     assert len(list(Path("cache").rglob("model.npz"))) == 1
+
+
+@pytest.mark.parametrize("key", ["bias.trajectories.draws", "bias.nulls.replicates"])
+def test_measures_that_memory_cannot_hold_are_refused_before_the_fit(bias, monkeypatch, key):
+    monkeypatch.setattr("genderlens.memory.memory_room", lambda: 10**9)
+    _, err = bias(f"--set={key}=10000000", status=2)
+    assert err.startswith("Error: ") and f"GB of memory, and this process can have 1.0 GB. Lower {key}." in err
+
+
+def test_memory_that_runs_out_after_all_gives_one_message(bias, monkeypatch):
+    monkeypatch.setattr("genderlens.diachronic.inference.joint.random_vectors", lambda *_: np.empty(2**58, np.uint8))
+    assert "Error: memory ran out (Unable to allocate 256. PiB" in bias(status=2)[1]
+
+
+def test_limits_beyond_the_corpus_change_nothing(bias):
+    generous = "--set=bias.counts={vocabulary: 1000000, last_year: 99999}"
+    assert bias(ROUGH, generous)[0]["words"] == bias(ROUGH)[0]["words"]
+
+
+@pytest.mark.parametrize("name", ["tables/pairs.csv", "figures/bias.pdf"])
+def test_a_users_file_in_the_output_folder_is_refused_before_the_fit(bias, write, name):
+    own = write(name, "male,female\nhe,she\nman,woman\n")
+    _, err = bias("--pairs", name, "-o", ".", status=2)
+    assert err.startswith(f"Error: .: holds {name}, which genderlens did not write")
+    assert own.read_text() == "male,female\nhe,she\nman,woman\n"
+
+
+def test_checkpoint_seconds_changes_no_result_and_all_files_are_foreseen(bias, write):
+    jobs = ["engineer", "steel", "bridge", "nurse", "ward", "linen"]
+    write("jobs.csv", "year,occupation,share\n" + "".join(f"2000,{job},{at // 3}\n" for at, job in enumerate(jobs)))
+    write("tests.json", json.dumps({"work": {"x": jobs[:3], "y": jobs[3:], "a": ["he", "man"], "b": ["she", "woman"]}}))
+    options = (ROUGH, "--occupations=jobs.csv", "--weat=tests.json", "-o", "out")
+
+    def stored():
+        return {
+            path.relative_to("out").as_posix(): path.read_bytes()
+            for path in Path("out").rglob("*.*")
+            if HIDDEN not in path.parts
+        }
+
+    bias(*options)
+    first = stored()
+    assert {"tables/census.csv", "figures/weat.pdf"} < first.keys() <= {*output_names(["occupations", "associations"])}
+    result, _ = bias(*options, "--no-cache", "--set=bias.smoothing.checkpoint_seconds=7")
+    changed = {name for name, content in stored().items() if content != first[name]}
+    assert changed == {"bias.json", "report.html", "tables/settings.csv", "tables/settings.tex"}  # they list settings
+    assert result["settings"]["bias.smoothing.checkpoint_seconds"] == 7
+    assert "checkpoint_seconds" not in genderlens.load_model("out").model.fit["settings"]
+    assert "Reusing" in bias(*options[:3], "--set=bias.smoothing.checkpoint_seconds=7")[1]
 
 
 def test_a_pipe_is_read_and_nothing_is_kept_on_request(bias):
@@ -173,3 +229,24 @@ def test_a_workspace_lends_its_catalogue_and_logs_each_result_once(bias, tmp_pat
     assert run.data.metrics["weat1_work_p_value"] == 1 / 20
     assert not Path("cache/genderlens").exists()
     assert "name one of un-debates" in bias(corpus="leters", status=2)[1]
+
+
+def test_what_was_read_is_said_again_when_the_fit_is_reused(bias):
+    rows = [row.split(",") for row in dated_table(YEARS, shift_at=3).splitlines()[1:]]
+    rows = [(f"4/3/{year[2:]}", f"<p>{text.replace('clerk', 'KADIN-İşçi')}</p>", "a") for year, text in rows]
+    rows += [("4/3/01", "he " * 10_922 + "a", "a"), ("4/3/68", "she", "a")]
+    Path("corpus.csv").write_text(delimited([("Gün", "Metin", "Yazar"), *rows]))
+    options = ("--date-column=gün", "--text-column=metin", "--date-format=%d/%m/%y", "--language=tr", ROUGH)
+    _, err = bias(*options, words="KADIN-İŞÇİ", status=2)
+    assert f"corpus.csv, line {len(rows) + 1}: the year 2068 lies far from the others, 2000 to 2005" in err
+    assert "with --set bias.counts.last_year=2005" in err
+    for action in ("Fitting", "Reusing"):
+        result, err = bias(*options, "--set=bias.counts.last_year=2005", words="KADIN-İŞÇİ")
+        assert result["words"]["kadın-işçi"]["count"] == sum(text.count("KADIN") for _, text, _ in rows)
+        said = " ".join(err.split())
+        assert (
+            "Files CSV or TSV (1) Encoding UTF-8 Text from the column metin Dates from gün Other columns yazar" in said
+        )
+        assert (action in err, err.count("Excel's limit"), "Excel's limit" in result["warnings"][0]) == (True, 1, True)
+        assert result["corpus"]["read"]["documents"] == len(rows)
+        assert result["corpus"]["dropped"] == {"HTML tags": 2 * len(rows) - 4, "documents outside the years": 1}

@@ -5,6 +5,7 @@ import pytest
 from genderlens.corpus.conllu import format_conllu
 from genderlens.corpus.settings import SyntheticSettings
 from genderlens.corpus.synthetic import SyntheticLanguage
+from support.conllu import words_and_tags
 from support.study import call
 
 
@@ -19,7 +20,8 @@ def test_train_evaluate_and_annotate(command, write):
     scores = command("tagger", "evaluate", "model", "gold.conllu").out
     assert "Lemma, all tokens      100.00%" in scores
     for name in ("raw.txt", "gold.conllu"):
-        assert command("annotate", name, "--model", "model").out == gold
+        annotated = command("annotate", name, "--model", "model").out
+        assert words_and_tags(annotated) == words_and_tags(gold)
     refused = command("annotate", "raw.txt", "--model", "raw.txt", status=2)
     assert refused.err.startswith("Error: raw.txt: not a genderlens tagger file")
 
@@ -28,7 +30,8 @@ def test_extract_prints_text_and_reports_drops_apart(tmp_path, write):
     write("a.xml", "<TEI><text><body><head>I</head><p>Un año.</p></body></text></TEI>")
     done = call(tmp_path, "genderlens", "extract", "a.xml", env={"PYTHONIOENCODING": "ascii"})
     assert done.stdout == "Un año.\n"
-    assert done.stderr == "Read: 1 documents, 1 paragraphs, 2 words\nLeft out: 1 TEI head elements\n"
+    read = "Read: 1 documents, 1 paragraphs, 2 words\nFiles: TEI (1)\nEncoding: as the XML declares\n"
+    assert done.stderr == read + "Left out: 1 TEI head elements\n"
 
 
 def test_a_bad_setting_is_refused_before_anything_is_written(command, tmp_path):

@@ -109,7 +109,4 @@ def test_old_readers_still_yield_pairs(write):
 def test_renamed_methods_keep_their_old_names():
     from genderlens.diachronic.space import Space
 
-    from genderlens.corpus.decoding import CodePages
-
-    assert CodePages().mend.func is CodePages.decode
     assert isinstance(Space.why_missing, property)

@@ -174,3 +174,11 @@ def test_an_mlflow_outage_costs_only_a_warning(run, tmp_path, server, monkeypatc
     result, told = run(*DIMENSION, "--closed-form", "--json")
     assert result["rho"] > 0.7
     assert "Warning: MLflow did not take this result" in told
+
+
+def test_tagged_keys_in_a_stated_encoding_give_the_same_rho(run):
+    expected = run(*DIMENSION, "--json")[0]["rho"]
+    tagged = "".join(line.replace(" ", "_NOUN ", 1) for line in Path("words.vec").read_text("utf-8").splitlines(True))
+    Path("words.vec").write_bytes(tagged.replace("noun", "имя").encode("cp866"))
+    Path("eval.csv").write_text(Path("eval.csv").read_text("utf-8").replace("noun", "имя"), "utf-8")
+    assert run(*DIMENSION, "--json", "--encoding", "cp866")[0]["rho"] == expected

@@ -1,9 +1,11 @@
 """Stored formats. Each file names its format and version, and equal content gives equal bytes."""
 
 import csv
+import hashlib
 import json
 import os
 import shutil
+import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -15,7 +17,7 @@ from uuid import uuid4
 import numpy as np
 from numpy.typing import NDArray
 
-from genderlens.errors import InputError
+from genderlens.errors import InputError, InputWarning
 
 Array = NDArray[Any]
 Json = dict[str, Any]
@@ -33,6 +35,62 @@ def atomic(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def content_hash(path: Path) -> str:
+    """Return the SHA-256 of a file's bytes, or of the names and hashes of what a folder holds."""
+    if path.is_dir():
+        entries = [(entry.name, content_hash(entry)) for entry in sorted(path.iterdir())]
+        return hashlib.sha256(json.dumps(entries).encode()).hexdigest()
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+@contextmanager
+def new_checkpoint(path: Path) -> Iterator[Path]:
+    """Give a scratch path as `atomic` does, and record the hash that `has_checkpoint` will ask for."""
+    with atomic(path) as scratch:
+        yield scratch
+        record_hash(path, of=scratch)
+
+
+def has_checkpoint(path: Path) -> bool:
+    """Tell whether work can resume from this file. A damaged one is dropped, with a warning."""
+    if not path.exists():
+        return False
+    if not (is_whole := matches_hash(path)):
+        drop_checkpoint(path)
+    return is_whole
+
+
+def drop_checkpoint(path: Path) -> None:
+    """Delete a damaged checkpoint's file, and say so."""
+    path.unlink(missing_ok=True)
+    message = f"{path}: this checkpoint is damaged, so it is dropped and its work is done again."
+    warnings.warn(message, InputWarning, stacklevel=1)
+
+
+def record_hash(path: Path, *, of: Path | None = None) -> None:
+    """Note, beside a file or folder, its hash or that `of` what is about to replace it.
+
+    Earlier hashes stay, so a kill before the replacement leaves the earlier checkpoint valid.
+    """
+    with _hashes(path).open("ab") as stream:
+        stream.write(f"{content_hash(of or path)}\n".encode())
+        stream.flush()
+        os.fsync(stream.fileno())
+
+
+def matches_hash(path: Path) -> bool:
+    """Tell whether a file or folder can be read, and is as `record_hash` saw it."""
+    try:
+        return content_hash(path).encode() in _hashes(path).read_bytes()
+    except OSError:
+        return False
+
+
+def _hashes(path: Path) -> Path:
+    return path.with_name(f".{path.name}.sha256")
 
 
 def link_or_copy(source: Path, destination: Path) -> None:

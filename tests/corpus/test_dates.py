@@ -5,7 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genderlens.corpus.dated.dates import date_of_path, parse_date
+from genderlens.corpus.dated.dates import checked_format, date_of_path, parse_date
+from genderlens.corpus.dated.month_names import LANGUAGES
+from genderlens.datasets.catalogue import load_catalogue
 
 DAYS = st.dates(datetime.date(1000, 1, 1), datetime.date(2099, 12, 31))
 CLEAR = ["%Y-%m-%d", "%Y%m%d", "%Y/%m/%d", "%Y-%m", "%d %B %Y", "%b %d, %Y", "%d-%b-%Y", "%Y-%m-%dT23:59:59-0500"]
@@ -33,10 +35,66 @@ def test_a_year_is_never_made_up(text):
 
 
 @pytest.mark.parametrize(
-    ("cell", "date"), [(1987.0, (1987, None)), ("1987Q2", (1987, 4)), ("4. März 1987", (1987, None))]
+    ("cell", "date"),
+    [
+        (1987.0, (1987, None)),
+        ("1987Q2", (1987, 4)),
+        (19870304101500, (1987, 3)),
+        ("March 4, 1987, Wednesday, Late City Edition", (1987, 3)),
+        ("4 maart 1987", (1987, None)),
+    ],
 )
 def test_other_spellings(cell, date):
     assert parse_date(cell) == date
+
+
+MONTHS = {
+    "bg": "4 {} 1987 г.|януари февруари март април май юни юли август септември октомври ноември декември",
+    "de": "4. {} 1987 Montag|Januar Februar März April Mai Juni Juli August September Oktober November Dezember",
+    "es": "lunes, 4 de {} de 1987|enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre "
+    "diciembre",
+    "fr": "mardi 1er {} 1987|janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
+    "he": "4 ב{} 1987|ינואר פברואר מרץ אפריל מאי יוני יולי אוגוסט ספטמבר אוקטובר נובמבר דצמבר",
+    "it": "4 {} 1987|gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre",
+    "pl": "4 {} 1987 r.|stycznia lutego marca kwietnia maja czerwca lipca sierpnia września października listopada "
+    "grudnia",
+    "ro": "{} 1987|ianuarie februarie martie aprilie mai iunie iulie august septembrie octombrie noiembrie decembrie",
+    "ru": "4 {} 1987 года|января февраля марта апреля мая июня июля августа сентября октября ноября декабря",
+    "sk": "4. {} 1987|januára februára marca apríla mája júna júla augusta septembra októbra novembra decembra",
+}
+
+
+def test_the_months_of_every_language_of_the_catalogue():
+    assert {*load_catalogue().languages} - {"synthetic"} <= {*MONTHS} == {*LANGUAGES}
+    for entry in MONTHS.values():
+        pattern, names = entry.split("|")
+        assert [parse_date(pattern.format(name)) for name in names.split()] == [(1987, n) for n in range(1, 13)]
+
+
+def test_the_language_that_is_given_names_the_months():
+    assert [parse_date("4. listopada 1987", language=code).month for code in (None, "hr", "zz")] == [11, 10, 11]
+    assert parse_date("4 maart 1987", language="nl-be") == (1987, 3)
+
+
+@given(st.dates(datetime.date(1974, 1, 1), datetime.date(2068, 12, 31)))
+def test_a_format_settles_what_is_not_guessed(day):
+    seconds = 86_400 * (day - datetime.date(1970, 1, 1)).days
+    for cell, date_format in [
+        *((day.strftime(spelling), spelling) for spelling in ("%d/%m/%y", "%m/%d/%Y", "%Y%m%d%H")),
+        *((seconds * unit, "unix") for unit in (1, 1.0, 10**3, 10**9)),
+        (seconds * 1000, "unix_ms"),
+        (seconds // 86_400 + 25_569, "excel"),
+    ]:
+        assert parse_date(cell, date_format=checked_format(date_format)) == (day.year, day.month)
+
+
+def test_a_format_makes_up_no_month_and_no_year():
+    assert parse_date("FY87", date_format="FY%y") == (1987, None)
+    with pytest.raises(ValueError, match="'13/13/87' is no date in the format %d/%m/%y"):
+        parse_date("13/13/87", date_format="%d/%m/%y")
+    for useless in ("dd/mm/yyyy", "%d/%m", "%Q", "%Y%Y"):
+        with pytest.raises(ValueError, match="gives no year"):
+            checked_format(useless)
 
 
 @pytest.mark.parametrize(

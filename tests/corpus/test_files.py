@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from genderlens.corpus.files import single_member
 from genderlens.corpus.running.documents import read_documents
 from genderlens.corpus.text import normalise
 from genderlens.errors import InputError
@@ -80,3 +81,11 @@ def test_an_endless_paragraph_is_cut_between_sentences(write, wrapper):
     (document,) = paragraphs(write("a.txt", wrapper % text))
     assert " ".join(document) == text
     assert all(paragraph.endswith(".") and len(paragraph) < 140_000 for paragraph in document)
+
+
+@pytest.mark.filterwarnings("ignore::genderlens.errors.InputWarning")
+@pytest.mark.parametrize("encoding", ["UTF-8", "UTF-16", "UTF-32", "cp1252"])
+def test_a_file_that_has_been_read_tells_its_encoding(write, encoding):
+    with single_member(write("a.txt", TEXT.encode(encoding))) as member:
+        assert member.encoding is None
+        assert ("".join(member.lines()), member.encoding) == (TEXT, encoding)

@@ -15,8 +15,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from genderlens.corpus.dated import ngrams
-from genderlens.diachronic.counts import tallies
-from genderlens.diachronic.counts import texts as tokens
+from genderlens.diachronic.counts import tallies, tokens
 from genderlens.diachronic.counts.corpora import count_corpus, survey_corpus
 from genderlens.diachronic.counts.matrices import Counts
 from genderlens.diachronic.counts.texts import count_periods

@@ -100,6 +100,13 @@ def test_the_learning_rate_hardly_changes_where_a_fit_ends():
     assert found == pytest.approx([usual, usual], abs=0.005)
 
 
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("change", [{"learning_rate": 1e300}, {"diffusion": 1e-300}, {"prior_variance": 1e-300}])
+def test_a_fit_that_overflows_names_the_settings(change):
+    with pytest.raises(InputError, match=f"the fit diverged .*{next(iter(change))}"):
+        fit_smoothing(UNEVEN, small(steps=10, warm_up_steps=10, **change))
+
+
 @pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without a GPU")
 def test_asking_for_a_missing_gpu_names_the_setting():
     with pytest.raises(InputError, match=r"bias\.smoothing\.device is cuda"):

@@ -3,6 +3,7 @@ import gzip
 import io
 import lzma
 import pickle
+import re
 import struct
 import tarfile
 import tracemalloc
@@ -10,11 +11,14 @@ import zipfile
 
 import numpy as np
 import pytest
+from backports import zstd
 from gensim.models import KeyedVectors
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from genderlens.corpus.decoding import stated_encoding
+from genderlens.embeddings.own_nouns import OwnLexicon, join_nouns
 from genderlens.embeddings.own_vectors import find_vectors, near_matches
 from genderlens.errors import InputError
 
@@ -72,6 +76,10 @@ FORMS = {
     "GloVe with BOM": "\ufeff" + ROWS,
     "CR": TEXT.replace("\n", "\r"),
     "UTF-16": TEXT.encode("utf-16"),
+    "UTF-16 without a mark": TEXT.encode("utf-16-le"),
+    "UTF-32": TEXT.encode("utf-32"),
+    "quoted words": '"sol" 0.1 -2.5\n"caña" 3.0 1e-3\n"7" -0.7 0.3\n',
+    "tagged words": "sol_VERB 1 1\nsol_NOUN 0.1 -2.5\ncaña|NOUN 3.0 1e-3\n7/NN 1 1\n7 -0.7 0.3\n",
     "tabs": TEXT.replace(" ", "\t"),
     "aligned": TEXT.replace(" ", "   ").replace("\n", "\n "),
     "blank lines": "\n" + TEXT.replace("\n", "\n\n"),
@@ -85,6 +93,7 @@ FORMS = {
     "gzip": gzip.compress(TEXT.encode()),
     "bzip2": bz2.compress(binary(EXPECTED)),
     "xz": lzma.compress(ROWS.encode()),
+    "Zstandard": zstd.compress(TEXT.encode()),
     "zip": zipped(TEXT),
     "gzip in zip": zipped(gzip.compress(TEXT.encode())),
 }
@@ -119,6 +128,7 @@ MISTAKES = {
     "cut zip": (zipped(TEXT)[:-30], "cannot be read"),
     "several in a zip": (zipped(TEXT, TEXT), r"holds 2 files \(0.vec, 1.vec\)"),
     "tar": (tarred(), "this is a tar archive"),
+    "7-Zip": (b"7z\xbc\xaf\x27\x1c\x00\x04", "packed with 7-Zip"),
     "fastText model": (struct.pack("<ii", 793712314, 12), "Give the .vec file"),
     "pickle": (pickle.dumps(KeyedVectors(2)), "save_word2vec_format"),
 }
@@ -168,6 +178,52 @@ def test_a_binary_word_that_is_cut_within_a_letter_is_skipped(write):
     found = find_vectors(write("a.bin", binary(EXPECTED).replace("ña".encode(), b"\xc3")), EXPECTED)
     assert list(found.missing) == ["caña"]
     assert found.vectors["7"] == pytest.approx(EXPECTED["7"])
+
+
+@pytest.mark.parametrize("content", [TEXT.encode("cp1252"), binary(EXPECTED).replace("ña".encode(), b"\xf1a"), TEXT])
+def test_words_are_read_in_the_stated_encoding_unless_they_are_utf8(write, content):
+    with stated_encoding("cp1252"):
+        found = find_vectors(write("a.vec", content), EXPECTED)
+    assert (found.vectors["caña"], found.warnings) == (pytest.approx(EXPECTED["caña"]), [])
+
+
+@pytest.mark.parametrize("names", ["V1  V2", '\n"word"\t"X1"\t"X2"'])
+def test_a_row_of_column_names_is_skipped_and_lines_keep_their_numbers(write, names):
+    found = find_vectors(write("a.txt", f"{names}\n{ROWS}"), EXPECTED)
+    assert (found.rows, {word: list(vector) for word, vector in found.vectors.items()}) == (3, EXPECTED)
+    assert "names of the columns" in found.warnings[0]
+    with pytest.raises(InputError, match=f"line {len(names.splitlines()) + 4}: 'mar' has 1 numbers"):
+        find_vectors(write("a.txt", f"{names}\n{ROWS}mar 1\n"), EXPECTED)
+
+
+NOUNS = ["Weg", "Arm", "Reise", "Fall", "Liebe", "Morgen", "Ehe", "Wissen", "Pflege", "Bitte", "Laut", "Sorge"]
+LOWER = [noun.lower() for noun in NOUNS]
+
+
+@pytest.mark.parametrize(
+    ("rows", "words", "taken", "warning"),
+    [
+        (NOUNS + LOWER, NOUNS, NOUNS, None),
+        (NOUNS + LOWER, LOWER, NOUNS, "it capitalises these nouns.*12 words, such as 'Arm' for 'arm'"),
+        (LOWER + NOUNS, LOWER, LOWER, None),
+        (NOUNS[:2] + LOWER + NOUNS[2:], LOWER, LOWER, None),
+        (LOWER + NOUNS, NOUNS, NOUNS, "an earlier row differs only in case .12 words, such as 'arm' before 'Arm'"),
+        (NOUNS[:6] + LOWER + NOUNS[6:], LOWER, LOWER, "an earlier row differs only in case .6 words"),
+        (sorted(NOUNS + LOWER), LOWER, LOWER, "an earlier row differs only in case .12 words"),
+    ],
+)
+def test_of_rows_that_differ_in_case_the_noun_is_taken_or_there_is_a_warning(write, rows, words, taken, warning):
+    found = find_vectors(write("a.txt", "".join(f"{word} {n + 1}\n" for n, word in enumerate(rows))), words)
+    assert [found.vectors[word][0] for word in words] == [rows.index(word) + 1 for word in taken]
+    assert [bool(re.search(warning, each)) for each in found.warnings] == ([True] if warning else [])
+
+
+def test_keys_that_match_nothing_are_shown(write):
+    path, told = write("a.txt", "".join(f"/c/de/{word} 1 2\n" for word in LOWER)), []
+    lexicon = OwnLexicon("nouns.csv", dict(zip(LOWER, "mf" * 6, strict=True)))
+    with pytest.raises(InputError, match=r"nouns\.csv: is left with 0 .* a\.txt has words such as '/c/de/\w+', "):
+        join_nouns(path, {"evaluation": lexicon}, tell=told.append)
+    assert "it has only 0 of the 12 words. Its own are written as in '/c/de/" in told[1]
 
 
 def test_near_matches_put_a_difference_of_accents_first():

@@ -3,6 +3,7 @@
 import os
 import signal
 from collections import Counter
+from types import SimpleNamespace
 
 import optuna
 import psutil
@@ -44,12 +45,19 @@ def test_optuna_holds_a_study_for_each_split(finished):
     assert [study.n_trials for study in optuna.get_all_study_summaries(storage)] == [4] * 10
 
 
-def test_a_probe_setting_reruns_only_probes_and_what_follows(copy, prefect_api):
+def test_a_probe_setting_reruns_only_what_follows_and_an_edit_meanwhile_fails_the_run(copy, prefect_api, tmp_path):
     def written():
         return {path: path.stat().st_mtime_ns for path in copy.glob("artifacts/*/record.json")}
 
     runs, before = len(mlflow_runs(copy)), written()
-    changed = call(copy, "genderlens", "run", "--set", "gender.probe.epochs=13")
+    command, log = ("genderlens", "run", "--set", "gender.probe.epochs=13"), tmp_path / "run.log"
+    with in_background(copy, *command, log=log, ready="stages to bring up to date") as process:
+        with (copy / "data/pairs.tsv").open("a") as stream:
+            stream.write("lord\tlady\n")
+        assert process.wait(900) == 2, log.read_text()
+    changed = SimpleNamespace(stderr=log.read_text())
+    assert "the report is out of date" in changed.stderr and ": input changed: data/pairs.tsv" in changed.stderr
+    assert "Report: " not in changed.stderr and "Traceback" not in changed.stderr
     probes = {"probe-synthetic-forms-w2", "probe-synthetic-neutral-w2", "evidence-synthetic"}
     assert "params.yaml: gender.probe.epochs: 12 -> 13" in changed.stderr
     assert computed(changed) == probes | {"verdict", "report"}
@@ -70,6 +78,7 @@ def test_ctrl_c_leaves_no_process_and_keeps_the_checkpoint(copy, tmp_path):
     log = tmp_path / "run.log"
     endless = "bias.smoothing={steps: 1000000, tolerance: 0, checkpoint_seconds: 0}"
     command = ("genderlens", "run", "--study", "bias", "--set", endless)
+    (database := copy / ".genderlens/prefect/prefect.db").write_bytes(b"not a database" * 100)  # it starts a new one
 
     def checkpoints():
         return list(copy.glob(".genderlens/checkpoints/smooth-sotu/*/fit-*.npz"))
@@ -82,4 +91,6 @@ def test_ctrl_c_leaves_no_process_and_keeps_the_checkpoint(copy, tmp_path):
     assert alive(children) == []
     assert "Traceback" not in log.read_text()
     assert checkpoints()
+    assert "prefect.db is damaged" in log.read_text()
+    assert database.with_stem("prefect-damaged-1").read_bytes() == b"not a database" * 100
     assert "RUNNING" not in {run.info.status for run in mlflow_runs(copy)}

@@ -20,7 +20,10 @@ def test_status_tells_what_is_stale_and_why_and_changes_nothing(copy):
     assert found["stale"]["count-sotu"] == ["input changed: data/pairs.tsv"]
     assert found["stale"]["embed-synthetic-nouns-w2"] == ["it has never run"]
     assert found["stale"]["evidence-synthetic"][0] == "its definition changed: conditions"
-    assert found["stale"]["report"] == ["output missing: results/figures"]
+    assert found["stale"]["report"] == [
+        "its list of inputs changed: files and records",
+        "output missing: results/figures",
+    ]
     assert found["waiting"]["smooth-sotu"] == ["count-sotu"]
     assert "embed-synthetic-forms-w2" not in found["stale"] | found["waiting"]
     assert before == {name: (copy / name).read_bytes() for name in before}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import requests
 
-from support.study import call, computed, mlflow_client, mlflow_runs, output_hashes, summary
+from support.study import PACKAGE, call, computed, mlflow_client, mlflow_runs, output_hashes, summary
 
 TOY = Path(__file__).parents[1] / "support" / "lengths"
 
@@ -18,12 +18,13 @@ def test_a_study_from_another_package_runs_through_every_tool(tmp_path, write, p
     write("site/lengths-1.0.dist-info/entry_points.txt", "[genderlens.studies]\nlengths = lengths.study:STUDY\n")
     write("study/data/mine.csv", "year,text\n1900,a be sea\n2000,a four letter\n")
     write("study/data/catalogue.yaml", "datasets: {mine: {title: Mine, holds: [dated], path: data/mine.csv}}")
-    root, env = tmp_path / "study", {"PYTHONPATH": str(package.parent)}
+    root, env = tmp_path / "study", {"PYTHONPATH": f"{package.parent}:{PACKAGE.parent}"}
 
     refused = call(root, "genderlens", "run", "--study=lengths", "--set=lengths.shortest=0", env=env, status=2)
     assert "lengths.shortest cannot be 0" in refused.stderr
     done = call(root, "genderlens", "run", "--study=lengths", "--set=lengths={corpus: mine, shortest: 2}", env=env)
     assert computed(done) == {"lengths-mine", "report"}
+    assert "Checked: all 2 stages are up to date" in done.stderr
     assert "Words grew by 2.50 letters." in done.stdout
     assert "artifacts/lengths-mine/curve.csv" in output_hashes(root)
 

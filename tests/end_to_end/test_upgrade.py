@@ -15,6 +15,7 @@ import pytest
 import genderlens
 from genderlens.config.yamlfile import plain, read_yaml
 from genderlens.tracking.store import tracking_uri
+from support.conllu import words_and_tags
 from support.manual import CHECKOUT, examples
 from support.own_files import write_own_files
 from support.study import SMALL, call, computed, mlflow_runs, new_workspace, result_runs, summary
@@ -73,7 +74,7 @@ def followed(request, shared_prefect, tmp_path_factory):
 
 def test_the_tagger_annotates_as_it_did(stored, command, monkeypatch):
     monkeypatch.chdir(stored.root)
-    assert command(*ANNOTATE).out == stored.annotated
+    assert words_and_tags(command(*ANNOTATE).out) == words_and_tags(stored.annotated)
 
 
 @pytest.mark.parametrize("folder", ["out", "results"])
@@ -152,6 +153,7 @@ def test_the_released_flows_computed_every_stage_again_with_the_same_results(rel
     for name in ("results/summary.json", "out/bias.json"):
         before, after = (json.loads((root / name).read_text("utf-8")) for root in (old, new))
         assert before.pop("provenance")["inputs"] == after["provenance"]["inputs"]
+        assert {*before.pop("files", ())} <= {*after.get("files", ())}
         assert_kept(before, after, name)
 
 

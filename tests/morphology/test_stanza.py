@@ -274,6 +274,26 @@ def test_a_download_leaves_the_users_own_files_alone(host, write):
     assert (index.read_text(), host.requests) == ('{"es": {}}', [])
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("resources.json", text) for text in ("my notes", "{}", "[1]", '{"url": "my page"}')] + [(NEEDED[2], "my model")],
+)
+def test_a_download_replaces_no_file(host, write, tmp_path, command, name, content):
+    mine = write(name, content)
+    assert f"Error: {mine}: " in command("stanza", "download", LANGUAGE, "-o", tmp_path, status=2).err
+    assert (mine.read_text(), fetched(host)) == (content, [])
+    download_models(tmp_path, LANGUAGE, replace_damaged=True)
+    assert (tmp_path / NEEDED[2]).read_bytes() == host.files[NEEDED[2]]
+
+
+def test_a_download_keeps_what_the_user_added_to_stanzas_list(host, tmp_path):
+    download_models(tmp_path, LANGUAGE, "whole")
+    index = tmp_path / "resources.json"
+    index.write_text(edited := json.dumps(json.loads(index.read_bytes()) | {"mine": {}}))
+    assert len(download_models(tmp_path, LANGUAGE)) == 5
+    assert index.read_text() == edited
+
+
 def test_the_fetch_stage_downloads_once(host, context):
     first, second = (context({"gender.stanza.package": "default"}) for _ in range(2))
     outcome = fetch_stanza.run(first)

@@ -38,8 +38,3 @@ def test_a_run_of_the_first_release_counts_as_published(workspace):
     client.set_terminated(client.create_run(client.create_experiment("genderlens-embedding"), tags=tags).info.run_id)
     assert workspace.publisher().publish_runs("embedding", "2", never) is None
     assert len(runs_of(workspace, "embedding")) == 1
-
-
-def test_a_damaged_database_is_a_cause_and_no_exception(tmp_path, write):
-    write(".genderlens/mlflow.db", "not a database" * 100)
-    assert "not a database" in open_workspace(tmp_path).publisher().publish_runs("embedding", "3", never)

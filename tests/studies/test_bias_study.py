@@ -169,7 +169,7 @@ def test_an_interrupted_fit_resumes_to_the_same_model(studied, tmp_path):
         ({"bias.others.monthly.smoothing": {}}, "smooth-monthly"),
         ({"bias.counts.period_years": 2, "bias.counts.text_column": "speech"}, "count-yearly"),
         ({"bias.baselines.held_out": 0.2}, "baselines-yearly"),
-        ({"bias.baselines.methods": []}, "bias-yearly"),
+        ({"bias.baselines.methods": []}, "bias-yearly report"),
         ({"bias.nulls.seed": 1}, "bias-yearly bias-monthly"),
         ({"bias.occupations": None}, "count-yearly bias-yearly count-monthly bias-monthly report"),
         ({"bias.others": {}}, "report"),

@@ -18,6 +18,7 @@ WORDING = sorted(
     path.relative_to(PACKAGE).as_posix()
     for path in (*PACKAGE.glob("report/*.*"), *PACKAGE.glob("studies/*/report/*.*"))
     if not (path.name == "terminal.py" and "gender" in path.parts)  # only two commands print it
+    and path.name != "folder.py"  # a stage has a folder of its own
 )
 
 

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from genderlens.api.results import AnyPath, BiasResults, Results
+from genderlens.corpus.decoding import stated_encoding
 from genderlens.errors import InputError
 from genderlens.storage import Json
-from genderlens.studies.bias.own_corpus import listed_in, trace_bias
+from genderlens.studies.bias.own_corpus import trace_bias
 from genderlens.studies.gender.own_vectors import run_experiment
 from genderlens.studies.gender.report.sentences import worded_vectors
 from genderlens.studies.registry import current_workspace
@@ -31,6 +32,7 @@ def bias(
     associations: AnyPath | None = None,
     settings: Mapping[str, Any] | None = None,
     cache: bool = True,
+    encoding: str | None = None,
 ) -> BiasResults:
     """Follow `words` along the gender direction of dated texts.
 
@@ -41,17 +43,20 @@ def bias(
         associations: A JSON file of association tests, or `weat`.
         settings: Changes by dotted key, such as `{"bias.counts.period_years": 5}`.
         cache: Whether to reuse an earlier fit, and keep this one.
+        encoding: That of the files that are not UTF-8. By default it is guessed.
     """
     with (
+        stated_encoding(encoding),
         _as_files(corpus=corpus, pairs=pairs, occupations=occupations, associations=associations) as files,
         trace_bias(
             current_workspace(),
             str(files["corpus"]),
-            listed_in([words] if isinstance(words, str) else words),
+            [words] if isinstance(words, str) else words,
             changes=settings or {},
             pairs=files.get("pairs"),
             lists={role: str(files[role]) for role in ("occupations", "associations") if role in files},
             keep=cache,
+            may_exit=False,
         ) as (result, embeddings, *_),
     ):
         return BiasResults(result, embeddings)
@@ -63,17 +68,22 @@ def probe(
     training: AnyPath | pd.DataFrame,
     evaluation: AnyPath | pd.DataFrame,
     settings: Mapping[str, Any] | None = None,
+    encoding: str | None = None,
 ) -> Results:
     """Test whether word vectors predict nouns' gender. Both lexicons have the columns `word` and `gender`."""
-    with _as_files(vectors=vectors, evaluation=evaluation, training=training) as files:
+    with stated_encoding(encoding), _as_files(vectors=vectors, evaluation=evaluation, training=training) as files:
         return _results("probe", files, settings or {})
 
 
 def dimension(
-    vectors: "AnyPath | KeyedVectors", *, evaluation: AnyPath | pd.DataFrame, settings: Mapping[str, Any] | None = None
+    vectors: "AnyPath | KeyedVectors",
+    *,
+    evaluation: AnyPath | pd.DataFrame,
+    settings: Mapping[str, Any] | None = None,
+    encoding: str | None = None,
 ) -> Results:
     """Find the gender dimension of word vectors, and place the nouns of a lexicon on it."""
-    with _as_files(vectors=vectors, evaluation=evaluation) as files:
+    with stated_encoding(encoding), _as_files(vectors=vectors, evaluation=evaluation) as files:
         return _results("dimension", files, settings or {})
 
 

@@ -13,6 +13,7 @@ from genderlens.diachronic.embeddings import RESULT_FILE, RESULT_FORMAT, Dynamic
 from genderlens.diachronic.measures.explorer_index import ExplorerIndex
 from genderlens.errors import InputError
 from genderlens.pipeline.stage import ARTIFACTS, RESULTS
+from genderlens.report.folder import OutputFolder
 from genderlens.report.page import PAGE, SUMMARY, SUMMARY_FORMAT, Report
 from genderlens.storage import Json
 from genderlens.studies.bias.output import keep_result, prepare_folder
@@ -73,13 +74,10 @@ class Results:
         return dict(self._report.figures())
 
     def save(self, folder: AnyPath) -> Path:
-        """Write the report with its figures and tables, and return the report's path."""
+        """Write the report with its figures and tables, and return the report's path. No file of yours is replaced."""
         folder = Path(folder).expanduser()
-        if (folder / SUMMARY).exists():
-            SUMMARY_FORMAT.read(folder / SUMMARY)
-        elif (folder / PAGE).exists():
-            raise InputError(f"holds a {PAGE} of other results. Give another folder.", file=folder)
-        self._report.save(folder)
+        with OutputFolder(folder, SUMMARY, SUMMARY_FORMAT).writing() as new:
+            self._report.save(new)
         return folder / PAGE
 
 

@@ -10,7 +10,7 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
-from genderlens.cli import add, workspace
+from genderlens.cli import add, extract, workspace
 from genderlens.errors import GenderlensError
 from genderlens.pipeline.environment import configure
 from genderlens.studies.bias import commands as bias
@@ -21,7 +21,7 @@ def build_parser() -> ArgumentParser:
     """Return the parser of all commands."""
     parser = ArgumentParser("genderlens", description="Experiments on grammatical gender and on gender bias over time.")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (workspace, add, gender, bias):
+    for module in (workspace, add, extract, gender, bias):
         module.add_commands(commands)
     return parser
 
@@ -35,9 +35,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         from genderlens.console import input_warnings
+        from genderlens.corpus.decoding import stated_encoding
         from genderlens.studies.registry import current_workspace
 
-        with input_warnings():
+        with input_warnings(), stated_encoding(getattr(arguments, "encoding", None)):
             arguments.handler(arguments, current_workspace())
         sys.stdout.flush()
     except GenderlensError as error:

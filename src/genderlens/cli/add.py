@@ -8,8 +8,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from genderlens.config.arguments import Commands, add_command, add_group
-from genderlens.errors import InputError
+from genderlens.config.arguments import (
+    Commands,
+    add_columns,
+    add_command,
+    add_encoding,
+    add_group,
+    add_set,
+    add_text_column,
+    reading_changes,
+)
 
 if TYPE_CHECKING:
     from genderlens.workspace.addition import Addition
@@ -21,16 +29,17 @@ def add_commands(commands: Commands) -> None:
     kinds = add_group(commands, "add", "add your corpus, language, vectors or word list to the study")
     add = (corpus := add_command(kinds, "corpus", _corpus)).add_argument
     add("path", type=Path, metavar="PATH", help="a file, a folder or an archive")
-    add("--language", metavar="CODE", help="for the gender study, in this language")
+    add("--language", metavar="CODE", help="for the gender study; with --words, that of dated texts")
     add("--words", action="append", metavar="A,B", help="the words to follow in dated texts")
-    for column in ("date", "text"):
-        add(f"--{column}-column", metavar="NAME", help="if it has none of the usual names")
+    add_columns(corpus)
+    add_set(corpus, "choose a setting of bias.counts yourself, as in bias.counts.last_year=2019")
 
     add = (language := add_command(kinds, "language", _language)).add_argument
     add("code", metavar="CODE", help="its ISO code, such as ca")
     about = "a treebank's folder or archive, or its .conllu files"
     add("--treebank", type=Path, nargs="+", action="extend", required=True, metavar="PATH", help=about)
     add("--corpus", type=Path, metavar="PATH", help="running text (default: the treebank's own)")
+    add_text_column(language)
     add("--nouns", type=Path, metavar="LEXICON", help="inanimate nouns, with the columns word and gender")
     add("--name", help="its name in the report (default: that of the code)")
     add("--wordlist-code", metavar="CODE", help="its code in NorthEuraLex (default: ISO 639-3)")
@@ -52,6 +61,7 @@ def add_commands(commands: Commands) -> None:
     for kind in (corpus, language, vectors, wordlist):
         for option in ("title", "licence", "credit"):
             kind.add_argument(f"--{option}", metavar="TEXT", help="for the report")
+        add_encoding(kind)
         kind.add_argument("--dry-run", action="store_true", help="only show what was read")
         kind.add_argument("--replace", action="store_true", help="replace what you added under this name")
         kind.add_argument("--beside", action="store_true", help="keep the profile's sample data in the study")
@@ -60,28 +70,27 @@ def add_commands(commands: Commands) -> None:
 
 def _corpus(arguments: Namespace, workspace: "Workspace") -> None:
     """Add dated texts, or with --language a language's running text."""
-    from genderlens.corpus.dated.tables import Reading
+    from genderlens.config.options import given_values
+    from genderlens.config.params_file import parse_assignments
     from genderlens.studies.bias.adding import add_dated_corpus
-    from genderlens.studies.bias.own_corpus import listed_in
+    from genderlens.studies.bias.fitting import COUNTS
     from genderlens.studies.gender.adding.languages import add_text_corpus
 
-    reading = Reading(arguments.date_column, arguments.text_column)
-    if arguments.language and (arguments.words or reading != Reading()):
-        kinds = "--language adds running text, and --words and the columns are for dated texts"
-        raise InputError(f"{kinds}. Give one kind.")
-    words = listed_in(arguments.words) if arguments.words else []
-    with _addition(arguments, workspace, "gender" if arguments.language else "bias") as addition:
-        if arguments.language:
-            add_text_corpus(addition, arguments.path, code=arguments.language, name=arguments.name)
-        else:
-            add_dated_corpus(addition, arguments.path, name=arguments.name, reading=reading, words=words)
+    path, name = arguments.path, arguments.name
+    if arguments.language and not (arguments.words or arguments.date_column or arguments.date_format or arguments.set):
+        with _addition(arguments, workspace, "gender") as addition:
+            add_text_corpus(addition, path, code=arguments.language, name=name, text_column=arguments.text_column)
+    else:
+        given = given_values(parse_assignments(arguments.set) | reading_changes(arguments, COUNTS), [COUNTS])
+        with _addition(arguments, workspace, "bias") as addition:
+            add_dated_corpus(addition, path, name=name, counting=given[COUNTS], words=arguments.words or [])
 
 
 def _language(arguments: Namespace, workspace: "Workspace") -> None:
     """Add a language of Universal Dependencies."""
     from genderlens.studies.gender.adding.languages import add_language
 
-    given = {key: getattr(arguments, key) for key in ("corpus", "nouns", "name", "wordlist_code")}
+    given = {key: getattr(arguments, key) for key in ("corpus", "nouns", "name", "wordlist_code", "text_column")}
     with _addition(arguments, workspace, "gender") as addition:
         add_language(addition, arguments.code, treebanks=arguments.treebank, **given)
 

@@ -83,12 +83,13 @@ def _init(arguments: Namespace, workspace: "Workspace") -> None:
 
 def _status(arguments: Namespace, workspace: "Workspace") -> None:
     """Say which stages are stale, and why."""
+    from genderlens.pipeline.dvc.cache import Cache
     from genderlens.workspace.status import listed, study_status
 
     workspace.require_existing()
-    found = study_status(workspace)
+    found, damaged = study_status(workspace), Cache(workspace.root).damaged_files()
     if arguments.json:
-        print(json.dumps(found, indent=1, ensure_ascii=False))
+        print(json.dumps({**found, "damaged": damaged}, indent=1, ensure_ascii=False))
         return
     stale, waiting = found["stale"], found["waiting"]
     state = f"{len(stale)} of {found['stages']} stages stale" if stale else f"all {found['stages']} stages up to date"
@@ -97,6 +98,8 @@ def _status(arguments: Namespace, workspace: "Workspace") -> None:
         print(f"  {stage}: {'; '.join(reasons)}{' (has checkpoints)' if stage in found['resumable'] else ''}")
     for stage, before in waiting.items():
         print(f"  {stage}: follows {listed(before)}")
+    if damaged:
+        print(f"Damaged in DVC's cache, which the next run repairs: {listed(damaged)}.")
     if found["unpublished"]:
         print(f"Kept for `genderlens sync`: {listed(found['unpublished'])}.")
 
@@ -104,10 +107,12 @@ def _status(arguments: Namespace, workspace: "Workspace") -> None:
 def _sync(arguments: Namespace, workspace: "Workspace") -> None:
     """Publish the stored results that MLflow lacks."""
     from genderlens.console import say
+    from genderlens.pipeline.dvc.cache import Cache
     from genderlens.tracking.optuna_storage import copy_studies
 
     workspace.require_existing()
     with workspace.lock():
+        Cache(workspace.root).repair()
         skipped, studies = (publisher := workspace.publisher()).sync(), copy_studies(workspace.root)
     runs = [run for runs in publisher.published.values() for run in runs]
     for run in (new := [run for run in runs if run.new]):

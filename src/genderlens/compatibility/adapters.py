@@ -8,6 +8,7 @@ from pkgutil import resolve_name
 from typing import Any, Literal, get_args
 
 from genderlens.config.arguments import Profile
+from genderlens.corpus.decoding import Decoder
 from genderlens.corpus.text import normalise
 from genderlens.pipeline.records import Record
 from genderlens.studies.bias.report.sentences import explained, worded, worded_nulls
@@ -54,6 +55,17 @@ def __getattr__(name: str) -> Any:
     place, convert = _SUCCESSORS[name]
     successor = resolve_name(f"genderlens.{place}")
     return wraps(successor)(lambda *arguments, **options: convert(successor(*arguments, **options)))
+
+
+class CodePages(set[str]):
+    """This holds the guessed encodings that have been reported, as `Member.code_pages` does. `Decoder` succeeds it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def mend(self, blocks: Iterator[str], file: str) -> Iterator[str]:
+        """Yield the text of `blocks`, which were read as UTF-8 with `surrogateescape`."""
+        return Decoder(file, self).decode(blocks)
 
 
 def read_dated(path: Path, dropped: Counter[str], **columns: str | None) -> Iterator[tuple[int, str]]:

@@ -1,6 +1,6 @@
 """Builds the command line's parser. Nothing here is slow to import, so that --help answers at once."""
 
-from argparse import ArgumentParser, _SubParsersAction
+from argparse import ArgumentParser, Namespace, _SubParsersAction
 from collections.abc import Callable
 from typing import Literal, TypeAlias
 
@@ -25,6 +25,29 @@ def add_group(commands: Commands, name: str, summary: str) -> Commands:
 def add_set(command: ArgumentParser, purpose: str) -> None:
     """Add the option that changes settings."""
     command.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help=f"{purpose}; may be repeated")
+
+
+def add_encoding(command: ArgumentParser) -> None:
+    """Add the option of every command that reads users' text."""
+    command.add_argument("--encoding", help="that of the files that are not UTF-8, such as cp1252 (default: a guess)")
+
+
+def add_text_column(command: ArgumentParser) -> None:
+    """Add the option that names a table's column of texts."""
+    command.add_argument("--text-column", metavar="NAME", help="of a table, if it has none of the usual names")
+
+
+def add_columns(command: ArgumentParser) -> None:
+    """Add the options that say where a table has its texts and dates, and how the dates are written."""
+    add_text_column(command)
+    command.add_argument("--date-column", metavar="NAME", help="the same for its dates")
+    command.add_argument("--date-format", metavar="FORMAT", help="such as %%d/%%m/%%y, or unix, unix_ms or excel")
+
+
+def reading_changes(arguments: Namespace, group: str) -> dict[str, str]:
+    """Return, as settings of `group`, what was given of the options of `add_columns` and of --language."""
+    keys = ("date_column", "text_column", "date_format", "language")
+    return {f"{group}.{key}": getattr(arguments, key) for key in keys if getattr(arguments, key)}
 
 
 def add_json_and_set(command: ArgumentParser, example: str) -> None:

@@ -33,4 +33,8 @@ def given_values(changes: Mapping[str, Any], groups: Collection[str]) -> dict[st
 
 def validated(group: str, model: type[Group], values: Json) -> Group:
     """Check one group's values. An error names the key in full, under `group`."""
-    return validate(model, values, lambda key, problem: InputError(f"{group}.{key} {problem}"))
+
+    def refuse(key: str, problem: str) -> InputError:
+        return InputError(f"{group}.{key} {problem}" if key else f"{group} {problem}")
+
+    return validate(model, values, refuse)

@@ -63,7 +63,12 @@ def flatten(params: Mapping[str, object]) -> Json:
     return flat
 
 
-def group_in(flat: Mapping[str, object], key: str, group: type[Group]) -> Group | None:
-    """Return the group of settings at `key` from what `flatten` gave, or None if that has none of its values."""
-    values = {name.removeprefix(f"{key}."): value for name, value in flat.items() if name.startswith(f"{key}.")}
+def group_in(flat: Mapping[str, object], study: str, model: type[Settings], group: type[Group]) -> Group | None:
+    """Return one group of a study's settings from what `flatten` gave, or None if that has none of its values.
+
+    The group is found by its class among the fields of the study's `model`, so renaming its key cannot lose it.
+    """
+    names = {field.annotation: name for name, field in model.model_fields.items()}
+    prefix = f"{study}.{names[group]}."
+    values = {key.removeprefix(prefix): value for key, value in flat.items() if key.startswith(prefix)}
     return group.model_validate(values) if values else None

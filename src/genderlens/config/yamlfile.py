@@ -14,7 +14,8 @@ from ruamel.yaml.comments import CommentedMap
 from ruamel.yaml.composer import MaxDepthExceededError
 from ruamel.yaml.error import YAMLError
 
-from genderlens.corpus.files import read_lines
+from genderlens.corpus.decoding import marked_encoding
+from genderlens.corpus.files import single_member
 from genderlens.errors import InputError
 from genderlens.storage import atomic
 
@@ -37,7 +38,20 @@ def _yaml() -> YAML:
 
 def read_yaml(path: Path) -> CommentedMap:
     """Read a mapping, keeping its comments and line numbers."""
-    return deepcopy(_parse("".join(read_lines(path)), path))
+    return deepcopy(_parse(_read_text(path), path))
+
+
+def _read_text(path: Path) -> str:
+    """Return the text with line feeds for line ends. YAML is Unicode, so no encoding is guessed or can be stated."""
+    with single_member(path) as member:
+        data = b"".join(member.chunks())
+    encoding = marked_encoding(data) or "UTF-8"
+    try:
+        return io.StringIO(data.decode(encoding).removeprefix("\ufeff"), newline=None).read()
+    except UnicodeDecodeError as error:
+        before = io.StringIO(data[: error.start].decode(encoding, "replace"), newline=None).read()
+        message = f"this line is not valid {encoding}, and YAML must be Unicode. Save the file as UTF-8."
+        raise InputError(message, file=path, line=before.count("\n") + 1) from error
 
 
 @lru_cache(maxsize=8)

@@ -10,9 +10,11 @@ import tarfile
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+from genderlens.corpus.compression import compression_of, open_compressed, undamaged
 from genderlens.corpus.limits import whole_allowance
 from genderlens.errors import InputError
 
@@ -71,7 +73,7 @@ def folder_entries(folder: Path, within: PurePosixPath | None = None) -> Iterato
 def tar_entries(path: Path, dropped: Counter[str]) -> Iterator[Entry]:
     """Yield the visible files in the archive's own order. Links are only counted, in `dropped`."""
     allowance = whole_allowance(path)
-    with _TarFile.open(path) as tar:
+    with _open_tar(path) as tar:
         while entry := tar.next():
             allowance.charge(tarfile.BLOCKSIZE + entry.size)
             tar.members.clear()  # type: ignore[attr-defined]  # tarfile would remember every entry
@@ -81,6 +83,14 @@ def tar_entries(path: Path, dropped: Counter[str]) -> Iterator[Entry]:
                 dropped[_LINKS] += 1
             elif entry.isfile() and _visible(name) and (content := tar.extractfile(entry)):
                 yield name, f"{path}:{name}", content
+
+
+@contextmanager
+def _open_tar(path: Path) -> Iterator[tarfile.TarFile]:
+    with path.open("rb") as raw:
+        compression = compression_of(raw.peek())
+        with undamaged(str(path), compression), open_compressed(raw, compression) as stream:
+            yield _TarFile(path, fileobj=stream)
 
 
 def zip_entries(path: Path, dropped: Counter[str]) -> Iterator[Entry]:

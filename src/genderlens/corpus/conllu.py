@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,8 +14,12 @@ from genderlens.corpus.text import normalise
 from genderlens.errors import InputError
 
 MISSING = "_"
+NO_SPACE = "SpaceAfter=No"
+EMPTY_NODES = "empty nodes"
+"""The reason under which `dropped` counts them."""
+
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
-_TEXT = re.compile(r"#\s*text\s*=(.+)")
+_COMMENT = re.compile(r"#\s*(\w+)\s*=(.+)")
 _MOST_ROWS = 100_000
 _CACHED_WORDS = 1 << 16
 
@@ -40,6 +45,8 @@ class Sentence:
     words: list[Word] = field(default_factory=list)
     contractions: list[Contraction] = field(default_factory=list)
     comments: list[str] = field(default_factory=list)
+    rows: list[str] = field(default_factory=list, compare=False, repr=False)
+    """The lines of its words, ranges and empty nodes as they were read, with all ten columns."""
 
     @property
     def forms(self) -> list[str]:
@@ -47,9 +54,44 @@ class Sentence:
 
     @property
     def text(self) -> str:
-        """Return the `# text` comment, or else the tokens with spaces between them."""
-        stated = next((match[1] for match in map(_TEXT.match, self.comments) if match), "")
-        return normalise(stated) or " ".join(token for token, _ in self.tokens())
+        """Return the `# text` comment, or else the tokens with a space after each that its row does not deny one."""
+        if stated := self.comment("text"):
+            return stated
+        tokens = [token for token, _ in self.tokens()]
+        if not self.rows:
+            return " ".join(tokens)
+        miscs = (self.rows[place].rpartition("\t")[2].split("|") for place in self.token_rows())
+        spaced = (token if NO_SPACE in misc else f"{token} " for token, misc in zip(tokens, miscs, strict=True))
+        return "".join(spaced).rstrip()
+
+    def comment(self, key: str) -> str:
+        """Return the value of the comment `# key = value`, or an empty string."""
+        matches = map(_COMMENT.match, self.comments)
+        return normalise(next((match[2] for match in matches if match and match[1] == key), ""))
+
+    def spaces(self) -> list[bool]:
+        """Tell for each token whether `text` has a space or its end after it. It is empty if they do not agree."""
+        runs, tokens = self.text.split(), ["".join(token.split()) for token, _ in self.tokens()]
+        if "".join(runs) != "".join(tokens):
+            return []
+        gaps = set(accumulate(map(len, runs)))
+        return [end in gaps for end in accumulate(map(len, tokens))]
+
+    def token_rows(self) -> Iterator[int]:
+        """Yield the place in `rows` of each written token: a range, or a word outside the ranges."""
+        covered = 0
+        for place, row in enumerate(self.rows):
+            first, dash, last = row.partition("\t")[0].strip().partition("-")
+            if dash:
+                covered = int(last)
+            if dash or (first.isdigit() and int(first) > covered):
+                yield place
+
+    def without_rows(self) -> "Sentence":
+        """Return the sentence without its `rows`, which take much memory. A `# text` comment keeps their spacing."""
+        if not self.comment("text") and any(NO_SPACE in row for row in self.rows):
+            return replace(self, comments=[*self.comments, f"# text = {self.text}"], rows=[])
+        return replace(self, rows=[])
 
     def tokens(self) -> Iterator[tuple[str, list[str]]]:
         """Yield each token as it is written, with the forms of its words."""
@@ -73,14 +115,15 @@ def features(tag: str) -> dict[str, str]:
 
 
 def read_conllu(path: Path, dropped: Counter[str] | None = None) -> Iterator[Sentence]:
-    """Yield the sentences of a file. Empty nodes are left out, and counted in `dropped`."""
-    return parse_conllu(read_lines(path), path, Counter() if dropped is None else dropped)
+    """Yield the sentences of a file, without their `rows`. Empty nodes are left out, and counted in `dropped`."""
+    sentences = parse_conllu(read_lines(path), path, Counter() if dropped is None else dropped)
+    return (sentence.without_rows() for sentence in sentences)
 
 
 def parse_conllu(lines: Iterable[str], file: str | Path, dropped: Counter[str]) -> Iterator[Sentence]:
-    """Yield sentences as `read_conllu` does, from lines that messages place in `file`."""
+    """Yield sentences as `read_conllu` does but with their `rows`, from lines that messages place in `file`."""
     sentence = Sentence()
-    words = sentence.words
+    words, rows = sentence.words, sentence.rows
     number = start = 0
     for number, raw in enumerate(lines, 1):
         line = raw.strip()
@@ -89,7 +132,7 @@ def parse_conllu(lines: Iterable[str], file: str | Path, dropped: Counter[str]) 
             if words or sentence.contractions:
                 yield _complete(sentence, file, number)
                 sentence = Sentence()
-                words = sentence.words
+                words, rows = sentence.words, sentence.rows
         elif number - start > _MOST_ROWS:
             message = f"this sentence has over {_MOST_ROWS:,} lines. Put an empty line between sentences."
             raise InputError(message, file=file, line=start + 1)
@@ -97,14 +140,17 @@ def parse_conllu(lines: Iterable[str], file: str | Path, dropped: Counter[str]) 
             sentence.comments.append(line)
         elif len(cells := line.split("\t")) == 10 and cells[0] == str(len(words) + 1):
             words.append(_word(cells[1], cells[2], cells[3], cells[5]))
-        elif not _add_row(sentence, cells, file, number):
-            dropped["empty nodes"] += 1
+            rows.append(line)
+        else:
+            if not _add_row(sentence, cells, file, number):
+                dropped[EMPTY_NODES] += 1
+            rows.append(line)
     if words or sentence.contractions:
         yield _complete(sentence, file, number)
 
 
 def format_conllu(sentence: Sentence) -> str:
-    """Return the sentence as CoNLL-U, with the empty line that ends it."""
+    """Return the sentence's comments, forms, lemmas and tags as CoNLL-U, with the empty line that ends it."""
     rows = [f"{at}\t{form}\t{lemma}\t{_columns(tag)}" for at, (form, lemma, tag) in enumerate(sentence.words, 1)]
     for form, start, stop in sentence.contractions:
         rows[start] = "\t".join([f"{start + 1}-{stop}", form, *[MISSING] * 8]) + "\n" + rows[start]

@@ -1,168 +1,136 @@
-"""Bytes to text. Unicode is known by its marks or its shape. A code page is not, so it is never assumed in silence."""
+"""Bytes to text. UTF-8 and marked Unicode are known. Any other encoding is stated, or guessed with a warning."""
 
 import codecs
 import re
 import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import islice
-
-import regex
 
 from genderlens.errors import InputError, InputWarning
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_MARKS = {"UTF-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "UTF-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)}
 _UNMARKED = ("utf-16-le", "utf-16-be")
-_PENALTIES = (
-    {"cp1252": 0}
-    | dict.fromkeys(("cp1250", "cp1251", *(f"cp{number}" for number in range(1253, 1258))), 1)
-    | dict.fromkeys(("cp874", "cp932", "gb18030", "cp949", "big5hkscs"), 1)
-    | dict.fromkeys(("cp1258", "iso8859-2", "koi8-r", "mac-roman", "cp850"), 3)
-)
-"""The code pages, each with the penalty that it starts from."""
-_ALPHABETS = (
-    *("áéíóúüñ", "àâæçéèêëîïôœùûüÿ", "àèéìíîòóù", "áàâãçéêíóôõúü", "àçèéíïòóúü", "äöüßé", "åäæéöø", "áæðéíóöúýþ"),
-    *("ąćęłńóśźż", "áčďéěíňóřšťúůýž", "áäčďéíĺľňóôŕšťúýž", "ăâîşţ", "čćđšž", "áéíóöőúüű", "âçğıîöşûü"),
-    *("ąčęėįšųūž", "āčēģīķļņšūž", "äõöüšž"),
-)
-"""The accented letters of languages. A short list of words has too few letter pairs to tell ñ from ń without them."""
-_UNLIKELY = 0.8
-"""The weight of each penalty: a rarer code page, accents that belong to no one language, and broken words."""
-_SMOOTHING = 0.03
-"""Added to all evidence, so that differences between traces of it decide nothing."""
-_CLOSE = 0.88
-"""A rival reading with this share of the best one's evidence leaves the file ambiguous."""
-_BLOCKS_AHEAD = 16
-_PLENTY = 100
-"""With fewer words that are not ASCII, those around them help to tell the language."""
-_BROKEN = regex.compile(
-    r"[a-z][\p{Cyrillic}\p{Greek}\p{Hebrew}\p{Arabic}\p{Thai}]|[\p{Cyrillic}\p{Greek}\p{Hebrew}\p{Arabic}\p{Thai}][a-z]"
-    r"|\p{L}[\p{S}\p{No}\p{Cc}¿¡§¶]\p{L}"
-)
-"""Two scripts in one word, or a symbol within it."""
-_ACCENTED = re.compile("[\u00df-\u00f6\u00f8-\u017f]")
+_WINDOWS = (*(f"cp{number}" for number in (*range(1250, 1259), 874, 932, 949)), "gb18030", "big5hkscs")
+_CANDIDATES = (*_WINDOWS, "iso8859-2", "koi8-r", "mac-roman", "cp850")
+"""With all of its encodings to choose from, chardet misreads far more short lists of words."""
+_CONTEXT, _BLOCKS_AHEAD = 1 << 16, 32
+"""The detector is given this many characters before the first byte that is not UTF-8, and blocks after it."""
 _UNDECODED = re.compile("[\udc80-\udcff]")
 # Without the letters that two bytes of a code page, such as those of É», make by accident.
 _VALID_UTF8 = re.compile("[\x80-\u017f\u0370-\ud7ff\ue000-\U0010ffff]")
-_WORD = re.compile(rb"[A-Za-z\x80-\xff]{2,}|[\x80-\xff]")
-_REMEDY = "Save it as UTF-8 (in Excel, as CSV UTF-8 or xlsx)."
+_REMEDY = "Name its encoding with --encoding, or save it as UTF-8 (in Excel, as CSV UTF-8 or xlsx)."
+_NOT_TEXT = f"this is not text in a known encoding. {_REMEDY}"
+_MIXED = "this line's encoding is not that of the others: only part of the file is UTF-8. Save it as UTF-8."
+
+STATED_ENCODING: ContextVar[str | None] = ContextVar("encoding", default=None)
+
+
+@contextmanager
+def stated_encoding(name: str | None) -> Iterator[None]:
+    """Read the files that are not UTF-8 or marked Unicode in this encoding, within the block. None has it guessed."""
+    token = STATED_ENCODING.set(None if name is None else codec_name(name))
+    try:
+        yield
+    finally:
+        STATED_ENCODING.reset(token)
+
+
+def codec_name(name: str) -> str:
+    """Return Python's own name for an encoding of text, and refuse any other name."""
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise InputError(f"{name!r} is no known encoding. Give one such as cp1252, iso8859-2 or utf-16-le.") from None
+    return codecs.lookup(name).name
+
+
+def stated_code_page() -> str | None:
+    """Return the stated encoding, unless it is UTF-16 or UTF-32, which `unicode_encoding` applies."""
+    stated = STATED_ENCODING.get()
+    return None if stated and stated.startswith(("utf-16", "utf-32")) else stated
+
+
+def marked_encoding(head: bytes) -> str | None:
+    """Return UTF-16 or UTF-32 if a file that starts with `head` has its byte-order mark."""
+    return next((encoding for encoding, marks in _MARKS.items() if head.startswith(marks)), None)
 
 
 def unicode_encoding(head: bytes) -> str:
     """Return the encoding of a file that starts with `head`. UTF-8 stands for any code page too."""
-    if marked := next((encoding for mark, encoding in _MARKS if head.startswith(mark)), None):
-        return marked
-    if b"\0" in head:
-        import chardet
-
-        found = chardet.detect(head[: len(head) // 2 * 2], compat_names=False)["encoding"]
-        if found in _UNMARKED:
-            return str(found)
-    return "utf-8-sig"
+    if (marked := marked_encoding(head)) or b"\0" not in head:
+        return marked or "utf-8-sig"
+    if (stated := STATED_ENCODING.get()) in (*_UNMARKED, "utf-32-le", "utf-32-be"):
+        return str(stated)
+    return _guess(head[: len(head) // 2 * 2], _UNMARKED) or "utf-8-sig"
 
 
-class CodePages:
-    """This decodes the files of one corpus that are not UTF-8. A short file follows the earlier ones, if it can."""
-
-    def __init__(self) -> None:
-        self._used: list[str] = []
-
-    def decode(self, blocks: Iterator[str], file: str) -> Iterator[str]:
-        """Yield the text of `blocks`, which were read with `surrogateescape` and have line feeds for line ends."""
-        line, page, is_unicode = 1, None, False
-        for block in blocks:
-            batch = [block]
-            if _UNDECODED.search(block):
-                batch += islice(blocks, 0 if page else _BLOCKS_AHEAD)
-                text = "".join(batch)
-                _require_one_encoding(text, is_unicode, file, line)
-                chosen = page or self._choose(text, file, line)
-                batch = [_recode(text, chosen, file, line)]
-                if any(letter.isalpha() and not letter.isascii() for letter in set(batch[0])):
-                    page = chosen  # the pages share their punctuation, so only letters settle it
-            elif not block.isascii() and (valid := _VALID_UTF8.search(block)):
-                if page:
-                    raise _mixed(file, line + block.count("\n", 0, valid.start()))
-                is_unicode = True
-            if (place := batch[0].find("\0")) >= 0:
-                raise InputError(f"this is not text. {_REMEDY}", file=file, line=line + batch[0].count("\n", 0, place))
-            line += batch[0].count("\n")
-            yield batch[0]
-
-    def _choose(self, text: str, file: str, line: int) -> str:
-        data = text.encode(errors="surrogateescape")
-        rows = dict.fromkeys(row for row in data.split(b"\n") if not row.isascii())
-        words = [word for row in rows for word in _WORD.findall(row)]
-        unusual = sorted({word for word in words if not word.isascii()}, key=lambda word: (-max(word), word))
-        evidence = _evidence(data, b" ".join(words if len(unusual) < _PLENTY else unusual))
-        line += text.count("\n", 0, next(_UNDECODED.finditer(text)).start())
-        if not evidence or "\0" in text:
-            raise InputError(f"this is not text in a known encoding. {_REMEDY}", file=file, line=line)
-        ranked = sorted(evidence, key=lambda page: -evidence[page])
-        close = [page for page in ranked if evidence[page] >= _CLOSE * evidence[ranked[0]]]
-        for page in self._used:
-            if page in evidence and (page in close or data.decode(page) == data.decode(ranked[0])):
-                return page
-        for rival in close[1:]:
-            for word in unusual:
-                if (one := _shown(word, ranked[0])) != (other := _shown(word, rival)):
-                    readings = f"{one} in {ranked[0]} is {other} in {rival}"
-                    message = f"this is not UTF-8, and its code page is ambiguous: {readings}. {_REMEDY}"
-                    raise InputError(message, file=file, line=line)
-        self._used.append(ranked[0])
-        examples = ", ".join(_shown(word, ranked[0]) for word in unusual[:3])
-        message = f"{file}: this is not UTF-8, and was read as {ranked[0]}: {examples}. If those are misspelt, save it"
-        warnings.warn(f"{message} as UTF-8.", InputWarning, stacklevel=1)
-        return ranked[0]
-
-
-def _evidence(data: bytes, sample: bytes) -> dict[str, float]:
-    """Return, for each code page in which `data` is valid, how much its words in `sample` look like a language."""
+def _guess(sample: bytes, candidates: tuple[str, ...]) -> str | None:
     import chardet
 
-    evidence: dict[str, float] = {}
-    for page, penalty in _PENALTIES.items():
-        try:
-            data.decode(page)
-        except UnicodeDecodeError:
-            continue
-        reading = sample.decode(page, "ignore").lower()
-        found = chardet.detect(reading.encode(page, "ignore"), include_encodings=[page], no_match_encoding=None)
-        letters = {*_ACCENTED.findall(reading)}
-        if not any(letters <= {*alphabet} for alphabet in _ALPHABETS):
-            penalty += 2
-        if len(_BROKEN.findall(reading)) > len(reading.split()) // 50:
-            penalty += 5
-        if found["encoding"]:
-            evidence[page] = (found["confidence"] + _SMOOTHING) * _UNLIKELY**penalty
-    return evidence
+    return chardet.detect(sample, include_encodings=candidates, no_match_encoding=None, compat_names=False)["encoding"]
 
 
-def _require_one_encoding(text: str, is_unicode: bool, file: str, line: int) -> None:
-    rows = [(number, row) for number, row in enumerate(text.split("\n"), line) if not row.isascii()]
-    invalid = [number for number, row in rows if _UNDECODED.search(row)]
-    valid = [number for number, row in rows if _VALID_UTF8.search(row) and not _UNDECODED.search(row)]
-    if is_unicode or valid or len(_VALID_UTF8.findall(text)) > len(_UNDECODED.findall(text)):
-        raise _mixed(file, valid[0] if valid and len(valid) < len(invalid) and not is_unicode else invalid[0])
-
-
-def _mixed(file: str, line: int) -> InputError:
-    message = "this line's encoding is not that of the others: only part of the file is UTF-8. Save it as UTF-8."
-    return InputError(message, file=file, line=line)
-
-
-def _recode(text: str, page: str, file: str, line: int) -> str:
-    data = text.encode(errors="surrogateescape")
+def _first_undecoded(block: str) -> int | None:
+    """Encoding finds a surrogate several times as fast as a search does."""
     try:
-        return data.decode(page)
-    except UnicodeDecodeError as error:
-        line += data.count(b"\n", 0, error.start)
-        raise InputError(f"this is neither UTF-8 nor {page}. {_REMEDY}", file=file, line=line) from error
+        block.encode()
+    except UnicodeEncodeError as error:
+        return error.start
+    return None
 
 
-def _shown(word: bytes, page: str) -> str:
-    return repr(word[:40].decode(page, "replace"))
+class Decoder:
+    """This finishes decoding one file. `reported` holds the guesses that its folder has already been warned of."""
+
+    def __init__(self, file: str, reported: set[str]) -> None:
+        self.encoding: str | None = None
+        self._file, self._reported, self._line = file, reported, 1
+
+    def decode(self, blocks: Iterator[str], opened_as: str = "utf-8-sig") -> Iterator[str]:
+        """Yield the text of `blocks`, which have line feeds for line ends, and surrogates for what is not UTF-8."""
+        self.encoding, code_page, is_unicode = opened_as.replace("utf-8-sig", "UTF-8"), None, False
+        for block in blocks:
+            if not code_page and (stray := _first_undecoded(block)) is not None:
+                block += "".join(islice(blocks, _BLOCKS_AHEAD))
+                # Repeated lines add no evidence, and would keep later ones from the detector.
+                lines = dict.fromkeys(block[max(stray - _CONTEXT, 0) :].split("\n"))
+                page = stated_code_page() or _guess("\n".join(lines).encode(errors="surrogateescape"), _CANDIDATES)
+                if is_unicode or page is None:
+                    raise self._error(_MIXED if page else _NOT_TEXT, block.count("\n", 0, stray))
+                self.encoding, code_page = page, codecs.getincrementaldecoder(page)()
+            if (place := block.find("\0")) >= 0:
+                raise self._error(_NOT_TEXT, block.count("\n", 0, place))
+            text = self._recode(block, code_page, self.encoding) if code_page else block
+            if self.encoding not in {"UTF-8", *_MARKS, STATED_ENCODING.get(), *self._reported}:
+                self._report(self.encoding, text)
+            is_unicode = is_unicode or (not block.isascii() and bool(_VALID_UTF8.search(block)))
+            self._line += block.count("\n")
+            yield text
+        if code_page and code_page.getstate()[0]:
+            raise self._error(f"this is not valid {self.encoding}. {_REMEDY}", 0)
+
+    def _recode(self, block: str, code_page: codecs.IncrementalDecoder, name: str) -> str:
+        rows = [(number, row) for number, row in enumerate(block.split("\n")) if not row.isascii()]
+        invalid = [number for number, row in rows if _UNDECODED.search(row)]
+        valid = [number for number, row in rows if _VALID_UTF8.search(row) and not _UNDECODED.search(row)]
+        # In the code pages of East Asia, a short line is often valid UTF-8 by accident.
+        has_utf8_line = valid and not "中".encode(name, "ignore")
+        if has_utf8_line or len(_VALID_UTF8.findall(block)) > len(_UNDECODED.findall(block)):
+            raise self._error(_MIXED, invalid[0] if not valid or 0 < len(invalid) <= len(valid) else valid[0])
+        try:
+            return code_page.decode(block.encode(errors="surrogateescape"))
+        except UnicodeDecodeError as error:
+            row = error.object.count(b"\n", 0, error.start)
+            raise self._error(f"this is not valid {name}. {_REMEDY}", row) from error
+
+    def _report(self, encoding: str, text: str) -> None:
+        self._reported.add(encoding)
+        words = sorted(dict.fromkeys(re.findall(r'[^\s,;"]{1,30}', text)), key=str.isascii)
+        guess = f"this is not UTF-8, and was read as {encoding}: {', '.join(map(repr, words[:3]))}"
+        remedy = "If those are misspelt, give --encoding. Files beside it with the same guess are not named."
+        warnings.warn(f"{self._file}: {guess}. {remedy}", InputWarning, stacklevel=1)
+
+    def _error(self, message: str, row: int) -> InputError:
+        return InputError(message, file=self._file, line=self._line + row)

@@ -1,37 +1,26 @@
 """Finds the files in a path, be it a file, a folder or an archive, and decodes them."""
 
-import bz2
-import gzip
 import io
-import lzma
 import re
-import tarfile
-import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import IO, Any, AnyStr
 
 from genderlens.corpus.archives import Entry, folder_entries, tar_entries, zip_entries
-from genderlens.corpus.decoding import CodePages, unicode_encoding
-from genderlens.corpus.limits import LONGEST_LINE, Unpacked, stream_allowance, whole_allowance
+from genderlens.corpus.compression import CHUNK_BYTES, SUFFIXES, decompressed, require_unpacked, undamaged
+from genderlens.corpus.decoding import Decoder, unicode_encoding
+from genderlens.corpus.limits import LONGEST_LINE, stream_allowance, whole_allowance
 from genderlens.errors import InputError
 
 ABOUT_THE_CORPUS = re.compile(r"(?:readme|licen[cs]e|copying)(?:\..*)?|(?:.*-)?(?:md5|sha[0-9]+)sums", re.IGNORECASE)
 """The names of files that lie beside a corpus and are no part of it."""
 
-_DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-_TAR = (".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
-_DAMAGE = (
-    *(OSError, EOFError, UnicodeError, NotImplementedError),
-    *(lzma.LZMAError, zlib.error, tarfile.TarError, zipfile.BadZipFile),
-)
-_CHUNK_BYTES = 1 << 16
+_TAR = (".tar", ".tgz", ".tbz2", ".txz", ".tzst", *(f".tar{suffix}" for suffix in SUFFIXES))
 
 
 @dataclass(frozen=True)
@@ -45,7 +34,17 @@ class Member:
     stream: "io.BufferedReader[Any]"
     compression: str = ""
     """The suffix that `path` lost."""
-    code_pages: CodePages = field(default_factory=CodePages)
+    code_pages: set[str] = field(default_factory=set, compare=False)
+    """The guessed encodings that the user has been warned of. The files of one folder or archive share it."""
+
+    @property
+    def encoding(self) -> str | None:
+        """Return a name such as UTF-8, UTF-16 or cp1252 once `lines` or `pieces` has read the file, and else None."""
+        return self._decoder.encoding
+
+    @cached_property
+    def _decoder(self) -> Decoder:
+        return Decoder(self.label, self.code_pages)
 
     def start(self) -> bytes:
         """Return the first bytes, without using them up."""
@@ -58,13 +57,17 @@ class Member:
 
     def lines(self) -> Iterator[str]:
         """Yield the decoded lines. Any line end becomes a line feed."""
-        for block in self._decoded(lambda text: self._whole_lines(text, _CHUNK_BYTES, "\n")):
+        for block in self._text_blocks():
             yield from io.StringIO(block)
+
+    def text(self) -> str:
+        """Return all that `lines` would yield."""
+        return "".join(self._text_blocks())
 
     def pieces(self, longest: int) -> Iterator[str]:
         """Yield the lines as `lines` does, but a longer one in pieces of `longest` characters."""
         rest = ""
-        for block in self._decoded(_whole_words):
+        for block in self._decoded(lambda text: iter(partial(text.read, CHUNK_BYTES), "")):
             text, rest = io.StringIO(rest + block), ""
             for piece in iter(partial(text.readline, longest), ""):
                 if piece.endswith("\n") or len(piece) == longest:
@@ -77,7 +80,7 @@ class Member:
     def chunks(self) -> Iterator[bytes]:
         """Yield the undecoded bytes, cut anywhere."""
         with undamaged(self.label):
-            while chunk := self.stream.read(_CHUNK_BYTES):
+            while chunk := self.stream.read(CHUNK_BYTES):
                 yield chunk
 
     def blocks(self, size: int) -> Iterator[bytes]:
@@ -91,10 +94,15 @@ class Member:
         cause = str(error).partition("\n")[0][:100]
         return InputError(f"this is no whole {kind} ({cause}). Save it again, or as CSV.", file=self.label)
 
+    def _text_blocks(self) -> Iterator[str]:
+        return self._decoded(lambda text: self._whole_lines(text, CHUNK_BYTES, "\n"))
+
     def _decoded(self, cut: Callable[[io.TextIOWrapper], Iterator[str]]) -> Iterator[str]:
         with undamaged(self.label):
-            text = io.TextIOWrapper(self.stream, unicode_encoding(self.start()), errors="surrogateescape")
-            yield from self.code_pages.decode(cut(text), self.label)
+            require_unpacked(self.start(), self.label)
+            encoding = unicode_encoding(self.start())
+            text = io.TextIOWrapper(self.stream, encoding, "surrogateescape" if encoding == "utf-8-sig" else "strict")
+            yield from self._decoder.decode(cut(text), encoding)
 
     def _whole_lines(self, stream: IO[AnyStr], size: int, line_feed: AnyStr) -> Iterator[AnyStr]:
         line = 1
@@ -105,16 +113,6 @@ class Member:
                 raise InputError(message, file=self.label, line=line)
             line += 1
             yield block + rest
-
-
-def _whole_words(text: io.TextIOWrapper) -> Iterator[str]:
-    """Yield blocks that end at a space if they have one, as a code page's letter may be two bytes."""
-    rest = ""
-    while block := text.read(_CHUNK_BYTES):
-        end = max(block.rfind(" "), block.rfind("\n")) + 1 or len(block)
-        yield rest + block[:end]
-        rest = block[end:]
-    yield rest
 
 
 def is_collection(path: Path) -> bool:
@@ -129,17 +127,14 @@ def members(path: Path, dropped: Counter[str] | None = None) -> Generator[Member
     """
     if not path.exists():
         raise InputError("no such file or folder. Check the path.", file=path)
-    code_pages = CodePages()
+    code_pages: set[str] = set()
     with undamaged(str(path)):
         archive = whole_allowance(path) if is_collection(path) and not path.is_dir() else None
         for name, label, raw in _entries(path, Counter() if dropped is None else dropped):
-            if decompress := _DECOMPRESSORS.get(name.suffix.lower()):
-                allowance = archive or stream_allowance(raw, label)
-                with decompress(raw) as stream:
-                    unpacked = io.BufferedReader(Unpacked(stream, allowance), _CHUNK_BYTES)
-                    yield Member(name.with_suffix(""), label, unpacked, name.suffix, code_pages)
-            else:
-                yield Member(name, label, io.BufferedReader(raw, _CHUNK_BYTES), "", code_pages)
+            packed = io.BufferedReader(raw, CHUNK_BYTES)  # type: ignore[type-var]
+            suffix = name.suffix if name.suffix.lower() in SUFFIXES else ""
+            with decompressed(packed, label, archive or stream_allowance(packed, label)) as stream:
+                yield Member(name.with_suffix("") if suffix else name, label, stream, suffix, code_pages)
 
 
 @contextmanager
@@ -167,16 +162,6 @@ def _entries(path: Path, dropped: Counter[str]) -> Iterator[Entry]:
     else:
         with path.open("rb") as stream:
             yield PurePosixPath(path.name), str(path), stream
-
-
-@contextmanager
-def undamaged(label: str) -> Iterator[None]:
-    """Refuse, under this name, a file that cannot be read or unpacked."""
-    try:
-        yield
-    except _DAMAGE as error:
-        cause = str(error).partition("\n")[0].rstrip(":")
-        raise InputError(f"cannot be read ({cause}). Replace it with a whole, readable copy.", file=label) from error
 
 
 @contextmanager

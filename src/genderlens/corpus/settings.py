@@ -6,7 +6,7 @@ from genderlens.settings import Seed, Settings
 
 
 class SyntheticSettings(Settings):
-    sentences: int = Field(default=25_000, ge=100)
+    sentences: int = Field(default=25_000, ge=100, le=100_000_000)
     extra_nouns: int = Field(default=240, ge=20, le=20_000)
     """Nouns besides those of the concept list. The probe trains on them."""
     preference: float = Field(default=0.0, ge=0, le=1)

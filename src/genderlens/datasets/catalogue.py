@@ -1,6 +1,6 @@
 """The datasets and languages that settings can name: the packaged ones, and those of data/catalogue.yaml."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -10,6 +10,7 @@ import yaml  # type: ignore[import-untyped]
 from pydantic import AfterValidator, Field, JsonValue, NonNegativeInt, model_validator
 
 from genderlens.config.yamlfile import line_of, read_yaml, validate
+from genderlens.corpus.decoding import codec_name
 from genderlens.datasets.sources import Download, Mirrored, Sharded
 from genderlens.errors import InputError
 from genderlens.morphology.spelling import NounConventions, Spelling
@@ -29,6 +30,13 @@ def _no_template(path: str) -> str:
     return path
 
 
+def _known_encoding(name: str) -> str:
+    try:
+        return codec_name(name)
+    except InputError as error:
+        raise ValueError(str(error).removesuffix(".")) from error
+
+
 class Size(Settings):
     megabytes: NonNegativeInt = 0
     """Of the file as it is downloaded."""
@@ -42,6 +50,10 @@ class Dataset(Settings):
     credit: str = ""
     include: str = Field(default="*", pattern=r"[^./]")
     """In a folder or archive, a glob for the end of the paths to read."""
+    encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
+    """Of its files that are not UTF-8. Without one, it is guessed."""
+    text_column: str | None = None
+    """Of running text in a table, if it has none of the usual names. Dated texts have `bias.counts.text_column`."""
     approximate: Size = Size()
     mirror: Mirrored | None = None
     download: Download | None = None
@@ -124,6 +136,10 @@ class Catalogue(Settings):
             if date and dataset.download and dataset.download.needs_date
         }
         return self.model_copy(update={"datasets": self.datasets | dated})
+
+    def encodings(self, names: Mapping[Any, str]) -> dict[str, str]:
+        """Return the encodings of those datasets that state one, by the roles that `names` gives them."""
+        return {role: encoding for role, name in names.items() if (encoding := self.datasets[name].encoding)}
 
     def is_annotated(self, corpus: str | Sequence[str]) -> bool:
         """Tell whether the corpus is ready CoNLL-U, which needs no tagger."""

@@ -12,6 +12,7 @@ from xml.etree.ElementTree import Element
 
 from defusedxml import ElementTree
 
+from genderlens.corpus.decoding import stated_encoding
 from genderlens.corpus.files import Member, is_collection, members
 from genderlens.datasets.sources import Conversion, Layout
 from genderlens.errors import InputError
@@ -41,7 +42,8 @@ def convert(published: Path, conversion: Conversion, folder: Path, *, include: s
         name, pieces = "converted.txt", (f"{line}\n" for each in paragraphs for line in map(_one_line, each) if line)
     with atomic(folder / name) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as stream:
         try:
-            stream.writelines(pieces)
+            with stated_encoding(None):  # --encoding speaks of the user's own files
+                stream.writelines(pieces)
         except (SyntaxError, ValueError, LookupError, TypeError) as error:
             message = f"is not laid out as {conversion.layout!r} ({error}). Mend its `convert` in data/catalogue.yaml."
             raise InputError(message, file=published) from error
@@ -79,7 +81,7 @@ def _local_name(element: Element) -> str:
 
 
 def _stanzas(member: Member) -> list[str]:
-    return _EMPTY_LINE.split("".join(member.lines()))
+    return _EMPTY_LINE.split(member.text())
 
 
 def _article_lines(member: Member) -> Iterator[str]:

@@ -12,6 +12,7 @@ from genderlens.datasets.sources import Sharded
 from genderlens.datasets.store import mirrored_shard
 from genderlens.diachronic.counts.ngrams import NgramShard, Shards
 from genderlens.errors import InputError, UnavailableError
+from genderlens.storage import has_checkpoint, record_hash
 
 
 def fetched_shards(source: Sharded, folder: Path) -> Shards:
@@ -30,11 +31,12 @@ def _fetch_and_read(source: Sharded, name: str, folder: Path, length: int, dropp
         yield from _read(mirrored, length, dropped)
         return
     url, path = source.url + name, folder / name
-    if not path.exists():
+    if not has_checkpoint(path):  # a stopped run may have left it
         try:
             download(url, path)
         except DownloadError as error:
             raise UnavailableError(f"{url} could not be downloaded ({error}). Run again to resume.") from error
+        record_hash(path)
     try:
         yield from _read(path, length, dropped)
     except InputError as error:

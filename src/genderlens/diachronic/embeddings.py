@@ -19,6 +19,7 @@ from genderlens.diachronic.pairs import ENGLISH_PAIRS, GENDER_POLES, Pair, read_
 from genderlens.diachronic.results import WordCurve
 from genderlens.diachronic.settings import TrajectorySettings
 from genderlens.diachronic.sizes import measuring_sizes
+from genderlens.diachronic.words import spelt
 from genderlens.errors import InputError
 from genderlens.storage import Array, Format
 
@@ -60,8 +61,8 @@ class DynamicEmbeddings:
         poles: tuple[str, str] = GENDER_POLES,
     ) -> None:
         self.model, self.settings, self.poles = model, settings, poles
-        self.listed_pairs = list(dict.fromkeys(Pair(*map(_spelt, pair)) for pair in pairs))
         self._space = Space(model)
+        self.listed_pairs = list(dict.fromkeys(Pair(*map(self._spelt, pair)) for pair in pairs))
 
     @property
     def years(self) -> list[float]:
@@ -79,7 +80,7 @@ class DynamicEmbeddings:
         return list(self._axis.pairs)
 
     def __contains__(self, word: str) -> bool:
-        return _spelt(word) in self._space.rows
+        return self._spelt(word) in self._space.rows
 
     def __repr__(self) -> str:
         periods, _, dimensions = self.model.vectors.shape
@@ -136,8 +137,13 @@ class DynamicEmbeddings:
         return Axis(self._space, self.listed_pairs, self.settings)
 
     def _row(self, word: str) -> int:
-        require_words([spelt := _spelt(word)], self._space.rows)
-        return self._space.rows[spelt]
+        require_words([known := self._spelt(word)], self._space.rows)
+        return self._space.rows[known]
+
+    def _spelt(self, word: str) -> str:
+        """A model does not know its language's casing, and one from an earlier release kept ligatures and marks."""
+        spellings = normalise(word).lower(), spelt(word), spelt(word, "tr")
+        return next((each for each in spellings if each in self._space.counts), spellings[1])
 
     def _at(self, values: Array, year: float) -> Array:
         """Return a copy of (periods, ...) values at one time."""
@@ -182,7 +188,3 @@ def load_model(
         table = read_pair_table(Path(pairs).expanduser())
         return DynamicEmbeddings(model, pairs=table.pairs, settings=settings, poles=table.poles)
     return DynamicEmbeddings(model, pairs=pairs, settings=settings, poles=("negative", "positive"))
-
-
-def _spelt(word: str) -> str:
-    return normalise(word).lower()

@@ -34,7 +34,7 @@ class PairTable(NamedTuple):
     """The names of the negative and the positive side."""
 
 
-def read_pair_table(path: Path) -> PairTable:
+def read_pair_table(path: Path, language: str | None = None) -> PairTable:
     """Read a table with the columns `male` and `female`, or with two columns that name the poles of another axis.
 
     There, the first column takes the place of `male`. A repeated pair counts once.
@@ -47,7 +47,7 @@ def read_pair_table(path: Path) -> PairTable:
     pairs = []
     for line, cells in rows:
         try:
-            pair = Pair(*map(one_word, cells))
+            pair = Pair(*(one_word(cell, language) for cell in cells))
         except ValueError as error:
             raise InputError(f"{error}. Give one in each column.", file=path, line=line) from error
         if pair.male == pair.female:
@@ -58,9 +58,9 @@ def read_pair_table(path: Path) -> PairTable:
     return PairTable(list(dict.fromkeys(pairs)), poles)
 
 
-def read_pairs(path: Path) -> list[Pair]:
+def read_pairs(path: Path, language: str | None = None) -> list[Pair]:
     """Read the pairs as `read_pair_table` does, without the names of their poles."""
-    return read_pair_table(path).pairs
+    return read_pair_table(path, language).pairs
 
 
 def _own_poles(file: Path) -> tuple[str, str]:

@@ -1,17 +1,31 @@
 """Settings of the bias study. They import nothing heavy, so they can be checked at once."""
 
-from typing import Annotated, Literal, Self, get_args
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import AfterValidator, Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+from pydantic import AfterValidator, Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator, model_validator
 
+from genderlens.corpus.dated.dates import checked_format
 from genderlens.diachronic.words import one_word
-from genderlens.settings import Choices, Seed, Settings
+from genderlens.settings import Choices, Seed, Settings, Slug
 
 QueryWord = Annotated[str, AfterValidator(one_word)]
 Method = Literal["smoothing", "filtering", "point"]
 Contender = Literal[Method, "independent", "warm_start", "static"]
 Estimator = Literal["principal_component", "mean_difference"]
 PERIOD_KEYS = frozenset({"period_years", "period_months", "period_starts"})
+READING_KEYS = ("date_column", "text_column", "date_format", "language")
+"""These keys of `CountSettings` say how one corpus is written."""
+NEUTRAL_KEYS = frozenset({"checkpoint_seconds"})
+"""These keys of `SmoothingSettings` cannot change a result."""
+
+_MOST_PERIODS = 1_000_000
+_MOST_DIMENSIONS = 4096
+
+
+def deciding_values(smoothing: Mapping[str, Any]) -> dict[str, Any]:
+    """Return those values of `SmoothingSettings` that a result rests on. No other may reach a stored file."""
+    return {key: value for key, value in smoothing.items() if key not in NEUTRAL_KEYS}
 
 
 class CountSettings(Settings):
@@ -24,10 +38,14 @@ class CountSettings(Settings):
     """Takes the place of both: the years after `first_year` in which a new period begins."""
     vocabulary: int = Field(default=2000, ge=20)
     """The most frequent words. Pair words and query words are kept besides."""
-    window: PositiveInt = 4
+    window: int = Field(default=4, gt=0, le=1_000_000)
     date_column: str | None = None
     """In a table whose columns have none of the usual names."""
     text_column: str | None = None
+    date_format: Annotated[str, AfterValidator(checked_format)] | None = None
+    """As for strptime, or `unix`, `unix_ms` or `excel`."""
+    language: Slug | None = None
+    """Its code decides how capitals are made small, and whose names of months come first."""
 
     @model_validator(mode="after")
     def _spans_two_periods(self) -> Self:
@@ -39,6 +57,15 @@ class CountSettings(Settings):
         elif 12 * (self.last_year - self.first_year + 1) <= (self.period_months or 12 * self.period_years):
             length = "period_months" if self.period_months else "period_years"
             raise ValueError(f"first_year to last_year must span at least two periods of {length}")
+        return self
+
+    @model_validator(mode="after")
+    def _has_plausible_years(self) -> Self:
+        periods = 12 * (self.last_year - self.first_year + 1) // (self.period_months or 12 * self.period_years)
+        if periods > _MOST_PERIODS and not self.period_starts:
+            key = "last_year" if self.last_year > -self.first_year else "first_year"
+            problem = f"{key} is {getattr(self, key)}, which makes {periods:,} periods"
+            raise ValueError(f"{problem}. It must be a year alone, such as 1994")
         return self
 
 
@@ -64,6 +91,18 @@ class SmoothingSettings(Settings):
     checkpoint_seconds: float = Field(default=300, ge=0)
     seed: Seed = 0
 
+    @field_validator("dimensions")
+    @classmethod
+    def _can_be_rotated(cls, dimensions: int) -> int:
+        """Whatever the corpus, a fit decomposes matrices of this many rows and columns, in time that is its cube."""
+        if dimensions > _MOST_DIMENSIONS:
+            size = f"{8 * dimensions**2 // 10**6:,} MB"
+            raise ValueError(
+                f"the fit would need several matrices of {size} of memory for each period, and hours for its steps. "
+                f"24 to 300 is usual, and {_MOST_DIMENSIONS:,} is the most"
+            )
+        return dimensions
+
 
 class BaselineSettings(Settings):
     methods: list[Contender] = list(get_args(Contender))
@@ -88,7 +127,7 @@ class TrajectorySettings(Settings):
     band_level: float = Field(default=0.9, gt=0, lt=1)
     band_scale: PositiveFloat = 1.5
     """Widens the posterior's bands, which are too narrow as they come."""
-    draws: int = Field(default=200, ge=20)
+    draws: int = Field(default=200, ge=20, le=10_000_000)
     """From the posterior, for the bands."""
     seed: Seed = 0
 
@@ -97,7 +136,7 @@ class NullSettings(Settings):
     window_start: int = 1963
     """The years in which change is said to be faster. Choose them before looking at the trajectories."""
     window_end: int = 1980
-    replicates: int = Field(default=999, ge=19)
+    replicates: int = Field(default=999, ge=19, le=100_000_000)
     seed: Seed = 0
 
     @model_validator(mode="after")

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
-from genderlens.diachronic.settings import CountSettings, SmoothingSettings, TrajectorySettings
+from genderlens.diachronic.settings import PERIOD_KEYS, CountSettings, SmoothingSettings, TrajectorySettings
 from genderlens.errors import InputError
 from genderlens.storage import Json
 
@@ -26,14 +26,21 @@ def require_change(tokens: Mapping[int, int], months: Collection[float], file: P
         )
 
 
-def counting_sizes(tokens: Mapping[int, int], months: Collection[float] = ()) -> Json:
-    """Choose values for `CountSettings` from each year's tokens, and the months with text if dates have them."""
+def counting_sizes(tokens: Mapping[int, int], months: Collection[float] = (), given: Json | None = None) -> Json:
+    """Choose values for `CountSettings` from each year's tokens, and the months with text if dates have them.
+
+    The values that the user has `given` stay.
+    """
     first, last = min(tokens), max(tokens)
     fitting = (years for years in _ROUND_YEARS if len({year // years for year in tokens}) <= _MOST_PERIODS)
     length = next(fitting, _ROUND_YEARS[-1])
     sizes = {"first_year": first - first % length, "last_year": last}
-    sizes |= {"period_months": 1} if first == last and len(months) > 1 else {"period_years": length}
-    return sizes | {"vocabulary": _between(200, sum(tokens.values()) // 100, CountSettings().vocabulary)}
+    if PERIOD_KEYS.isdisjoint(given or ()):
+        sizes |= {"period_months": 1} if first == last and len(months) > 1 else {"period_years": length}
+    else:
+        sizes["first_year"] = first
+    sizes["vocabulary"] = _between(200, sum(tokens.values()) // 100, CountSettings().vocabulary)
+    return sizes | (given or {})
 
 
 def fitting_sizes(tokens: int, years: Sequence[float]) -> Json:

@@ -47,14 +47,14 @@ class AssociationTest(NamedTuple):
         return self.x, self.y, self.a, self.b
 
 
-def read_occupations(path: Path) -> dict[str, dict[int, float]]:
+def read_occupations(path: Path, language: str | None = None) -> dict[str, dict[int, float]]:
     """Read a table of year, occupation and female share. A row with an empty share is skipped."""
     occupations: dict[str, dict[int, float]] = {}
     for line, (year, name, text) in read_table(path, OCCUPATION_COLUMNS):
         if not text:
             continue
         try:
-            word, when, share = one_word(name), parse_date(year).year, _share(text)
+            word, when, share = one_word(name, language), parse_date(year).year, _share(text)
         except ValueError as error:
             problem = str(error).removesuffix(".")
             raise InputError(f"{problem}. Mend the row, or remove it.", file=path, line=line) from error
@@ -65,7 +65,7 @@ def read_occupations(path: Path) -> dict[str, dict[int, float]]:
     return occupations
 
 
-def read_associations(path: Path) -> list[AssociationTest]:
+def read_associations(path: Path, language: str | None = None) -> list[AssociationTest]:
     """Read tests from JSON: a user's own by name, or the gender tests from the named sets of Caliskan et al."""
     content = parse_json("".join(read_lines(path)), file=str(path), remedy=_SHAPE)
     found: dict[str, list[Any]] = {}
@@ -79,7 +79,7 @@ def read_associations(path: Path) -> list[AssociationTest]:
     if not found:
         raise InputError(f"holds no association test. {_SHAPE}", file=path)
     try:
-        return [_test(name, sets) for name, sets in found.items()]
+        return [_test(name, sets, language) for name, sets in found.items()]
     except ValueError as error:
         raise InputError(f"{error}. {_SHAPE}", file=path) from error
 
@@ -91,10 +91,10 @@ class WordLists(NamedTuple):
     tests: Sequence[AssociationTest]
 
     @classmethod
-    def read(cls, files: Mapping[str, Path]) -> Self:
+    def read(cls, files: Mapping[str, Path], language: str | None = None) -> Self:
         """Read the files `occupations` and `associations`, as far as they are given."""
-        occupations = read_occupations(files["occupations"]) if "occupations" in files else None
-        return cls(occupations, read_associations(files["associations"]) if "associations" in files else ())
+        occupations = read_occupations(files["occupations"], language) if "occupations" in files else None
+        return cls(occupations, read_associations(files["associations"], language) if "associations" in files else ())
 
     @property
     def words(self) -> set[str]:
@@ -102,7 +102,7 @@ class WordLists(NamedTuple):
         return listed_words(*self)
 
 
-def read_followed_words(path: Path) -> list[str]:
+def read_followed_words(path: Path, language: str | None = None) -> list[str]:
     """Read a table with the column `word`, or else every cell of a bare list."""
     try:
         rows = list(read_table(path, [("word", "words")]))
@@ -111,7 +111,7 @@ def read_followed_words(path: Path) -> list[str]:
     words: list[str] = []
     for line, cells in rows:
         try:
-            words += map(one_word, filter(None, cells))
+            words += [one_word(cell, language) for cell in cells if cell]
         except ValueError as error:
             raise InputError(f"{error}. List one on each line, under the header word.", file=path, line=line) from error
     if not words:
@@ -124,11 +124,11 @@ def listed_words(occupations: Occupations | None, tests: Iterable[AssociationTes
     return {*(occupations or ()), *chain.from_iterable(words for test in tests for words in test.sets)}
 
 
-def _test(name: str, sets: list[Any]) -> AssociationTest:
+def _test(name: str, sets: list[Any], language: str | None) -> AssociationTest:
     for letter, words in zip("xyab", sets, strict=True):
         if not (words and isinstance(words, list) and all(isinstance(word, str) for word in words)):
             raise ValueError(f"the test {name!r} has no list of words {letter!r}")
-    x, y, a, b = (tuple(dict.fromkeys(map(one_word, words))) for words in sets)
+    x, y, a, b = (tuple(dict.fromkeys(one_word(word, language) for word in words)) for words in sets)
     if shared := sorted({*x} & {*y} | {*a} & {*b}):
         raise ValueError(f"the test {name!r} has {shared[0]!r} on both sides")
     return AssociationTest(name, x, y, a, b)

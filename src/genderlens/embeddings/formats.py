@@ -4,11 +4,13 @@ import codecs
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, takewhile
 from pathlib import Path
 
 import numpy as np
 
+from genderlens.corpus.decoding import marked_encoding, stated_code_page, unicode_encoding
 from genderlens.embeddings.unpacking import unpacked_chunks
 from genderlens.errors import InputError
 from genderlens.progress import Progress, silent
@@ -26,7 +28,6 @@ _MISTAKES = {
     ),
     rb"\x93NUMPY": f"this is a NumPy array, which has no words. {_EXPECTED}.",
     rb"(?s).{257}ustar[\x00 ][0 ]": "this is a tar archive. Unpack it, and give the vector file in it.",
-    rb"\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a": "only gzip, bzip2, xz and zip files are unpacked. Unpack this one first.",
     rb"version https://git-lfs": "this is a Git LFS pointer. Get the file itself with `git lfs pull`.",
 }
 _HEADER = re.compile(rb"\s*([0-9]{1,12})[ \t]+([0-9]{1,9})[ \t]*(?:\r*\n|\r|\Z)")
@@ -45,6 +46,7 @@ class VectorFile:
 
     def __init__(self, path: Path, *, progress: Progress = silent) -> None:
         self.path = path
+        self._code_page = stated_code_page()
         self._chunks = _as_utf8(unpacked_chunks(path, progress=progress))
         head = next(self._chunks, b"").removeprefix(codecs.BOM_UTF8)
         for magic, mistake in _MISTAKES.items():
@@ -65,6 +67,10 @@ class VectorFile:
         if not (self.dimensions and (header or is_text)):
             message = f"its rows are not a word and then numbers, separated by spaces or tabs. {_EXPECTED}."
             raise InputError(message, file=path, line=1)
+        self.has_column_names = not header and _are_column_names(sample[0], self.dimensions)
+        if self.has_column_names:
+            names = next(line for line in self._head.split(self._newline, 100) if line.split())
+            self._head = self._head.replace(names, b"", 1)
 
     @property
     def format(self) -> str:
@@ -73,6 +79,15 @@ class VectorFile:
     def rows(self) -> Iterator[Row]:
         """Iterate over the rows. Each one's length is checked, but its numbers only by `vector`."""
         return self._binary_rows() if self.binary else self._text_rows()
+
+    def word(self, token: bytes) -> str | None:
+        """Return the token as text, or None if it is neither UTF-8 nor in the stated encoding."""
+        try:
+            return token.decode()
+        except UnicodeDecodeError:
+            with suppress(UnicodeDecodeError):
+                return token.decode(self._code_page or "utf-8")
+        return None
 
     def vector(self, row: Row) -> Array:
         """Parse the row into a (dimensions,) vector, and refuse numbers that are malformed, huge or not finite."""
@@ -147,10 +162,19 @@ class VectorFile:
                 if (space := buffer.find(b" ", space + 1, start + _LONGEST_TOKEN)) < 0:
                     raise self._misaligned(place)
             token = buffer[start:space].lstrip(b"\n")
-            if not separated and not _is_text(token):
+            if not separated and not self._is_text(token):
                 raise self._misaligned(place)
             start = space + 1 + size
             yield place, token, buffer[space + 1 : start]
+
+    def _is_text(self, token: bytes) -> bool:
+        try:
+            token.decode()
+        except UnicodeDecodeError as error:
+            # word2vec cuts long words, even within a letter.
+            if error.reason != "unexpected end of data" and self.word(token) is None:
+                return False
+        return b"\0" not in token
 
     def _error(self, place: int, message: str) -> InputError:
         if self.binary:
@@ -172,24 +196,25 @@ class VectorFile:
 
 
 def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """Only UTF-16 is converted, after its byte-order mark."""
+    """Convert UTF-16 and UTF-32. Binary vectors have zeros too, but not in their first line."""
     first = next(chunks, b"")
     whole = chain([first], chunks)
-    if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return map(str.encode, codecs.iterdecode(whole, "utf-16", "replace"))
+    is_wide = marked_encoding(first) or b"\0" in first.lstrip().partition(b"\n")[0]
+    if is_wide and not any(re.match(magic, first) for magic in _MISTAKES):
+        encoding = unicode_encoding(first)
+        if encoding != "utf-8-sig":
+            return map(str.encode, codecs.iterdecode(whole, encoding, "replace"))
     return whole
+
+
+def _are_column_names(fields: list[bytes], dimensions: int) -> bool:
+    """Tell a row such as R's `V1 V2 V3`, which may name the column of words too, from a word and its numbers."""
+    return len(fields) - dimensions in (0, 1) and not any(map(_NUMBER.fullmatch, fields))
 
 
 def _trailing_numbers(fields: list[bytes]) -> int:
     """The first field is the token, even if it is a number."""
     return sum(1 for _ in takewhile(_NUMBER.fullmatch, reversed(fields[1:])))
-
-
-def _is_text(token: bytes) -> bool:
-    try:
-        return "\0" not in token.decode()
-    except UnicodeDecodeError as error:
-        return error.reason == "unexpected end of data"  # word2vec cuts long words, even within a letter
 
 
 def _shown(text: bytes) -> str:

@@ -91,7 +91,10 @@ def join_nouns(
             tell(f"{lexicon.source}: {line}")
     for role, lexicon in given.items():
         which = "and that the evaluation lexicon has not" if role == "training" else "in their language and spelling"
-        _require_enough(kept[role], lexicon.source, "is left with", f"Add nouns that the vectors have, {which}.")
+        remedy = f"Add nouns that the vectors have, {which}."
+        if 2 * len(account[role]["missing"]) > len(lexicon.genders):
+            remedy += f" {vectors.name} has words such as {', '.join(map(repr, found.examples))}."
+        _require_enough(kept[role], lexicon.source, "is left with", remedy)
 
     words = [*kept["evaluation"], *kept["training"]]
     rows = _rescaled(np.array([found.vectors[word] for word in words]), vectors)

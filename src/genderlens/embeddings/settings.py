@@ -8,10 +8,10 @@ from genderlens.settings import Seed, Settings
 
 
 class SkipGramSettings(Settings):
-    dimensions: int = Field(default=100, ge=2)
-    negatives: PositiveInt = 10
+    dimensions: int = Field(default=100, ge=2, le=16_000)
+    negatives: int = Field(default=10, gt=0, le=100_000)
     min_count: PositiveInt = 5
-    epochs: PositiveInt = 5
+    epochs: int = Field(default=5, gt=0, le=100_000)
     subsample: float = Field(default=0.001, ge=0, lt=1)
     """word2vec's threshold for thinning out frequent words; 0 keeps all."""
     trainer: Literal["gensim", "compiled"] = "gensim"

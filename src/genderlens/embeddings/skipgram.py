@@ -11,6 +11,7 @@ from gensim.models.callbacks import CallbackAny2Vec
 
 from genderlens.embeddings.settings import SkipGramSettings
 from genderlens.errors import InputError
+from genderlens.memory import require_memory
 from genderlens.progress import Progress, Watch, silent, unwatched
 from genderlens.storage import Array
 
@@ -49,7 +50,11 @@ def train_skipgram(
             for sentence in sentences:
                 for start in range(0, len(sentence), _LONGEST_LINE):
                     stream.write(" ".join(sentence[start : start + _LONGEST_LINE]) + "\n")
-        model.build_vocab(corpus_file=str(corpus))
+        # These are the three parts of `build_vocab`. The last allocates the vectors.
+        model.corpus_total_words, model.corpus_count = model.scan_vocab(corpus_file=str(corpus))
+        model.prepare_vocab()
+        _require_memory(model, settings)
+        model.prepare_weights()
         if len(model.wv) < 2:
             remedy = "Give a larger corpus, or lower gender.skipgram.min_count."
             raise InputError(f"fewer than two words occur {settings.min_count} times. {remedy}")
@@ -68,6 +73,20 @@ def train_skipgram(
             total, callbacks = model.corpus_total_words, [_AfterEpoch(after_epoch)]
             model.train(corpus_file=str(corpus), total_words=total, epochs=settings.epochs, callbacks=callbacks)
     return model.wv, losses
+
+
+def _require_memory(model: Word2Vec, settings: SkipGramSettings) -> None:
+    """The compiled trainer copies both matrices, and its table of negatives grows with the window."""
+    words, is_compiled = len(model.wv), settings.trainer == "compiled"
+    matrices = (4 if is_compiled else 2) * words * settings.dimensions
+    scored = min(_LONGEST_LINE, model.corpus_total_words) * (2 + settings.negatives) * (settings.dimensions + 4)
+    noise = 2 * model.window * settings.negatives if is_compiled else 0
+    task = f"Skip-gram on {words:,} words in {settings.dimensions:,} dimensions"
+    if 24 * noise > 4 * (matrices + scored):
+        task, lower = f"Skip-gram with a window of {model.window:,}", "gender.windows"
+    else:
+        lower = "gender.skipgram.dimensions or gender.skipgram.negatives"
+    require_memory(4 * (matrices + scored) + 24 * noise, task, lower)
 
 
 class _AfterEpoch(CallbackAny2Vec):  # type: ignore[misc]

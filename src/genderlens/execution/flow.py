@@ -28,6 +28,7 @@ from genderlens.pipeline.dvc.files import LockBackup, release_dead_locks
 from genderlens.pipeline.environment import ELSEWHERE, configure, core_budget
 from genderlens.pipeline.stage import CHECK
 from genderlens.tracking.background import Tracker
+from genderlens.workspace.final_check import require_current
 from genderlens.workspace.layout import Workspace
 from genderlens.workspace.preparation import Request, prepare
 
@@ -111,7 +112,10 @@ def run_stage(run: _Run, stage: str, threads: int) -> bool:
 
 
 def run_workspace(workspace: Workspace, request: Request, *, data_only: bool = False) -> list[str]:
-    """Prepare the workspace, run what is stale, publish to MLflow, and return the stages that were computed."""
+    """Prepare the workspace, run what is stale, publish to MLflow, and return the stages that were computed.
+
+    A run that ends with a stale stage, since something was edited while it went on, raises InputError.
+    """
     configure()
     with workspace.lock(), ExitStack() as stack:
         require_room(workspace.root)
@@ -128,6 +132,8 @@ def run_workspace(workspace: Workspace, request: Request, *, data_only: bool = F
                 if params.cluster and schedule.waiting and not data_only:
                     run.cluster = stack.enter_context(connect(params.cluster, workspace, run.stopping))
                 computed = _run_schedule(run, schedule)
+            if not data_only:
+                require_current(workspace)
         except GenderlensError:
             flow_page.link_runs(workspace, chain(*run.tracker.publisher.published.values()))
             raise

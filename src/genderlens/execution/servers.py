@@ -16,7 +16,9 @@ from filelock import FileLock, Timeout
 
 from genderlens.errors import GenderlensError, InputError
 from genderlens.pipeline import parent_watchdog
-from genderlens.tracking.store import open_client, tracking_uri
+from genderlens.pipeline.databases import command_to_set_aside, set_aside_if_damaged
+from genderlens.tracking.relocation import FILES
+from genderlens.tracking.store import TrackingError, open_client, store_remedy, tracking_errors, tracking_uri
 from genderlens.workspace.layout import Workspace
 
 DEPLOYMENT_SERVICES = ("SCHEDULER", "LATE_RUNS", "FOREMAN", "PAUSE_EXPIRATIONS", "CANCELLATION_CLEANUP", "REPOSSESSOR")
@@ -48,6 +50,7 @@ def prefect_server(workspace: Workspace, *, port: int | None = None, preload: Se
             url = os.environ["PREFECT_API_URL"] = f"http://{HOST}:{number}/api"
             stack.callback(os.environ.pop, "PREFECT_API_URL")
             if ours:
+                _check_database(home)
                 arguments = ["prefect", "server", "start", "--host", HOST, "--port", str(number), "--analytics-off"]
                 env = {
                     "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(home / "ui"),
@@ -60,7 +63,11 @@ def prefect_server(workspace: Workspace, *, port: int | None = None, preload: Se
                 server = stack.enter_context(service(workspace, name, arguments, env=env))
                 for module in ("prefect.flow_engine", *preload):
                     import_module(module)
-                server.wait_for(f"{url}/health")
+                try:
+                    server.wait_for(f"{url}/health")
+                except GenderlensError as error:
+                    remedy = f"If its database is at fault, start a new one with {command_to_set_aside(home)}."
+                    raise GenderlensError(f"{error} {remedy}") from None
         yield url
 
 
@@ -72,16 +79,27 @@ def mlflow_server(workspace: Workspace, *, port: int) -> Iterator[str]:
         yield store
         return
     url = f"http://{HOST}:{claim_port(port, '--mlflow-port')}"
-    open_client(workspace.root)
+    try:
+        with tracking_errors():
+            open_client(workspace.root)
+    except TrackingError as error:
+        raise GenderlensError(f"MLflow's store does not open ({error}). {store_remedy(workspace.root)}") from None
     arguments = ["mlflow", "server", "--host", HOST, "--port", url.rpartition(":")[2], "--workers", "1"]
     env = {
         "MLFLOW_BACKEND_STORE_URI": store,  # not an argument, where a password would show
-        "MLFLOW_ARTIFACTS_DESTINATION": str(workspace.state / "mlflow-artifacts"),
+        "MLFLOW_ARTIFACTS_DESTINATION": str(workspace.root / FILES),
         "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
     }
     with service(workspace, "MLflow server", arguments, env=env) as server:
         server.wait_for(f"{url}/health")
         yield url
+
+
+def _check_database(home: Path) -> None:
+    consequence = "It held the history of the runs, and no result. `genderlens serve` registers the deployments again."
+    set_aside_if_damaged(database := home / "prefect.db", consequence)
+    if not database.exists():
+        (home / "memo_store.toml").unlink(missing_ok=True)  # or Prefect takes the new database to be filled already
 
 
 def _check_external(url: str) -> None:

@@ -12,14 +12,13 @@ from genderlens.errors import GenderlensError, InputError
 from genderlens.execution import events
 from genderlens.execution.computation import Computation, forget_recorded
 from genderlens.fingerprints import load_parsed, save_parsed
+from genderlens.pipeline.dvc.cache import Cache
 from genderlens.pipeline.dvc.files import format_dvcfile
 from genderlens.pipeline.environment import ELSEWHERE, THREADS_VARIABLE, core_budget
 from genderlens.pipeline.parent_watchdog import follow_parent
 from genderlens.pipeline.stage import ARTIFACTS, CHECK, Stage
 from genderlens.progress import Progress, Watch, unwatched
 from genderlens.workspace.layout import Workspace
-
-_PARSED = "modules.json"
 
 
 def run_stage(workspace: Workspace, name: str) -> None:
@@ -63,7 +62,7 @@ def current_stages(workspace: Workspace, name: str) -> tuple[Params, dict[str, S
     stages = workspace.graph(params).stages
     if _read(workspace.root / "dvc.yaml") != format_dvcfile(stages.values()):
         raise InputError("no longer matches params.yaml. Run `genderlens fetch` to regenerate it.", file="dvc.yaml")
-    load_parsed(workspace.state / _PARSED)
+    load_parsed(workspace.parsed_code)
     if name == CHECK:
         return params, stages
     if name not in stages:
@@ -88,9 +87,10 @@ def execute(
 
 def _check(workspace: Workspace, stages: Mapping[str, Stage]) -> None:
     forget_recorded(workspace)
+    Cache(workspace.root).repair()  # every stage follows this one, under plain DVC too
     for stage in stages.values():
         write_if_changed(workspace.root / stage.fingerprint_path, stage.fingerprint())
-    save_parsed(workspace.state / _PARSED)
+    save_parsed(workspace.parsed_code)
     for path in (workspace.root / ARTIFACTS / CHECK).iterdir():
         if path.stem not in stages:
             path.unlink()

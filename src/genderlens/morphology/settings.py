@@ -2,7 +2,7 @@
 
 from typing import Literal, get_args
 
-from pydantic import Field, NonNegativeInt, PositiveInt
+from pydantic import Field, NonNegativeInt
 
 from genderlens.settings import Seed, Settings
 
@@ -14,7 +14,7 @@ LEMMATISED_CONTEXTS: tuple[Condition, ...] = ("lemmata", "not_nouns")
 
 
 class TaggerSettings(Settings):
-    epochs: PositiveInt = 6
+    epochs: int = Field(default=6, gt=0, le=100_000)
     learning_rate: float = Field(default=0.05, gt=0, le=1)
     seed: Seed = 0
 

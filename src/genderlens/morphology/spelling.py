@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from dataclasses import replace
-from typing import Annotated
+from itertools import chain
+from typing import Annotated, Self
 
 import regex
 from pydantic import Field
 
 from genderlens.corpus.conllu import Sentence, Word
+from genderlens.morphology.letters import DOTLESS_LOWER, Casing, casing, to_plain_letters
 from genderlens.settings import Settings
 
 _MARKS = regex.compile(r"\p{Mn}+")
@@ -20,16 +22,41 @@ class Spelling(Settings):
     """What to write for what, in this order: Romanian `ş` becomes `ș`."""
     strip_marks: bool = False
     """Then drop the marks that form no letter with their base, such as Hebrew niqqud and Russian stress."""
+    plain_letters: bool = True
+    """Before both, write ligatures, positional and wide forms as their plain letters, and drop tatweel."""
+    dotless_i: bool = False
+    """`I` is the capital of `ı`, and `İ` that of `i`, as in Turkish."""
+
+    @property
+    def casing(self) -> Casing:
+        return casing(dotless_i=self.dotless_i)
+
+    def for_tokens(self) -> Self:
+        """Return this spelling with the capitals lowered that `str.lower`, and so `as_token`, would get wrong."""
+        return self.model_copy(update={"letters": self.letters | DOTLESS_LOWER}) if self.dotless_i else self
+
+    def describe(self) -> str:
+        """Say what this spelling changes beyond the default, or return an empty string."""
+        changes = [f"{old} is written {new}" if new else f"{old} is dropped" for old, new in self.letters.items()]
+        if self.strip_marks:
+            changes.append("marks that form no letter are dropped")
+        if self.dotless_i:
+            changes.append("I is the capital of ı, and İ of i")
+        return "; ".join(changes)
 
     def apply(self, text: str) -> str:
         """Respell text whose accents are composed."""
+        if self.plain_letters:
+            text = to_plain_letters(text)
         for old, new in self.letters.items():
             text = text.replace(old, new)
         return _MARKS.sub("", text) if self.strip_marks else text
 
     def respell(self, sentence: Sentence) -> Sentence:
         """Respell forms, lemmas and comments."""
-        if not (self.letters or self.strip_marks):
+        written = (form for form, _, _ in sentence.contractions)
+        whole = "\n".join(chain(sentence.comments, written, *sentence.words))
+        if self.apply(whole) == whole:
             return sentence
         return replace(
             sentence,

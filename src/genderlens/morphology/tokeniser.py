@@ -1,4 +1,4 @@
-"""Sentences and words. Abbreviations, elisions, contractions and clitics are all learned from a treebank."""
+"""Sentences and words. Their ends, abbreviations, elisions, contractions and clitics are learned from a treebank."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -11,11 +11,13 @@ import numpy as np
 import pyarrow as pa
 
 from genderlens.corpus.conllu import Sentence, Word
+from genderlens.morphology.letters import Casing, casing
 from genderlens.morphology.shards import MAX_SENTENCE_TOKENS, Shard
 from genderlens.morphology.strings import offsets_of, ranges
 from genderlens.morphology.tokenising.clitics import Clitics, end_feature
 from genderlens.morphology.tokenising.marks import AFTER, Marks
 from genderlens.morphology.tokenising.scanner import scan, sentence_starts
+from genderlens.morphology.tokenising.sentence_ends import UNLEARNED, SentenceEnds
 from genderlens.storage import Array, Json
 
 _CACHED_TYPES = 1 << 17
@@ -27,31 +29,39 @@ class Tokeniser:
     splits: dict[str, list[str]]
     """The treebank's lower-cased tokens and their words. One that stays whole is listed if `clitics` would split it."""
     clitics: Clitics
+    ends: SentenceEnds = UNLEARNED
+    ranges: bool = True
+    """Whether the treebank writes most tokens of several words as ranges, and not as words without a space between."""
+    dotless_i: bool = False
 
     @classmethod
-    def learn(cls, sentences: Sequence[Sentence]) -> Self:
-        """Learn from a treebank where to cut at marks, and which tokens hold several words."""
-        from genderlens.morphology.tokenising.clitic_training import learn_clitics  # SciPy is slow to import
+    def learn(cls, sentences: Sequence[Sentence], *, dotless_i: bool = False) -> Self:
+        """Learn from a treebank where sentences end, where to cut at marks, and which tokens hold several words."""
+        from genderlens.morphology.tokenising.clitic_training import join_clitics, learn_clitics  # SciPy is slow
 
+        lower, joined = casing(dotless_i=dotless_i).lower, join_clitics(sentences)
+        given, in_all = (sum(len(sentence.contractions) for sentence in each) for each in (sentences, joined))
         readings: defaultdict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
-        for sentence in sentences:
+        for sentence in joined:
             for token, words in sentence.tokens():
-                readings[token.lower()][tuple(word.lower() for word in words)] += 1
-        clitics = learn_clitics(sentences, readings)
+                readings[lower(token)][tuple(map(lower, words))] += 1
+        clitics = learn_clitics(joined, readings, lower=lower)
         usual = {token: list(counts.most_common(1)[0][0]) for token, counts in readings.items()}
         guessed = clitics.split(list(usual))
         splits = {token: words for at, (token, words) in enumerate(usual.items()) if len(words) > 1 or at in guessed}
-        return cls(Marks.learn(sentences), splits, clitics)
+        return cls(Marks.learn(joined), splits, clitics, SentenceEnds.learn(sentences), 2 * given >= in_all, dotless_i)
 
     def to_json(self) -> Json:
         return asdict(self)
 
     @classmethod
     def from_json(cls, content: Json) -> Self:
-        """Restore a tokeniser from a tagger file of either version."""
+        """Restore a tokeniser from a tagger file of any version."""
         if "endings" in content:
             content = _from_version_1(content)
-        return cls(Marks(**content["marks"]), content["splits"], Clitics(**content["clitics"]))
+        ends = SentenceEnds(**content.get("ends", {}))
+        flags = {key: content[key] for key in ("ranges", "dotless_i") if key in content}
+        return cls(Marks(**content["marks"]), content["splits"], Clitics(**content["clitics"]), ends, **flags)
 
     def sentences(self, paragraph: str) -> Iterator[Sentence]:
         """Yield the paragraph's sentences, untagged."""
@@ -59,14 +69,14 @@ class Tokeniser:
 
     def tokenise(self, text: str) -> Shard:
         """Split paragraphs, one on each line. A sentence that never ends is cut at MAX_SENTENCE_TOKENS."""
-        runs, run_codes, run_gaps = scan(text)
+        runs, run_codes, run_gaps = scan(text, joiners=self.marks.joiners)
         cuts = {place: self._cut(run) for place, run in enumerate(runs) if not run.isalpha()}
         tokens, codes, firsts = _expand(runs, cuts, run_codes)
         gaps = np.zeros(len(codes), np.uint8)
         gaps[firsts[:-1]] = run_gaps
         forms, word_codes, bounds = _expand(tokens, self._split(tokens), codes)
         sizes = np.diff(bounds)
-        starts = sentence_starts(tokens, codes, gaps, sizes, longest=MAX_SENTENCE_TOKENS)
+        starts = sentence_starts(tokens, codes, gaps, sizes, longest=MAX_SENTENCE_TOKENS, ends=self.ends)
         split = np.flatnonzero(sizes > 1)
         contractions = np.column_stack([bounds[split], bounds[split + 1], codes[split]])
         return Shard(list(map(Word, forms)), word_codes, bounds[starts], contractions, tokens)
@@ -77,20 +87,21 @@ class Tokeniser:
 
     def _split(self, tokens: Sequence[str]) -> dict[int, list[str]]:
         """Return, by place, the words of those tokens that have several."""
-        lowers = list(map(str.lower, tokens))
+        cases = casing(dotless_i=self.dotless_i)
+        lowers = list(map(cases.lower, tokens))
         found = self.clitics.split(lowers)
         found |= {place: self.splits[lower] for place, lower in enumerate(lowers) if lower in self.splits}
-        return {place: _cased_like(tokens[place], words) for place, words in found.items() if len(words) > 1}
+        return {place: _cased_like(tokens[place], words, cases) for place, words in found.items() if len(words) > 1}
 
     @cached_property
     def _cut(self) -> Callable[[str], list[str]]:
         return lru_cache(_CACHED_TYPES)(self.marks.cut)
 
 
-def _cased_like(token: str, words: list[str]) -> list[str]:
+def _cased_like(token: str, words: list[str], cases: Casing) -> list[str]:
     if token.isupper():
-        return [word.upper() for word in words]
-    return [words[0].capitalize(), *words[1:]] if token[0].isupper() else words
+        return list(map(cases.upper, words))
+    return [cases.upper(words[0][:1]) + words[0][1:], *words[1:]] if token[0].isupper() else words
 
 
 def _expand(types: Sequence[str], pieces: Mapping[int, list[str]], codes: Array) -> tuple[list[str], Array, Array]:

@@ -17,14 +17,15 @@ Respelling = Callable[[str], str]
 NEUTERS = "neuter nouns"
 """The reason under which `dropped` counts them."""
 
-LEXICON_COLUMNS = (("word", "lemma", "noun"), ("gender", "genus"))
+LEXICON_COLUMNS = (("word", "lemma", "noun", "lemme"), ("gender", "genus", "genre"))
 
 
 def respelling(spelling: Spelling, conventions: NounConventions) -> Respelling:
     """Return the function that turns a listed word into its token in the annotated corpus."""
+    respell = spelling.for_tokens().apply
 
     def token(word: str) -> str:
-        return as_token(spelling.apply(conventions.unstressed(normalise(word))))
+        return as_token(respell(conventions.unstressed(normalise(word))))
 
     written = {token(listed): token(word) for listed, word in conventions.written_as.items()}
     return lambda word: written.get(token(word), token(word))

@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import KW_ONLY, dataclass, field, replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Self
 
+from genderlens.corpus.decoding import stated_encoding
 from genderlens.fingerprints import Entry, hash_code, library_versions
 from genderlens.progress import Progress, Watch, unwatched
 from genderlens.sharing import ALONE, Share
@@ -46,6 +48,10 @@ class Context:
         """Return the only file of a role."""
         (path,) = self.inputs[role]
         return path
+
+    def decoding(self, role: str) -> AbstractContextManager[None]:
+        """Read files, within the block, in the encoding that the argument `encodings` gives this role."""
+        return stated_encoding(self.arguments.get("encodings", {}).get(role))
 
 
 @dataclass(frozen=True)
@@ -139,10 +145,13 @@ class Stage:
         return f"{ARTIFACTS}/{CHECK}/{self.name}.json"
 
     def fingerprint(self, *, source: Path | None = None) -> str:
-        """Return, as JSON, what the result rests on besides inputs and settings: code, libraries and arguments."""
+        """Return, as JSON, what the result rests on besides its settings and its inputs' contents.
+
+        That is the code, the libraries, the arguments, and the inputs' paths, as DVC overlooks one that is dropped.
+        """
         code, imports = hash_code(self.step.code, source=source)
         content = {"arguments": self.arguments, "code": code, "libraries": library_versions(imports)}
-        return json.dumps(content, indent=1, sort_keys=True) + "\n"
+        return json.dumps(content | {"inputs": self.inputs}, indent=1, sort_keys=True) + "\n"
 
     def path(self, output: str) -> str:
         """Return an output's path from the workspace's root."""

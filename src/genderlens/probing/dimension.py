@@ -7,6 +7,7 @@ import torch
 from scipy.stats import spearmanr, zscore
 
 from genderlens.errors import InputError
+from genderlens.memory import require_memory
 from genderlens.probing.adam import Adam
 from genderlens.probing.settings import DimensionSettings
 from genderlens.probing.statistics import dimension_metrics, mean_scores
@@ -32,6 +33,9 @@ def run_dimension(
 ) -> DimensionResult:
     """Fit and score each of the (splits, nouns) `dev`, from (nouns, dimensions) `vectors` and (nouns,) `feminine`."""
     last = 1 if settings.method == "closed_form" else settings.steps
+    size = vectors.shape[1]
+    task = f"A gender dimension in {last:,} steps on vectors of {size:,} dimensions"
+    require_memory(32 * last * (size + 4) + 32 * size**2, task, "gender.dimension.steps, or take shorter vectors")
     steps = np.unique(np.linspace(1, last, _CURVE_POINTS).round().astype(int))
     held_out: list[dict[int, float]] = []
     splits: list[Json] = []

@@ -21,12 +21,14 @@ from optuna.storages import BaseStorage, JournalStorage
 from optuna.storages.journal import BaseJournalBackend, JournalFileBackend
 
 from genderlens.errors import InputError
+from genderlens.memory import require_memory
 from genderlens.probing.mlp import Configuration, Training, train_mlp
 from genderlens.probing.settings import ProbeSettings
 from genderlens.progress import Progress, Watch, silent, unwatched
-from genderlens.storage import Array, Format, Json, atomic
+from genderlens.storage import Array, Format, Json, atomic, has_checkpoint, new_checkpoint
 
 _HOLD_OUT_ONE_IN = 5
+_BYTES_PER_WEIGHT = 20  # the weight, its gradient, Adam's two moments and a temporary
 _CHECKPOINT_FORMAT = Format("training-checkpoint", 1)
 
 
@@ -68,6 +70,7 @@ def run_sweep(
     Each trained network is kept in the folder `checkpoints`, which must serve no other data or settings.
     """
     optuna.logging.set_verbosity(optuna.logging.WARNING)
+    _require_memory(training[0], len(evaluation[0]), settings)
     searched = settings.trials if settings.sampler == "tpe" else 0
     pool = _search(*training, settings, storage, progress, checkpoints) if searched else grid(settings)
     networks = dict.fromkeys(_network(configuration, settings) for configuration in pool)
@@ -85,16 +88,28 @@ def run_sweep(
     return Sweep(trainings, selections)
 
 
+def _require_memory(vectors: Array, evaluated: int, settings: ProbeSettings) -> None:
+    """Refuse a sweep whose largest network would not fit, before the smaller ones are trained."""
+    nouns, dimensions = vectors.shape
+    layers, width = max(settings.depths) - 1, max(settings.widths)
+    weights = width * (dimensions + (layers - 1) * width) if layers else 0
+    activations = width * (layers * min(nouns, settings.batch_size) + evaluated) if layers else 0
+    task = f"A probe of depth {layers + 1} and width {width:,}"
+    require_memory(_BYTES_PER_WEIGHT * weights + 8 * activations, task, "gender.probe.widths or gender.probe.depths")
+
+
 def _train(
     nouns: tuple[Array, Array], network: Configuration, settings: ProbeSettings, predict: Array, folder: Path | None
 ) -> Training:
     path = folder / f"{network.name}.npz" if folder else None
-    if path and path.exists():
+    if path and has_checkpoint(path):
         arrays = _CHECKPOINT_FORMAT.read_arrays(path)[1]
         return Training(arrays["predictions"], arrays["losses"].tolist())
     trained = train_mlp(*nouns, network, settings, predict=predict)
     if path:
-        _CHECKPOINT_FORMAT.write_arrays(path, {}, predictions=trained.predictions, losses=np.array(trained.losses))
+        with new_checkpoint(path) as scratch:
+            losses = np.array(trained.losses)
+            _CHECKPOINT_FORMAT.write_arrays(scratch, {}, predictions=trained.predictions, losses=losses)
     return trained
 
 

@@ -5,10 +5,15 @@ A sweep writes a journal, so that it neither waits for the database nor needs it
 
 import hashlib
 import os
+import warnings
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from genderlens.errors import GenderlensError
+from genderlens.errors import GenderlensError, InputWarning
 from genderlens.pipeline.stage import STATE
+
+if TYPE_CHECKING:
+    from optuna.storages import JournalStorage
 
 VARIABLE = "GENDERLENS_OPTUNA_STORAGE"
 
@@ -18,7 +23,6 @@ def copy_studies(root: Path) -> int:
     if not (url := os.environ.get(VARIABLE)):
         return 0
     import optuna
-    from optuna.storages.journal import JournalFileBackend, JournalStorage
     from sqlalchemy.exc import SQLAlchemyError
 
     optuna.logging.set_verbosity(optuna.logging.WARNING)
@@ -28,8 +32,11 @@ def copy_studies(root: Path) -> int:
         try:
             present = set(optuna.get_all_study_names(database))
             for path in sorted((root / STATE / "optuna").glob("*.log")):
+                if not (journal := _whole_journal(path)):
+                    message = "this journal is damaged, so its studies are not copied. No result rests on it."
+                    warnings.warn(f"{path}: {message} Delete it.", InputWarning, stacklevel=1)
+                    continue
                 prefix = f"{path.stem}/{hashlib.sha256(path.read_bytes()).hexdigest()[:8]}"
-                journal = JournalStorage(JournalFileBackend(str(path)))
                 for study in optuna.get_all_study_summaries(journal, include_best_trial=False):
                     if (name := f"{prefix}/{study.study_name}") in present:
                         if database.get_n_trials(database.get_study_id_from_name(name)) == study.n_trials:
@@ -48,3 +55,13 @@ def copy_studies(root: Path) -> int:
         message = f"the database of {VARIABLE} takes no studies ({cause}). They are kept for `genderlens sync`."
         raise GenderlensError(message) from None
     return copied
+
+
+def _whole_journal(path: Path) -> "JournalStorage | None":
+    """Open a journal, unless it is damaged. Optuna itself passes over a last line that was cut short."""
+    from optuna.storages.journal import JournalFileBackend, JournalStorage
+
+    try:
+        return JournalStorage(JournalFileBackend(str(path))) if path.read_bytes().endswith(b"}\n") else None
+    except (ValueError, LookupError, TypeError, AssertionError):
+        return None

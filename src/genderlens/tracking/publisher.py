@@ -16,7 +16,7 @@ from genderlens.pipeline.records import Record, is_coherent, lineage_of
 from genderlens.pipeline.stage import ARTIFACTS, DETAILS, RECORD, Step
 from genderlens.tracking.outbox import Outbox, Result
 from genderlens.tracking.runs import Run, Source
-from genderlens.tracking.store import LIVE_TAG, OpenRun, Store, TrackingError, tracking_errors
+from genderlens.tracking.store import LIVE_TAG, OpenRun, Store, TrackingError, store_remedy, tracking_errors
 
 _RESULT_TAG = "genderlens.result"
 _NOT_LAST_TAG = "genderlens.more_runs"
@@ -94,7 +94,7 @@ class Publisher:
                 self.store.end_abandoned()
             refused = self.send_all([*self.outbox, *whole])
         except TrackingError as error:
-            remedy = "Nothing is lost: check MLFLOW_TRACKING_URI, and sync again."
+            remedy = f"Nothing is lost. {store_remedy(self.root)}"
             raise GenderlensError(f"MLflow takes no runs ({error}). {remedy}") from None
         if refused:
             causes = "; ".join(f"{stage} ({cause})" for stage, cause in refused.items())

@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -17,8 +18,11 @@ from filelock import FileLock
 
 from genderlens.config.yamlfile import write_if_changed
 from genderlens.errors import GenderlensError
+from genderlens.fingerprints import digest
+from genderlens.pipeline.databases import command_to_set_aside, set_aside_if_damaged
 from genderlens.pipeline.disk import remove
 from genderlens.pipeline.stage import ARTIFACTS, STATE
+from genderlens.tracking.relocation import FILES, follow_move
 from genderlens.tracking.runs import Run, Source
 
 if TYPE_CHECKING:
@@ -34,6 +38,8 @@ _WORKSPACE_TAG = "genderlens.workspace"
 _MOST_RUNS = 50_000  # the most that MLflow gives at once
 _OPENS_ON_RUNS = {"mlflow.experimentKind": "custom_model_development"}  # and not on the UI's page for LLM traces
 _LONGEST_NAME = 500
+_SQLITE, _DATABASE = "sqlite:///", f"{STATE}/mlflow.db"
+_AFTER_DAMAGE = "`genderlens sync` fills it with the stored results. Earlier runs and your notes stay in the old one."
 
 
 class TrackingError(GenderlensError):
@@ -42,7 +48,20 @@ class TrackingError(GenderlensError):
 
 def tracking_uri(root: Path) -> str:
     """Return MLFLOW_TRACKING_URI, or else the address of the workspace's own database."""
-    return os.environ.get("MLFLOW_TRACKING_URI") or f"sqlite:///{root / STATE / 'mlflow.db'}"
+    return os.environ.get("MLFLOW_TRACKING_URI") or f"{_SQLITE}{root / _DATABASE}"
+
+
+def store_remedy(root: Path) -> str:
+    """Return what to do about a store that takes no runs."""
+    if not _is_embedded(root):
+        return "Check MLFLOW_TRACKING_URI, and try again."
+    return f"If the database is at fault, run {command_to_set_aside(root / _DATABASE)} and then `genderlens sync`."
+
+
+def _is_embedded(root: Path) -> bool:
+    """Tell whether the store is the workspace's own database, which MLFLOW_TRACKING_URI may name too."""
+    uri = tracking_uri(root)
+    return uri.startswith(_SQLITE) and Path(uri.removeprefix(_SQLITE)).resolve() == (root / _DATABASE).resolve()
 
 
 def ui_address(root: Path) -> str:
@@ -54,7 +73,10 @@ def ui_address(root: Path) -> str:
 
 
 def open_client(root: Path) -> "MlflowClient":
-    """Create the embedded database on first use, under a lock: two processes would race on its schema."""
+    """Return MLflow's client. The embedded database is created, replaced if damaged, and told of a move.
+
+    That happens under a lock, since two processes would race on its schema.
+    """
     os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "1")
     os.environ.setdefault("MLFLOW_HTTP_REQUEST_TIMEOUT", "60")
     os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
@@ -66,7 +88,12 @@ def open_client(root: Path) -> "MlflowClient":
         logging.getLogger(name).setLevel(logging.CRITICAL)
     (root / STATE).mkdir(exist_ok=True)
     with FileLock(root / STATE / "mlflow.lock"):
-        return MlflowClient(tracking_uri(root))
+        if not _is_embedded(root):
+            return MlflowClient(tracking_uri(root))
+        set_aside_if_damaged(root / _DATABASE, _AFTER_DAMAGE)
+        client = MlflowClient(tracking_uri(root))
+        follow_move(root, root / _DATABASE)
+        return client
 
 
 @contextmanager
@@ -77,7 +104,7 @@ def tracking_errors() -> Iterator[None]:
 
     try:
         yield
-    except (MlflowException, SQLAlchemyError, OSError) as error:
+    except (MlflowException, SQLAlchemyError, sqlite3.Error, OSError) as error:
         lost = "Max retries exceeded" in str(error) or "timeout exception" in str(error)
         first = next((line for line in str(error).splitlines() if "autoflush" not in line), "")
         cause = "no answer from the server" if lost else first[:200]
@@ -105,10 +132,11 @@ class Store:
 
     @cached_property
     def _identity(self) -> str:
-        """This tells the workspace's runs from those of a team's other workspaces."""
+        """This tells the workspace's runs from those of a team's other workspaces, its own copies among them."""
         if not (path := self._root / STATE / "identity").exists():
             write_if_changed(path, uuid4().hex)
-        return path.read_text()
+        own = path.read_text()
+        return own if _is_embedded(self._root) else digest([own, str(self._root.resolve())])
 
     def experiment(self, kind: str) -> str:
         """Return the id of the experiment for this kind of run, which is created if need be."""
@@ -117,8 +145,8 @@ class Store:
             if found := self.client.get_experiment_by_name(name):
                 self._experiments[kind] = str(found.experiment_id)
             else:
-                embedded = (self._root / STATE / "mlflow-artifacts" / name).as_uri()
-                location = None if os.environ.get("MLFLOW_TRACKING_URI") else embedded
+                embedded = (self._root / FILES / name).as_uri()
+                location = embedded if _is_embedded(self._root) else None
                 self._experiments[kind] = self.client.create_experiment(name, location, tags=_OPENS_ON_RUNS)
         return self._experiments[kind]
 

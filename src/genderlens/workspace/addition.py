@@ -7,21 +7,24 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+from genderlens.config.schema import Params
 from genderlens.config.yamlfile import format_yaml, read_yaml, write_if_changed
 from genderlens.corpus.archives import folder_entries
-from genderlens.datasets.catalogue import Content, extend_catalogue, load_catalogue
+from genderlens.corpus.decoding import STATED_ENCODING
+from genderlens.datasets.catalogue import Catalogue, Content, extend_catalogue, load_catalogue
 from genderlens.datasets.store import is_at_hand
 from genderlens.errors import InputError
 from genderlens.pipeline.disk import full_disk_errors, remove
-from genderlens.pipeline.dvc import commands as dvc
 from genderlens.storage import Json
 from genderlens.workspace.inputs import Inputs, shown_name
 from genderlens.workspace.layout import CATALOGUE, Workspace
-from genderlens.workspace.preparation import Request, edited_params, save_study
+from genderlens.workspace.preparation import Request, edited_params, save_study, version_data
+from genderlens.workspace.unread_data import announce_unread_data
 
-_SUFFIXES = re.compile(r"(?:\.[A-Za-z][A-Za-z0-9]{0,7})?(?:\.(?:gz|bz2|xz))?$")
+_SUFFIXES = re.compile(r"(?:\.[A-Za-z][A-Za-z0-9]{0,7})?(?:\.(?:gz|bz2|xz|zst))?$")
 _LONGEST_NAME = 40
 
 
@@ -42,6 +45,7 @@ class Addition:
     """An addition gathers files, catalogue entries and settings, which `commit` then writes."""
 
     def __init__(self, workspace: Workspace, options: Options, *, scratch: Path) -> None:
+        workspace.refuse_dvc_conflicts(adds_data=True)
         self.workspace, self.options = workspace, options
         self.catalogue = workspace.catalogue()
         self.params = edited_params(workspace, Request()).validated()
@@ -52,6 +56,8 @@ class Addition:
         self.settings: dict[str, Any] = {}
         self._entries: dict[str, Json] = {"datasets": {}, "languages": {}}
         self._writers: dict[str, Callable[[Path], object]] = {}
+        self._copies: dict[str, Path] = {}
+        """The user's files that are to be copied, by their new paths."""
 
     def replaces_sample(self, key: str, dataset: str | list[str]) -> bool:
         """Tell whether a dataset at this key is the sample data of a profile, whose place the user's own takes."""
@@ -78,6 +84,9 @@ class Addition:
         else:
             path = f"data/own/{name}" + ("" if source.is_dir() else _suffixes(source))
             self.write(path, partial(_copy, source))
+            self._copies[path] = found
+        if encoding := STATED_ENCODING.get():
+            entry["encoding"] = encoding
         self.add_dataset(name, path, holds, title=title or self.options.title or _stem(source), **entry)
 
     def add_dataset(self, name: str, path: str, holds: Content, *, title: str, **entry: Any) -> None:
@@ -104,20 +113,45 @@ class Addition:
         """Check the study as it would be, write it and have DVC version it. Return the paths written."""
         root = self.workspace.root
         for path in self._writers:
-            self.require_new(path.startswith("data/own/") and (root / path).exists(), path, ", or another --name")
+            if path.startswith("data/own/"):
+                self.require_new((root / path).exists(), path, ", or another --name")
+            elif not self.workspace.exists:  # a file of this name is then the user's, and none that we started
+                self.require_new((root / path).exists(), path, ", or move that file away")
         catalogue = extend_catalogue(self.catalogue, Path(CATALOGUE), self._entries)
         file = edited_params(self.workspace, Request(overrides=self.settings), catalogue)
         graph = self.workspace.graph(file.validated(), catalogue)
+        self._check_small_inputs(file.validated(), graph.catalogue)
+        announce_unread_data(self.workspace, graph)
         if dry_run:
             return []
         with full_disk_errors(root), self.workspace.lock():
             self.workspace.lay_out()
-            dvc.initialise(root)
-            dvc.track_data(root)  # so that DVC's cache has whatever is replaced
+            version_data(self.workspace)  # so that DVC's cache has whatever is replaced
             self._install()
             self._extend_catalogue()
             save_study(self.workspace, file, graph)
         return list(self._writers)
+
+    def _check_small_inputs(self, params: Params, catalogue: Catalogue) -> None:
+        """Have the studies read data/ as it would be. They start the tables that it lacks, so they get a stand-in."""
+        root = self.workspace.root
+        present = {f"data/{name}": path for name, path in self.workspace.data_files().items()}
+        links = {path.name: path for path in root.iterdir() if path.name != "data"} | self.workspace.seeds | present
+        links = {name: path for name, path in links.items() if not any(map(Path(name).is_relative_to, self._writers))}
+        with TemporaryDirectory() as stand_in:
+            for name in (*links, *self._writers):
+                (path := Path(stand_in, name)).parent.mkdir(parents=True, exist_ok=True)
+                if source := links.get(name) or self._copies.get(name):
+                    path.symlink_to(source)
+                else:
+                    self._writers[name](path)
+            try:
+                for name in params.studies:
+                    self.workspace.studies[name].check_inputs(params.at(name), catalogue, Path(stand_in))
+            except InputError as error:
+                # Any other file may just be out of the stand-in's reach, and `save_study` checks it.
+                if str(error).startswith(tuple(f"{stand_in}/{name}" for name in present)):
+                    raise InputError(str(error).replace(stand_in, str(root))) from None
 
     def _install(self) -> None:
         """All is made before anything moves, so a full disk or Ctrl-C leaves data/ as it was."""

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -15,10 +15,12 @@ from genderlens.config.schema import Params, params_model
 from genderlens.console import say
 from genderlens.datasets.catalogue import Catalogue, load_catalogue
 from genderlens.errors import InputError
+from genderlens.pipeline.dvc.data_folder import data_files, refuse_unsuitable_data
 from genderlens.pipeline.dvc.files import HEADER, has_remote
+from genderlens.pipeline.dvc.git import refuse_git_conflicts
 from genderlens.pipeline.graph import Graph, fetch
 from genderlens.pipeline.records import Record, StageResults, lineage_of
-from genderlens.pipeline.stage import RESULTS, STATE, Step
+from genderlens.pipeline.stage import RECORD, RESULTS, STATE, Step
 from genderlens.storage import Json, atomic
 from genderlens.workspace.report_step import add_report
 from genderlens.workspace.study import Studies
@@ -34,6 +36,7 @@ _HERE = Path(__file__).parent
 _TEMPLATE_FILES = ("params.yaml", FLOWS, "prefect.toml", "prefect.yaml", ".dvcignore")
 _RESULTS = ("report.html", "summary.json", "figures", "tables", "metrics.json", "record.json")
 _OURS_TO_WRITE = ("dvc.lock", "data.dvc", "artifacts/*", *(f"{RESULTS}/{name}" for name in _RESULTS))
+_STAGE_OUTPUTS = (f"artifacts/*/{RECORD}", *(f"{RESULTS}/{name}" for name in _RESULTS))
 _IGNORED = ("/.genderlens/", "/artifacts/", "/results/", "/dvc_plots/", "__pycache__/")
 
 
@@ -71,6 +74,11 @@ class Workspace:
         return self.state / "downloads"
 
     @property
+    def parsed_code(self) -> Path:
+        """This file keeps what the stage `check` has parsed, which spares other processes that time."""
+        return self.state / "modules.json"
+
+    @property
     def steps(self) -> dict[str, Step]:
         """These are the steps of all studies, by name."""
         return {step.name: step for study in self.studies.values() for step in (fetch, *study.steps)}
@@ -86,9 +94,18 @@ class Workspace:
         tables = (study.former_profiles if former else study.profiles for study in self.studies.values())
         return {"profile": name} | {key: value for table in tables for key, value in table.get(name, {}).items()}
 
+    @property
+    def seeds(self) -> dict[str, Path]:
+        """These are the files that data/ starts with, by their paths in the workspace."""
+        return {name: seed for study in self.studies.values() for name, seed in study.seeds.items()}
+
+    def data_files(self) -> dict[str, Path]:
+        """Return the files that DVC versions, or will, by their paths in data/."""
+        return data_files(self.root, default_ignore=_template() / ".dvcignore")
+
     def input_or_default(self, name: str) -> Path:
         """Return a file in data/, or before the workspace is laid out, the one that it will start with."""
-        return path if self.exists and (path := self.root / name).is_file() else self._seeds()[name]
+        return path if self.exists and (path := self.root / name).is_file() else self.seeds[name]
 
     def catalogue(self) -> Catalogue:
         """Return the packaged catalogue with this workspace's additions."""
@@ -146,17 +163,24 @@ class Workspace:
         try:
             lock.acquire()
         except Timeout:
-            process = holder.read_text() if holder.exists() else "unknown"
+            process = "unknown"
+            with suppress(FileNotFoundError):
+                process = holder.read_text()
             message = f"another run (process {process}) is using this workspace. Wait for it to end, or stop it."
             raise InputError(message, file=self.root) from None
         try:
             holder.write_text(str(os.getpid()))
             yield
         finally:
+            if lock.lock_counter == 1:
+                holder.unlink(missing_ok=True)
             lock.release()
 
     def refuse_foreign_files(self) -> None:
-        """Files of the user's that have our names would be run, rewritten, or deleted by DVC as old outputs."""
+        """Refuse a folder in which the user's files, or git's rules, are in the way. Nothing is written.
+
+        Files that have our names would be run, rewritten, or deleted by DVC as old outputs.
+        """
         marks = {"dvc.yaml": HEADER.partition(" by ")[0], FLOWS: "genderlens"}
         foreign = [
             path
@@ -167,6 +191,15 @@ class Workspace:
             foreign += [path for pattern in _OURS_TO_WRITE for path in sorted(self.root.glob(pattern))]
         if foreign:
             raise InputError("was not written by genderlens. Move it away, or run in an empty folder.", file=foreign[0])
+        self.refuse_dvc_conflicts(adds_data=not (self.root / "data.dvc").exists())
+
+    def refuse_dvc_conflicts(self, *, adds_data: bool) -> None:
+        """Refuse a folder in which DVC could not record the stages, or with `adds_data` a new version of data/."""
+        dvc_files, outputs = ["dvc.yaml", "dvc.lock"], list(_STAGE_OUTPUTS)
+        if adds_data:
+            refuse_unsuitable_data(self.root)
+            dvc_files, outputs = ["data.dvc", *dvc_files], ["data", *outputs]
+        refuse_git_conflicts(self.root, dvc_files=dvc_files, outputs=outputs)
 
     def lay_out(self) -> None:
         """Add the files that a workspace lacks. None that exists is overwritten."""
@@ -175,16 +208,13 @@ class Workspace:
             say("Warning: data/ is missing, and starts from the defaults. For the study's own, `dvc pull` comes first.")
         for name in _TEMPLATE_FILES:
             _copy_if_missing(_template() / name, self.root / name)
-        for name, seed in self._seeds().items():
+        for name, seed in self.seeds.items():
             _copy_if_missing(seed, self.root / name)
         gitignore = self.root / ".gitignore"
         present = gitignore.read_text("utf-8", "replace").splitlines() if gitignore.exists() else []
         if missing := [pattern for pattern in _IGNORED if pattern not in present]:
             with gitignore.open("a", encoding="utf-8") as stream:
                 stream.write(("\n" if present else "") + "\n".join(missing) + "\n")
-
-    def _seeds(self) -> dict[str, Path]:
-        return {name: seed for study in self.studies.values() for name, seed in study.seeds.items()}
 
 
 def _template() -> Path:

@@ -12,12 +12,14 @@ from genderlens.console import say
 from genderlens.datasets.catalogue import Catalogue
 from genderlens.errors import InputError
 from genderlens.pipeline.dvc import commands as dvc
+from genderlens.pipeline.dvc.cache import Cache
 from genderlens.pipeline.dvc.files import format_dvcfile
 from genderlens.pipeline.graph import Graph
 from genderlens.workspace.availability import missing_datasets, newest_export
 from genderlens.workspace.estimate import describe_cost
 from genderlens.workspace.fallback import Fallback, undo_fallback, untouched_keys
 from genderlens.workspace.layout import Workspace
+from genderlens.workspace.unread_data import announce_unread_data
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ def edited_params(workspace: Workspace, request: Request, catalogue: Catalogue |
 def prepare(workspace: Workspace, request: Request) -> Params:
     """Lay the workspace out, edit params.yaml and regenerate dvc.yaml. The caller holds the lock."""
     file, graph = choose_data(workspace, request)
+    announce_unread_data(workspace, graph)
     save_study(workspace, file, graph)
     return file.validated()
 
@@ -83,5 +86,11 @@ def save_study(workspace: Workspace, file: ParamsFile, graph: Graph) -> None:
         say(f"params.yaml: {change}")
     if write_if_changed(workspace.root / "dvc.yaml", format_dvcfile(graph.stages.values())):
         say("dvc.yaml: regenerated")
+    version_data(workspace)
+
+
+def version_data(workspace: Workspace) -> None:
+    """Have data/ whole in DVC's cache, and no damaged object there for DVC to restore."""
     dvc.initialise(workspace.root)
+    Cache(workspace.root).repair()
     dvc.track_data(workspace.root)

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from genderlens.corpus.account import Account
 from genderlens.corpus.dated.dates import Date, parse_date
-from genderlens.corpus.dated.tables import Document
+from genderlens.corpus.document import Document
 from genderlens.corpus.files import Member, unzipped_members
 from genderlens.errors import InputError
 
@@ -51,8 +52,11 @@ class _Dates:
         return self._runs[place][2] if place >= 0 and speech <= self._runs[place][1] else None
 
 
-def congress_documents(path: Path, dropped: Counter[str], *, metadata: bool = True) -> Iterator[Document]:
+def congress_documents(
+    path: Path, dropped: Counter[str], *, metadata: bool = True, account: Account | None = None
+) -> Iterator[Document]:
     """Yield the speeches of a folder or archive. Where a Congress is in both editions, the bound one is read."""
+    account = account or Account()
     dates: dict[tuple[int, str], _Dates] = {}
     editions: dict[int, list[str]] = {}
     for kind, congress, edition, member in _files(path):
@@ -72,7 +76,10 @@ def congress_documents(path: Path, dropped: Counter[str], *, metadata: bool = Tr
         if kind == "speeches" and chosen.get(congress) == edition:
             del chosen[congress]
             speakers = _speakers(path, congress, edition) if metadata else {}
-            yield from _speeches(member, dates.get((congress, edition)), speakers, dropped)
+            for document in _speeches(member, dates.get((congress, edition)), speakers, dropped):
+                account.document(document.date.year, member.label, "descr_NNN.txt")
+                yield document
+            account.file(member, "Congressional Record", encoding="Latin-1")
         elif kind == "speeches":
             dropped["files of a Congress that is read in another edition"] += 1
 

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from dateutil import parser
 
+from genderlens.corpus.dated.month_names import in_english
 from genderlens.corpus.text import normalise
 
 _YEAR = re.compile(r"([0-9]{3,4})(?:[.,]0+)?")
-_COMPACT = re.compile(r"([0-9]{8})(?:[.,]0+)?")
+_COMPACT = re.compile(r"([0-9]{8})(?:(?<=^(?:19|20).{6})[0-9]{6})?(?:[.,]0+)?")
 _FULL_YEAR = re.compile(r"(?<![0-9])[0-9]{4}(?![0-9])")
 _ZONE = re.compile(r"(:[0-9]{2}(?:\.[0-9]+)?) ?[+-][0-9]{4}")
 _YEAR_AND_MONTH = re.compile(r"([0-9]{4})[-/](0?[1-9]|1[0-2])|(0?[1-9]|1[0-2])[-/.]([0-9]{4})")
@@ -21,10 +22,16 @@ _YEAR_FIRST = re.compile(r"([0-9]{4})(?:年(?: ?(0?[1-9]|1[0-2])月(?: ?[0-9]{1,
 _QUARTER = re.compile(r"([0-9]{4})[- ]?Q([1-4])|Q([1-4])[- ]([0-9]{4})")
 _COUNT_OF_TIME = re.compile(r"-?(?:[0-9]{5}|[0-9]{9,})(?:[.,][0-9]+)?")
 _LONGEST_DATE = 80
+_COUNTED = {"unix": (1970, 1, 1), "unix_ms": (1970, 1, 1), "excel": (1899, 12, 30)}
+"""The formats that count time, each with the day that it counts from."""
+_MOST_SECONDS = 10**11
+_NAMES_A_MONTH = re.compile(r"%[mbBjcx]")
+_WEEKDAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|year")
 _IN_FULL = "Write it in full, as in 1987 or 1987-03-04."
+_OR_FORMAT = "Write it in full, as in 1987 or 1987-03-04, or give a --date-format such as %d/%m/%y."
 
 _A_YEAR = r"(?:1[0-9]|20)[0-9]{2}"
-_NAMED_YEAR = re.compile(rf"(?<![0-9]){_A_YEAR}(?![0-9])")
+NAMED_YEAR = re.compile(rf"(?<![0-9]){_A_YEAR}(?![0-9])")
 _MONTH_NAME = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _NAMED_DATES = [
     re.compile(rf"(?<![0-9])(?:{pattern})(?![0-9])", re.IGNORECASE)
@@ -51,15 +58,52 @@ class Date(NamedTuple):
         return self.year + (self.month - 1) / 12 if self.month and self.month > 1 else self.year
 
 
-def parse_date(value: object) -> Date:
-    """Read the date in a cell, or raise a ValueError that names the cause and the remedy."""
+def parse_date(value: object, *, date_format: str | None = None, language: str | None = None) -> Date:
+    """Read the date in a cell, or raise a ValueError that names the cause and the remedy.
+
+    `date_format` is one of strptime's, or `unix`, `unix_ms` or `excel`. Months may be named in `language`.
+    """
     if isinstance(value, datetime.date):
         return Date(value.year, value.month)
-    return _parse_text("" if value is None else normalise(str(value)))
+    text = "" if value is None else normalise(str(value))
+    return _parse_as(text, date_format, language) if text and date_format else _parse_text(text, language)
+
+
+def checked_format(date_format: str) -> str:
+    """Return a format that `parse_date` can use. Raise a ValueError for any other."""
+    with suppress(ValueError, re.error):
+        moment = datetime.datetime(1987, 3, 4, tzinfo=datetime.UTC)
+        if date_format in _COUNTED or moment.strptime(moment.strftime(date_format), date_format).year == moment.year:
+            return date_format
+    raise ValueError(f"{date_format!r} gives no year. Write it as in %d/%m/%y, or as unix, unix_ms or excel")
 
 
 @lru_cache(maxsize=1 << 14)
-def _parse_text(text: str) -> Date:
+def _parse_as(text: str, date_format: str, language: str | None) -> Date:
+    with suppress(ValueError, OverflowError):
+        if date_format in _COUNTED:
+            moment = datetime.datetime(*_COUNTED[date_format]) + _duration(float(text.replace(",", ".")), date_format)
+        else:
+            moment = datetime.datetime.strptime(text, date_format)
+        has_month = date_format in _COUNTED or _NAMES_A_MONTH.search(date_format)
+        return Date(moment.year, moment.month if has_month else None)
+    if _YEAR.fullmatch(text) or re.match("[0-9]{4}-[0-9]{2}-[0-9]{2}", text):  # no format can be meant for these
+        return _parse_text(text, language)
+    raise ValueError(f"{text[:40]!r} is no date in the format {date_format}. Mend it, or change --date-format.")
+
+
+def _duration(count: float, date_format: str) -> datetime.timedelta:
+    """Unix time that is too large for seconds counts their thousandths, or millionths, or billionths."""
+    if date_format == "excel":
+        return datetime.timedelta(days=count)
+    seconds = count / 1000 if date_format == "unix_ms" else count
+    for _ in range(3):
+        seconds /= 1000 if abs(seconds) >= _MOST_SECONDS else 1
+    return datetime.timedelta(seconds=seconds)
+
+
+@lru_cache(maxsize=1 << 14)
+def _parse_text(text: str, language: str | None = None) -> Date:
     if not text:
         raise ValueError(f"the date is missing. {_IN_FULL}")
     if year := _YEAR.fullmatch(text):
@@ -76,19 +120,35 @@ def _parse_text(text: str) -> Date:
     shown = repr(text[:40])
     if _COUNT_OF_TIME.fullmatch(text):
         raise ValueError(
-            f"{shown} is not a year. It may count days or seconds, but does not say from when. Save dates as in "
-            "1987-03-04: format the column as dates, or in pandas use date_format='iso'."
+            f"{shown} is not a year. It may count days or seconds, but does not say from when. Give "
+            "--date-format unix, unix_ms or excel, or save dates as in 1987-03-04 (in pandas, date_format='iso')."
         )
     years = _FULL_YEAR.findall(_ZONE.sub(r"\1", text))
     if not years:
-        raise ValueError(f"{shown} is not a year, nor a date with a year of four digits. {_IN_FULL}")
+        raise ValueError(f"{shown} is not a year, nor a date with a year of four digits. {_OR_FORMAT}")
     if len(years) > 1:
         raise ValueError(f"{shown} names more than one year. Give a single date, as in 1987 or 1987-03-04.")
-    if len(text) <= _LONGEST_DATE and (date := _either_order(text, years[0])):
+    if date := _written_out(text, years[0], language):
+        return date
+    # Newspapers' archives go on after the year, with the weekday and the edition.
+    start, _, rest = text.partition(years[0])
+    is_named = any(map(str.isalpha, start)) and rest.startswith((" ", ","))
+    if is_named and (date := _written_out(start + years[0], years[0], language)) and date.month:
         return date
     if (foreign := _FOREIGN.fullmatch(text)) and not parser.parserinfo().month(foreign[1].rstrip(".")):
         return Date(int(foreign[2]))
-    raise ValueError(f"{shown} is no date of the calendar. {_IN_FULL}")
+    raise ValueError(f"{shown} is no date of the calendar. {_OR_FORMAT}")
+
+
+def _written_out(text: str, year: str, language: str | None) -> Date | None:
+    """Languages that disagree on the month leave the year."""
+    if len(text) > _LONGEST_DATE:
+        return None
+    if date := _either_order(text, year):
+        return date
+    readings = in_english(text, language) if any(map(str.isalpha, text)) else []
+    dates = {date for each in readings if (date := _either_order(_WEEKDAY.sub("", each).strip(), year))}
+    return Date(int(year)) if len(dates) > 1 else next(iter(dates), None)
 
 
 def _either_order(text: str, year: str) -> Date | None:
@@ -145,4 +205,4 @@ def _dates_in(name: str) -> list[Date]:
         if dates:
             years = sorted({date.year for date in dates})
             return list(dates) if len(dates) == 1 else [Date(year) for year in years]
-    return [Date(int(year)) for year in dict.fromkeys(_NAMED_YEAR.findall(name))]
+    return [Date(int(year)) for year in dict.fromkeys(NAMED_YEAR.findall(name))]

@@ -1,15 +1,22 @@
-"""Folders and archives of texts that are dated by their names, and of dated tables."""
+"""Files, folders and archives of dated tables, of TEI, and of texts that are dated by their names."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import NoReturn
 
-from genderlens.corpus.dated.dates import Date, date_of_path
-from genderlens.corpus.dated.tables import NO_MONTH, Document, Reading, table_documents
+from genderlens.corpus.dated.dates import Date, date_of_path, parse_date
+from genderlens.corpus.dated.tables import FILE_NAMES, NO_MONTH, table_documents
+from genderlens.corpus.document import Document, Reading
 from genderlens.corpus.files import ABOUT_THE_CORPUS, Member, members, unzipped_members
-from genderlens.corpus.tables.columns import MissingColumnsError, column_name
+from genderlens.corpus.markup import without_markup
+from genderlens.corpus.running.formats import Format, is_table, recognise
+from genderlens.corpus.running.tei import tei_parts
+from genderlens.corpus.running.wikiextractor import read_articles
+from genderlens.corpus.tables.columns import MissingColumnsError
 from genderlens.corpus.text import printable
 from genderlens.errors import InputError
 
@@ -17,10 +24,12 @@ _UN_SPEECH = re.compile(r"(?P<country>[A-Z]{2,3})_(?P<session>\d{1,3})_(?P<year>
 _UN_SESSION = re.compile(r"Session \d{1,3} - \d{4}")
 _NUMBER = re.compile(r"(?<![0-9])[0-9]{3,4}(?![0-9])")
 _FIRST_YEAR, _LONGEST_STEP = 1000, 100
-_TABLES = (".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", ".parquet", ".pq", ".xlsx", ".xlsm", ".xls")
 _TEXT = re.compile(r"|\.(?:txt|text|md|[0-9]+)")
 _OFFICE_LOCK = "~$"
 _OTHER, _UNDATED, _NO_COLUMNS = "files that are not text", "files without a date", "tables without the columns"
+
+_Named = Callable[[], Date | None]
+"""This gives the date in a file's path. It is asked only if need be, as it refuses an unclear one."""
 
 
 def is_debate(member: Member) -> bool:
@@ -32,9 +41,16 @@ def debate_documents(path: Path, reading: Reading, dropped: Counter[str]) -> Ite
     """Yield the speeches with their country and session, but not the notes and tables that lie beside them."""
     for member in unzipped_members(path):
         if speech := _UN_SPEECH.fullmatch(member.path.name):
-            yield _document(member, Date(int(speech["year"])), reading, **speech.groupdict())
+            yield _plain(member, Date(int(speech["year"])), reading, dropped, **speech.groupdict())
         else:
             dropped["files that are not speeches"] += 1
+
+
+def file_documents(member: Member, reading: Reading, dropped: Counter[str]) -> Iterator[Document]:
+    """Yield the documents of a file that is the whole corpus. Unless it is marked up, it has to be a table."""
+    if (kind := recognise(member)) in _MARKED_UP:
+        return _MARKED_UP[kind](member, partial(_clear_date, member), reading, dropped)
+    return table_documents(member, reading, dropped)
 
 
 def folder_documents(path: Path, reading: Reading, dropped: Counter[str]) -> Iterator[Document]:
@@ -44,42 +60,79 @@ def folder_documents(path: Path, reading: Reading, dropped: Counter[str]) -> Ite
     files, speeches = 0, False
     series: dict[tuple[str, str], tuple[int, Date | None]] = {}
     for member in members(path, dropped):
-        name, suffix = member.path.name, member.path.suffix.lower()
-        is_read = suffix in _TABLES or _TEXT.fullmatch(suffix)
-        if speech := _UN_SPEECH.fullmatch(name):
-            speeches = True
-            yield _document(member, Date(int(speech["year"])), reading, **speech.groupdict())
-        elif ABOUT_THE_CORPUS.fullmatch(name) or name.startswith(_OFFICE_LOCK) or not is_read:
-            skipped[_OTHER] += 1
-            continue
-        elif suffix in _TABLES or _starts_with_header(member, reading):
-            try:
-                yield from table_documents(member, reading, dropped, named=_clear_date(member))
-            except MissingColumnsError as error:
-                skipped[_NO_COLUMNS] += 1
-                first_problem = first_problem or error
+        name, named = member.path.name, partial(_date, member, series)
+        try:
+            if speech := _UN_SPEECH.fullmatch(name):
+                speeches = True
+                yield _plain(member, Date(int(speech["year"])), reading, dropped, **speech.groupdict())
+            elif ABOUT_THE_CORPUS.fullmatch(name) or name.startswith(_OFFICE_LOCK):
+                skipped[_OTHER] += 1
                 continue
-        elif date := _date(member, series):
-            yield _document(member, date, reading)
-        else:
-            skipped[_UNDATED] += 1
-            problem = "neither its name nor its folder's has a date, and most files here cannot be dated"
-            remedy = "Name them as in 1987-03-04.txt or 1987/speech.txt."
-            first_problem = first_problem or InputError(f"{problem}. {remedy}", file=member.label)
-            continue
-        files += 1
+            elif (kind := recognise(member)) in _MARKED_UP:
+                yield from _MARKED_UP[kind](member, named, reading, dropped)
+            elif is_table(member, reading):
+                yield from table_documents(member, reading, dropped, named=_clear_date(member))
+            elif _TEXT.fullmatch(member.path.suffix.lower()):
+                yield _plain(member, named() or _undated(member, "its name nor its folder's"), reading, dropped)
+            else:
+                skipped[_OTHER] += 1
+                continue
+            files += 1
+        except (MissingColumnsError, _UndatedError) as error:
+            skipped[_UNDATED if isinstance(error, _UndatedError) else _NO_COLUMNS] += 1
+            first_problem = first_problem or error
     if first_problem and not speeches and skipped[_UNDATED] + skipped[_NO_COLUMNS] > files:
         raise first_problem
     if not files:
         texts = "text file with a date in its name, like 1987-03-04.txt or ALB_25_1970.txt"
-        raise InputError(f"holds no {texts}, and no table with the columns year and text. Check the path.", file=path)
+        problem = f"holds no {texts}, no TEI, and no table with the columns year and text"
+        raise InputError(f"{problem}. Check the path.", file=path)
     dropped.update({"files that are not speeches": skipped.total()} if speeches and skipped else skipped)
 
 
-def _starts_with_header(member: Member, reading: Reading) -> bool:
-    """A spreadsheet saves a table with tabs as .txt."""
-    names = [column_name(cell.strip('"\r')) for cell in member.head().partition("\n")[0].split("\t", 100)[:100]]
-    return bool(reading.columns().find(names, file=member.label, line=1))
+class _UndatedError(InputError):
+    """Nothing dates the file."""
+
+
+def _undated(member: Member, places: str) -> NoReturn:
+    remedy = "Name the files as in 1987-03-04.txt or 1987/speech.txt."
+    problem = f"neither {places} has a date, and most files here cannot be dated"
+    raise _UndatedError(f"{problem}. {remedy}", file=member.label)
+
+
+def _plain(member: Member, date: Date, reading: Reading, dropped: Counter[str], **metadata: str) -> Document:
+    text = without_markup(member.text(), dropped)
+    reading.account.file(member, "plain text")
+    return _document(member, text, (date, FILE_NAMES), metadata, reading)
+
+
+def _tei(member: Member, named: _Named, reading: Reading, dropped: Counter[str]) -> Iterator[Document]:
+    for part, paragraphs in tei_parts(member, dropped):
+        dated = part.dated
+        if not dated or (reading.months and not dated[0].month and _is_of_year(named(), dated[0].year)):
+            dated = named() or _undated(member, "its header's source nor its name"), FILE_NAMES
+        yield _document(member, "\n".join(paragraphs), dated, part.metadata, reading)
+    reading.account.file(member, "TEI")
+
+
+def _is_of_year(date: Date | None, year: int) -> bool:
+    return date is not None and date.year == year
+
+
+def _articles(member: Member, named: _Named, reading: Reading, dropped: Counter[str]) -> Iterator[Document]:
+    for line, attributes, paragraphs in read_articles(member, dropped):
+        if name := next((name for name in reading.dates if name in attributes), None):
+            try:
+                dated = parse_date(attributes[name], date_format=reading.date_format, language=reading.language), name
+            except ValueError as error:
+                raise InputError(str(error), file=member.label, line=line) from error
+        else:
+            dated = named() or _undated(member, "its <doc> lines nor its path"), FILE_NAMES
+        yield _document(member, "\n".join(paragraphs), dated, attributes, reading)
+    reading.account.file(member, "WikiExtractor")
+
+
+_MARKED_UP = {Format.TEI: _tei, Format.WIKIEXTRACTOR: _articles}
 
 
 def _date(member: Member, series: dict[tuple[str, str], tuple[int, Date | None]]) -> Date | None:
@@ -107,7 +160,13 @@ def _clear_date(member: Member) -> Date | None:
     return None
 
 
-def _document(member: Member, date: Date, reading: Reading, **metadata: str) -> Document:
+def _document(
+    member: Member, text: str, dated: tuple[Date, str], metadata: dict[str, str], reading: Reading
+) -> Document:
+    """`dated` has the date, and where it came from."""
+    date, source = dated
     if reading.months and not date.month:
-        raise InputError(f"its name leaves the month open, and the periods are months. {NO_MONTH}", file=member.label)
-    return Document("".join(member.lines()), date, {"file": printable(str(member.path)), **metadata})
+        given = "its name" if source == FILE_NAMES else "its date"
+        raise InputError(f"{given} leaves the month open, and the periods are months. {NO_MONTH}", file=member.label)
+    reading.account.document(date.year, member.label, source)
+    return Document(text, date, {"file": printable(str(member.path)), **metadata})

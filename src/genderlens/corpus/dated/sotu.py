@@ -7,7 +7,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from genderlens.corpus.dated.dates import Date
-from genderlens.corpus.dated.tables import Document
+from genderlens.corpus.document import Document
 from genderlens.corpus.tables.lists import read_table
 
 _STAGE_DIRECTION = re.compile(r"\[[^\[\]]{1,40}\]")  # [Laughter], [Applause]

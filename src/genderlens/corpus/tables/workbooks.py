@@ -31,16 +31,14 @@ def is_workbook(member: Member) -> bool:
 
 def read_workbook(member: Member, columns: Columns, dropped: Counter[str]) -> Iterator[Row]:
     """Yield the rows of every sheet that has the columns, and count the other sheets in `dropped`."""
-    others = 0
+    others, tried = 0, []
     with sheets(member) as found:
         for label, rows in found:
-            headers = (
-                columns.find(
-                    ["" if cell is None else column_name(cell) for cell in cells], file=f"{label}, row {number}"
-                )
-                for number, cells in islice(rows, HEADER_SEARCH_LINES)
-            )
-            if not (positions := next(filter(None, headers), None)):
+            for number, cells in islice(rows, HEADER_SEARCH_LINES):
+                tried.append((number, names := ["" if cell is None else column_name(cell) for cell in cells]))
+                if positions := columns.find(names, file=f"{label}, row {number}"):
+                    break
+            else:
                 others += 1
                 continue
             for number, cells in rows:
@@ -48,7 +46,7 @@ def read_workbook(member: Member, columns: Columns, dropped: Counter[str]) -> It
                     named = {name: cells[place] if place < len(cells) else None for name, place in positions.items()}
                     yield Row(label, "row", number, named)
     if others == len(found):
-        raise columns.missing("Add one above the rows.", file=member.label)
+        raise columns.missing("Add one above the rows.", file=member.label, found=columns.likeliest(tried)[1])
     if others:
         dropped["sheets without the columns"] += others
 

@@ -14,6 +14,7 @@ from genderlens.diachronic.change.constant_drift import ConstantDrift
 from genderlens.diachronic.change.linearised import Linearised, linearise, reciprocal
 from genderlens.diachronic.counts.matrices import Counts
 from genderlens.diachronic.measures.direction import gender_directions
+from genderlens.diachronic.memory import require_null_memory
 from genderlens.diachronic.model import DynamicModel
 from genderlens.diachronic.pairs import Pair
 from genderlens.diachronic.results import Nulls, NullTest, Test, Tests
@@ -42,6 +43,7 @@ def judge_change(
     """
     rows = [model.words.index(word) for word in chain(*pairs, words)]
     split = 2 * len(pairs)
+    require_null_memory(len(model.years), model.vectors.shape[2], settings, words=len(rows))
     small = linearise(counts, model, rows)
     inside = range(*np.searchsorted(small.years, [settings.window_start, settings.window_end + 1]))
     window = inside if min(len(inside), len(small.years) - len(inside)) >= MIN_SIDE else None

@@ -4,26 +4,32 @@ import shutil
 from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from genderlens.corpus.account import Account
 from genderlens.corpus.dated.dates import Date
 from genderlens.corpus.dated.documents import Kind, dated_documents, recognise_dated
 from genderlens.corpus.dated.ngrams import ngram_length, read_ngrams
-from genderlens.corpus.dated.tables import Reading
+from genderlens.corpus.document import Document, Reading
 from genderlens.corpus.files import unzipped_members
 from genderlens.diachronic.counts.matrices import Counts
 from genderlens.diachronic.counts.ngrams import PLACES, NgramShard, Shards, count_ngrams, word_of
 from genderlens.diachronic.counts.periods import Periods
 from genderlens.diachronic.counts.texts import count_periods
-from genderlens.diachronic.settings import CountSettings
+from genderlens.diachronic.settings import READING_KEYS, CountSettings
+from genderlens.diachronic.words import lacks_spaces
 from genderlens.errors import InputError
 from genderlens.progress import Progress, silent
 from genderlens.sharing import ALONE, Share
+from genderlens.storage import Json
+
+_SAMPLE_DOCUMENTS, _SAMPLE_CHARACTERS = 20, 2000
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,25 @@ class Survey:
     """About how many words each year has."""
     tokens_by_month: dict[float, int]
     """The same by year + (month - 1) / 12. Empty unless every date has a month."""
+
+
+def reading_for(settings: CountSettings, account: Account | None = None) -> Reading:
+    """Return the reading that these settings ask for. It needs no metadata, and leaves months open."""
+    chosen = settings.model_dump(include={*READING_KEYS})
+    return Reading(**chosen, metadata=False, account=account or Account())
+
+
+def countable_documents(path: Path, reading: Reading, dropped: Counter[str]) -> Iterator[Document]:
+    """Yield a dated corpus's documents. Refuse it if the first ones have no spaces between their words."""
+    documents = dated_documents(path, reading, dropped)
+    first = list(islice(documents, _SAMPLE_DOCUMENTS))
+    if lacks_spaces(" ".join(document.text[:_SAMPLE_CHARACTERS] for document in first)):
+        raise InputError(
+            "the text needs spaces between words, or whole clauses are counted as words. Segment it first, with a "
+            "tool such as jieba for Chinese, MeCab for Japanese or PyThaiNLP for Thai.",
+            file=path,
+        )
+    yield from chain(first, documents)
 
 
 def count_corpus(
@@ -43,38 +68,42 @@ def count_corpus(
     scratch: Path | None = None,
     progress: Progress = silent,
     share: Share = ALONE,
+    account: Account | None = None,
 ) -> Counts:
     """Count a table, a folder or archive of dated files, the Congressional Record or Google Books 5-grams.
 
     What does not fit in memory goes to the folder `scratch`. Given the same one again, n-grams resume after the last
-    finished shard.
+    finished shard. What was read is entered in `account`.
     """
+    reading = replace(reading_for(settings, account), months=Periods(settings).needs_months)
     with ExitStack() as stack:
         scratch = scratch or Path(stack.enter_context(TemporaryDirectory()))
         if recognise_dated(path) is Kind.NGRAMS:
             shards = _local_shards(path, dropped)
+            reading.account.files["n-grams"] = shards.unigrams + shards.fivegrams
             return count_ngrams(
                 shards, settings, keep=keep, dropped=dropped, scratch=scratch, progress=progress, share=share
             )
-        reading = Reading(settings.date_column, settings.text_column, Periods(settings).needs_months, metadata=False)
-        documents = ((date.time, text) for text, date, _ in dated_documents(path, reading, dropped))
+        documents = ((date.time, text) for text, date, _ in countable_documents(path, reading, dropped))
         tokens = scratch / "genderlens-tokens"
         if share.alone:
             shutil.rmtree(tokens, ignore_errors=True)  # a killed run leaves its text behind
             stack.callback(tokens.rmdir)
         tokens.mkdir(parents=True, exist_ok=True)
-        return count_periods(
-            documents, settings, keep=keep, dropped=dropped, progress=progress, scratch=tokens, source=path, share=share
-        )
+        hooks: Json = {"progress": progress, "share": share, "account": reading.account}
+        return count_periods(documents, settings, keep=keep, dropped=dropped, scratch=tokens, source=path, **hooks)
 
 
-def survey_corpus(path: Path, *, date_column: str | None = None, text_column: str | None = None) -> Survey:
-    """Read the corpus once, and only count what stands between spaces."""
+def survey_corpus(
+    path: Path, *, date_column: str | None = None, text_column: str | None = None, reading: Reading | None = None
+) -> Survey:
+    """Read the corpus once, and only count what stands between spaces. A `reading` takes the place of the columns."""
+    reading = reading or Reading(date_column, text_column, metadata=False)
     by_date: Counter[Date] = Counter()
     if recognise_dated(path) is Kind.NGRAMS:
         by_date.update({Date(year): -(-places // PLACES) for year, places in _places_by_year(path).items()})
     else:
-        for text, date, _ in dated_documents(path, Reading(date_column, text_column, metadata=False), Counter()):
+        for text, date, _ in countable_documents(path, reading, Counter()):
             if any(map(str.isalpha, text)):
                 by_date[date] += len(text.split())
     by_year: Counter[int] = Counter()

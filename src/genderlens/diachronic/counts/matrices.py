@@ -9,9 +9,13 @@ import numpy as np
 from scipy import sparse
 
 from genderlens.errors import InputError
+from genderlens.memory import gigabytes, require_memory
 from genderlens.storage import Array, Format
 
 _FORMAT = Format("counts", 1)
+_WIDEST_WINDOW = 10_000
+_BYTES_PER_PAIR = 36
+_FEW_PAIRS = 1 << 23
 Sums = tuple[Array, Array]
 """Distinct keys in order, and the sum of each."""
 
@@ -110,19 +114,39 @@ def both_ways(forward: sparse.csr_array, *, window: int) -> sparse.csr_array:
     return scaled + scaled.T
 
 
+def require_window(window: int, *, block: int) -> None:
+    """Refuse a window that no running text could be counted with, in blocks of so many words."""
+    if window > _WIDEST_WINDOW:
+        size = gigabytes(_BYTES_PER_PAIR * block * window)
+        raise InputError(
+            f"bias.counts.window cannot be {window}: counting would need up to {size} of memory, and {window:,} "
+            f"passes over the text. Lower it: 2 to 10 is usual, and {_WIDEST_WINDOW:,} is the most."
+        )
+
+
+def _require_memory(rows: Array, window: int) -> None:
+    """Refuse a block with more pairs than memory holds. Its first `window` rows are those of the block before."""
+    if len(rows) * window > _FEW_PAIRS:
+        before = np.concatenate(([0], np.cumsum(rows >= 0)))
+        pairs = int((before[window:-1] - before[: -window - 1])[rows[window:] >= 0].sum())
+        require_memory(_BYTES_PER_PAIR * pairs, f"Counting with a window of {window:,}", "bias.counts.window")
+
+
 def count_blocks(blocks: Iterable[Array], *, size: int, window: int) -> sparse.csr_array:
     """Return the (size, size) n+ of a stream of rows that comes in blocks. A negative row is no word."""
     forward = sparse.csr_array((size, size), dtype=np.int64)
     rows = np.full(window, -1, np.int32)
     bits = window.bit_length()
+    kind = np.int32 if (size + 1) ** 2 << bits < 2**31 else np.int64  # the smaller takes half the time
     for block in blocks:
         rows = np.concatenate((rows[-window:], block))
+        _require_memory(rows, window)
         right, packed = rows[window:], []
         for between in range(window):
             left = rows[window - 1 - between : -1 - between]
-            both = (left >= 0) & (right >= 0)
+            keys = np.minimum(left, right, dtype=kind) * size + np.maximum(left, right)  # negative if one is no word
             # With the weight in the key's low bits, a plain sort does the work of a far slower argsort.
-            packed.append(pair_keys(left[both], right[both], size) << bits | window - between)
+            packed.append(keys[keys >= 0] << bits | window - between)
         pairs = np.concatenate(packed)
         pairs.sort()
         forward += upper_triangle(_sum_sorted(pairs >> bits, pairs & (1 << bits) - 1), size)

@@ -23,7 +23,7 @@ from genderlens.diachronic.words import split_words
 from genderlens.errors import InputError
 from genderlens.progress import Progress, silent
 from genderlens.sharing import ALONE, Share
-from genderlens.storage import Array, Format
+from genderlens.storage import Array, Format, has_checkpoint, new_checkpoint
 
 PLACES = 5
 _OTHER_WORD, _NO_WORD = -1, -2
@@ -74,9 +74,10 @@ def count_ngrams(
     def advance(done: int) -> None:
         progress(done, first_pass + shards.fivegrams)
 
-    if not (note := folder / "vocabulary.json").exists():
+    if not has_checkpoint(note := folder / "vocabulary.json"):
         frequent = _frequent_words(shards, settings.vocabulary, period_of, folder, share, advance)
-        _VOCABULARY_FORMAT.write(note, {"words": sorted({*frequent, *keep})})
+        with new_checkpoint(note) as new:
+            _VOCABULARY_FORMAT.write(new, {"words": sorted({*frequent, *keep})})
     words = _VOCABULARY_FORMAT.read(note)["words"]
 
     rows, keys = {word: row for row, word in enumerate(words)}, len(words) ** 2 + len(words) + 1

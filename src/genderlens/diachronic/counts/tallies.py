@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+import zlib
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import closing
@@ -10,17 +11,24 @@ from pathlib import Path
 import numpy as np
 
 from genderlens.diachronic.counts.matrices import Sums, sum_by_key
-from genderlens.storage import Array, Format
+from genderlens.storage import Array, Format, drop_checkpoint, has_checkpoint, matches_hash, new_checkpoint, record_hash
 
 BUFFER_ENTRIES = 1 << 22
 _MOST_RUNS = 16
+_ROWS_AT_ONCE = 1 << 16
 _FORMAT = Format("tally", 1)
+_MODULUS = 2**31 - 1
 
 
 class WordTally:
-    """A tally in SQLite keeps how often each word occurs, as there may be tens of millions."""
+    """A tally in SQLite keeps how often each word occurs, as there may be tens of millions.
+
+    SQLite does not notice a changed value, so each transaction also updates a checksum, in `user_version`.
+    """
 
     def __init__(self, path: Path) -> None:
+        if path.exists() and not _is_whole(path):
+            drop_checkpoint(path)
         self._database = sqlite3.connect(path)
         self._database.executescript(
             "CREATE TABLE IF NOT EXISTS words (word TEXT PRIMARY KEY, total INTEGER) WITHOUT ROWID;"
@@ -30,20 +38,26 @@ class WordTally:
 
     def add_shard(self, name: str, totals: Iterable[Mapping[str, int]]) -> None:
         """Add a shard's word counts and mark it as finished, in one transaction."""
-        self._add([name], (item for part in totals for item in part.items()))
+        self._add([name], (part.items() for part in totals))
 
     def absorb(self, path: Path) -> None:
         """Add another tally, unless that would count a shard twice, and delete it."""
         with closing(WordTally(path)) as other:
             if self.finished.isdisjoint(other.finished):
-                self._add(other.finished, other._database.execute("SELECT word, total FROM words"))
+                rows = other._database.execute("SELECT word, total FROM words")
+                self._add(other.finished, iter(lambda: rows.fetchmany(_ROWS_AT_ONCE), []))
         path.unlink()
 
-    def _add(self, names: Collection[str], totals: Iterable[tuple[str, int]]) -> None:
+    def _add(self, names: Collection[str], parts: Iterable[Collection[tuple[str, int]]]) -> None:
         upsert = "INSERT INTO words VALUES (?, ?) ON CONFLICT (word) DO UPDATE SET total = total + excluded.total"
+        (checksum,) = self._database.execute("PRAGMA user_version").fetchone()
+        checksum += _checksum((name, 1) for name in names)
         with self._database:
-            self._database.executemany(upsert, totals)
+            for totals in parts:
+                self._database.executemany(upsert, totals)
+                checksum += _checksum(totals)
             self._database.executemany("INSERT INTO shards VALUES (?)", [[name] for name in names])
+            self._database.execute(f"PRAGMA user_version = {checksum % _MODULUS}")
         self.finished.update(names)
 
     def most_frequent(self, size: int) -> list[str]:
@@ -53,6 +67,28 @@ class WordTally:
 
     def close(self) -> None:
         self._database.close()
+
+
+def _checksum(totals: Iterable[tuple[str, int]]) -> int:
+    """Return a number that is the same however the totals are ordered, or split into parts."""
+    return sum(zlib.crc32(word.encode()) * total for word, total in totals) % _MODULUS
+
+
+def _is_whole(path: Path) -> bool:
+    """Tell whether a tally of words has the content that its last transaction left, or no table yet."""
+    try:
+        with closing(sqlite3.connect(path)) as database:
+            database.execute("BEGIN")
+            if database.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+                return False
+            if not database.execute("SELECT name FROM sqlite_master").fetchall():
+                return True
+            rows = database.execute("SELECT word, total FROM words UNION ALL SELECT name, 1 FROM shards")
+            return bool((_checksum(rows),) == database.execute("PRAGMA user_version").fetchone())
+    except (sqlite3.DatabaseError, AttributeError, TypeError, ValueError) as error:  # a value may have another type
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+            raise
+        return False
 
 
 class KeyTally:
@@ -65,7 +101,10 @@ class KeyTally:
         """Keys lie below `keys`."""
         self._folder, self._keys = folder, keys
         self._note = folder / "tally.json"
-        noted = _FORMAT.read(self._note) if self._note.exists() else {}
+        noted = _FORMAT.read(self._note) if has_checkpoint(self._note) else {}
+        if not all(matches_hash(folder / str(name)) for name, _ in noted.get("runs", [])):
+            drop_checkpoint(self._note)
+            noted = {}
         self.finished: set[str] = set(noted.get("finished", []))
         self.dropped: Counter[str] = Counter(noted.get("dropped", {}))
         self.years: set[int] = set(noted.get("years", []))
@@ -88,7 +127,10 @@ class KeyTally:
         self._spill()
         self.finished.add(name)
         state = {"finished": sorted(self.finished), "dropped": self.dropped, "years": sorted(self.years)}
-        _FORMAT.write(self._note, {**state, "runs": self._runs})
+        for run in {name for name, _ in self._runs} - self._noted:
+            record_hash(self._folder / str(run))
+        with new_checkpoint(self._note) as scratch:
+            _FORMAT.write(scratch, {**state, "runs": self._runs})
         self._noted = {name for name, _ in self._runs}
         self._sweep()
 

@@ -78,11 +78,14 @@ def ascend(
             rate, blend = rate * step / _SETTLING_STEPS, 1
         engine.step(rate, blend, generator(step))
         ends_round = step % ROUND == 0 or step == steps
-        if settings.symmetry_breaking and ends_round:
-            _break_symmetries(engine, early=ascent.plateaus < _PLATEAUS, random_start=random_start)
-        # Not to the end, as the same random numbers give another draw in other axes.
-        if random_start and len(engine.mean) == 1 and ascent.plateaus < _PLATEAUS and (ends_round or settling):
-            engine.find_axes()
+        try:
+            if settings.symmetry_breaking and ends_round:
+                _break_symmetries(engine, early=ascent.plateaus < _PLATEAUS, random_start=random_start)
+            # Not to the end, as the same random numbers give another draw in other axes.
+            if random_start and len(engine.mean) == 1 and ascent.plateaus < _PLATEAUS and (ends_round or settling):
+                engine.find_axes()
+        except np.linalg.LinAlgError as error:  # the vectors have overflowed
+            raise _diverged(step) from error
         ascent.step = step
         if ends_round:
             _judge(ascent, engine.objective(generator(0)) / (engine.total or 1), settings.tolerance)
@@ -97,9 +100,16 @@ def _break_symmetries(engine: Engine, *, early: bool, random_start: bool) -> Non
         engine.break_symmetry()
 
 
+def _diverged(step: int) -> InputError:
+    return InputError(
+        f"the fit diverged at step {step}. Lower bias.smoothing.learning_rate, or bring diffusion, prior_variance and "
+        "negative_ratio nearer to their defaults."
+    )
+
+
 def _judge(ascent: Ascent, objective: float, tolerance: float) -> None:
     if not math.isfinite(objective):
-        raise InputError(f"the fit diverged at step {ascent.step}. Lower bias.smoothing.learning_rate.")
+        raise _diverged(ascent.step)
     ascent.curve.append({"step": ascent.step, "elbo": objective})
     gains = np.diff([point["elbo"] for point in ascent.curve[-3:]])
     if len(gains) and ascent.step % ROUND == 0 and gains[-1] < tolerance:

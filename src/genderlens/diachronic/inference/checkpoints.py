@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from genderlens.diachronic.counts.matrices import Counts
-from genderlens.diachronic.settings import SmoothingSettings
-from genderlens.storage import Array, Format, Json
+from genderlens.diachronic.settings import SmoothingSettings, deciding_values
+from genderlens.storage import Array, Format, Json, has_checkpoint, new_checkpoint
 
 _FORMAT = Format("fit-checkpoint", 1)
 
@@ -25,24 +25,26 @@ class Checkpoints:
         self._saved = time.monotonic()
 
     def load(self) -> Snapshot | None:
-        return _FORMAT.read_arrays(self._path) if self._path and self._path.exists() else None
+        """Return the last snapshot, unless there is none or it is damaged."""
+        return _FORMAT.read_arrays(self._path) if self._path and has_checkpoint(self._path) else None
 
     def offer(self, snapshot: Callable[[], Snapshot]) -> None:
         """Take the snapshot and save it, if the last one is old enough."""
         if self._path and time.monotonic() - self._saved >= self._seconds:
             header, arrays = snapshot()
-            _FORMAT.write_arrays(self._path, header, **arrays)
+            with new_checkpoint(self._path) as scratch:
+                _FORMAT.write_arrays(scratch, header, **arrays)
             self._saved = time.monotonic()
 
     def clear(self) -> None:
-        """Remove the file, and any that a killed process left half written."""
+        """Remove the file with its hashes, and any that a killed process left half written."""
         if self._path:
             for path in self._path.parent.glob(f"*{self._path.name}*"):
                 path.unlink()
 
 
 def _key(counts: Counts, settings: SmoothingSettings) -> str:
-    digest = hashlib.sha256(f"{settings.model_dump(exclude={'checkpoint_seconds'})}{counts.years}".encode())
+    digest = hashlib.sha256(f"{deciding_values(settings.model_dump())}{counts.years}".encode())
     for period in counts.positive:
         for part in (period.indptr, period.indices, period.data):
             digest.update(np.ascontiguousarray(part).data)

@@ -20,14 +20,21 @@ NewEngine = Callable[[Problem, Array], Engine]
 _COPIES_OF_THE_MEAN, _BYTES_PER_COUNT, _BYTES_FOR_SCORES = 16, 12, 1 << 30
 
 
-def choose_engine(settings: SmoothingSettings, *, threads: int) -> NewEngine:
-    """Return what makes a fit's engines. Once a problem is too large for the GPU, the rest run on the CPU too."""
+def choose_engine(
+    settings: SmoothingSettings, *, threads: int, check: Callable[[bool], None] = lambda on_gpu: None
+) -> NewEngine:
+    """Return what makes a fit's engines. Once a problem is too large for the GPU, the rest run on the CPU too.
+
+    `check` is told whether the fit is on the GPU, at once and again if that changes, and may refuse it.
+    """
     gpu_serves = partial(use_gpu, settings.device, setting="bias.smoothing.device", task="The dynamic model")
     on_gpu, ratio = gpu_serves(), settings.negative_ratio
+    check(on_gpu)
 
     def new_engine(problem: Problem, mean: Array) -> Engine:
         nonlocal on_gpu
-        on_gpu = on_gpu and gpu_serves(needed_bytes=gpu_bytes(problem, mean))
+        if on_gpu and not (on_gpu := gpu_serves(needed_bytes=gpu_bytes(problem, mean))):
+            check(on_gpu)
         if on_gpu:
             from genderlens.diachronic.inference.cuda import TorchEngine
 

@@ -11,6 +11,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from genderlens.diachronic.measures.direction import gender_directions, unit
+from genderlens.diachronic.memory import require_band_memory
 from genderlens.diachronic.model import DynamicModel
 from genderlens.diachronic.pairs import Pair
 from genderlens.diachronic.settings import TrajectorySettings
@@ -94,6 +95,7 @@ def _draws(model: DynamicModel, settings: TrajectorySettings, row: int, *, batch
 
 def _directions(model: DynamicModel, settings: TrajectorySettings, pairs: Sequence[Pair]) -> Array:
     """Return (1 + draws, periods, dimensions): the estimate, then the draws with its sign."""
+    require_band_memory(len(model.years), model.vectors.shape[2], settings)
     male, female = ([model.words.index(word) for word in side] for side in zip(*pairs, strict=True))
     differences = model.vectors[:, female] - model.vectors[:, male]
     estimate, _ = gender_directions(differences, settings.direction)

@@ -12,8 +12,10 @@ from genderlens.diachronic.inference.joint import interpolate
 from genderlens.diachronic.inference.sampled import SampledLikelihood
 from genderlens.diachronic.inference.separate import fit_independently, fit_static, fit_warm_started
 from genderlens.diachronic.inference.smoothing import fit_smoothing
+from genderlens.diachronic.memory import require_fit_memory
 from genderlens.diachronic.results import Baselines
 from genderlens.diachronic.settings import BaselineSettings, Contender, SmoothingSettings
+from genderlens.gpu import use_gpu
 from genderlens.progress import Progress, part_of, silent
 from genderlens.storage import Array
 
@@ -40,6 +42,10 @@ def compare_baselines(
     elif not held_out.years:
         reason = "few_periods"
     else:
+        if not use_gpu(smoothing.device, setting="bias.smoothing.device", task="The dynamic model"):
+            largest = "smoothing" if {"smoothing", "point"} & {*settings.methods} else "filtering"
+            lower = "bias.baselines.vocabulary or bias.baselines.dimensions"
+            require_fit_memory(training, smoothing.model_copy(update={"method": largest}), lower=lower)
         methods = list(dict.fromkeys(settings.methods))
         for done, method in enumerate(methods):
             advance = part_of(progress, done, len(methods))

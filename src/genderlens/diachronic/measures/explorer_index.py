@@ -15,6 +15,7 @@ from genderlens.diachronic.measures.trajectories import listed_periods
 from genderlens.diachronic.model import DynamicModel
 from genderlens.diachronic.pairs import Pair
 from genderlens.diachronic.settings import TrajectorySettings
+from genderlens.memory import require_memory
 from genderlens.progress import Progress, silent
 from genderlens.storage import Array, Format
 
@@ -58,6 +59,8 @@ def build_explorer_index(
     curves = np.stack([bias, np.minimum(low.T, bias), np.maximum(high.T, bias)], axis=1)
     counts, listed = space.totals[rows], listed_periods(model.years, settings)
     pool = np.flatnonzero(counts >= settings.min_ranked_count)
+    found = len(rows) * len(listed) * min(settings.neighbours, len(pool))
+    require_memory(20 * found, f"Listing {found:,} neighbours", "bias.trajectories.neighbours")
     nearest = [_nearest(unit(model.vectors[period, rows]), pool, settings.neighbours) for period in listed]
     scaled, neighbours = np.rint(curves * SCALE).astype(np.int16), np.stack(nearest, axis=1).astype(np.int32)
     return ExplorerIndex(list(space.rows), settings.min_ranked_count, listed, counts, scaled, neighbours)

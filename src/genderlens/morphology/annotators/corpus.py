@@ -19,6 +19,7 @@ from genderlens.errors import GenderlensError
 from genderlens.morphology.shards import MAX_SENTENCE_TOKENS, Shard, read_notes, shard_path, write_shard
 from genderlens.progress import Progress, silent
 from genderlens.sharing import ALONE, Share
+from genderlens.storage import has_checkpoint, new_checkpoint
 
 SHARD_BYTES = 4_000_000
 
@@ -53,9 +54,11 @@ def annotate_corpus(
 
     `text` holds a paragraph on each line, or CoNLL-U if it is named so. `build` must pickle, as each process calls it.
     A shard appears whole or not at all, and depends on its own text alone: not on `processes`, nor on a restart.
+    One that has been damaged since is written again.
     """
     pieces = [_Piece(text, *span, shard_path(folder, number)) for number, span in enumerate(_spans(text, shard_bytes))]
-    with share.of("shards", pieces, finished=lambda piece: piece.shard.exists()) as own:
+    is_done = Path.exists if share.step else has_checkpoint  # helpers leave the reading of every shard to the lead
+    with share.of("shards", pieces, finished=lambda piece: is_done(piece.shard)) as own:
         pending = list(own)
         done = len(pieces) - len(pending)
         progress(done, len(pieces))
@@ -96,7 +99,8 @@ def _annotate(annotator: Annotator, piece: _Piece) -> None:
         "contractions_split": len(shard.contractions),
         "sentences_cut": int((np.diff(shard.starts, append=len(shard.codes)) >= MAX_SENTENCE_TOKENS).sum()),
     }
-    write_shard(piece.shard, shard, notes={"totals": totals, "dropped": dropped})
+    with new_checkpoint(piece.shard) as scratch:
+        write_shard(scratch, shard, notes={"totals": totals, "dropped": dropped})
 
 
 def _in_this_process(pieces: Sequence[_Piece], build: Callable[[], Annotator]) -> Iterator[None]:

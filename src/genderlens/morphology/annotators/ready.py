@@ -1,15 +1,37 @@
-"""Annotation that the corpus already has, as CoNLL-U."""
+"""Annotation that exists already, in the corpus's CoNLL-U or from another annotator."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from genderlens.corpus.conllu import MISSING, Word, parse_conllu, part_of_speech
+from genderlens.morphology.annotators.corpus import Annotator
 from genderlens.morphology.shards import Shard
 from genderlens.morphology.spelling import Spelling
 
 _OTHER = "X"
+
+
+@dataclass(frozen=True)
+class RespelledAnnotator:
+    """Another annotator's words, in a further spelling."""
+
+    annotator: Annotator
+    spelling: Spelling
+
+    @classmethod
+    def build(cls, build: Callable[[], Annotator], spelling: Spelling) -> Self:
+        """Build the other annotator in the process that uses it."""
+        return cls(build(), spelling)
+
+    def annotate_shard(self, text: str, dropped: Counter[str]) -> Shard:
+        """Annotate the text, and respell the result."""
+        return Shard.from_sentences(
+            map(self.spelling.respell, self.annotator.annotate_shard(text, dropped).sentences())
+        )
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Proposes the analyses of words: those that the treebank shows, and guesses from their endings."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -74,8 +74,9 @@ def shape(form: str) -> int:
 class Dictionary:
     """Index a treebank's words, which are given with their counts."""
 
-    def __init__(self, words: Mapping[Word, int], tagset: Tagset) -> None:
+    def __init__(self, words: Mapping[Word, int], tagset: Tagset, *, lower: Callable[[str], str] = str.lower) -> None:
         self.tagset = tagset
+        self._lower = lower
         self.rules: dict[tuple[str, str], int] = {}
         """Numbers each pair of an edit's name and a tag. It grows as words need other edits."""
         self.forms: dict[str, dict[Analysis, int]] = {}
@@ -84,14 +85,14 @@ class Dictionary:
         rules = []
         for (form, lemma, tag), count in words.items():
             self.forms.setdefault(form, {})[lemma, tag] = count
-            counts = self._any_case.setdefault(form.lower(), {})
+            counts = self._any_case.setdefault(lower(form), {})
             counts[lemma, tag] = counts.get((lemma, tag), 0) + count
-            edit = find_edit(form, lemma)
+            edit = find_edit(form, lemma, lower)
             edits[edit.name] = edit
             rules.append(self._rule(edit.name, tag))
         tags = np.array([tagset.ids[word.tag] for word in words], np.int64)
         shapes = np.array([shape(word.form) for word in words], np.int64)
-        endings = guessing.ending_keys(pack([word.form.lower() for word in words]), shapes)
+        endings = guessing.ending_keys(pack([lower(word.form) for word in words]), shapes)
         table, entry_rules, self._entry_evidence = _rank_rules(endings, np.array(rules, np.int64))
         edit_ids = {name: number for number, name in enumerate(edits)}
         self._guesser = guessing.Guesser(
@@ -110,7 +111,7 @@ class Dictionary:
 
     def propose(self, forms: Sequence[str], given: Mapping[int, Analysis] | None = None) -> Candidates:
         """List each form's analyses. `given` adds one to some forms, straight after those that the treebank shows."""
-        lowers = [form.lower() for form in forms]
+        lowers = list(map(self._lower, forms))
         shapes = np.fromiter(map(shape, forms), np.int64, len(forms))
         seen, beside = np.zeros(len(forms), np.int64), np.full(len(forms), -1)
         known, trusted = np.zeros((2, len(forms)), bool)
@@ -153,7 +154,7 @@ class Dictionary:
         """Return (4, analyses) their words, rules, tags and evidence; and their lemmas."""
         rows = []
         for word, (lemma, tag), reason in listed:
-            edit = find_edit(forms[word], lemma).name if reason else ""
+            edit = find_edit(forms[word], lemma, self._lower).name if reason else ""
             rows.append((word, self._rule(edit, tag), self.tagset.ids[tag], _EVIDENCE_IDS[reason]))
         return np.array(rows, np.int64).reshape(-1, 4).T, pack([lemma for _, (lemma, _), _ in listed])
 

@@ -1,5 +1,6 @@
 """Edit trees (Chrupała 2008): the change from a form to its lemma, in a shape that fits other words."""
 
+from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -29,10 +30,10 @@ class Edit(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 17)
-def find_edit(form: str, lemma: str) -> Edit:
+def find_edit(form: str, lemma: str, lower: Callable[[str], str] = str.lower) -> Edit:
     """Return the edit from the form to the lemma. It lower-cases the form first if the lemma has no capital."""
     lowers = lemma == lemma.lower()
-    return _named(build_tree(form.lower() if lowers else form, lemma), lowers)
+    return _named(build_tree(lower(form) if lowers else form, lemma), lowers)
 
 
 @cache

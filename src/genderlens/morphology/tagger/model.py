@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from genderlens.batching import batches
 from genderlens.corpus.conllu import Sentence, Word
+from genderlens.errors import InputError
 from genderlens.morphology.shards import Shard
 from genderlens.morphology.spelling import Spelling
 from genderlens.morphology.strings import take, unpack
@@ -24,9 +25,17 @@ from genderlens.morphology.tagger.type_cache import TypeCache
 from genderlens.morphology.tokeniser import Tokeniser
 from genderlens.storage import Array, Format
 
-_FORMAT = Format("tagger", 2, oldest=1)
+_FORMAT = Format("tagger", 3, oldest=1)
 _BATCH_WORDS = 100_000
 _BATCH_LETTERS = 1_000_000
+
+
+def holds_tagger(path: Path) -> bool:
+    """Tell whether the path is a tagger file of a version that this release reads."""
+    try:
+        return path.is_file() and bool(_FORMAT.read_arrays(path))
+    except InputError:
+        return False
 
 
 class Tagger:
@@ -41,7 +50,7 @@ class Tagger:
         self.language = language
         self.tokeniser = tokeniser
         self.spelling = spelling
-        self.dictionary = Dictionary(words, Tagset(word.tag for word in words))
+        self.dictionary = Dictionary(words, Tagset(word.tag for word in words), lower=spelling.casing.lower)
         self._words = words
         self._weights = weights
 
@@ -58,8 +67,9 @@ class Tagger:
     def load(cls, path: Path) -> Self:
         header, arrays = _FORMAT.read_arrays(path)
         words = {Word(form, lemma, tag): count for form, lemma, tag, count in header["words"]}
-        tokeniser, spelling = Tokeniser.from_json(header["tokeniser"]), Spelling(**header.get("spelling", {}))
-        return cls(header["language"], tokeniser, words, arrays["weights"], spelling)
+        # Files before version 3 left ligatures as they were, and version 1 had no spelling at all.
+        spelling = Spelling(**{"plain_letters": False, **header.get("spelling", {})})
+        return cls(header["language"], Tokeniser.from_json(header["tokeniser"]), words, arrays["weights"], spelling)
 
     def annotate_shard(self, text: str, dropped: Counter[str]) -> Shard:
         """Split paragraphs, one on each line, into sentences and words, and tag them. Nothing is left out."""

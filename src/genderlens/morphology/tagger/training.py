@@ -1,7 +1,7 @@
 """Trains the tagger on a treebank."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -10,6 +10,7 @@ from genderlens.corpus.conllu import MISSING, Sentence, Word
 from genderlens.errors import InputError
 from genderlens.morphology.settings import TaggerSettings
 from genderlens.morphology.spelling import Spelling
+from genderlens.morphology.spelling_training import learn_spelling
 from genderlens.morphology.strings import keys_of, offsets_of, pack
 from genderlens.morphology.tagger.candidates import Dictionary, lemmas_of
 from genderlens.morphology.tagger.crf import Lattice, new_trellis, train_epoch
@@ -30,16 +31,17 @@ def train_tagger(
     settings: TaggerSettings,
     *,
     language: str,
-    spelling: Spelling = Spelling(),
+    spelling: Spelling | None = None,
     progress: Progress = silent,
 ) -> tuple[Tagger, list[float]]:
-    """Return the tagger, and the loss per word in each epoch."""
+    """Return the tagger, and the loss per word in each epoch. Without a `spelling`, it is learned too."""
+    spelling = spelling or learn_spelling(sentences)
     sentences = list(map(spelling.respell, sentences))
     words = _count_words(sentences)
     if not words:
         raise InputError("the treebank has no word with a lemma and a part of speech. Give annotated CoNLL-U.")
     tagset = Tagset(word.tag for word in words)
-    lattice = _training_lattice(sentences, words, tagset)
+    lattice = _training_lattice(sentences, words, tagset, spelling.casing.lower)
     trellis = new_trellis(lattice, tagset.arrays)
     weights = np.zeros(WEIGHTS, np.float32)
     squares = np.full(WEIGHTS, _INITIAL_SQUARE, np.float32)
@@ -50,7 +52,7 @@ def train_tagger(
         loss = train_epoch(weights, squares, lattice, tagset.arrays, trellis, order, settings.learning_rate)
         losses.append(loss / len(lattice.types))
         progress(epoch, settings.epochs)
-    return Tagger(language, Tokeniser.learn(sentences), words, weights, spelling), losses
+    return Tagger(language, Tokeniser.learn(sentences, dotless_i=spelling.dotless_i), words, weights, spelling), losses
 
 
 def is_annotated(word: Word) -> bool:
@@ -67,7 +69,9 @@ def _count_words(sentences: Sequence[Sentence]) -> Counter[Word]:
     return Counter(word for sentence in sentences for word in sentence.words if is_annotated(word))
 
 
-def _training_lattice(sentences: Sequence[Sentence], words: Counter[Word], tagset: Tagset) -> Lattice:
+def _training_lattice(
+    sentences: Sequence[Sentence], words: Counter[Word], tagset: Tagset, lower: Callable[[str], str]
+) -> Lattice:
     """Words that lack annotation are left out.
 
     Each tenth of the treebank gets its candidates from the other nine, so the model meets unseen words
@@ -81,7 +85,7 @@ def _training_lattice(sentences: Sequence[Sentence], words: Counter[Word], tagse
         if not (own_words := _count_words(sentences[start:stop])):
             continue
         rows = {word: row for row, word in enumerate(own_words, sum(map(len, truths)))}
-        features, gold = _encode(list(own_words), Dictionary(words - own_words, tagset))
+        features, gold = _encode(list(own_words), Dictionary(words - own_words, tagset, lower=lower))
         batches.append(features)
         truths.append(gold)
         for sentence in sentences[start:stop]:

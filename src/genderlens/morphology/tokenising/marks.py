@@ -15,8 +15,10 @@ T = TypeVar("T")
 KEEP, BEFORE, AFTER, BOTH = range(4)
 """The cuts at a mark."""
 
-_MARK = regex.compile(r"([^\p{L}\p{M}\p{N}])")
-_MARKED = regex.compile(r"(?<![\p{L}\p{M}\p{N}])([\p{L}\p{M}\p{N}]+)([^\p{L}\p{M}\p{N}\s])(?=([\p{L}\p{M}\p{N}]*))")
+_JOINERS = "\u200c\u200d"
+_LETTERS = r"\p{L}\p{M}\p{N}"
+_IN_WORD = _LETTERS + _JOINERS
+_MARKED = regex.compile(rf"(?<![{_IN_WORD}])([{_IN_WORD}]+)([^{_IN_WORD}\s])(?=([{_IN_WORD}]*))")
 _TEXT = "# text = "
 _APOSTROPHES = "'’"
 
@@ -31,6 +33,8 @@ class Marks:
     """The cuts by kind of word."""
     apostrophe: str = ""
     """The treebank's own, which replaces the other one in words."""
+    joiners: str = ""
+    """Invisible characters that are part of a word, and no marks. Tagger files before version 3 have none."""
 
     @classmethod
     def learn(cls, sentences: Sequence[Sentence]) -> Self:
@@ -46,11 +50,11 @@ class Marks:
             usual[f"{_kind(left)} {mark} {_kind(right)}"][cuts] += 1
         by_words, by_kind = ({key: _commonest(votes) for key, votes in table.items()} for table in (seen, usual))
         by_kind.pop("word . ", None)  # an unknown word is no abbreviation, even in a treebank without full stops
-        return cls(by_words, by_kind, apostrophe)
+        return cls(by_words, by_kind, apostrophe, _JOINERS)
 
     def cut(self, run: str) -> list[str]:
         """Cut one of the scanner's runs into tokens."""
-        first, *rest = _MARK.split(run)
+        first, *rest = self._mark.split(run)
         if not (first and rest):
             return [run]
         tokens, left = [first], first
@@ -78,6 +82,10 @@ class Marks:
             return usual
         choices = (usual, KEEP, BEFORE, AFTER, BOTH) if right else (usual, AFTER, BOTH)
         return max(choices, key=lambda cuts: (cuts == usual) / 2 + sum(side[cuts] for side in sides))
+
+    @cached_property
+    def _mark(self) -> regex.Pattern[str]:
+        return regex.compile(f"([^{_LETTERS}{regex.escape(self.joiners)}])")
 
     @cached_property
     def _sides(self) -> dict[str, Counter[int]]:

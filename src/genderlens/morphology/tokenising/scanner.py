@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from genderlens.jit import compiled
 from genderlens.morphology.strings import code_points, hash_letters
+from genderlens.morphology.tokenising.sentence_ends import BEGINS, CLOSES, ENDS, ENDS_UNSPACED, UNLEARNED, SentenceEnds
 from genderlens.storage import Array
 
 JOINED, SPACED, NEW_LINE = range(3)
@@ -16,21 +17,17 @@ JOINED, SPACED, NEW_LINE = range(3)
 _OTHER, _SPACE, _LINE_FEED, _WORD, _DOT, _HYPHEN, _APOSTROPHE = range(7)
 _KINDS = {"\n": _LINE_FEED, ".": _DOT, "-": _HYPHEN, "'": _APOSTROPHE, "’": _APOSTROPHE}
 
-_BEGINS, _CONTINUES, _ENDS, _CLOSES = range(4)
-_ROLES = dict.fromkeys(",;:", _CONTINUES) | dict.fromkeys(".!?…", _ENDS) | dict.fromkeys("\"'’”»)]", _CLOSES)
 
-
-def scan(text: str) -> tuple[list[str], Array, Array]:
+def scan(text: str, *, joiners: str = "") -> tuple[list[str], Array, Array]:
     """Cut text into runs. Return the distinct ones, each run's place among them, and what comes before it.
 
     A run is a row of dots or hyphens, one other symbol, or words joined by single marks with perhaps a last dot or
-    apostrophe: `l'homme`, `3.500,5`, `Sra.`.
+    apostrophe: `l'homme`, `3.500,5`, `Sra.`. The `joiners` count as letters.
     """
     letters = code_points(text)
-    kinds = np.zeros(int(letters.max(initial=0)) + 1, np.uint8)
-    kinds[letters] = 1
+    kinds = _mark_present(letters, int(letters.max(initial=0)) + 1)
     present = np.flatnonzero(kinds)
-    kinds[present] = [_kind(chr(letter)) for letter in present.tolist()]
+    kinds[present] = [_WORD if letter in joiners else _kind(letter) for letter in map(chr, present.tolist())]
     spans, hashes, gaps = _find_runs(letters, kinds)
     distinct = pa.array(hashes).dictionary_encode()
     codes = distinct.indices.to_numpy()
@@ -40,14 +37,23 @@ def scan(text: str) -> tuple[list[str], Array, Array]:
     return [text[start:stop] for start, stop in zip(starts, stops, strict=True)], codes, gaps
 
 
-def sentence_starts(tokens: Sequence[str], codes: Array, gaps: Array, sizes: Array, *, longest: int) -> Array:
+def sentence_starts(
+    tokens: Sequence[str], codes: Array, gaps: Array, sizes: Array, *, longest: int, ends: SentenceEnds = UNLEARNED
+) -> Array:
     """Return the places of the tokens that begin a sentence. `sizes` counts the words in each token of the text."""
-    roles = [_CONTINUES if token[0].islower() else _ROLES.get(token[0], _BEGINS) for token in tokens]
-    return np.flatnonzero(_find_starts(np.array(roles, np.uint8)[codes], gaps, sizes, longest))
+    return np.flatnonzero(_find_starts(np.array(ends.roles(tokens), np.uint8)[codes], gaps, sizes, longest))
 
 
 def _kind(letter: str) -> int:
     return _KINDS.get(letter, _SPACE if letter.isspace() else _WORD if category(letter)[0] in "LMN" else _OTHER)
+
+
+@compiled()
+def _mark_present(letters: Array, size: int) -> Array:
+    present = np.zeros(size, np.uint8)
+    for letter in letters:
+        present[letter] = 1
+    return present
 
 
 @compiled()
@@ -80,11 +86,15 @@ def _find_runs(letters: Array, kinds: Array) -> tuple[Array, Array, Array]:
 @compiled()
 def _find_starts(roles: Array, gaps: Array, sizes: Array, longest: int) -> Array:
     starts = np.zeros(len(roles), np.bool_)
-    ended, length = False, 0
+    ended, length = BEGINS, 0  # `ended` is the role of the last token that is no closing mark
     for at in range(len(roles)):
-        opens = ended and gaps[at] == SPACED and (roles[at] == _BEGINS or roles[at] == _CLOSES)
+        if gaps[at] == SPACED:
+            opens = ended in (ENDS, ENDS_UNSPACED) and roles[at] in (BEGINS, CLOSES)
+        else:
+            opens = ended == ENDS_UNSPACED and roles[at] == BEGINS
         if opens or gaps[at] == NEW_LINE or length >= longest:
             starts[at], length = True, 0
         length += sizes[at]
-        ended = roles[at] == _ENDS or (ended and roles[at] == _CLOSES and gaps[at] != NEW_LINE)
+        if roles[at] != CLOSES or gaps[at] == NEW_LINE:
+            ended = roles[at]
     return starts

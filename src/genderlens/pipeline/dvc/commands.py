@@ -14,7 +14,9 @@ import psutil
 
 from genderlens.errors import GenderlensError
 from genderlens.pipeline.disk import DiskFullError, is_full
-from genderlens.pipeline.dvc.files import declared_stages, dvc_hash
+from genderlens.pipeline.dvc.data_folder import data_files, refuse_unsuitable_data
+from genderlens.pipeline.dvc.files import declared_stages, dvc_hash, folder_listing, object_path
+from genderlens.pipeline.dvc.git import in_repository, refuse_git_conflicts
 from genderlens.pipeline.environment import THREADS_VARIABLE
 from genderlens.pipeline.parent_watchdog import PYTHON
 
@@ -38,21 +40,28 @@ class Change(NamedTuple):
 
 def initialise(root: Path) -> None:
     """Make the workspace a DVC repository with telemetry off, in a git repository if git is installed."""
-    has_git = shutil.which("git") is not None
-    in_git = any((folder / ".git").exists() for folder in (root, *root.parents))
-    if has_git and not in_git:
+    if shutil.which("git") and not in_repository(root):
         subprocess.run(["git", "init", "--quiet"], cwd=root, check=True, capture_output=True)
     if not (root / ".dvc").is_dir():
-        _dvc(root, "init", *(["--subdir"] if has_git or in_git else ["--no-scm"]))
-        config = root / ".dvc" / "config"  # which is empty, or has only `core`
-        config.write_text((config.read_text() or "[core]\n") + "    analytics = false\n    check_update = false\n")
+        _dvc(root, "init", "--no-scm")  # with git, DVC would stage its files in the user's index
+        settings = ["analytics = false", "check_update = false", *([] if in_repository(root) else ["no_scm = true"])]
+        (root / ".dvc" / "config").write_text("[core]\n" + "".join(f"    {line}\n" for line in settings))
+
+
+def cache_folder(root: Path) -> Path:
+    """Return DVC's cache. DVC takes half a second to tell, so it is asked only if the cache may lie elsewhere."""
+    usual = root / ".dvc" / "cache"
+    if usual.is_dir() and not any(b"[cache]" in path.read_bytes() for path in root.glob(".dvc/config*")):
+        return usual
+    return root / _dvc(root, "cache", "dir").strip()
 
 
 def track_data(root: Path) -> None:
     """Keep data.dvc current, and the contents of data/ in DVC's cache."""
-    md5 = dvc_hash(root / "data")
-    pointer, cached = root / "data.dvc", root / ".dvc/cache/files/md5" / md5[:2] / md5[2:]
-    if not (pointer.exists() and cached.exists() and md5 in pointer.read_text("utf-8")):
+    md5, pointer = dvc_hash(folder_listing(data_files(root))) + ".dir", root / "data.dvc"
+    if not (pointer.exists() and md5 in pointer.read_text("utf-8") and object_path(cache_folder(root), md5).exists()):
+        refuse_unsuitable_data(root)
+        refuse_git_conflicts(root, dvc_files=["data.dvc"], outputs=["data"])
         _dvc(root, "add", "data")
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
@@ -74,6 +74,21 @@ def locked_stages(root: Path) -> dict[str, LockedStage]:
     }
 
 
+def recorded_outputs(root: Path) -> dict[str, str]:
+    """Return the hash that dvc.lock or data.dvc holds for each output, by its path."""
+    entries: list[Json] = []
+    if (lock := root / "dvc.lock").exists():
+        entries += plain(read_yaml(lock)).get("stages", {}).values()
+    if (pointer := root / "data.dvc").exists():
+        entries.append(plain(read_yaml(pointer)))
+    return {each["path"]: each["md5"] for entry in entries for each in entry.get("outs", []) if "md5" in each}
+
+
+def object_path(cache: Path, md5: str) -> Path:
+    """Return where DVC's cache keeps the object with this hash."""
+    return cache / "files" / "md5" / md5[:2] / md5[2:]
+
+
 def is_recorded(root: Path, file: Path) -> bool:
     """Tell whether dvc.lock has a file with this content. It is not parsed, as another DVC may be writing it."""
     return (lock := root / "dvc.lock").exists() and dvc_hash(file) in lock.read_text("utf-8", "replace")
@@ -90,8 +105,17 @@ def dvc_hash(content: Path | str) -> str:
         return hashlib.md5(content.encode(), usedforsecurity=False).hexdigest()
     if not content.is_dir():
         return checksum(content, "md5").removeprefix("md5:")
-    files = {file.relative_to(content).as_posix(): file for file in content.rglob("*") if file.is_file()}
-    return dvc_hash(json.dumps([{"md5": dvc_hash(files[name]), "relpath": name} for name in sorted(files)])) + ".dir"
+    return dvc_hash(folder_listing(folder_files(content))) + ".dir"
+
+
+def folder_files(folder: Path) -> dict[str, Path]:
+    """Return every file in a folder, by its path there."""
+    return {file.relative_to(folder).as_posix(): file for file in folder.rglob("*") if file.is_file()}
+
+
+def folder_listing(files: Mapping[str, Path]) -> str:
+    """Return the text that stands for a folder with these files in DVC's cache."""
+    return json.dumps([{"md5": dvc_hash(files[name]), "relpath": name} for name in sorted(files)])
 
 
 def release_dead_locks(root: Path) -> None:

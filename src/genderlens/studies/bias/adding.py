@@ -2,24 +2,29 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from genderlens.config.options import validated
-from genderlens.corpus.dated.tables import Reading
+from genderlens.corpus.dated.strays import require_no_strays
+from genderlens.corpus.decoding import stated_encoding
 from genderlens.corpus.files import single_member
 from genderlens.corpus.tables.columns import MissingColumnsError
 from genderlens.corpus.tables.lists import leading_rows, read_table
+from genderlens.diachronic.counts.corpora import reading_for
 from genderlens.diachronic.counts.periods import Periods
 from genderlens.diachronic.pairs import ENGLISH_PAIRS, GENDER_COLUMNS, Pair, read_pair_table, read_pairs, usable_pairs
-from genderlens.diachronic.settings import CountSettings, TrajectorySettings
+from genderlens.diachronic.settings import READING_KEYS, CountSettings, TrajectorySettings
 from genderlens.diachronic.sizes import counting_sizes, fitting_sizes, measuring_sizes, require_change
 from genderlens.diachronic.wordlists import OCCUPATION_COLUMNS, WordLists, read_followed_words
 from genderlens.errors import InputError
 from genderlens.phrases import some
 from genderlens.storage import Json, write_table
+from genderlens.studies.bias.fitting import ALL_YEARS, COUNTS
+from genderlens.studies.bias.own_corpus import listed_in
 from genderlens.studies.bias.report.terms import span_name
 from genderlens.studies.bias.settings import PAIRS, BiasSettings
 from genderlens.workspace.addition import Addition, dataset_name
@@ -30,12 +35,19 @@ _TESTS = re.compile(r'\s*\{\s*"[^"]*"\s*:\s*[\[{]')
 
 
 def add_dated_corpus(
-    addition: Addition, source: Path, *, name: str | None, reading: Reading, words: Sequence[str]
+    addition: Addition, source: Path, *, name: str | None, counting: Json, words: Sequence[str]
 ) -> None:
-    """Add dated texts as the main corpus if that is sample data or has this name, and else as a further one."""
+    """Add dated texts as the main corpus if that is sample data or has this name, and else as a further one.
+
+    `counting` has the values of `bias.counts` that the user gave, and `words` the lists of --words.
+    """
     name = dataset_name(source, name, default="corpus")
-    found = read_dated_contents(source, reading)
-    sizes, periods = _sizes(found, reading, source)
+    asked = validated(COUNTS, CountSettings, ALL_YEARS | counting)
+    followed = _follow(addition, listed_in(words, asked.language) if words else [])
+    pairs = read_pairs(addition.workspace.input_or_default(PAIRS), asked.language)
+    found = _contents(source, asked, keep={*followed, *chain(*pairs)})
+    require_no_strays(found.account, counting)
+    sizes, periods = _sizes(found, counting, source)
     bias = addition.params.of(BiasSettings)
     settings = {f"bias.{group}.{key}": value for group, own in sizes.items() for key, value in own.items()}
     if bias.corpus == name or addition.replaces_sample("bias.corpus", bias.corpus):
@@ -46,27 +58,28 @@ def add_dated_corpus(
     size = f"{sizes['counts']['vocabulary']:,} words in {sizes['smoothing']['dimensions']} dimensions"
     addition.preview |= found.rows()
     addition.preview["Model"] = f"{len(periods)} periods, {span_name(periods[0], periods[-1])}; {size}"
-    followed = _follow(addition, words)
     if found.words:
         measuring = TrajectorySettings(**sizes["trajectories"])
-        _check_pairs(addition, read_pairs(addition.workspace.input_or_default(PAIRS)), found.words, measuring)
+        _check_pairs(addition, pairs, found.words, measuring)
         _check_words(addition, followed, found.words, measuring)
 
 
 def add_word_list(addition: Addition, source: Path, *, kind: Any, name: str) -> None:
     """Add a list of `pairs`, `words`, `occupations` or `associations`, and show how well the corpus covers it."""
+    language = addition.params.of(BiasSettings).counts.language
     if kind == "pairs":
-        _add_pairs(addition, source)
+        _add_pairs(addition, source, language)
     elif kind == "words":
-        words = _follow(addition, read_followed_words(source))
+        words = _follow(addition, read_followed_words(source, language))
         addition.preview["Words"] = some(words)
-        if counts := _dated_words(addition):
+        if counts := _dated_words(addition, words):
             _check_words(addition, words, counts, addition.params.of(BiasSettings).trajectories)
     else:
-        words = sorted(WordLists.read({kind: source}).words)
+        words = sorted(WordLists.read({kind: source}, language).words)
         addition.add_file(name, source, kind)
         addition.settings[f"bias.{kind}"] = name
-        counts, least = _dated_words(addition), addition.params.of(BiasSettings).trajectories.min_listed_count
+        counts = _dated_words(addition, words)
+        least = addition.params.of(BiasSettings).trajectories.min_listed_count
         addition.preview["Words"] = coverage(words, counts, least) if counts else some(words)
 
 
@@ -91,24 +104,29 @@ def kind_of_list(source: Path, **others: Sequence[Sequence[str]]) -> str:
     )
 
 
-def _add_pairs(addition: Addition, source: Path) -> None:
-    pairs, poles = read_pair_table(source)
+def _add_pairs(addition: Addition, source: Path, language: str | None) -> None:
+    pairs, poles = read_pair_table(source, language)
     earlier = addition.workspace.root / PAIRS
     is_own = earlier.exists() and earlier.read_bytes() != ENGLISH_PAIRS.read_bytes()
     addition.require_new(is_own, f"pairs of your own in {PAIRS}")
     addition.write(PAIRS, partial(write_table, rows=[poles, *pairs]))
     addition.preview |= {"Poles": "{} is negative, and {} is positive".format(*poles), "Pairs": f"{len(pairs)}"}
-    if counts := _dated_words(addition):
+    if counts := _dated_words(addition, chain(*pairs)):
         _check_pairs(addition, pairs, counts, addition.params.of(BiasSettings).trajectories)
 
 
-def _dated_words(addition: Addition) -> Counter[str]:
-    """Count the main dated corpus's words, if it is at hand."""
+def _dated_words(addition: Addition, new: Iterable[str]) -> Counter[str]:
+    """Count the main dated corpus's words, if it is at hand, as they will be once the study has the `new` ones."""
     bias = addition.params.of(BiasSettings)
     if not (paths := addition.at_hand([bias.corpus])):
         return Counter()
-    reading, years = Reading(bias.counts.date_column, bias.counts.text_column), bias.counts
-    return read_dated_contents(paths[0], reading, years=range(years.first_year, years.last_year + 1)).words
+    with stated_encoding(addition.catalogue.datasets[bias.corpus].encoding):
+        return _contents(paths[0], bias.counts, keep={*bias.words, *new}).words
+
+
+def _contents(path: Path, settings: CountSettings, *, keep: Collection[str]) -> Contents:
+    years = range(settings.first_year, settings.last_year + 1)
+    return read_dated_contents(path, reading_for(settings), years=years, keep=keep)
 
 
 def _follow(addition: Addition, words: Sequence[str]) -> list[str]:
@@ -138,14 +156,13 @@ def _check_words(addition: Addition, words: Sequence[str], counts: Counter[str],
         addition.warnings.append("none of the words to follow occurs. Name others with `genderlens add wordlist FILE`.")
 
 
-def _sizes(found: Contents, reading: Reading, source: Path) -> tuple[dict[str, Json], list[float]]:
+def _sizes(found: Contents, given: Json, source: Path) -> tuple[dict[str, Json], list[float]]:
     """Return the sizes by group of settings, and the starts of the periods that have text."""
     months = [date.time for date in found.by_date] if all(date.month for date in found.by_date) else []
     require_change(found.by_year, months, source)
     counts: Json = {"period_years": 1, "period_months": None, "period_starts": None}
-    counts |= {"date_column": reading.date_column, "text_column": reading.text_column}
-    counts |= counting_sizes(found.by_year, months)
-    periods = Periods(validated("bias.counts", CountSettings, counts))
+    counts |= dict.fromkeys(READING_KEYS) | counting_sizes(found.by_year, months, given)
+    periods = Periods(validated(COUNTS, CountSettings, counts))
     starts = sorted({periods.starts[periods.index(date.time)] for date in found.by_date})
     tokens = found.by_date.total()
     smoothing, trajectories = fitting_sizes(tokens, starts), measuring_sizes(tokens, starts[-1] - starts[0])

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Final, NotRequired, TypedDict
 
+from genderlens.corpus.account import Facts
 from genderlens.diachronic.change.nulls import judge_change
 from genderlens.diachronic.counts.matrices import Counts, isolated_words
 from genderlens.diachronic.measures.trajectories import measure_bias, used_pairs
@@ -32,6 +33,7 @@ class Corpus(TypedDict):
     vocabulary: int
     checksum: NotRequired[str]
     dropped: NotRequired[dict[str, int]]
+    read: NotRequired[Facts]
 
 
 class BiasResult(Analysis):

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import time
+import warnings
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -15,9 +16,9 @@ from filelock import FileLock, Timeout
 from genderlens.console import say
 from genderlens.diachronic.counts.matrices import Counts
 from genderlens.diachronic.model import DynamicModel
-from genderlens.errors import InputError
+from genderlens.errors import InputError, InputWarning
 from genderlens.fingerprints import digest
-from genderlens.storage import Format, Json
+from genderlens.storage import Format, Json, matches_hash, new_checkpoint, record_hash
 from genderlens.workspace.layout import Workspace
 
 MOST_BYTES = 2 << 30
@@ -32,7 +33,7 @@ class Fit:
     counts: Counts
     model: DynamicModel
     about: Json
-    """The `counting` settings, and what was `dropped`."""
+    """The `counting` settings, what was `read`, and what was `dropped`."""
 
 
 @contextmanager
@@ -85,12 +86,14 @@ class FitCache:
         """
         for folder in sorted(self._folder.glob(f"{self._key}-[0-9]*")):
             try:
-                index = _FORMAT.read(folder / _INDEX)
+                index = _FORMAT.read(_whole(folder / _INDEX))
                 if {*words} <= {*index["settled"], *absent}:
-                    fit = Fit(Counts.load(folder / _COUNTS), DynamicModel.load(folder / _MODEL), index["about"])
-                    _FORMAT.write(folder / _INDEX, index | {"settled": sorted({*index["settled"], *absent})})
-                    return fit
-            except InputError:  # half written, or damaged
+                    counts, model = Counts.load(_whole(folder / _COUNTS)), DynamicModel.load(_whole(folder / _MODEL))
+                    _write_index(folder, index["about"], settled={*index["settled"], *absent})
+                    return Fit(counts, model, index["about"])
+            except InputError:
+                message = f"{folder}: this kept fit is unfinished or damaged, so it is dropped."
+                warnings.warn(message, InputWarning, stacklevel=1)
                 shutil.rmtree(folder, ignore_errors=True)
         return None
 
@@ -98,9 +101,10 @@ class FitCache:
         """Keep a fit, with the words that the corpus lacks. A failure to write only costs a warning."""
         folder = self._folder / f"{self._key}-{time.time_ns()}"
         try:
-            fit.counts.save(folder / _COUNTS)
-            fit.model.save(folder / _MODEL)
-            _FORMAT.write(folder / _INDEX, {"about": fit.about, "settled": sorted({*fit.counts.words, *absent})})
+            for name, save in ((_COUNTS, fit.counts.save), (_MODEL, fit.model.save)):
+                save(folder / name)
+                record_hash(folder / name)
+            _write_index(folder, fit.about, settled={*fit.counts.words, *absent})
             shutil.rmtree(self.work)
             self._trim(sparing=folder)
         except OSError as error:
@@ -118,3 +122,14 @@ class FitCache:
 
     def _lock(self, key: str) -> FileLock:
         return FileLock(self._folder / f"{key}.lock", is_singleton=True)
+
+
+def _write_index(folder: Path, about: Json, *, settled: Collection[str]) -> None:
+    with new_checkpoint(folder / _INDEX) as scratch:
+        _FORMAT.write(scratch, {"about": about, "settled": sorted(settled)})
+
+
+def _whole(path: Path) -> Path:
+    if not matches_hash(path):
+        raise InputError("is missing or damaged.", file=path)
+    return path

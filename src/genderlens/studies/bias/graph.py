@@ -19,6 +19,7 @@ def _add_corpus(graph: Graph, bias: BiasSettings, corpus: str) -> None:
     """DVC overlooks a dependency or a key that is dropped. So whatever can drop one is a parameter or an argument."""
     dataset, own = graph.catalogue.datasets[corpus], bias.of(corpus)
     groups = {f"bias.{group}": group for group in Overrides.model_fields}
+    encodings = graph.catalogue.encodings({"corpus": corpus, **bias.word_lists})
 
     def add(step: Step, arguments: Json, *, without: Collection[str] = (), **changes: object) -> Stage:
         """Give a stage its groups of settings as they hold for this corpus, and give DVC the keys that decide them."""
@@ -26,6 +27,8 @@ def _add_corpus(graph: Graph, bias: BiasSettings, corpus: str) -> None:
         params = []
         for key in step.settings:
             params += bias.deciding_keys(corpus, groups[key], without=without) if key in groups else [key]
+        if read := {role: encoding for role, encoding in encodings.items() if role in step.inputs}:
+            arguments = arguments | {"encodings": read}
         return graph.add(step, f"{step.name}-{corpus}", files, arguments, params=params, values=values, **changes)
 
     counting: Json = {"keys": bias.deciding_keys(corpus, "counts")} if corpus in bias.others else {}
@@ -40,4 +43,5 @@ def _add_corpus(graph: Graph, bias: BiasSettings, corpus: str) -> None:
     files["model"] = [fit.path(steps.MODEL)]
     if own.baselines.methods:
         files["baselines"] = [add(steps.compare, {}, without=["method", "checkpoint_seconds"]).path(DETAILS)]
-    add(steps.measure, {"corpus": corpus, "compared": "baselines" in files}, run_name=corpus)
+    casing = {"casing": own.counts.language} if own.counts.language else {}
+    add(steps.measure, {"corpus": corpus, "compared": "baselines" in files, **casing}, run_name=corpus)

@@ -1,50 +1,68 @@
 """The folder of `genderlens bias -o`: a report, the model, and the result."""
 
+from collections.abc import Collection
 from pathlib import Path
-from tempfile import TemporaryFile
 
 from genderlens.console import progress_bar
 from genderlens.diachronic.embeddings import MODEL_FILE, RESULT_FILE, RESULT_FORMAT, DynamicEmbeddings
 from genderlens.diachronic.measures.explorer_index import build_explorer_index
 from genderlens.errors import InputError
+from genderlens.report.folder import OutputFolder
+from genderlens.report.page import PAGE, Report
 from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.report.summary import summary_of
 
+# What a report may hold, by the word list that it needs. The files must be known before there is a result.
+_FIGURES = {
+    None: ["trajectory", "bias", "without-pair", "shifted", "direction", "pairs"],
+    "occupations": ["census"],
+    "associations": ["weat"],
+}
+_TABLES = {
+    None: [
+        *("bias-results", "word-changes", "published", "most-female", "most-male", "most-shifted", "neighbours"),
+        *("pairs", "direction", "trajectories", "nulls", "word-nulls", "relative-norm"),
+        *("read", "left-out", "settings", "input-hashes", "versions"),
+    ],
+    "occupations": ["census", "occupations"],
+    "associations": ["weat"],
+}
 
-def prepare_folder(folder: Path, *, corpus: Path | None = None) -> None:
-    """Make the folder. Refuse one that lies in the corpus, or whose model or report is not ours."""
+
+def output_names(lists: Collection[str] = ()) -> list[str]:
+    """Return the files that a call may write, given the roles of its word lists."""
+    names = [MODEL_FILE, PAGE, RESULT_FILE]
+    for role in (None, *lists):
+        names += [f"figures/{name}.{suffix}" for name in _FIGURES[role] for suffix in ("png", "pdf", "svg")]
+        names += [f"tables/{name}.{suffix}" for name in _TABLES[role] for suffix in ("csv", "tex")]
+    return names
+
+
+def prepare_folder(folder: Path, *, corpus: Path | None = None, lists: Collection[str] = ()) -> None:
+    """Make the folder. Refuse one that lies in the corpus, or in which a user's file would be overwritten."""
     if corpus and corpus.is_dir() and folder.resolve().is_relative_to(corpus.resolve()):
         message = "lies in the corpus, whose next reading would take it in. Give -o another folder."
         raise InputError(message, file=folder)
-    if (folder / RESULT_FILE).exists():
-        RESULT_FORMAT.read(folder / RESULT_FILE)
-    else:
-        for path in (folder / MODEL_FILE, folder / "report.html"):
-            if path.exists() and not (corpus and path.samefile(corpus)):
-                message = f"holds a {path.name} that this command did not write. Give -o another folder."
-                raise InputError(message, file=folder)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=folder).close()
-    except OSError as error:
-        message = f"cannot be written to as a folder ({error.strerror}). Give -o another."
-        raise InputError(message, file=folder) from error
+    _output(folder).check([name for name in output_names(lists) if name != MODEL_FILE or _saves_model(folder, corpus)])
 
 
 def keep_result(folder: Path, result: BiasResult, embeddings: DynamicEmbeddings, *, corpus: Path | None = None) -> None:
-    """Write the result, its model and its report. Files that no earlier call wrote stay."""
-    from genderlens.report.page import Report
+    """Write the result, its model and its report. They replace only what an earlier call wrote, if it is unchanged."""
     from genderlens.studies.bias.report.section import BiasSection
 
     with progress_bar("explorer") as progress:
         index = build_explorer_index(embeddings.model, embeddings.settings, pairs=embeddings.pairs, progress=progress)
-    earlier = RESULT_FORMAT.read(folder / RESULT_FILE).get("files", []) if (folder / RESULT_FILE).exists() else []
-    # The figures and tables of an earlier call go, lest they be taken for this one's.
-    for path in (*folder.glob("tables/*"), *folder.glob("figures/*")):
-        if path.relative_to(folder).as_posix() in earlier:
-            path.unlink()
-    RESULT_FORMAT.write(folder / RESULT_FILE, {**result, "files": earlier})
-    if not corpus or (folder / MODEL_FILE).resolve() != corpus.resolve():
-        embeddings.model.save(folder / MODEL_FILE)
-    files = Report(summary := summary_of(result), [BiasSection(summary, index=index)]).write_page(folder)
-    RESULT_FORMAT.write(folder / RESULT_FILE, {**result, "files": files})
+    with _output(folder).writing() as new:
+        if _saves_model(folder, corpus):
+            embeddings.model.save(new / MODEL_FILE)
+        files = Report(summary := summary_of(result), [BiasSection(summary, index=index)]).write_page(new)
+        RESULT_FORMAT.write(new / RESULT_FILE, {**result, "files": files})
+
+
+def _output(folder: Path) -> OutputFolder:
+    return OutputFolder(folder, RESULT_FILE, RESULT_FORMAT, first=MODEL_FILE)
+
+
+def _saves_model(folder: Path, corpus: Path | None) -> bool:
+    """A model that is itself the corpus stays as it is."""
+    return not corpus or (folder / MODEL_FILE).resolve() != corpus.resolve()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -14,6 +14,7 @@ from genderlens.datasets.catalogue import Content
 from genderlens.diachronic.counts.matrices import Counts, isolated_words
 from genderlens.diachronic.embeddings import MODEL_FILE, DynamicEmbeddings, load_model
 from genderlens.diachronic.measures.space import Space, require_words
+from genderlens.diachronic.memory import require_band_memory, require_null_memory
 from genderlens.diachronic.model import DynamicModel
 from genderlens.diachronic.pairs import GENDER_POLES, PairTable, read_pair_table, usable_pairs
 from genderlens.diachronic.settings import CountSettings, NullSettings, SmoothingSettings, TrajectorySettings
@@ -21,14 +22,17 @@ from genderlens.diachronic.sizes import measuring_sizes
 from genderlens.diachronic.wordlists import WordLists
 from genderlens.diachronic.words import one_word
 from genderlens.errors import InputError
+from genderlens.memory import memory_errors
 from genderlens.settings import Settings
 from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult, Corpus, analyse_bias, bias_metrics
 from genderlens.studies.bias.fit_cache import cache_folder
-from genderlens.studies.bias.fitting import ALL_YEARS, COUNTS, FIT_CODE, SMOOTHING, fit_corpus
+from genderlens.studies.bias.fitting import ALL_YEARS, COUNTS, FIT_CODE, SMOOTHING, fit_corpus, smoothing_settings
+from genderlens.studies.bias.interrupts import exit_on_interrupt
 from genderlens.studies.bias.output import prepare_folder
 from genderlens.studies.bias.report.summary import complete
 from genderlens.studies.bias.settings import PAIRS
+from genderlens.studies.bias.steps import corpus_sizes
 from genderlens.workspace.inputs import Inputs, corpus_checksum, provenance
 from genderlens.workspace.layout import Workspace
 
@@ -48,29 +52,36 @@ class _Fitted(NamedTuple):
 def trace_bias(
     workspace: Workspace,
     corpus: str,
-    words: list[str],
+    words: Iterable[str],
     *,
     changes: Mapping[str, Any],
     pairs: Path | None = None,
     lists: Mapping[Content, str | None],
     keep: bool = True,
     output: Path | None = None,
+    may_exit: bool = True,
 ) -> Iterator[tuple[BiasResult, DynamicEmbeddings, Path, dict[str, Path]]]:
     """Yield the result, the model, and the files of the corpus and the lists, which last as long as the block.
 
-    `corpus` and `lists` are paths or names of datasets. With `keep` the fit is kept for later calls. The folder
-    `output` is only checked.
+    `corpus` and `lists` are paths or names of datasets, and each of `words` may list several. With `keep` the fit is
+    kept for later calls. The folder `output` is only checked. With `may_exit`, Ctrl-C ends the process if the block
+    does not stop soon.
     """
     given = _given(changes)
     nulls = validated(_NULLS, NullSettings, given[_NULLS])
-    table = read_pair_table(pairs_file := pairs or workspace.input_or_default(PAIRS))
-    with cache_folder(workspace, keep=keep) as (cache, scratch):
+    words = listed_in(words, language := given[COUNTS].get("language"))
+    table = read_pair_table(pairs_file := pairs or workspace.input_or_default(PAIRS), language)
+    with (
+        cache_folder(workspace, keep=keep) as (cache, scratch),
+        exit_on_interrupt(scratch) if may_exit else nullcontext(),
+        memory_errors("bias.counts.vocabulary or bias.smoothing.dimensions"),
+    ):
         inputs = Inputs(workspace, downloads=cache / "downloads", scratch=scratch)
         files: dict[str, Path] = {role: inputs.locate(name, role)[1] for role, name in lists.items() if name}
-        listed, (name, path) = WordLists.read(files), inputs.locate(corpus, "dated")
+        listed, (name, path) = WordLists.read(files, language), inputs.locate(corpus, "dated")
         path = path / MODEL_FILE if (path / MODEL_FILE).is_file() else path
         if output:
-            prepare_folder(output, corpus=path)
+            prepare_folder(output, corpus=path, lists=files)
         checksum = corpus_checksum(path)
         if path.suffix.lower() == ".npz":
             fitted = _load(path, given, words, table if pairs else None)
@@ -96,10 +107,10 @@ def _given(changes: Mapping[str, Any]) -> dict[str, Json]:
     return given
 
 
-def listed_in(lists: Iterable[str]) -> list[str]:
+def listed_in(lists: Iterable[str], language: str | None = None) -> list[str]:
     """Return the words of an option such as `--words nurse,engineer`, spelt as the corpus's are."""
     try:
-        words = [one_word(word) for word in re.split("[,;]", ",".join(lists)) if word.strip()]
+        words = [one_word(word, language) for word in re.split("[,;]", ",".join(lists)) if word.strip()]
     except ValueError as error:
         raise InputError(f"--words: {error}. Separate words with commas, as in --words nurse,engineer.") from error
     if not words:
@@ -109,7 +120,7 @@ def listed_in(lists: Iterable[str]) -> list[str]:
 
 def _load(path: Path, given: dict[str, Json], words: list[str], table: PairTable | None) -> _Fitted:
     for group in (COUNTS, SMOOTHING):
-        for key in given[group]:
+        for key in sorted(given[group].keys() - {"language"}):
             raise InputError(f"is fitted already, so {group}.{key} cannot change. Give the corpus instead.", file=path)
     saved = load_model(path)
     model = saved.model
@@ -132,11 +143,16 @@ def _fit(
         informed = {word: total for word, total in totals.items() if total and word not in isolated}
         require_words(words, informed, occurring=totals)
         usable_pairs(table.pairs, informed, trajectories(counts))
+        sizes = len(counts.years), smoothing_settings(counts, given[SMOOTHING]).dimensions
+        require_band_memory(*sizes, trajectories(counts))
+        require_null_memory(
+            *sizes, NullSettings(**given[_NULLS]), words=len({*words, *chain(*table.pairs)} & {*informed})
+        )
 
     if table.poles != GENDER_POLES:
         say("The header of the pairs names the poles: {} is negative, and {} is positive.".format(*table.poles))
     fit = fit_corpus(path, checksum, given, cache, keep={*words, *chain(*table.pairs), *listed}, check=check)
     counts, counting = fit.counts, CountSettings(**fit.about["counting"])
-    settings = {COUNTS: counting, SMOOTHING: SmoothingSettings(**fit.model.fit["settings"])}
-    corpus = {"periods": len(counts.years), "tokens": sum(counts.tokens), "vocabulary": len(counts.words)}
-    return _Fitted(fit.model, counts, table, trajectories(counts), settings, corpus | {"dropped": fit.about["dropped"]})
+    settings = {COUNTS: counting, SMOOTHING: SmoothingSettings(**fit.model.fit["settings"] | given[SMOOTHING])}
+    corpus = corpus_sizes(counts) | {key: fit.about[key] for key in ("dropped", "read")}
+    return _Fitted(fit.model, counts, table, trajectories(counts), settings, corpus)

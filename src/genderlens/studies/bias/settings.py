@@ -1,15 +1,17 @@
 """The `bias` part of params.yaml: a main corpus, and further ones that override some of its settings."""
 
 from collections.abc import Collection
-from typing import Self
+from contextlib import suppress
+from typing import Any, Self
 
-from pydantic import JsonValue, ValidationError
+from pydantic import JsonValue, ValidationError, model_validator
 
 from genderlens.config.params_file import Problems
 from genderlens.config.yamlfile import first_problem
 from genderlens.datasets.catalogue import Catalogue, Content
 from genderlens.diachronic.settings import (
     PERIOD_KEYS,
+    READING_KEYS,
     BaselineSettings,
     CountSettings,
     NullSettings,
@@ -17,6 +19,7 @@ from genderlens.diachronic.settings import (
     SmoothingSettings,
     TrajectorySettings,
 )
+from genderlens.diachronic.words import small_i
 from genderlens.settings import Choices, Settings, Slug
 from genderlens.storage import Json
 
@@ -86,8 +89,6 @@ PROFILES: dict[str, Json] = {
 }
 FORMER_PROFILES: dict[str, Json] = {"embedded": {"bias.smoothing.steps": 80}}
 
-_COLUMNS = {"date_column", "text_column"}
-
 
 class Overrides(Settings):
     """A further corpus lists here what it does not share with the main one, by group of settings."""
@@ -110,6 +111,15 @@ class BiasSettings(Settings):
     trajectories: TrajectorySettings = TrajectorySettings()
     nulls: NullSettings = NullSettings()
     others: dict[Slug, Overrides] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _words_in_their_language(cls, values: Any) -> Any:
+        """A word alone is made small without regard to the language, so its I is seen to first."""
+        with suppress(AttributeError, KeyError, TypeError):  # the fields' own checks report those faults
+            if isinstance(words := values["words"], list):
+                return {**values, "words": [small_i(word, values["counts"]["language"]) for word in words]}
+        return values
 
     @property
     def word_lists(self) -> dict[Content, str]:
@@ -152,10 +162,10 @@ class BiasSettings(Settings):
                 yield f"{key}.{within}", problem
 
     def _not_inherited(self, corpus: str) -> set[str]:
-        """List keys of `counts`. Columns belong to one table, and the main periods must not outrank a corpus's own."""
+        """List keys of `counts`. Each corpus is written its own way, and the main periods must not outrank its own."""
         if corpus not in self.others:
             return set()
-        return _COLUMNS | (set() if PERIOD_KEYS.isdisjoint(self.others[corpus].counts) else PERIOD_KEYS)
+        return {*READING_KEYS} | (set() if PERIOD_KEYS.isdisjoint(self.others[corpus].counts) else PERIOD_KEYS)
 
 
 def main_key(key: str) -> str:

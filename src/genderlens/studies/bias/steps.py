@@ -3,11 +3,15 @@
 from collections import Counter
 from functools import partial
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from genderlens.diachronic.pairs import read_pair_table, read_pairs
 from genderlens.diachronic.wordlists import WordLists
 from genderlens.pipeline.stage import DETAILS, DETAILS_FORMAT, Context, Outcome, Step
 from genderlens.storage import Json
+
+if TYPE_CHECKING:
+    from genderlens.diachronic.counts.matrices import Counts
 
 COUNTS, MODEL, EXPLORER_INDEX = "counts.npz", "model.npz", "atlas.npz"
 
@@ -19,29 +23,38 @@ _WORDS = ["bias.words", "bias.occupations", "bias.associations"]
     "count",
     inputs=["corpus", *_LISTS],
     settings=["bias.counts", *_WORDS],
-    outputs=[COUNTS],
+    outputs=[COUNTS, DETAILS],
     plot=("year", "tokens"),
     role="counts",
 )
 def count(context: Context) -> Outcome:
     """Choose the vocabulary and count co-occurrences per period."""
+    from genderlens.corpus.account import Account
     from genderlens.datasets.shards import fetched_shards
     from genderlens.datasets.sources import Sharded
     from genderlens.diachronic.counts.corpora import count_corpus
     from genderlens.diachronic.counts.ngrams import count_ngrams
 
-    if shards := context.arguments.get("shards"):
-        counter = partial(count_ngrams, fetched_shards(Sharded(**shards), context.checkpoints / "downloads"))
+    settings, account = context.params["bias.counts"], Account()
+    if sharded := context.arguments.get("shards"):
+        counter = partial(count_ngrams, shards := fetched_shards(Sharded(**sharded), context.checkpoints / "downloads"))
+        account.files["n-grams"] = shards.unigrams + shards.fivegrams
     else:
-        counter = partial(count_corpus, context.input("corpus"))
-    keep = {*context.params["bias.words"], *chain(*read_pairs(context.input("pairs"))), *_word_lists(context).words}
+        counter = partial(count_corpus, context.input("corpus"), account=account)
+    pairs, lists = read_pairs(context.input("pairs"), settings.language), _word_lists(context, settings.language)
+    keep = {*context.params["bias.words"], *chain(*pairs), *lists.words}
     dropped: Counter[str] = Counter()
     hooks: Json = {"progress": context.progress, "share": context.share}
-    counts = counter(context.params["bias.counts"], keep=keep, dropped=dropped, scratch=context.checkpoints, **hooks)
+    with context.decoding("corpus"):
+        counts = counter(settings, keep=keep, dropped=dropped, scratch=context.checkpoints, **hooks)
     counts.save(context.output / COUNTS)
-    metrics = {"periods": len(counts.years), "tokens": sum(counts.tokens), "vocabulary": len(counts.words)}
     curve = [{"year": year, "tokens": tokens} for year, tokens in zip(counts.years, counts.tokens, strict=True)]
-    return Outcome(metrics, curve, dict(sorted(dropped.items())))
+    return Outcome(corpus_sizes(counts), curve, dict(sorted(dropped.items())), account.facts())
+
+
+def corpus_sizes(counts: "Counts") -> dict[str, int]:
+    """Return the sizes that a result gives of its corpus, whether a stage or the command counted it."""
+    return {"periods": len(counts.years), "tokens": sum(counts.tokens), "vocabulary": len(counts.words)}
 
 
 @Step(
@@ -98,13 +111,18 @@ def measure(context: Context) -> Outcome:
 
     counts, model = Counts.load(context.input("counts")), DynamicModel.load(context.input("model"))
     settings, nulls, words = (context.params[f"bias.{key}"] for key in ("trajectories", "nulls", "words"))
-    table = read_pair_table(context.input("pairs"))
-    result = analyse_bias(model, counts, settings, nulls, pairs=table, words=words, lists=_word_lists(context))
+    language = context.arguments.get("casing")
+    table, lists = read_pair_table(context.input("pairs"), language), _word_lists(context, language)
+    result = analyse_bias(model, counts, settings, nulls, pairs=table, words=words, lists=lists)
     index = build_explorer_index(model, settings, pairs=table.pairs, progress=context.progress)
     index.save(context.output / EXPLORER_INDEX)
     baselines = DETAILS_FORMAT.read(context.input("baselines")) if "baselines" in context.inputs else None
     return Outcome(bias_metrics(result), direction_curve(result), details={**result, "baselines": baselines})
 
 
-def _word_lists(context: Context) -> WordLists:
-    return WordLists.read({role: context.input(role) for role in _LISTS if role in context.inputs})
+def _word_lists(context: Context, language: str | None) -> WordLists:
+    def read(role: str) -> WordLists:
+        with context.decoding(role):
+            return WordLists.read({role: context.input(role)} if role in context.inputs else {}, language)
+
+    return WordLists(read("occupations").occupations, read("associations").tests)

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from genderlens.corpus.decoding import stated_encoding
 from genderlens.datasets.catalogue import Catalogue
 from genderlens.diachronic.pairs import ENGLISH_PAIRS, read_pairs
 from genderlens.diachronic.wordlists import WordLists
@@ -33,8 +34,10 @@ def _describe_runs(lineage: StageResults, run: "Run") -> list["Run"]:
 
 def _check_inputs(bias: BiasSettings, catalogue: Catalogue, root: Path) -> None:
     read_pairs(root / PAIRS)
-    paths = {role: catalogue.datasets[name].path for role, name in bias.word_lists.items()}
-    WordLists.read({role: root / path for role, path in paths.items() if path})
+    for role, name in bias.word_lists.items():
+        if path := (dataset := catalogue.datasets[name]).path:
+            with stated_encoding(dataset.encoding):
+                WordLists.read({role: root / path})
 
 
 BIAS = Study(

@@ -1,18 +1,29 @@
 """The gender study's own commands. Each imports its libraries when it runs, so that --help answers at once."""
 
 import json
+import os
 import sys
 from argparse import Namespace
 from collections import Counter
-from itertools import chain
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
-from genderlens.config.arguments import Commands, add_command, add_group, add_json_and_set
+from genderlens.config.arguments import (
+    Commands,
+    add_command,
+    add_encoding,
+    add_group,
+    add_json_and_set,
+    add_text_column,
+)
 from genderlens.errors import InputError
+from genderlens.phrases import plural
 
 if TYPE_CHECKING:
     from genderlens.workspace.layout import Workspace
+
+T = TypeVar("T")
 
 _SCORES = {
     "lemma": "Lemma, all tokens",
@@ -25,22 +36,19 @@ _SCORES = {
 
 def add_commands(commands: Commands) -> None:
     """Add the commands to the parser."""
-    extract = add_command(commands, "extract", _extract)
-    kinds = "a Wikipedia dump, TEI, plain text or CoNLL-U: a file, a folder or an archive"
-    extract.add_argument("file", type=Path, metavar="FILE", help=kinds)
-
     tagger = add_group(commands, "tagger", "train or evaluate the built-in tagger")
     train = add_command(tagger, "train", _train)
     train.add_argument("files", type=Path, nargs="+", metavar="FILE")
-    train.add_argument("--language", required=True, help="its code; one in the catalogue brings its spelling")
+    train.add_argument("--language", required=True, help="its code; its spelling is the catalogue's, or is learned")
     train.add_argument("-o", "--output", type=Path, required=True, metavar="MODEL")
     evaluate = add_command(tagger, "evaluate", _evaluate)
     evaluate.add_argument("model", type=Path, metavar="MODEL")
     evaluate.add_argument("file", type=Path, metavar="FILE")
 
     annotate = add_command(commands, "annotate", _annotate)
-    annotate.add_argument("file", type=Path, metavar="FILE", help="as for extract, and the tokens of CoNLL-U are kept")
+    annotate.add_argument("file", type=Path, metavar="FILE", help="as for extract; CoNLL-U keeps its tokens and syntax")
     annotate.add_argument("--model", type=Path, required=True)
+    add_text_column(annotate)
 
     probe, dimension = add_command(commands, "probe", _probe), add_command(commands, "dimension", _dimension)
     probe.add_argument("--train", type=Path, required=True, metavar="LEXICON", help="the nouns to learn from")
@@ -56,27 +64,13 @@ def add_commands(commands: Commands) -> None:
     ):
         command.add_argument(option, action="append_const", dest="set", const=f"gender.{setting}", help=purpose)
 
+    for command in (train, evaluate, annotate, probe, dimension):
+        add_encoding(command)
+
     download = add_command(add_group(commands, "stanza", "get Stanza's pretrained models"), "download", _download)
     download.add_argument("language", metavar="LANGUAGE", help="Stanza's code for it")
     download.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")
     download.add_argument("--package", help="Stanza's name for a set of models (default: its default)")
-
-
-def _extract(arguments: Namespace, workspace: "Workspace") -> None:
-    """Print the plain text of a corpus."""
-    from genderlens.corpus.running.documents import read_documents
-
-    dropped, documents, paragraphs, words = Counter[str](), 0, 0, 0
-    for documents, document in enumerate(read_documents(arguments.file, dropped), 1):
-        if documents > 1:
-            print()
-        for paragraph in document:
-            print(paragraph)
-            paragraphs, words = paragraphs + 1, words + paragraph.count(" ") + 1
-    sys.stdout.flush()
-    print(f"Read: {documents} documents, {paragraphs} paragraphs, {words} words", file=sys.stderr)
-    for reason, count in dropped.most_common():
-        print(f"Left out: {count} {reason}", file=sys.stderr)
 
 
 def _train(arguments: Namespace, workspace: "Workspace") -> None:
@@ -84,18 +78,34 @@ def _train(arguments: Namespace, workspace: "Workspace") -> None:
     from genderlens.console import progress_bar
     from genderlens.corpus.conllu import read_conllu
     from genderlens.morphology.settings import TaggerSettings
-    from genderlens.morphology.spelling import Spelling
     from genderlens.morphology.tagger.training import train_tagger
 
     output, code = arguments.output, arguments.language
     if output.is_dir() or any(output.resolve() == path.resolve() for path in arguments.files):
         raise InputError("is a folder or one of the treebanks. Give -o the name of a new file.", file=output)
+    _check_output(output)
     sentences = [sentence for path in arguments.files for sentence in read_conllu(path)]
-    spelling = known.spelling if (known := workspace.catalogue().languages.get(code)) else Spelling()
+    spelling = known.spelling if (known := workspace.catalogue().languages.get(code)) else None
     with progress_bar("tagger") as progress:
         tagger, _ = train_tagger(sentences, TaggerSettings(), language=code, spelling=spelling, progress=progress)
+    _check_output(output)  # a file may have come meanwhile
     tagger.save(output)
+    if not known and (changes := tagger.spelling.describe()):
+        print(f"Spelling: {changes}", file=sys.stderr)
     print(f"Trained on {sum(len(sentence.words) for sentence in sentences):,} tokens: {output}")
+
+
+def _check_output(output: Path) -> None:
+    """Refuse a path that cannot be written, or that holds anything but an earlier tagger."""
+    from genderlens.morphology.tagger.model import holds_tagger
+
+    if os.path.lexists(output) and not holds_tagger(output):
+        raise InputError("exists, and is no tagger of genderlens. Give -o another name, or move the file.", file=output)
+    folder = next(parent for parent in output.absolute().parents if os.path.lexists(parent))
+    if not (folder.is_dir() and os.access(folder, os.W_OK | os.X_OK)):
+        raise InputError(
+            f"cannot be written, as {folder} is no folder that you may write in. Give -o another path.", file=output
+        )
 
 
 def _evaluate(arguments: Namespace, workspace: "Workspace") -> None:
@@ -113,16 +123,39 @@ def _evaluate(arguments: Namespace, workspace: "Workspace") -> None:
 
 def _annotate(arguments: Namespace, workspace: "Workspace") -> None:
     """Lemmatise and tag a corpus, and print CoNLL-U."""
-    from genderlens.corpus.conllu import format_conllu
-    from genderlens.corpus.running.documents import holds_conllu, read_documents, read_sentences
+    from genderlens.corpus.conllu import EMPTY_NODES, Sentence
+    from genderlens.corpus.document import Reading
+    from genderlens.corpus.running.documents import holds_conllu, read_annotated, read_documents
+    from genderlens.morphology.annotators.output import annotate_text, format_annotation
     from genderlens.morphology.tagger.model import Tagger
+    from genderlens.report.reading import reading_lines
 
-    tagger = Tagger.load(arguments.model)
-    if holds_conllu(arguments.file):
-        sentences = tagger.tag(read_sentences(arguments.file, Counter()))
+    tagger, read, dropped = Tagger.load(arguments.model), Counter[str](), Counter[str]()
+    reading = Reading(text_column=arguments.text_column)
+
+    def joined(documents: Iterable[Iterable[T]]) -> Iterator[T]:
+        for document in documents:
+            read["document"] += 1
+            yield from document
+
+    def counted(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+        for sentence in sentences:
+            read.update(sentence=1, word=len(sentence.words))
+            yield sentence
+
+    if is_conllu := holds_conllu(arguments.file):
+        sentences = tagger.tag(joined(read_annotated(arguments.file, dropped)))
     else:
-        sentences = tagger.annotate(chain.from_iterable(read_documents(arguments.file, Counter())))
-    sys.stdout.writelines(map(format_conllu, sentences))
+        sentences = annotate_text(tagger, joined(read_documents(arguments.file, dropped, reading=reading)), dropped)
+    sys.stdout.writelines(format_annotation(counted(sentences)))
+    sys.stdout.flush()
+    sizes = ", ".join(plural(read[unit], unit) for unit in ("document", "sentence", "word"))
+    print(f"Read as {'CoNLL-U' if is_conllu else 'running text'}: {sizes}", file=sys.stderr)
+    for line in reading_lines(reading.account.facts()):
+        print(line, file=sys.stderr)
+    del dropped[EMPTY_NODES]  # their rows are printed
+    for reason, count in dropped.most_common():
+        print(f"Left out: {count:,} {reason}", file=sys.stderr)
 
 
 def _probe(arguments: Namespace, workspace: "Workspace") -> None:

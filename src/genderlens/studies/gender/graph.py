@@ -60,6 +60,9 @@ class _Language:
         self._files["corpus"] = _datasets(self._graph, self._corpus, "corpus")
         include = [dataset.include for dataset in self._corpus.values()]
         about = {"language": self._code, "corpus": "+".join(self._corpus), "include": include, "annotated": annotated}
+        keys = {"encoding", "text_column"}
+        if any(stated := [each.model_dump(include=keys, exclude_none=True) for each in self._corpus.values()]):
+            about["stated"] = stated
         self._add(annotation.extract, "text", about, outputs=[annotation.EXTRACTED[annotated]], cached=self._cached)
         if annotator in ("stanza", "distilled") and gender.stanza.models:
             self._files["stanza"] = [gender.stanza.models]
@@ -164,11 +167,13 @@ def _add_verdicts(graph: Graph, gender: GenderSettings) -> None:
 
 
 def _add_vectors(graph: Graph, name: str, own: OwnVectors) -> None:
-    files = {role: [graph.dataset(dataset)] for role, dataset in ({"vectors": name} | own.lexicons).items()}
+    datasets = {"vectors": name} | own.lexicons
+    files = {role: [graph.dataset(dataset)] for role, dataset in datasets.items()}
+    arguments = {"vectors": name, "nouns": own.model_dump(), "encodings": graph.catalogue.encodings(datasets)}
     if own.language:
         files["lexicon"] = [graph.stages[f"lexicon-{own.language}"].path(LEXICON)]
     for prefix, step in (("probe", own_vectors.probe), ("dimension", own_vectors.dimension)):
-        graph.add(step, f"{prefix}-vectors-{name}", files, {"vectors": name, "nouns": own.model_dump()})
+        graph.add(step, f"{prefix}-vectors-{name}", files, arguments)
 
 
 def check_inputs(gender: GenderSettings, catalogue: Catalogue, root: Path) -> None:

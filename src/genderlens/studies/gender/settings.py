@@ -4,7 +4,7 @@ import math
 import re
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, PositiveInt, ValidationInfo, field_validator, model_validator
+from pydantic import BeforeValidator, Field, PositiveInt, ValidationInfo, field_validator, model_validator
 
 from genderlens.config.params_file import Problems
 from genderlens.corpus.settings import SyntheticSettings
@@ -86,8 +86,8 @@ class GenderSettings(Settings):
     vectors: dict[Slug, OwnVectors] = {}
     max_words: PositiveInt | None = 3_000_000
     conditions: Choices[AnyCondition] = list(ALL_CONDITIONS)
-    windows: Choices[PositiveInt] = [2]
-    seeds: PositiveInt = 1
+    windows: Choices[Annotated[int, Field(gt=0, le=1_000_000)]] = [2]
+    seeds: int = Field(default=1, gt=0, le=1000)
     """How many times each embedding is trained and probed, from consecutive seeds."""
     annotator: Literal["builtin", "stanza", "distilled"] = "builtin"
     full_treebanks: bool = False
@@ -131,7 +131,9 @@ class GenderSettings(Settings):
                 yield key, f"names no known language. Use one of {', '.join(catalogue.languages)}, or {HOW_TO_EXTEND}."
             annotated = [name for name in names if name in catalogue.datasets and catalogue.is_annotated(name)]
             for name in names:
-                yield from () if name in annotated else catalogue.unsuitable(key, name, "text")
+                is_dated = name in catalogue.datasets and "dated" in catalogue.datasets[name].holds
+                is_ready = name in annotated or (is_dated and not catalogue.datasets[name].shards)
+                yield from () if is_ready else catalogue.unsuitable(key, name, "text")
             if 0 < len(annotated) < len(names):
                 yield key, f"mixes plain text with {annotated[0]}, which is annotated. List datasets of one kind."
         if not (self.corpora or self.vectors):

@@ -53,6 +53,4 @@ def methods_sentences(bias: BiasResult) -> Iterator[str]:
 
 
 def _used(settings: Json, group: type[Group]) -> Group | None:
-    """Find a group of settings by its class, so that renaming its key cannot drop a sentence."""
-    names = {field.annotation: name for name, field in BiasSettings.model_fields.items()}
-    return group_in(settings, f"bias.{names[group]}", group)
+    return group_in(settings, "bias", BiasSettings, group)

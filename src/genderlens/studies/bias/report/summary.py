@@ -7,6 +7,7 @@ from genderlens.diachronic.pairs import GENDER_POLES
 from genderlens.diachronic.results import WordCurve
 from genderlens.diachronic.settings import NullSettings
 from genderlens.pipeline.records import Record, StageResults
+from genderlens.pipeline.stage import DETAILS
 from genderlens.storage import Json
 from genderlens.studies.bias.analysis import Analysis, BiasResult, Corpus
 from genderlens.studies.bias.report.sentences import bias_warnings, worded
@@ -17,17 +18,20 @@ def complete(analysis: Analysis, *, name: str, corpus: Corpus, metrics: dict[str
     """Return the analysis with its sentences, its warnings, and the account of how it was made."""
     about = {"name": name, "corpus": corpus, "metrics": metrics, "settings": settings}
     result = cast(BiasResult, worded(analysis) | about)
-    return result | {"warnings": list(bias_warnings(result))}
+    of_corpus = corpus["read"]["warnings"] if "read" in corpus else []
+    return result | {"warnings": [*of_corpus, *bias_warnings(result)]}
 
 
 def stage_result(results: StageResults, record: Record) -> BiasResult:
     """Return the result of one corpus, from the records of its stages."""
     name = record.arguments["corpus"]
     own = {each.step: each for each in results.records if each.stage == f"{each.step}-{name}"}
+    has_account = any(path.endswith(DETAILS) for path in own["count"].outputs)  # an earlier release kept none
+    read = {"read": results.details(own["count"])} if has_account else {}
     return complete(
         upgraded(results.details(record)),
         name=results.titles.get(name, name),
-        corpus=cast(Corpus, {"name": name, **own["count"].metrics}),
+        corpus=cast(Corpus, {"name": name, **own["count"].metrics, **read}),
         metrics=record.metrics | own["smooth"].metrics,
         settings={main_key(key): value for each in own.values() for key, value in each.params.items()},
     )

@@ -5,10 +5,11 @@ from typing import get_args
 
 from genderlens.diachronic.measures.axis import CURVES
 from genderlens.diachronic.results import Baselines, Nulls, NullTest, Tests, WordResult
+from genderlens.report.reading import reading_rows
 from genderlens.report.table import Table, interval_cells
 from genderlens.report.terminal import format_table
 from genderlens.storage import Json
-from genderlens.studies.bias.analysis import BiasResult, fastest_year
+from genderlens.studies.bias.analysis import BiasResult, Corpus, fastest_year
 from genderlens.studies.bias.report import sentences, terms
 
 _NULL_TESTS = {test: test.replace("_", " ") for test in get_args(NullTest)}
@@ -40,6 +41,11 @@ def bias_results(bias: BiasResult) -> Table:
     return Table("bias-results", title, rows, {"count": ",", first: "+.2f", last: "+.2f"})
 
 
+def _what_was_read(corpus: Corpus) -> Table:
+    rows = reading_rows(corpus["read"]) if "read" in corpus else {}
+    return Table("read", "What was read", [{"what": label, "found": text} for label, text in rows.items()])
+
+
 def _band(column: str, found: WordResult, period: int) -> Json:
     return interval_cells(column, (found["low"][period], found["high"][period]) if found["bias"] else None)
 
@@ -65,6 +71,7 @@ def bias_tables(bias: BiasResult) -> Iterator[Table]:
     yield bias_results(bias)
     yield word_changes(bias)
     yield published_bias(bias)
+    yield _what_was_read(bias["corpus"])
     for key, leaders, title in (
         ("most-female", bias["most_female"], f"The most {positive} words over all periods"),
         ("most-male", bias["most_male"], f"The most {negative} words over all periods"),

@@ -10,12 +10,16 @@ from pathlib import Path
 import iso639
 
 from genderlens.corpus.conllu import MISSING, Sentence, format_conllu, parse_conllu
+from genderlens.corpus.decoding import STATED_ENCODING
 from genderlens.corpus.files import is_collection, members
 from genderlens.corpus.running.documents import Format, holds_conllu, read_sentences, recognise
+from genderlens.corpus.running.extraction import Source
 from genderlens.datasets.catalogue import Language, dataset_names
 from genderlens.errors import InputError
-from genderlens.morphology.gender import FEMININE, MASCULINE, noun_gender
+from genderlens.morphology.conditions import as_token
+from genderlens.morphology.gender import FEMININE, MASCULINE, is_noun, noun_gender
 from genderlens.morphology.spelling import Spelling
+from genderlens.morphology.spelling_training import learn_spelling
 from genderlens.storage import Json
 from genderlens.studies.gender.adding.nouns import (
     known_language,
@@ -45,6 +49,7 @@ def add_language(
     nouns: Path | None,
     name: str | None,
     wordlist_code: str | None,
+    text_column: str | None = None,
 ) -> None:
     """Add a language with its treebank and nouns. Without a `corpus`, the treebank's own sentences are the text."""
     if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", code):
@@ -58,19 +63,26 @@ def add_language(
         path = f"data/own/{code}-{part}.conllu"
         addition.write(path, partial(_write_conllu, sentences))
         addition.add_dataset(f"{code}-{part}", path, "treebank", title=f"{entry['name']} treebank, {part}")
+    if spelling := learn_spelling(parts["train"]).model_dump(exclude_defaults=True):
+        entry["spelling"] = spelling
+        addition.preview["Spelling"] = Spelling(**spelling).describe()
     listed = _word_list(addition, entry, wordlist_code or known_code, needed=not nouns or bool(wordlist_code))
     language = Language(**entry)
     listed = list(dict.fromkeys([*listed, *(take_nouns(addition, nouns, code, language) if nouns else ())]))
     addition.add_language(code, entry)
+    respell = language.spelling.for_tokens().word
+    words = {word for sentences in parts.values() for sentence in sentences for word in sentence.words}
+    lemmas = {as_token(respell(word.lemma)) for word in words if is_noun(word.tag)}
+    addition.preview["Nouns in the treebank"] = f"{len(lemmas.intersection(listed)):,} of the {len(listed):,} listed"
     if corpus:
         text = dataset_name(corpus, None, prefix=code, default="corpus")
         if text in (*language.train, *language.test):
             text += "-text"
-        take_text(addition, corpus, text, spelling=language.spelling, nouns=listed)
+        take_text(addition, corpus, text, spelling=language.spelling, nouns=listed, text_column=text_column)
     else:
         text, found = f"{code}-treebank", Contents()
         for sentence in parts["train"]:
-            found.take(sentence.text)
+            found.take(language.spelling.for_tokens().apply(sentence.text))
         addition.add_dataset(text, f"data/own/{code}-train.conllu", "annotated", title=f"{entry['name']} treebank")
         describe_text(addition, found, listed)
     addition.settings["gender.corpora"] = own_languages(addition) | {code: text}
@@ -94,7 +106,7 @@ def _read_treebanks(addition: Addition, paths: Sequence[Path]) -> dict[str, list
             is_released = "not-to-release" not in member.path.parts
             if not is_collection(path) or (is_released and recognise(member) is Format.CONLLU):
                 sentences = parse_conllu(member.lines(), member.label, Counter())
-                (test if _TEST.search(member.path.name) else train).extend(sentences)
+                (test if _TEST.search(member.path.name) else train).extend(map(Sentence.without_rows, sentences))
     if not (train and test):
         whole = train or test
         train, test = whole[: -max(1, len(whole) // _HELD_OUT)], whole[-max(1, len(whole) // _HELD_OUT) :]
@@ -135,7 +147,7 @@ def _write_conllu(sentences: Iterable[Sentence], path: Path) -> None:
         stream.writelines(map(format_conllu, sentences))
 
 
-def add_text_corpus(addition: Addition, source: Path, *, code: str, name: str | None) -> None:
+def add_text_corpus(addition: Addition, source: Path, *, code: str, name: str | None, text_column: str | None) -> None:
     """Add a corpus after the user's other corpora of that language, and in the place of a public one."""
     language = known_language(addition, code)
     name = dataset_name(source, name, prefix=code, default="corpus")
@@ -146,23 +158,34 @@ def add_text_corpus(addition: Addition, source: Path, *, code: str, name: str | 
         if each != name and (addition.options.beside or addition.catalogue.datasets[each].path)
     ]
     addition.settings["gender.corpora"] = corpora | {code: [*earlier, name] if earlier else name}
-    take_text(addition, source, name, spelling=language.spelling, nouns=listed_nouns(addition, code, language))
+    nouns = listed_nouns(addition, code, language)
+    take_text(addition, source, name, spelling=language.spelling, nouns=nouns, text_column=text_column)
     if earlier:
         addition.preview["Read after"] = f"{', '.join(earlier)}; gender.max_words counts them all"
 
 
-def take_text(addition: Addition, source: Path, name: str, *, spelling: Spelling, nouns: Collection[str]) -> None:
+def take_text(
+    addition: Addition,
+    source: Path,
+    name: str,
+    *,
+    spelling: Spelling,
+    nouns: Collection[str],
+    text_column: str | None = None,
+) -> None:
     """Preview a corpus, and make it a dataset."""
     gender = addition.params.of(GenderSettings)
-    found = read_text_contents([source], spelling, limit=gender.max_words)
+    stated = Source(source, encoding=STATED_ENCODING.get(), text_column=text_column)
+    found = read_text_contents([stated], spelling.for_tokens(), limit=gender.max_words)
     if not found.words:
-        raise InputError("holds no words. Give plain text, TEI, a Wikipedia dump or CoNLL-U.", file=source)
+        raise InputError("holds no words. Give plain text, a table, TEI, a Wikipedia dump or CoNLL-U.", file=source)
     is_annotated = holds_conllu(source) and any(
         MISSING not in (word.lemma, word.tag)
         for sentence in islice(read_sentences(source, Counter()), _SENTENCES_LOOKED_AT)
         for word in sentence.words
     )
-    addition.add_file(name, source, "annotated" if is_annotated else "text")
+    column: Json = {"text_column": text_column} if text_column else {}
+    addition.add_file(name, source, "annotated" if is_annotated else "text", **column)
     describe_text(addition, found, nouns)
     addition.preview["Annotation"] = "its own lemmas and tags" if is_annotated else gender.annotator
 

@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from genderlens.corpus.running.extraction import Source
 from genderlens.datasets.catalogue import Language, dataset_names
 from genderlens.errors import InputError, UnavailableError
 from genderlens.morphology.gender import FEMININE
@@ -35,8 +36,10 @@ def add_nouns(addition: Addition, source: Path, code: str | None) -> None:
     nouns = take_nouns(addition, source, code, language)
     if code not in gender.corpora:
         addition.warnings.append(f"the study has no corpus of {language.name} yet, so these nouns are not used.")
-    elif paths := addition.at_hand(dataset_names(gender.corpora[code])):
-        found = read_text_contents(paths, language.spelling, limit=gender.max_words)
+    elif paths := addition.at_hand(names := dataset_names(gender.corpora[code])):
+        datasets = zip(paths, (addition.catalogue.datasets[name] for name in names), strict=True)
+        sources = [Source(path, each.include, each.encoding, each.text_column) for path, each in datasets]
+        found = read_text_contents(sources, language.spelling.for_tokens(), limit=gender.max_words)
         addition.preview["Coverage"] = coverage(nouns, found.words, gender.skipgram.min_count)
 
 

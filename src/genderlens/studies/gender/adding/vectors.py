@@ -41,7 +41,8 @@ def _on_language(addition: Addition, source: Path, code: str) -> Json:
     addition.warnings += found.warnings
     addition.preview["Vectors"] = _SIZE.format(words=found.rows, dimensions=found.dimensions, format=found.format)
     if listed and not found.vectors:
-        raise InputError(f"has no vector for any of the {language.name} nouns. Check its language.", file=source)
+        remedy = f"Check its language: it has words such as {some(map(repr, found.examples))}."
+        raise InputError(f"has no vector for any of the {language.name} nouns. {remedy}", file=source)
     if listed:
         lacking = f"; not {some(found.missing)}" if found.missing else ""
         addition.preview["Evaluation nouns"] = f"{len(found.vectors):,} of {len(listed):,} have a vector{lacking}"

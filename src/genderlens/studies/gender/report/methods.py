@@ -29,9 +29,8 @@ _TRAINERS = {"gensim": "gensim's word2vec", "compiled": "genderlens's own, with 
 
 
 def used_settings(settings: Json, group: type[Group]) -> Group | None:
-    """Find a group of settings by its class, so that renaming its key cannot drop a sentence."""
-    names = {field.annotation: name for name, field in GenderSettings.model_fields.items()}
-    return group_in(settings, f"gender.{names[group]}", group)
+    """Return a group of the study's settings as the stages used it, or None if none did."""
+    return group_in(settings, "gender", GenderSettings, group)
 
 
 def methods_sentences(

@@ -9,6 +9,7 @@ from importlib.metadata import version
 from genderlens.corpus.conllu import Sentence, format_conllu, read_conllu
 from genderlens.morphology.spelling import Spelling
 from genderlens.pipeline.stage import Context, Outcome, Step, curve_by_epoch
+from genderlens.storage import Json
 
 GENERATED = {"corpus": "corpus.txt", "train": "train.conllu", "test": "test.conllu", "wordlist": "wordlist.tsv"}
 EXTRACTED = {False: "paragraphs.txt", True: "sentences.conllu"}
@@ -36,9 +37,11 @@ def generate(context: Context) -> Outcome:
 @Step("extract", inputs=["corpus"], settings=["gender.max_words"], outputs=[EXTRACTED[False]], role="corpus")
 def extract(context: Context) -> Outcome:
     """Read the corpus into plain paragraphs, or into checked CoNLL-U."""
-    from genderlens.corpus.running.extraction import extract_corpus
+    from genderlens.corpus.running.extraction import Source, extract_corpus
 
-    corpora = zip(context.inputs["corpus"], context.arguments["include"], strict=True)
+    stated: list[Json] = context.arguments.get("stated") or [{} for _ in context.inputs["corpus"]]
+    given = zip(context.inputs["corpus"], context.arguments["include"], stated, strict=True)
+    corpora = [Source(path, include, **own) for path, include, own in given]
     annotated = context.arguments["annotated"]
     output, limit = context.output / EXTRACTED[annotated], context.params["gender.max_words"]
     totals, dropped = extract_corpus(corpora, output, max_words=limit, annotated=annotated)
@@ -53,7 +56,8 @@ def fetch_stanza(context: Context) -> Outcome:
 
     # DVC clears a stage's outputs before it runs, so the download is kept apart. Languages are fetched side by side.
     kept = context.state / "downloads" / f"stanza-{version('stanza')}" / context.arguments["language"]
-    files = download_models(kept, context.arguments["stanza_code"], context.params["gender.stanza.package"])
+    code, package = context.arguments["stanza_code"], context.params["gender.stanza.package"]
+    files = download_models(kept, code, package, replace_damaged=True)
     for path in (kept / INDEX, *files):
         (copy := context.output / "models" / path.relative_to(kept)).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, copy)
@@ -127,7 +131,7 @@ def score_stanza(context: Context) -> Outcome:
 def annotate(context: Context) -> Outcome:
     """Store the corpus's sentences in shards, split into words, lemmatised and tagged."""
     from genderlens.morphology.annotators.corpus import Annotator, annotate_corpus
-    from genderlens.morphology.annotators.ready import ReadyAnnotator
+    from genderlens.morphology.annotators.ready import ReadyAnnotator, RespelledAnnotator
     from genderlens.morphology.annotators.stanza_annotator import StanzaAnnotator, uses_gpu
     from genderlens.morphology.shards import shard_paths
     from genderlens.morphology.tagger.model import Tagger
@@ -143,6 +147,8 @@ def annotate(context: Context) -> Outcome:
         processes, size = 1 if on_gpu else processes, size // 4  # less to lose to a kill
     else:
         build = partial(Tagger.load, context.input("tagger"))
+    if spelling.dotless_i:  # the later stages lower-case the shards' words without knowing the language
+        build = partial(RespelledAnnotator.build, build, spelling.for_tokens())
     text, kept = context.input("text"), context.checkpoints
     totals, dropped = annotate_corpus(
         text, kept, build, processes=processes, shard_bytes=size, progress=context.progress, share=context.share

@@ -27,7 +27,8 @@ def label_nouns(context: Context) -> Outcome:
     from genderlens.morphology.lexicon import build_lexicon
     from genderlens.morphology.shards import count_words, read_shards
 
-    spelling, conventions = Spelling(**context.arguments["spelling"]), NounConventions(**context.arguments["nouns"])
+    spelling = Spelling(**context.arguments["spelling"]).for_tokens()
+    conventions = NounConventions(**context.arguments["nouns"])
     respell, concepts = wordlists.respelling(spelling, conventions), wordlists.read_concepts(context.input("concepts"))
     own = wordlists.read_gendered_words(context.input("nouns"), respell=respell)
     wordlist: dict[str, list[str]] = {word: [] for word in own}
@@ -93,7 +94,7 @@ def find_repair(context: Context) -> Outcome:
     from genderlens.morphology.leaks.repair import read_merges
     from genderlens.morphology.shards import read_shards
 
-    spelling = Spelling(**context.arguments["spelling"])
+    spelling = Spelling(**context.arguments["spelling"]).for_tokens()
     overrides = read_merges(context.input("merges"), respell=lambda word: as_token(spelling.word(word)))
     repair = derive_repair(
         partial(read_shards, context.input("shards")),

@@ -47,8 +47,12 @@ def _experiment(context: Context, function: Callable[..., Json], *roles: str) ->
         lexicon = Lexicon.load(path := context.input("lexicon"))
         given = {role: OwnLexicon(path, {noun.word: noun.gender for noun in getattr(lexicon, role)}) for role in roles}
     else:
-        given = {role: OwnLexicon.read(context.input(role)) for role in roles}
-    nouns = join_nouns(context.input("vectors"), given, tell=say)
+        given = {}
+        for role in roles:
+            with context.decoding(role):
+                given[role] = OwnLexicon.read(context.input(role))
+    with context.decoding("vectors"):
+        nouns = join_nouns(context.input("vectors"), given, tell=say)
     result = function(nouns, *context.params.values(), progress=context.progress)
     # The warnings name the file by its path on this machine.
     warnings = [text.removeprefix(f"{context.input('vectors')}: ") for text in result["warnings"]]

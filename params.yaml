@@ -16,12 +16,16 @@ gender:
   seeds: 1                  # embeddings for each condition and window
   annotator: builtin        # or stanza, or distilled
   full_treebanks: false
+  wordnets: true            # false leaves out the adjective test and the probe on all things
+  ratings: glasgow-norms    # null leaves out the adjective test
   shard_kilobytes: 4000
   synthetic:
     sentences: 25000
     extra_nouns: 240
     preference: 0.0
     leak: 0.0
+    persons: 0
+    meaning: 0.0
     seed: 0
   tagger:
     epochs: 6
@@ -45,6 +49,7 @@ gender:
   lexicon:
     more_than: 50
     unanimity: 0.9
+    confidence: 0.9
     homograph_share: 0.2
   repair:
     min_lemmas: 3
@@ -83,6 +88,15 @@ gender:
     folds: 5
     permutations: 4999
     seed: 0
+  adjectives:
+    scale: gender           # or valence, size, or a column of your own ratings
+    in_english: true
+    min_adjectives: 3
+    margin: 0.25            # as a share of the gap among persons
+    margin_points: null
+  things:
+    min_count: 20
+    frequency_bands: 3
 
 bias:
   corpus: un-debates

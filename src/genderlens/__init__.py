@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from genderlens.errors import InputError, InputWarning
 
 if TYPE_CHECKING:
-    from genderlens.api import BiasResults, Results, bias, dimension, load_results, probe
+    from genderlens.api import BiasResults, Results, adjectives, bias, dimension, load_results, noun, probe
     from genderlens.diachronic.embeddings import DynamicEmbeddings, Trajectory, load_model
 
 # It is imported by name, so that an entry in its table makes no stage stale.
@@ -19,10 +19,12 @@ __all__ = [
     "InputWarning",
     "Results",
     "Trajectory",
+    "adjectives",
     "bias",
     "dimension",
     "load_model",
     "load_results",
+    "noun",
     "probe",
 ]
 

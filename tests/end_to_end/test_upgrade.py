@@ -17,7 +17,7 @@ from genderlens.config.yamlfile import plain, read_yaml
 from genderlens.tracking.store import tracking_uri
 from support.conllu import words_and_tags
 from support.manual import CHECKOUT, examples
-from support.own_files import write_own_files
+from support.own_files import write_own_files, write_wordnets
 from support.study import SMALL, call, computed, mlflow_runs, new_workspace, result_runs, summary
 
 SIZES = {"gender.conditions": ["forms"], "gender.verdict.cross_validation": False, "bias.baselines.methods": []}
@@ -65,6 +65,7 @@ def followed(request, shared_prefect, tmp_path_factory):
         checkouts, root = [release, CHECKOUT], stored.root
         shutil.rmtree(root / "data")  # the examples add the data again, and all that was computed from it stays
         shutil.copytree(stored.before, root, dirs_exist_ok=True)
+        write_wordnets(root)
     commands, programs = examples(*checkouts)
     stages = {stage for command in commands for stage in computed(call(root, *command, env=shared_prefect))}
     for code in programs:

@@ -143,3 +143,72 @@ def test_the_override_table_is_read_as_people_write_it(write):
 def test_a_bad_override_names_its_line(write, rows, message):
     with pytest.raises(InputError, match=rf"es\.tsv, {message}"):
         read_merges(write("es.tsv", f"word\ttoken\n{rows}"))
+
+
+def alone(*words, times=10):
+    """Each word, given as `form/lemma/tag`, in sentences of its own."""
+    return [Sentence([Word(*each.split("/"))]) for each in words] * times
+
+
+def test_a_verb_that_is_spelled_as_a_merged_form_stays_a_word_of_its_own():
+    corpus = [*phrases("ADJ", "bonito", "bonita/bonito"), *alone("gebonit/bonita/VERB", times=50)]
+    assert {sentence[-1] for sentence in repaired(corpus)[2]} == {"bonito", "bonita"}
+    assert {sentence[-1] for sentence in repaired(corpus)[2][:40]} == {"bonito"}
+
+
+def test_a_few_guesses_of_the_tagger_do_not_merge_a_word_into_a_known_one():
+    corpus = [*phrases("ADJ", "sedo/el", "seda/el", 1), *alone("seda/seda/NOUN", times=30)]
+    assert "el" not in {sentence[-1] for sentence in repaired(corpus)[2]}
+
+
+def test_one_slip_in_the_treebank_ties_no_words_together():
+    treebank = [*TREEBANK, Sentence([word("negra", "el", "DET", "f")])]
+    assert {sentence[-1] for sentence in repaired(TREEBANK[:160], treebank=treebank)[2]} >= {"negro", "el"}
+
+
+def test_a_stray_lemma_of_a_known_paradigm_seeks_no_partner():
+    treebank = [*phrases(PERSONAL, "esso", "essa/esso"), *phrases(PERSONAL, "stesso", "essa", 2)]
+    assert len({sentence[-1] for sentence in repaired(treebank, treebank=treebank)[2]}) == 2
+
+
+def test_an_auxiliary_that_is_spelled_as_an_article_keeps_its_lemma():
+    corpus = [*phrases("DET", "el", "la/el"), *alone("la/haber/AUX", times=20)]
+    assert {sentence[-1] for sentence in repaired(corpus, treebank=[*TREEBANK, *corpus])[2]} == {"el", "haber"}
+
+
+def test_words_that_agree_in_their_first_part_are_merged_and_every_merge_has_its_reason():
+    treebank = [*phrases("DET", "der", "die/der"), *phrases("DET|Case=Dat", "dem/der", "der")]
+    corpus = alone("derselbe/derselb/PRON", "dieselbe/dieselb/PRON", "demselbe/demselber/PRON") + alone(
+        "derselbe/derselb/PRON"
+    )
+    merges, shards = [], [Shard.from_sentences(corpus)]
+    derive_repair(lambda: shards, treebank, RepairSettings(), nouns=[], overrides={}, min_count=5, merges=merges)
+    listed = {"lemmas": "demselber dieselb", "forms": "demselbe dieselbe"}
+    assert merges == [{"token": "derselb", "count": 20, "reasons": "first_part", **listed}]
+
+
+def test_a_garbage_lemma_joins_the_word_that_has_the_letter_which_the_language_often_drops():
+    stems = [f"{letter}uns" for letter in "bcdfghjklm"]
+    full = [each for stem in stems for each in phrases("ADJ", f"{stem}ero/{stem}er", f"{stem}era/{stem}er", 3)]
+    short = [each for stem in stems for each in phrases("ADJ", f"{stem}ro/{stem}r", f"{stem}ra/{stem}r", 2)]
+    assert {sentence[-1] for sentence in repaired(full + short)[2]} == {f"{stem}er" for stem in stems}
+    assert len({sentence[-1] for sentence in repaired(full + short[:8])[2]}) == 11
+
+
+def test_a_rare_token_that_stands_by_one_gender_only_is_a_suspect():
+    genders = {f"n{number}": "mf"[number % 2] for number in range(600)}
+    corpus = [
+        Sentence([noun(*each), Word(f"w{at % 50}", f"w{at % 50}", "ADV")])
+        for each in genders.items()
+        for at in range(9)
+    ]
+    corpus += [Sentence([noun(f"n{2 * number}", "m"), Word("odd", "odd", "ADV")]) for number in range(15)]
+    repair, shards, _ = repaired(corpus, nouns=genders)
+    assert [each["token"] for each in audit_leaks(lambda: shards, repair, genders, AuditSettings()).suspects] == ["odd"]
+
+
+def test_a_repair_of_the_first_format_opens(write):
+    content = (
+        '{"format": "genderlens-repair", "version": 1, "tokens": {"a": "b"}, "nouns": [], "modifiers": {}, "kept": []}'
+    )
+    assert Repair.load(write("repair.json", content)) == Repair({"a": "b"}, frozenset(), {}, frozenset())

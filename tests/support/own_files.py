@@ -4,11 +4,13 @@ import gzip
 
 import numpy as np
 
-from genderlens.config.yamlfile import format_yaml
+from genderlens.config.yamlfile import format_yaml, read_yaml
 from genderlens.corpus.conllu import format_conllu
 from genderlens.corpus.settings import SyntheticSettings
 from genderlens.corpus.synthetic import SyntheticLanguage
 from genderlens.morphology.wordlists import read_concepts
+from genderlens.semantics.synthetic import rating_rows, wordnet_rows
+from genderlens.storage import write_table
 from genderlens.studies.registry import open_workspace
 from support.forms import delimited, workbook
 from support.handmade import PAIRS, dated_table
@@ -18,8 +20,7 @@ YEARS = list(range(2000, 2006))
 
 def write_own_files(root, *, sentences=300):
     """A NorthEuraLex that has the generated language as Catalan stands in for the public one."""
-    concepts = read_concepts(open_workspace(root).input_or_default("data/concepts.tsv"))[:60]
-    language = SyntheticLanguage(SyntheticSettings(extra_nouns=80), concepts)
+    language = _language(root)
     genders = [(noun.lemma, noun.gender) for noun in language.nouns]
     vectors = np.random.default_rng(0).normal(size=(len(genders), 6))
     vectors[1::2, 0] += 3
@@ -50,3 +51,22 @@ def write_own_files(root, *, sentences=300):
     for name, content in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    write_wordnets(root)
+
+
+def write_wordnets(root):
+    """The generated language's wordnet also stands in for the English one, so no public wordnet has an address."""
+    language = _language(root)
+    for name in ("wn-data-cat.tab", "english.tab"):
+        write_table(root / name, wordnet_rows(language))
+    write_table(root / "ratings.csv", rating_rows(language))
+    (root / "translations.csv").write_text(f"concept,ca,de\nkey,{language.nouns[0].lemma},der Schlüssel\n", "utf-8")
+    catalogue = read_yaml(path := root / "data/catalogue.yaml")
+    for name, holds, file in (("wiktionary-en", "wordnet", "english.tab"), ("glasgow-norms", "ratings", "ratings.csv")):
+        catalogue["datasets"][name] = {"title": name, "holds": [holds], "path": file}
+    path.write_text(format_yaml(catalogue), "utf-8")
+
+
+def _language(root):
+    concepts = read_concepts(open_workspace(root).input_or_default("data/concepts.tsv"))[:60]
+    return SyntheticLanguage(SyntheticSettings(extra_nouns=80), concepts)

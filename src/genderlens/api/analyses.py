@@ -1,4 +1,4 @@
-"""The commands `bias`, `probe` and `dimension`, on files or on objects in memory."""
+"""The commands `bias`, `probe`, `dimension`, `adjectives` and `noun`, on files or on objects in memory."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -16,8 +16,9 @@ from genderlens.storage import Json
 from genderlens.studies.bias.own_corpus import trace_bias
 from genderlens.studies.gender.own_vectors import run_experiment
 from genderlens.studies.gender.report.sentences import worded_vectors
-from genderlens.studies.registry import current_workspace
+from genderlens.studies.registry import current_workspace, installed_studies
 from genderlens.workspace.inputs import provenance, shown_name
+from genderlens.workspace.layout import Workspace
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -85,6 +86,51 @@ def dimension(
     """Find the gender dimension of word vectors, and place the nouns of a lexicon on it."""
     with stated_encoding(encoding), _as_files(vectors=vectors, evaluation=evaluation) as files:
         return _results("dimension", files, settings or {})
+
+
+def adjectives(
+    corpus: AnyPath | pd.DataFrame,
+    language: str,
+    *,
+    treebanks: AnyPath | Iterable[AnyPath] = (),
+    wordnets: AnyPath | Iterable[AnyPath] = (),
+    ratings: AnyPath | pd.DataFrame | None = None,
+    text_column: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    encoding: str | None = None,
+) -> dict[str, Any]:
+    """Test whether feminine nouns for things attract feminine adjectives, and return what the command's --json prints.
+
+    Args:
+        corpus: Running text or CoNLL-U: a path, a dataset's name such as `eltec-es`, or a frame with the column `text`.
+        treebanks: CoNLL-U to learn the language from. By default, the catalogue's.
+        wordnets: By default the catalogue's, or else the language's wordnet from Wiktionary.
+        ratings: The column `word`, and the one that `gender.adjectives.scale` names. By default, the Glasgow norms.
+    """
+    from genderlens.studies.gender.own_corpus import analyse_adjectives
+
+    with stated_encoding(encoding), _as_files(corpus=corpus, ratings=ratings) as files:
+        return analyse_adjectives(
+            current_workspace(),
+            str(files["corpus"]),
+            language,
+            treebanks=_paths(treebanks),
+            wordnets=_paths(wordnets),
+            ratings=str(files["ratings"]) if "ratings" in files else None,
+            text_column=text_column,
+            changes=settings or {},
+        )
+
+
+def noun(word: str, language: str, *, workspace: AnyPath = ".") -> dict[str, Any]:
+    """Return a noun's label and its source, predictions, adjectives, neighbours and sentences, from a workspace."""
+    from genderlens.studies.gender.noun_lookup import describe_nouns
+
+    return describe_nouns(Workspace.find(Path(workspace).expanduser(), installed_studies()), [word], language)[0]
+
+
+def _paths(given: AnyPath | Iterable[AnyPath]) -> list[Path]:
+    return [Path(path).expanduser() for path in ([given] if isinstance(given, str | PathLike) else given)]
 
 
 def _results(experiment: str, files: Mapping[str, Path], settings: Mapping[str, Any]) -> Results:

@@ -41,6 +41,8 @@ def add_commands(commands: Commands) -> None:
     add("--corpus", type=Path, metavar="PATH", help="running text (default: the treebank's own)")
     add_text_column(language)
     add("--nouns", type=Path, metavar="LEXICON", help="inanimate nouns, with the columns word and gender")
+    about = "in the Open Multilingual Wordnet's format (default: its wordnet from Wiktionary)"
+    add("--wordnet", type=Path, nargs="+", action="extend", default=[], metavar="FILE", help=about)
     add("--name", help="its name in the report (default: that of the code)")
     add("--wordlist-code", metavar="CODE", help="its code in NorthEuraLex (default: ISO 639-3)")
 
@@ -52,7 +54,7 @@ def add_commands(commands: Commands) -> None:
 
     add = (wordlist := add_command(kinds, "wordlist", _wordlist)).add_argument
     add("path", type=Path, metavar="FILE")
-    choices = ["nouns", "pairs", "words", "occupations", "associations"]
+    choices = ["nouns", "translations", "pairs", "words", "occupations", "associations"]
     add("--as", dest="kind", choices=choices, help="default: what its header tells")
     add("--language", metavar="CODE", help="of nouns (default: your only language)")
 
@@ -92,7 +94,7 @@ def _language(arguments: Namespace, workspace: "Workspace") -> None:
 
     given = {key: getattr(arguments, key) for key in ("corpus", "nouns", "name", "wordlist_code", "text_column")}
     with _addition(arguments, workspace, "gender") as addition:
-        add_language(addition, arguments.code, treebanks=arguments.treebank, **given)
+        add_language(addition, arguments.code, treebanks=arguments.treebank, wordnets=arguments.wordnet, **given)
 
 
 def _vectors(arguments: Namespace, workspace: "Workspace") -> None:
@@ -105,18 +107,23 @@ def _vectors(arguments: Namespace, workspace: "Workspace") -> None:
 
 
 def _wordlist(arguments: Namespace, workspace: "Workspace") -> None:
-    """Add nouns, pairs, words to follow, occupations or WEATs."""
+    """Add nouns, translations, pairs, words to follow, occupations or WEATs."""
     from genderlens.morphology.wordlists import LEXICON_COLUMNS
+    from genderlens.semantics.translations import CONCEPT_COLUMNS
     from genderlens.studies.bias.adding import add_word_list, kind_of_list
     from genderlens.studies.gender.adding.nouns import add_nouns
+    from genderlens.studies.gender.adding.wordnets import add_translations, language_columns
     from genderlens.workspace.addition import dataset_name
 
     name = dataset_name(source := arguments.path, arguments.name, default="list")
-    kind = arguments.kind or kind_of_list(source, nouns=LEXICON_COLUMNS)
-    with _addition(arguments, workspace, "gender" if kind == "nouns" else "bias") as addition:
+    translations = (CONCEPT_COLUMNS, list(language_columns(workspace.catalogue())))
+    kind = arguments.kind or kind_of_list(source, nouns=LEXICON_COLUMNS, translations=translations)
+    with _addition(arguments, workspace, "gender" if kind in ("nouns", "translations") else "bias") as addition:
         addition.preview["Kind"] = kind
         if kind == "nouns":
             add_nouns(addition, source, arguments.language)
+        elif kind == "translations":
+            add_translations(addition, source)
         else:
             add_word_list(addition, source, kind=kind, name=name)
 

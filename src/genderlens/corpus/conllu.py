@@ -19,6 +19,7 @@ EMPTY_NODES = "empty nodes"
 """The reason under which `dropped` counts them."""
 
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
+_HEAD = re.compile(r"[1-9][0-9]{0,8}")
 _COMMENT = re.compile(r"#\s*(\w+)\s*=(.+)")
 _MOST_ROWS = 100_000
 _CACHED_WORDS = 1 << 16
@@ -47,6 +48,8 @@ class Sentence:
     comments: list[str] = field(default_factory=list)
     rows: list[str] = field(default_factory=list, compare=False, repr=False)
     """The lines of its words, ranges and empty nodes as they were read, with all ten columns."""
+    amod: dict[int, int] = field(default_factory=dict, compare=False, repr=False)
+    """The place of each adjectival modifier, with that of its head. No other syntax outlives `rows`."""
 
     @property
     def forms(self) -> list[str]:
@@ -139,6 +142,8 @@ def parse_conllu(lines: Iterable[str], file: str | Path, dropped: Counter[str]) 
         elif line[0] == "#":
             sentence.comments.append(line)
         elif len(cells := line.split("\t")) == 10 and cells[0] == str(len(words) + 1):
+            if cells[7].startswith("amod") and _HEAD.fullmatch(cells[6]):
+                sentence.amod[len(words)] = int(cells[6]) - 1
             words.append(_word(cells[1], cells[2], cells[3], cells[5]))
             rows.append(line)
         else:
@@ -150,8 +155,10 @@ def parse_conllu(lines: Iterable[str], file: str | Path, dropped: Counter[str]) 
 
 
 def format_conllu(sentence: Sentence) -> str:
-    """Return the sentence's comments, forms, lemmas and tags as CoNLL-U, with the empty line that ends it."""
+    """Return the sentence's comments, forms, lemmas, tags and `amod` as CoNLL-U, with the empty line that ends it."""
     rows = [f"{at}\t{form}\t{lemma}\t{_columns(tag)}" for at, (form, lemma, tag) in enumerate(sentence.words, 1)]
+    for place, head in sentence.amod.items():
+        rows[place] = "\t".join([*rows[place].split("\t")[:6], str(head + 1), "amod", MISSING, MISSING])
     for form, start, stop in sentence.contractions:
         rows[start] = "\t".join([f"{start + 1}-{stop}", form, *[MISSING] * 8]) + "\n" + rows[start]
     return "\n".join(sentence.comments + rows) + "\n\n"
@@ -203,4 +210,5 @@ def _complete(sentence: Sentence, file: str | Path, number: int) -> Sentence:
         if not start < stop <= len(sentence.words):
             message = f"the sentence ends without words {start + 1}-{stop} of {form!r}. Add them, or mend the range."
             raise InputError(message, file=file, line=number)
+    sentence.amod = {place: head for place, head in sentence.amod.items() if head < len(sentence.words)}
     return sentence

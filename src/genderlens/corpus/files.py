@@ -23,6 +23,12 @@ ABOUT_THE_CORPUS = re.compile(r"(?:readme|licen[cs]e|copying)(?:\..*)?|(?:.*-)?(
 _TAR = (".tar", ".tgz", ".tbz2", ".txz", ".tzst", *(f".tar{suffix}" for suffix in SUFFIXES))
 
 
+def is_included(path: PurePosixPath, include: str) -> bool:
+    """Tell whether the path ends in the glob `include`, and in none of the globs that follow it after ` !`."""
+    wanted, *unwanted = include.split(" !")
+    return path.match(wanted) and not any(map(path.match, filter(None, unwanted)))
+
+
 @dataclass(frozen=True)
 class Member:
     """A member is one open, decompressed file. It can be read only until the next one is asked for."""

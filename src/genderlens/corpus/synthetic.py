@@ -2,7 +2,7 @@
 
 Articles and adjectives agree with their noun. Nouns, adjectives and verbs fall into topics, each with as
 many nouns of one gender as of the other. So the forms of a noun's contexts give its gender away, and their lemmas say
-nothing of it unless a preference or a leak is planted.
+nothing of it unless a preference or a leak is planted, or gender is made to follow the topic.
 """
 
 import math
@@ -18,6 +18,7 @@ _TOPICS = 10
 _WORDS_PER_TOPIC = 8
 _ON_TOPIC = 0.8
 _PLURAL = 0.25
+_PERSONS_PREFERENCE = 0.5
 _ARTICLES = ("k", "zan")
 _GENDERS = ("Masc", "Fem")
 _PREPOSITION = Word("pe", "pe", "ADP")
@@ -27,6 +28,7 @@ class Noun(NamedTuple):
     lemma: str
     gender: str
     topic: int
+    is_person: bool = False
 
 
 class SyntheticLanguage:
@@ -46,11 +48,20 @@ class SyntheticLanguage:
         """The feminine lemmas that should not be, each with its paradigm's true one."""
         self.nouns = []
         # Dealt in turn, not drawn: in a random lexicon some topics would lean to one gender by chance.
-        for number in range(len(concepts) + settings.extra_nouns):
+        things = len(concepts) + settings.extra_nouns
+        for number in range(things + settings.persons):
             pair, side = divmod(number, 2)
             ending = "e" if generator.random() < 0.3 else "oa"[side]
-            self.nouns.append(Noun(stems.pop() + ending, _GENDERS[side], pair % _TOPICS))
+            topic = pair % _TOPICS
+            if settings.meaning and generator.random() < settings.meaning:
+                topic += side - topic % 2
+            self.nouns.append(Noun(stems.pop() + ending, _GENDERS[side], topic, is_person=number >= things))
         self.wordlist = {concept: noun.lemma for concept, noun in zip(concepts, self.nouns, strict=False)}
+
+    def adjectives(self) -> Iterator[tuple[str, int, int]]:
+        """Yield each adjective's lemma, its topic, and 0 or 1 as masculine or feminine nouns can prefer it."""
+        for topic, stems in enumerate(self._adjectives):
+            yield from ((f"{stem}u", topic, place % 2) for place, stem in enumerate(stems))
 
     def sentences(self, count: int) -> Iterator[Sentence]:
         """Yield new sentences with their true annotation."""
@@ -81,7 +92,7 @@ class SyntheticLanguage:
         words = [article, Word(noun.lemma + plural, noun.lemma, f"NOUN|{features}")]
         if self._random.random() < 0.8:
             adjectives = self._adjectives[self._topic(noun)]
-            if self._random.random() < self._preference:
+            if self._random.random() < (_PERSONS_PREFERENCE if noun.is_person else self._preference):
                 adjectives = adjectives[side::2]
             words.append(agreeing(self._random.choice(adjectives), "ADJ"))
         return words, number

@@ -17,8 +17,9 @@ from genderlens.morphology.spelling import NounConventions, Spelling
 from genderlens.settings import Choices, Settings, Slug
 
 Content = Literal[
-    "text", "annotated", "treebank", "wordlist", "dated", "occupations", "associations", "vectors", "lexicon"
-]
+    "text", "annotated", "treebank", "wordlist", "wordnet", "ratings",
+    "dated", "occupations", "associations", "vectors", "lexicon",
+]  # fmt: skip
 
 HOW_TO_EXTEND = "add yours with `genderlens add`, or in data/catalogue.yaml"
 _HUGE_MEGABYTES = 200
@@ -49,7 +50,7 @@ class Dataset(Settings):
     licence: str = "not stated"
     credit: str = ""
     include: str = Field(default="*", pattern=r"[^./]")
-    """In a folder or archive, a glob for the end of the paths to read."""
+    """In a folder or archive, a glob for the end of the paths to read. Any to leave out follow, each after ` !`."""
     encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
     """Of its files that are not UTF-8. Without one, it is guessed."""
     text_column: str | None = None
@@ -107,6 +108,8 @@ class Language(Settings):
     wordlist: Slug | None = None
     """Without one, the evaluation nouns are those of data/nouns/."""
     wordlist_code: str | None = None
+    wordnets: list[Slug] = []
+    """Without one, the language has neither the adjective test nor the probe on all things."""
     stanza_code: str | None = Field(default=None, pattern=r"^[A-Za-z][A-Za-z0-9_-]*$")
     spelling: Spelling = Spelling()
     nouns: NounConventions = NounConventions()
@@ -155,6 +158,8 @@ class Catalogue(Settings):
             for part in ("train", "test", "full_train", "full_test", "gold"):
                 for name in getattr(language, part):
                     yield from self.unsuitable(f"languages.{code}.{part}", name, "treebank")
+            for name in language.wordnets:
+                yield from self.unsuitable(f"languages.{code}.wordnets", name, "wordnet")
 
     def unsuitable(self, key: str, name: str, content: Content) -> Iterator[tuple[str, str]]:
         """Yield the setting `key` and what is wrong with it, unless the dataset `name` holds `content`."""

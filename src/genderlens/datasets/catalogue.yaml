@@ -20,6 +20,30 @@ datasets:
       filename: northeuralex-0.9-forms.tsv
       checksum: git-blob:47a1865fef70771a0cbeeaec7ef278e7d800b741
 
+  wiktionary-en:
+    title: English wordnet from Wiktionary
+    holds: [wordnet]
+    licence: CC BY-SA
+    credit: The contributors of Wiktionary, in the Open Multilingual Wordnet (Bond & Foster 2013)
+    mirror:
+      path: wordnet/wn-wikt-eng.tab.xz
+      checksum: content:4a7161310febe8c2d2906c2def5b8a6c756d64fc6b946ae7cbe60278e9b27d85
+    download:
+      url: https://raw.githubusercontent.com/omwn/omw-data/f75be19ec590da12a7a5665e361690b5badb7a25/wns/wikt/wn-wikt-eng.tab
+      checksum: sha256:4a7161310febe8c2d2906c2def5b8a6c756d64fc6b946ae7cbe60278e9b27d85
+
+  glasgow-norms:
+    title: Glasgow Norms
+    holds: [ratings]
+    licence: not stated by this copy
+    credit: Scott, Keitel, Becirspahic, Yao & Sereno 2019
+    mirror:
+      path: norms/GlasgowNorms.csv.xz
+      checksum: content:c8808b4c16d3b091ab882269e7dfb1fc1bd69e2ae1eff5a5f04eed97b1dd90b6
+    download:
+      url: https://raw.githubusercontent.com/mllewis/IATLANG/451e273ec9adaf3ca6755108793f358958559c6c/data/study1a/raw/GlasgowNorms.csv
+      checksum: sha256:c8808b4c16d3b091ab882269e7dfb1fc1bd69e2ae1eff5a5f04eed97b1dd90b6
+
   un-debates:
     title: UN General Debates
     holds: [dated]

@@ -5,7 +5,7 @@ import json
 import re
 from pathlib import Path
 
-from genderlens.corpus.files import is_collection, members
+from genderlens.corpus.files import is_collection, is_included, members
 from genderlens.errors import InputError
 
 SUMS = "SHA256SUMS"
@@ -32,7 +32,7 @@ def checksum(path: Path, algorithm: str, *, include: str = "*") -> str:
         return f"{algorithm}:{_digest(path, algorithm)}"
     sums = []
     for member in members(path):
-        if member.path.match(include) or not is_collection(path):
+        if is_included(member.path, include) or not is_collection(path):
             digest = hashlib.sha256()
             for chunk in member.chunks():
                 digest.update(chunk)

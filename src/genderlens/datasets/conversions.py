@@ -13,7 +13,7 @@ from xml.etree.ElementTree import Element
 from defusedxml import ElementTree
 
 from genderlens.corpus.decoding import stated_encoding
-from genderlens.corpus.files import Member, is_collection, members
+from genderlens.corpus.files import Member, is_collection, is_included, members
 from genderlens.datasets.sources import Conversion, Layout
 from genderlens.errors import InputError
 from genderlens.storage import atomic
@@ -30,7 +30,7 @@ def convert(published: Path, conversion: Conversion, folder: Path, *, include: s
     files = (
         member
         for member in members(published)
-        if (member.path.match(include) or not is_collection(published))
+        if (is_included(member.path, include) or not is_collection(published))
         and not any(f"/{member.path}".endswith(f"/{end}") for end in conversion.without)
     )
     if conversion.layout == "marked-train":

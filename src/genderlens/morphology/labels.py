@@ -1,4 +1,4 @@
-"""Decides a noun's gender from an override table, treebanks and the tagged corpus."""
+"""Decides a noun's gender from an override table, treebanks, and then the tagged corpus."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
@@ -8,6 +8,8 @@ from genderlens.corpus.conllu import Word
 from genderlens.morphology.conditions import as_token, count_forms
 from genderlens.morphology.gender import FEMININE, MASCULINE, NEUTER, is_noun, is_plural, noun_gender
 from genderlens.morphology.spelling import NounConventions
+
+NO_NOUN = "no noun"
 
 _MIN_TAGGER_VOTES = 5
 _MIN_VOTES_IN_A_NUMBER = 3
@@ -49,6 +51,10 @@ class Usage:
         """Return the share of the tokens spelled as the lemma that are not this noun."""
         return 1 - self._spelled_as_noun[lemma] / self._spelled[lemma] if self._spelled[lemma] else 0
 
+    def is_only_other_word(self, lemma: str) -> bool:
+        """Tell whether the spelling occurs, and never as a form of any noun."""
+        return lemma in self._spelled and lemma not in self._spelled_as_noun
+
     def is_plural(self, lemma: str, *, unanimity: float) -> bool:
         """Tell whether the noun is nearly always plural, and mostly so even when it is spelled as its lemma."""
         return (
@@ -64,23 +70,37 @@ class Labeller:
     overrides: Mapping[str, str]
     conventions: NounConventions
     unanimity: float
+    agreed: Mapping[str, str | None] | None = None
+    """The gender that the whole corpus's agreement shows, or None where it is in doubt. It replaces the tagger's."""
 
     def for_evaluation(self, word: str) -> Label:
         """Label an evaluation noun. The tagger comes last: it guesses gender from the very contexts under test."""
-        if word in self.overrides:
-            return self.overrides[word], "override"
-        if gender := self.gold.gender(word, unanimity=self.unanimity):
-            return self._checked(word, gender), "treebank"
+        if label := self._by_evidence(word):
+            return label
         gender = self.tagged.gender(word, unanimity=self.unanimity, votes=_MIN_TAGGER_VOTES)
         return self._checked(word, gender), "tagger"
 
     def for_training(self, word: str) -> Label:
-        """Label by the tagger's majority, as in the paper, unless the noun is overridden or known to be neuter."""
+        """Label a training noun in the same way, but that the tagger's plain majority will do, as in the paper."""
+        return self._by_evidence(word) or (self._checked(word, self.tagged.gender(word)), "tagger")
+
+    def in_treebank(self, word: str) -> str | None:
+        """Return the gender that the treebanks prove, or `NO_NOUN` if they have the spelling only as other words."""
+        if not self.gold.as_noun[word]:
+            return NO_NOUN if self.gold.is_only_other_word(word) else None
+        return self._checked(word, self.gold.gender(word, unanimity=self.unanimity))
+
+    def _by_evidence(self, word: str) -> Label | None:
         if word in self.overrides:
             return self.overrides[word], "override"
-        if self.gold.gender(word) == NEUTER:
-            return NEUTER, "treebank"
-        return self._checked(word, self.tagged.gender(word)), "tagger"
+        gender = self.in_treebank(word)
+        # Where neuters alternate, a treebank that lacks the plural cannot tell them from masculines.
+        lacks_proof = self.conventions.alternating_neuters and not self.gold.gender(word, plural=gender != FEMININE)
+        if gender not in (None, NO_NOUN) and not (lacks_proof and self.agreed is not None):
+            # One token may be a slip of the annotation. If the corpus is sure of another gender, neither is used.
+            disputed = self.gold.as_noun[word] == 1 and (self.agreed or {}).get(word) not in (gender, None, NO_NOUN)
+            return None if disputed else gender, "treebank"
+        return None if self.agreed is None else (self.agreed.get(word), "agreement")
 
     def lacks_singular(self, word: str) -> bool:
         """Tell whether the noun's gender is arbitrary, for want of a singular to agree with."""

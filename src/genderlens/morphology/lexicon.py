@@ -9,7 +9,7 @@ from typing import Self
 from genderlens.corpus.conllu import Word
 from genderlens.morphology.conditions import condition_token, count_by
 from genderlens.morphology.gender import FEMININE, MASCULINE, NEUTER
-from genderlens.morphology.labels import Labeller, Usage
+from genderlens.morphology.labels import NO_NOUN, Labeller, Usage
 from genderlens.morphology.settings import CONDITIONS, LexiconSettings
 from genderlens.morphology.spelling import NounConventions
 from genderlens.storage import Format
@@ -24,7 +24,7 @@ class Noun:
     gender: str
     """`m` or `f`."""
     source: str
-    """Where the gender comes from: `override`, `treebank` or `tagger`."""
+    """Where the gender comes from: `override`, `treebank`, `agreement` or `tagger`."""
     count: int
     homograph: bool
     """Whether its spelling is often another word, so that its vector mixes the two."""
@@ -59,14 +59,17 @@ def build_lexicon(
     overrides: Mapping[str, str],
     min_count: int,
     conventions: NounConventions = _NO_CONVENTIONS,
+    agreed: Mapping[str, str | None] | None = None,
+    relatives: Mapping[str, str] | None = None,
 ) -> Lexicon:
     """Build both sets from the counts of the tagged `corpus`.
 
     Only nouns seen `min_count` times in all four conditions are kept, so that each condition is scored on
-    the same ones. No entry of `wordlist` is a training noun in any spelling, even one that cannot be evaluated.
+    the same ones. No entry of `wordlist` is a training noun in any spelling, even one that cannot be evaluated, and
+    nor are its variants and compounds. `agreed` and `relatives` are those of the corpus's inventory.
     """
     tagged = Usage(corpus)
-    labeller = Labeller(tagged, Usage(treebank), overrides, conventions, unanimity=settings.unanimity)
+    labeller = Labeller(tagged, Usage(treebank), overrides, conventions, unanimity=settings.unanimity, agreed=agreed)
     embedded = _embedded_everywhere(corpus, min_count)
 
     def noun(word: str, gender: str, source: str) -> Noun:
@@ -85,17 +88,19 @@ def build_lexicon(
             neuters.append(word)
         elif word not in embedded:
             left_out[word] = "too rare"
-        elif gender is None:
+        elif gender in (None, NO_NOUN):
             left_out[word] = "gender uncertain"
-        elif gender not in (MASCULINE, FEMININE):
+        elif gender is None or gender not in (MASCULINE, FEMININE):
             left_out[word] = "neuter or excluded"
         else:
             evaluation.append(noun(word, gender, source))
 
     training = []
-    listed = set(map(conventions.skeleton, wordlist))
+    heads = relatives or {}
+    listed = {key for word in wordlist for key in (conventions.skeleton(word), heads.get(word, word))}
     for word, count in sorted(tagged.as_noun.items()):
-        if count > settings.more_than and word in embedded and conventions.skeleton(word) not in listed:
+        is_listed = conventions.skeleton(word) in listed or heads.get(word) in listed
+        if count > settings.more_than and word in embedded and not is_listed:
             gender, source = labeller.for_training(word)
             if gender is not None and gender in (MASCULINE, FEMININE) and not labeller.lacks_singular(word):
                 training.append(noun(word, gender, source))

@@ -24,5 +24,7 @@ class LexiconSettings(Settings):
     """A training noun is seen more often than this."""
     unanimity: float = Field(default=0.9, gt=0.5, le=1)
     """The share of tokens that must agree for a treebank or the tagger to label an evaluation noun."""
+    confidence: float = Field(default=0.9, gt=0.5, lt=1)
+    """How sure the corpus's agreement must be of a gender, to label a noun that no treebank has."""
     homograph_share: float = Field(default=0.2, gt=0, le=1)
     """A noun is flagged when this share of its spelling's tokens are other words."""

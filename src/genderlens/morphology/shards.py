@@ -67,6 +67,15 @@ class Shard:
             yield Sentence(words[first:last], own)
 
 
+def neighbours(shard: Shard, reach: int = 1) -> Iterator[tuple[Array, Array]]:
+    """For each distance and side, yield the places of words and those of their neighbours there."""
+    sentence = np.searchsorted(shard.starts, np.arange(len(shard.codes)), side="right")
+    for distance in range(1, reach + 1):
+        left = np.flatnonzero(sentence[distance:] == sentence[:-distance])
+        yield left, left + distance
+        yield left + distance, left
+
+
 def shard_path(folder: Path, number: int) -> Path:
     """Name a shard's file so that the folder's shards sort by number."""
     return folder / f"{number:05}.parquet"

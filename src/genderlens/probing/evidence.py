@@ -60,7 +60,7 @@ def sweep_evidence(
     scored = np.arange(len(labels)) >= len(training[1])
     by_seed = [resampling.observed_score(pool, feminine, dev) for pool in pools]
     error = resampling.bootstrap_error(pools, feminine, dev, generator)
-    return _evidence(by_seed, np.concatenate(null), np.array(chosen), error, (vectors, labels), scored, settings)
+    return gather_evidence(by_seed, np.concatenate(null), np.array(chosen), error, (vectors, labels), scored, settings)
 
 
 def accuracy_interval(predictions: Array, feminine: Array, dev: Array, settings: VerdictSettings) -> list[float]:
@@ -85,10 +85,12 @@ def cross_validated_evidence(vectors: Sequence[Array], feminine: Array, settings
     answers = np.concatenate([validation.predict(feminine[None]) for validation in validations])
     by_seed, null = resampling.scores(answers, feminine), np.concatenate(blocks)
     error = float(null.std() * 2 * np.sqrt(by_seed.mean() * (1 - by_seed.mean())))
-    return _evidence(by_seed.tolist(), null, answers, error, (vectors[0], feminine), np.ones_like(feminine), settings)
+    return gather_evidence(
+        by_seed.tolist(), null, answers, error, (vectors[0], feminine), np.ones_like(feminine), settings
+    )
 
 
-def _evidence(
+def gather_evidence(
     by_seed: list[float],
     null: Array,
     answers: Array,
@@ -97,7 +99,7 @@ def _evidence(
     scored: Array,
     settings: VerdictSettings,
 ) -> Evidence:
-    """`answers` is (models, scored nouns), from the models that were chosen."""
+    """Add the interval and the positive control. `answers` is (models, scored nouns), from the chosen models."""
     feminine = nouns[1][scored]
     score, size = float(np.mean(by_seed)), resampling.balanced_size(feminine)
     if len(by_seed) > 1:

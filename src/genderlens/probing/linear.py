@@ -32,8 +32,10 @@ class LinearProbe:
 class CrossValidation:
     """Each noun is classified by a linear probe that was fitted without its fold."""
 
-    def __init__(self, vectors: Array, generator: np.random.Generator) -> None:
-        folds = generator.permutation(len(vectors)) % _FOLDS
+    def __init__(self, vectors: Array, generator: np.random.Generator, *, groups: Array | None = None) -> None:
+        """Nouns with the same number in `groups` share a fold."""
+        groups = np.arange(len(vectors)) if groups is None else groups
+        folds = generator.permutation(groups.max() + 1)[groups] % _FOLDS
         self._held_out = [folds == fold for fold in np.unique(folds)]
         self._probes = [LinearProbe(vectors[~rows], vectors[rows]) for rows in self._held_out]
 

@@ -26,7 +26,7 @@ class Fallback:
         self._params = params = file.validated()
         self._samples = {name: study.sample for name, study in workspace.studies.items() if study.sample}
         running = {name: sample for name, sample in self._samples.items() if allowed and name in params.studies}
-        self._lists = {key: name for each in running.values() for key in each.optional if (name := params.at(key))}
+        self._lists = {key: self._spared_by(key) for each in running.values() for key in each.optional}
         quick, defaults = workspace.profile("quick"), workspace.defaults
         self._needs = {
             name: self._datasets_of(name, params.at(name))
@@ -43,7 +43,9 @@ class Fallback:
 
         `missing` has what to say of each dataset.
         """
-        falling = [study for study, needs in self._needs.items() if (needs - set(self._lists.values())) & set(missing)]
+        falling = [
+            study for study, needs in self._needs.items() if needs.difference(*self._lists.values()) & set(missing)
+        ]
         covered = self._optional_lists().union(*(self._needs[study] for study in falling))
         if others := [name for name in missing if name not in covered]:
             self._go_on_or_refuse(others, missing)
@@ -52,8 +54,14 @@ class Fallback:
             stand_in = self._samples[study].stand_in
             say(f"The {study} study runs on {stand_in} instead. The next run tries its own data again.")
             self._stand_in(study)
-        lists = [key for key in self._lists if self._file.get(key) in missing]
-        if untold := [self._file.get(key) for key in lists if key.partition(".")[0] not in falling]:
+        lists, untold, needed = [], set[str](), set(missing)
+        for key, names in self._lists.items():
+            is_told = key.partition(".")[0] in falling
+            if names & needed and (is_told or key not in self._overrides):
+                lists.append(key)
+                untold |= set() if is_told else names
+                needed -= names
+        if untold:
             say(f"Word lists are out of reach:{_listing(missing, untold)}")
             say("Running without their measures. The next run tries them again.")
         self._file.update(dict.fromkeys(lists))
@@ -69,7 +77,14 @@ class Fallback:
         return set(graph.datasets)
 
     def _optional_lists(self) -> set[str]:
-        return {name for key, name in self._lists.items() if key not in self._overrides}
+        asked = (names for key, names in self._lists.items() if key in self._overrides)
+        return set[str]().union(*self._lists.values()).difference(*asked)
+
+    def _spared_by(self, key: str) -> set[str]:
+        """Return the datasets that are not needed if the key is null."""
+        study, _, name = key.partition(".")
+        settings = self._params.at(study)
+        return self._datasets_of(study, settings) - self._datasets_of(study, settings.model_copy(update={name: None}))
 
     def _go_on_or_refuse(self, lacking: list[str], missing: Mapping[str, str]) -> None:
         """Let a run go on if only some of a study's parts lack their data, so that the others are computed."""

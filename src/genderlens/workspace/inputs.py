@@ -2,12 +2,15 @@
 
 import hashlib
 import json
+import os
 import re
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from genderlens.console import progress_bar
+from genderlens.console import progress_bar, say
 from genderlens.corpus.archives import folder_entries
 from genderlens.corpus.dated.sotu import export_sotu
 from genderlens.corpus.text import printable
@@ -68,6 +71,23 @@ class Inputs:
                 return found[0], suitable[found[0]]
         names = ", ".join(suitable)
         raise InputError(f"no such file or folder. Check the path, or name one of {names}.", file=argument)
+
+
+@contextmanager
+def cache_folder(workspace: Workspace, *, keep: bool) -> Iterator[tuple[Path, Path]]:
+    """Yield a folder that lasts if `keep`, which is the workspace's or the user's, and one for this call alone."""
+    with TemporaryDirectory(prefix="genderlens-") as scratch:
+        folder = Path(scratch)
+        if keep:
+            home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+            wanted = workspace.state if workspace.exists else home / "genderlens"
+            try:
+                wanted.mkdir(mode=0o700, parents=True, exist_ok=True)
+                TemporaryDirectory(dir=wanted).cleanup()
+                folder = wanted
+            except OSError as error:
+                say(f"Warning: {wanted} cannot be written to ({error.strerror}), so nothing of this call will be kept.")
+        yield folder, Path(scratch)
 
 
 def provenance(files: Iterable[Path], *code: Entry, known: Mapping[str, str] | None = None) -> Json:

@@ -36,7 +36,7 @@ class Sample(NamedTuple):
     stand_in: str
     """What messages call the data that stands in."""
     optional: Sequence[str] = ()
-    """Further keys, each of which names a dataset that the study can do without."""
+    """Further keys, each of which can be null so that the study does without some datasets, the least loss first."""
 
 
 @dataclass(frozen=True)

@@ -76,4 +76,4 @@ def _entries(document: Iterable[str | Sentence], lacking: list[str]) -> Iterator
             lacking.remove("lemmas")
         if "tags" in lacking and any(part_of_speech(word.tag) != MISSING for word in part.words):
             lacking.remove("tags")
-        yield format_conllu(Sentence(part.words, part.contractions)), len(part.words)
+        yield format_conllu(Sentence(part.words, part.contractions, amod=part.amod)), len(part.words)

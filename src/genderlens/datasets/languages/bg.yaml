@@ -8,6 +8,7 @@ languages:
     full_train: [ud-bg-btb-train, ud-bg-btb-dev]
     wordlist: northeuralex
     wordlist_code: bul
+    wordnets: [wordnet-bg, wiktionary-bg]
     spelling:
       # The treebank writes the pronoun ѝ as й. Other accents mark stress.
       letters: {ѝ: й, Ѝ: Й, ѐ: е, Ѐ: Е}
@@ -78,3 +79,27 @@ datasets:
     download:
       url: https://raw.githubusercontent.com/UniversalDependencies/UD_Bulgarian-BTB/b5cd6324b2015dbf3cd328ddebefc54dceddd202/bg_btb-ud-train.conllu
       checksum: git-blob:7cd7799e2bc73b0541d8bbae30d778064247c4d2
+
+  wordnet-bg:
+    title: BulTreeBank Wordnet
+    holds: [wordnet]
+    licence: CC BY 3.0
+    credit: Its makers, in the Open Multilingual Wordnet (Bond & Foster 2013)
+    mirror:
+      path: wordnet/wn-data-bul.tab.xz
+      checksum: content:ccc1d3de2fd33eaf3dde6e7ba9b042052ce2a3ba7660fe6de56eb7874ce561a2
+    download:
+      url: https://raw.githubusercontent.com/omwn/omw-data/f75be19ec590da12a7a5665e361690b5badb7a25/wns/bul/wn-data-bul.tab
+      checksum: sha256:ccc1d3de2fd33eaf3dde6e7ba9b042052ce2a3ba7660fe6de56eb7874ce561a2
+
+  wiktionary-bg:
+    title: Bulgarian wordnet from Wiktionary
+    holds: [wordnet]
+    licence: CC BY-SA
+    credit: The contributors of Wiktionary, in the Open Multilingual Wordnet (Bond & Foster 2013)
+    mirror:
+      path: wordnet/wn-wikt-bul.tab.xz
+      checksum: content:c367f9b7c8f40132c6e04e87090b7a427c73c0918e568d25136c05248fed29d8
+    download:
+      url: https://raw.githubusercontent.com/omwn/omw-data/f75be19ec590da12a7a5665e361690b5badb7a25/wns/wikt/wn-wikt-bul.tab
+      checksum: sha256:c367f9b7c8f40132c6e04e87090b7a427c73c0918e568d25136c05248fed29d8

@@ -8,6 +8,7 @@ languages:
     full_train: [ud-es-ancora-train, ud-es-ancora-dev]
     wordlist: northeuralex
     wordlist_code: spa
+    wordnets: [wordnet-es, wiktionary-es]
 
 datasets:
   eltec-es:
@@ -70,3 +71,27 @@ datasets:
     download:
       url: https://raw.githubusercontent.com/UniversalDependencies/UD_Spanish-AnCora/642d3bc39e95aa2bec6bd799e53a604f46cc77be/es_ancora-ud-train.conllu
       checksum: git-blob:975eb92833bbcfbb638b3e6577e40e347e83e7b7
+
+  wordnet-es:
+    title: Multilingual Central Repository, Spanish
+    holds: [wordnet]
+    licence: CC BY 3.0
+    credit: Its makers, in the Open Multilingual Wordnet (Bond & Foster 2013)
+    mirror:
+      path: wordnet/wn-data-spa.tab.xz
+      checksum: content:0ce521309a14ae84221c823188ff3f821a54ea3f4efd82e63bb373622670f9ec
+    download:
+      url: https://raw.githubusercontent.com/omwn/omw-data/291d2c211b767ff10c17a7eea22d521577001ff6/wns/mcr/wn-data-spa.tab
+      checksum: sha256:0ce521309a14ae84221c823188ff3f821a54ea3f4efd82e63bb373622670f9ec
+
+  wiktionary-es:
+    title: Spanish wordnet from Wiktionary
+    holds: [wordnet]
+    licence: CC BY-SA
+    credit: The contributors of Wiktionary, in the Open Multilingual Wordnet (Bond & Foster 2013)
+    mirror:
+      path: wordnet/wn-wikt-spa.tab.xz
+      checksum: content:d8c26d7c7f2e1666af5db8b04d7400e53d04b3fae42462d325b6c128a51ec8c4
+    download:
+      url: https://raw.githubusercontent.com/omwn/omw-data/f75be19ec590da12a7a5665e361690b5badb7a25/wns/wikt/wn-wikt-spa.tab
+      checksum: sha256:d8c26d7c7f2e1666af5db8b04d7400e53d04b3fae42462d325b6c128a51ec8c4

@@ -10,6 +10,7 @@ languages:
     gold: [ud-fr-gsd-dev, ud-fr-partut-train]
     wordlist: northeuralex
     wordlist_code: fra
+    wordnets: [wordnet-fr, wiktionary-fr]
     spelling:
       # The treebank's forms have no ligatures, while its lemmas, the novels and the word list do.
       letters: {œ: oe, Œ: Oe, æ: ae, Æ: Ae}
@@ -126,3 +127,27 @@ datasets:
     download:
       url: https://raw.githubusercontent.com/UniversalDependencies/UD_French-GSD/830e2782304af08b3cc1c9250475343e04274d81/fr_gsd-ud-test.conllu
       checksum: sha256:5d1743c7a9ce2908943d4a430ed9a77755e2a8d7e32d42ee0f1d6a0b528f0be8
+
+  wordnet-fr:
+    title: WOLF, the free French wordnet
+    holds: [wordnet]
+    licence: CeCILL-C
+    credit: Its makers, in the Open Multilingual Wordnet (Bond & Foster 2013)
+    mirror:
+      path: wordnet/wn-data-fra.tab.xz
+      checksum: content:6effab15723bbb482f2922d42eb1db37c8586984ce7735ebfe0a096000b69f86
+    download:
+      url: https://raw.githubusercontent.com/omwn/omw-data/f75be19ec590da12a7a5665e361690b5badb7a25/wns/fra/wn-data-fra.tab
+      checksum: sha256:6effab15723bbb482f2922d42eb1db37c8586984ce7735ebfe0a096000b69f86
+
+  wiktionary-fr:
+    title: French wordnet from Wiktionary
+    holds: [wordnet]
+    licence: CC BY-SA
+    credit: The contributors of Wiktionary, in the Open Multilingual Wordnet (Bond & Foster 2013)
+    mirror:
+      path: wordnet/wn-wikt-fra.tab.xz
+      checksum: content:c49931c4a84c56ecf974ff68a6b245b373176b8517acc5bdb58db8eceb4debd0
+    download:
+      url: https://raw.githubusercontent.com/omwn/omw-data/f75be19ec590da12a7a5665e361690b5badb7a25/wns/wikt/wn-wikt-fra.tab
+      checksum: sha256:c49931c4a84c56ecf974ff68a6b245b373176b8517acc5bdb58db8eceb4debd0

@@ -9,6 +9,7 @@ languages:
     gold: [ud-he-iahltwiki-dev, ud-he-iahltwiki-test]
     wordlist: northeuralex
     wordlist_code: heb
+    wordnets: [wordnet-he, wiktionary-he]
     spelling:
       # As the treebank writes them: no niqqud, a hyphen for maqaf, " for gershayim, and no geresh.
       letters: {
@@ -220,3 +221,27 @@ datasets:
     download:
       url: https://raw.githubusercontent.com/UniversalDependencies/UD_Hebrew-HTB/a6d496c877d0d07d97bcfdb2de11d245ef94256a/he_htb-ud-train.conllu
       checksum: git-blob:6dabc52652fff26291c637f97dcd93c6ebeadd81
+
+  wordnet-he:
+    title: Hebrew Wordnet
+    holds: [wordnet]
+    licence: the WordNet licence
+    credit: Its makers, in the Open Multilingual Wordnet (Bond & Foster 2013)
+    mirror:
+      path: wordnet/wn-data-heb.tab.xz
+      checksum: content:d59c3d9db64802628b12866bde337b67a9c0689fadf570f6145aaeec1cd3e8dc
+    download:
+      url: https://raw.githubusercontent.com/omwn/omw-data/f75be19ec590da12a7a5665e361690b5badb7a25/wns/heb/wn-data-heb.tab
+      checksum: sha256:d59c3d9db64802628b12866bde337b67a9c0689fadf570f6145aaeec1cd3e8dc
+
+  wiktionary-he:
+    title: Hebrew wordnet from Wiktionary
+    holds: [wordnet]
+    licence: CC BY-SA
+    credit: The contributors of Wiktionary, in the Open Multilingual Wordnet (Bond & Foster 2013)
+    mirror:
+      path: wordnet/wn-wikt-heb.tab.xz
+      checksum: content:851847fbe3cce02e81e0f0ea048e8e8df5db5ff6fb542b9ffc285da7fd3b8b91
+    download:
+      url: https://raw.githubusercontent.com/omwn/omw-data/f75be19ec590da12a7a5665e361690b5badb7a25/wns/wikt/wn-wikt-heb.tab
+      checksum: sha256:851847fbe3cce02e81e0f0ea048e8e8df5db5ff6fb542b9ffc285da7fd3b8b91

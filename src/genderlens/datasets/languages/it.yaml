@@ -9,6 +9,7 @@ languages:
     gold: [ud-it-vit-dev, ud-it-vit-test]
     wordlist: northeuralex
     wordlist_code: ita
+    wordnets: [wordnet-it, wiktionary-it]
     spelling:
       # Older print has più and perché with the other accent, and an acute accent for the apostrophe.
       letters: {í: ì, ú: ù, chè: ché, nè: né, Nè: Né, sè: sé, ´: "'", "\x97": —}
@@ -127,3 +128,27 @@ datasets:
     download:
       url: https://raw.githubusercontent.com/UniversalDependencies/UD_Italian-ISDT/689c1bf3c7d132903d2196ac69b76a0933c90997/it_isdt-ud-train.conllu
       checksum: git-blob:e42cb82a082e2f272209585712f932cf3dedf645
+
+  wordnet-it:
+    title: MultiWordNet, Italian
+    holds: [wordnet]
+    licence: CC BY 3.0
+    credit: Its makers, in the Open Multilingual Wordnet (Bond & Foster 2013)
+    mirror:
+      path: wordnet/wn-data-ita.tab.xz
+      checksum: content:251ac0097ef81a7ed0d283f6852953106a37dbb8c1b9f93d87079641c271eafa
+    download:
+      url: https://raw.githubusercontent.com/omwn/omw-data/f75be19ec590da12a7a5665e361690b5badb7a25/wns/ita/wn-data-ita.tab
+      checksum: sha256:251ac0097ef81a7ed0d283f6852953106a37dbb8c1b9f93d87079641c271eafa
+
+  wiktionary-it:
+    title: Italian wordnet from Wiktionary
+    holds: [wordnet]
+    licence: CC BY-SA
+    credit: The contributors of Wiktionary, in the Open Multilingual Wordnet (Bond & Foster 2013)
+    mirror:
+      path: wordnet/wn-wikt-ita.tab.xz
+      checksum: content:9f0ae8cf0d7f228288b44473b4dcf34674ddbf2df2c3e584516a38bf5b8b1046
+    download:
+      url: https://raw.githubusercontent.com/omwn/omw-data/f75be19ec590da12a7a5665e361690b5badb7a25/wns/wikt/wn-wikt-ita.tab
+      checksum: sha256:9f0ae8cf0d7f228288b44473b4dcf34674ddbf2df2c3e584516a38bf5b8b1046

@@ -9,6 +9,7 @@ languages:
     gold: [ud-pl-lfg-dev, ud-pl-lfg-test]
     wordlist: northeuralex
     wordlist_code: pol
+    wordnets: [wordnet-pl, wiktionary-pl]
     spelling:
       # Novels before 1891 write téż and jéj.
       letters: {é: e, É: E}
@@ -103,3 +104,27 @@ datasets:
     download:
       url: https://raw.githubusercontent.com/UniversalDependencies/UD_Polish-PDB/27235e131faed50feb291faed1ff2fa5389a06be/pl_pdb-ud-train.conllu
       checksum: git-blob:d72cda838f3f6187c05b03936cbaf6cd052590c8
+
+  wordnet-pl:
+    title: plWordNet
+    holds: [wordnet]
+    licence: the WordNet licence
+    credit: Its makers, in the Open Multilingual Wordnet (Bond & Foster 2013)
+    mirror:
+      path: wordnet/wn-data-pol.tab.xz
+      checksum: content:0c9fc6d9f22f180f241895d2520f762423790e7df6f9438aaa42113da1eb6b10
+    download:
+      url: https://raw.githubusercontent.com/omwn/omw-data/f75be19ec590da12a7a5665e361690b5badb7a25/wns/pol/wn-data-pol.tab
+      checksum: sha256:0c9fc6d9f22f180f241895d2520f762423790e7df6f9438aaa42113da1eb6b10
+
+  wiktionary-pl:
+    title: Polish wordnet from Wiktionary
+    holds: [wordnet]
+    licence: CC BY-SA
+    credit: The contributors of Wiktionary, in the Open Multilingual Wordnet (Bond & Foster 2013)
+    mirror:
+      path: wordnet/wn-wikt-pol.tab.xz
+      checksum: content:90b7c42cdeed3b79d2edf7bda4e368df331431e57503fbae844cd095cc8097de
+    download:
+      url: https://raw.githubusercontent.com/omwn/omw-data/f75be19ec590da12a7a5665e361690b5badb7a25/wns/wikt/wn-wikt-pol.tab
+      checksum: sha256:90b7c42cdeed3b79d2edf7bda4e368df331431e57503fbae844cd095cc8097de

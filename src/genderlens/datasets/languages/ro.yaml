@@ -9,6 +9,7 @@ languages:
     gold: [ud-ro-simonero-test]
     wordlist: northeuralex
     wordlist_code: ron
+    wordnets: [wiktionary-ro]
     spelling:
       letters: {
         ş: ș, Ş: Ș, ţ: ț, Ţ: Ț,
@@ -117,3 +118,15 @@ datasets:
     download:
       url: https://raw.githubusercontent.com/UniversalDependencies/UD_Romanian-RRT/cc00bf852bc3c19ac345457eef8b3e5665392a72/ro_rrt-ud-train.conllu
       checksum: git-blob:53104d80f613f3df88b3b02dd72286576ce25228
+
+  wiktionary-ro:
+    title: Romanian wordnet from Wiktionary
+    holds: [wordnet]
+    licence: CC BY-SA
+    credit: The contributors of Wiktionary, in the Open Multilingual Wordnet (Bond & Foster 2013)
+    mirror:
+      path: wordnet/wn-wikt-ron.tab.xz
+      checksum: content:1787170f44ddf241da4ae89c7b32778a6b6fd0168a48737e6a5c6c6cacf52d9e
+    download:
+      url: https://raw.githubusercontent.com/omwn/omw-data/f75be19ec590da12a7a5665e361690b5badb7a25/wns/wikt/wn-wikt-ron.tab
+      checksum: sha256:1787170f44ddf241da4ae89c7b32778a6b6fd0168a48737e6a5c6c6cacf52d9e

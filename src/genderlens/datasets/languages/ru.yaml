@@ -15,6 +15,7 @@ languages:
     gold: [ud-ru-gsd-dev, ud-ru-gsd-test]
     wordlist: northeuralex
     wordlist_code: rus
+    wordnets: [wiktionary-ru]
     spelling:
       # Most texts write е for ё. Accents mark stress.
       letters: {ё: е, Ё: Е, ѐ: е, ѝ: и}
@@ -176,3 +177,15 @@ datasets:
     download:
       url: https://raw.githubusercontent.com/UniversalDependencies/UD_Russian-Taiga/3c64a056edcd5c6e2c29b3724d973729c354e016/ru_taiga-ud-train-e.conllu
       checksum: git-blob:25aaed2f66b7effc04294d968be6c16c006afae8
+
+  wiktionary-ru:
+    title: Russian wordnet from Wiktionary
+    holds: [wordnet]
+    licence: CC BY-SA
+    credit: The contributors of Wiktionary, in the Open Multilingual Wordnet (Bond & Foster 2013)
+    mirror:
+      path: wordnet/wn-wikt-rus.tab.xz
+      checksum: content:bdb2f68c2ba46ca89e131b6b3c5bd14fdbb2c2f00a9dc7cb1dd24e00f08c6751
+    download:
+      url: https://raw.githubusercontent.com/omwn/omw-data/f75be19ec590da12a7a5665e361690b5badb7a25/wns/wikt/wn-wikt-rus.tab
+      checksum: sha256:bdb2f68c2ba46ca89e131b6b3c5bd14fdbb2c2f00a9dc7cb1dd24e00f08c6751

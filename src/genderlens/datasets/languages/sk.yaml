@@ -8,6 +8,7 @@ languages:
     full_train: [ud-sk-snk-train, ud-sk-snk-dev]
     wordlist: northeuralex
     wordlist_code: slk
+    wordnets: [wordnet-sk, wiktionary-sk]
     nouns:
       genderless_plurals: true
 
@@ -125,3 +126,27 @@ datasets:
     download:
       url: https://raw.githubusercontent.com/UniversalDependencies/UD_Slovak-SNK/d1ab58f827508e7c18610b931786f3b4a3a6e1be/sk_snk-ud-train.conllu
       checksum: git-blob:1a64854ed685b3b1f572cff101301c229c7c7488
+
+  wordnet-sk:
+    title: Slovak WordNet
+    holds: [wordnet]
+    licence: CC BY-SA 3.0
+    credit: Its makers, in the Open Multilingual Wordnet (Bond & Foster 2013)
+    mirror:
+      path: wordnet/wn-data-slk.tab.xz
+      checksum: content:000b93c614bc23ff1f81ff13670cfbe1ae811f76d305ff5088eac9695ea3c52a
+    download:
+      url: https://raw.githubusercontent.com/omwn/omw-data/f75be19ec590da12a7a5665e361690b5badb7a25/wns/slk/wn-data-slk.tab
+      checksum: sha256:000b93c614bc23ff1f81ff13670cfbe1ae811f76d305ff5088eac9695ea3c52a
+
+  wiktionary-sk:
+    title: Slovak wordnet from Wiktionary
+    holds: [wordnet]
+    licence: CC BY-SA
+    credit: The contributors of Wiktionary, in the Open Multilingual Wordnet (Bond & Foster 2013)
+    mirror:
+      path: wordnet/wn-wikt-slk.tab.xz
+      checksum: content:2f6e4e3d68bdd744838a29b55c8deae926d248faed3d5874738bd993e9831a2a
+    download:
+      url: https://raw.githubusercontent.com/omwn/omw-data/f75be19ec590da12a7a5665e361690b5badb7a25/wns/wikt/wn-wikt-slk.tab
+      checksum: sha256:2f6e4e3d68bdd744838a29b55c8deae926d248faed3d5874738bd993e9831a2a

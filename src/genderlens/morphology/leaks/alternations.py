@@ -94,7 +94,8 @@ class Paradigms:
         """Yield each pronoun, determiner or numeral that has one gender only, with the lemma of its other.
 
         That lemma fills the gap: with the same features, it has the other gender and lacks this one. Of several, it
-        is the nearest in spelling. Only personal pronouns may look quite unlike.
+        is the nearest in spelling. Only personal pronouns may look quite unlike. A lemma that is also a form in
+        another's paradigm neither has a gap nor fills one.
         """
         totals: defaultdict[Pair, Counter[str]] = defaultdict(Counter)
         genders: defaultdict[str, dict[str, set[str]]] = defaultdict(dict)
@@ -102,14 +103,17 @@ class Paradigms:
             if (upos := part_of_speech(cell)) in CLOSED_CLASSES and not lemma[0].isdigit():
                 totals[lemma, upos].update({gender: forms.total() for gender, forms in by_gender.items()})
                 genders[cell][lemma] = set(by_gender)
+        paired = {form for own, _, pair in self.counterparts() for form in pair if form != own}
         for ((lemma, upos), counts), (gender, other) in product(totals.items(), [("Masc", "Fem"), ("Fem", "Masc")]):
-            if counts[gender] >= _FEWEST_TOKENS and counts[other] <= _STRAY_SHARE * counts[gender]:
+            has_one_gender = counts[gender] >= _FEWEST_TOKENS and counts[other] <= _STRAY_SHARE * counts[gender]
+            if has_one_gender and lemma not in paired:
                 candidates = [
                     (SequenceMatcher(None, lemma, partner).ratio(), _is_personal(cell), partner)
                     for cell, lemmas in genders.items()
                     if part_of_speech(cell) == upos and gender in lemmas.get(lemma, ())
                     for partner, own in lemmas.items()
                     if other in own and gender not in own and totals[partner, upos].total() >= _FEWEST_TOKENS
+                    if partner not in paired
                 ]
                 likeness, personal, partner = max(candidates, default=(0.0, False, " "))
                 if personal or (likeness >= _LEAST_LIKENESS and lemma[0] == partner[0]):

@@ -58,8 +58,11 @@ def audit_leaks(
             kinds[_kind(token, lemma, uses, written)] += uses.words.total()
 
     leanings = dict(zip(contexts.columns, contexts.leanings().tolist(), strict=True))
-    strong = [token for token in paradigms if abs(leanings.get(token, 0)) > norm.isf(0.025 / len(paradigms))]
-    suspects = sorted(strong, key=lambda token: (-abs(leanings[token]), token))[:_SUSPECTS]
+    level, p_values = 0.05 / len(paradigms), contexts.exclusive_p_values()
+    exclusive = {token for token, p_value in zip(contexts.columns, p_values, strict=True) if p_value < level}
+    bound = norm.isf(level / 2)
+    strong = [token for token in paradigms if token in exclusive or abs(leanings.get(token, 0)) > bound]
+    suspects = sorted(strong, key=lambda token: (token not in exclusive, -abs(leanings[token]), token))[:_SUSPECTS]
 
     listed = leaking[: settings.listed]
     shown = {token: _most_telling(paradigms[token]) for token in listed}

@@ -6,16 +6,18 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from scipy import sparse
+from scipy.stats import binom
 
 from genderlens.corpus.conllu import Word
 from genderlens.morphology.conditions import as_token
 from genderlens.morphology.gender import FEMININE, is_noun
-from genderlens.morphology.leaks.forms import neighbours, touches_noun
+from genderlens.morphology.leaks.forms import touches_noun
 from genderlens.morphology.leaks.repair import Repair
-from genderlens.morphology.shards import Shard
+from genderlens.morphology.shards import Shard, neighbours
 from genderlens.storage import Array
 
 _SIDE_WORDS = 8
+_NEARLY_ALL = 0.9
 
 Key = tuple[str, str]
 """A token of `neutral`, and a token of `lemmata` that became it."""
@@ -69,6 +71,16 @@ class Contexts:
         scores: Array = signs @ rates / np.sqrt(np.maximum(variances, 1e-12) * len(signs))
         return scores
 
+    def exclusive_p_values(self) -> Array:
+        """Return (tokens,) the chance of a token's lean over its distinct nouns, or 1 unless nearly all are alike.
+
+        A rare token has little weight in `leanings`, however one-sided it is.
+        """
+        touched = (self.beside > 0).astype(int)
+        nouns, feminine, share = touched.sum(axis=0), self.feminine @ touched, self.feminine.mean()
+        tails = np.minimum(binom.cdf(feminine, nouns, share), binom.sf(feminine - 1, nouns, share))
+        return np.where(np.maximum(feminine, nouns - feminine) >= _NEARLY_ALL * nouns, 2 * tails, 1)
+
 
 def find_examples(shards: Iterable[Shard], repair: Repair, keys: Sequence[Key], *, count: int) -> dict[Key, list[str]]:
     """Quote each key's first sentences, with the word in brackets. In each shard, those beside a noun come first."""
@@ -83,11 +95,12 @@ def find_examples(shards: Iterable[Shard], repair: Repair, keys: Sequence[Key], 
         order = np.lexsort((~touches_noun(shard), found))
         bounds = np.searchsorted(found[order], np.arange(len(wanted) + 1))
         for key, start, stop in zip(wanted, bounds, bounds[1:], strict=False):
-            examples[key] += [_quote(shard, place) for place in order[start:stop][: count - len(examples[key])]]
+            examples[key] += [quote(shard, place) for place in order[start:stop][: count - len(examples[key])]]
     return examples
 
 
-def _quote(shard: Shard, place: int) -> str:
+def quote(shard: Shard, place: int) -> str:
+    """Return the words around a place in the shard, with its own in brackets."""
     number = int(np.searchsorted(shard.starts, place, side="right"))
     start, stop = shard.starts[number - 1], shard.starts[number] if number < len(shard.starts) else len(shard.codes)
     first, last = max(start, place - _SIDE_WORDS), min(stop, place + _SIDE_WORDS + 1)

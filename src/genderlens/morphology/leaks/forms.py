@@ -1,7 +1,7 @@
 """What the annotated corpus shows of each form: its lemmas, whether it agrees, and whether it stands by nouns."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -9,19 +9,10 @@ from genderlens.corpus.conllu import MISSING, Word, part_of_speech
 from genderlens.morphology.conditions import as_token, count_forms
 from genderlens.morphology.gender import is_noun
 from genderlens.morphology.leaks.alternations import agreement
-from genderlens.morphology.shards import Shard
+from genderlens.morphology.shards import Shard, neighbours
 from genderlens.storage import Array
 
 _FEWEST_TOKENS = 5
-
-
-def neighbours(shard: Shard, reach: int = 1) -> Iterator[tuple[Array, Array]]:
-    """For each distance and side, yield the places of words and those of their neighbours there."""
-    sentence = np.searchsorted(shard.starts, np.arange(len(shard.codes)), side="right")
-    for distance in range(1, reach + 1):
-        left = np.flatnonzero(sentence[distance:] == sentence[:-distance])
-        yield left, left + distance
-        yield left + distance, left
 
 
 def touches_noun(shard: Shard) -> Array:

@@ -5,19 +5,21 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import replace
 
 import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
 
-from genderlens.corpus.conllu import Sentence, Word
-from genderlens.morphology.conditions import as_token, count_forms
-from genderlens.morphology.leaks.alternations import Alternation, Pair, Paradigms, agreement
+from genderlens.corpus.conllu import Sentence, Word, part_of_speech
+from genderlens.morphology.conditions import as_token, count_by, count_forms
+from genderlens.morphology.leaks.alternations import Pair, agreement
 from genderlens.morphology.leaks.forms import Forms
+from genderlens.morphology.leaks.grouping import group_forms
 from genderlens.morphology.leaks.repair import Repair
 from genderlens.morphology.leaks.settings import RepairSettings
 from genderlens.morphology.shards import Shard
+from genderlens.storage import Json
 
-_WELL_KNOWN = 5
 _USUALLY_SPLIT = 0.9
 _SOMETIMES = 0.02
+_VERBS = ("VERB", "AUX")
+_OFTEN_IN_A_TREEBANK = 20
 
 
 def derive_repair(
@@ -28,19 +30,23 @@ def derive_repair(
     nouns: Collection[str],
     overrides: Mapping[str, str],
     min_count: int,
+    merges: list[Json] | None = None,
 ) -> Repair:
     """Decide which forms share a token. `shards` reads the corpus, which also stands in for an empty `treebank`.
 
     `overrides` gives a word its tokens, or none to leave it alone. Each of `nouns` that has `min_count` tokens in
-    `lemmata` still has them.
+    `lemmata` still has them. Every merge that changes a token is described in `merges`, the most frequent first.
     """
     forms = Forms(shards())
     gold = Counter(word for sentence in treebank for word in sentence.words) or forms.words
-    tokens = _name_groups(_group_forms(forms, gold, settings), forms)
-    tokens |= _name_groups(_group_compounds(forms, tokens), forms)
-    tokens |= {form: lemmas for form, lemmas in _contractions(treebank, gold) if form in forms.counts}
+    groups = group_forms(forms, gold, settings)
+    tokens = _name_groups(groups.subsets(), forms, gold)
+    hyphenated = _name_groups(_group_compounds(forms, tokens), forms, gold)
+    contracted = {form: lemmas for form, lemmas in _contractions(treebank, gold) if form in forms.counts}
     given = {word: token for word, token in overrides.items() if token}
-    tokens = _resolved(tokens | given)
+    tokens |= hyphenated | contracted
+    verbs = _verbs_spelled_alike(forms, tokens) - given.keys()
+    tokens = _resolved(tokens | given, verbs)
     modifiers = {
         form: forms.touching_share(form)
         for form in tokens
@@ -48,85 +54,37 @@ def derive_repair(
         and form in forms.counts
         and (form in given or forms.agreeing_share(form) >= _SOMETIMES or forms.is_mistaken_for_noun(form))
     }
-    repair = Repair(tokens, frozenset(nouns), modifiers, frozenset(overrides) - frozenset(given))
-    counts = _count_tokens(repair, shards())
-    return replace(repair, kept=repair.kept | {noun for noun in nouns if counts[noun] < min_count})
+    homographs = frozenset(pair for pair in _homographs(forms, gold, tokens, verbs) if pair[0] not in given)
+    repair = Repair(tokens, frozenset(nouns), modifiers, frozenset(overrides) - frozenset(given), homographs)
+    readings = _count_readings(repair, shards())
+    counts: Counter[str] = Counter()
+    for (_, token), count in readings.items():
+        counts[token] += count
+    repair = replace(repair, kept=repair.kept | {noun for noun in nouns if counts[noun] < min_count})
+    if merges is not None:
+        reasons = groups.reasons | dict.fromkeys(hyphenated, "first_part") | dict.fromkeys(contracted, "contraction")
+        merges += _describe(readings, repair.kept, reasons | dict.fromkeys(given, "override"))
+    return repair
 
 
-def _group_forms(forms: Forms, gold: Mapping[Word, int], settings: RepairSettings) -> list[set[str]]:
-    """Link the forms that are to share a token, on the best evidence first."""
-    paradigms, invariant = Paradigms(gold), _invariant_forms(gold, settings)
-    groups = _Groups()
-    for pair in (*(pair for _, _, pair in paradigms.counterparts()), *paradigms.split_lemmas()):
-        if invariant.isdisjoint(pair):
-            groups.link(*pair, firm=True)
+def _name_groups(groups: Iterable[set[str]], forms: Forms, gold: Mapping[Word, int]) -> dict[str, str]:
+    """Give all forms of a group its most frequent lemma. Whatever the tagger made of each, they then match.
 
-    candidates = forms.counts.keys() - invariant
-    agreeing = {form for form in candidates if forms.agreeing_share(form) >= settings.agreeing_share}
-    likely = agreeing | set(filter(forms.is_mistaken_for_noun, candidates))
-    alternations = _Alternations(paradigms.alternations(min_lemmas=settings.min_lemmas))
-    links = []
-    for form in likely:
-        for other in alternations.counterparts(form, forms.genders[form] if form in agreeing else None):
-            if other in likely or (form in agreeing and other in candidates):
-                firm = other in likely and min(forms.counts[form], forms.counts[other]) >= _WELL_KNOWN
-                links.append((firm, forms.counts[form] * forms.counts[other], form, other))
-    for firm, _, form, other in sorted(links, reverse=True):
-        groups.link(form, other, firm=firm)
-    return groups.subsets()
-
-
-def _invariant_forms(gold: Mapping[Word, int], settings: RepairSettings) -> set[str]:
-    """Return the forms that the treebank knows well, and mostly as words that do not agree."""
-    seen = count_forms(gold)
-    agreeing = count_forms({word: count for word, count in gold.items() if agreement(word.tag)})
-    well_known = (form for form, count in seen.items() if count >= _WELL_KNOWN)
-    return {form for form in well_known if agreeing[form] < settings.agreeing_share * seen[form]}
-
-
-class _Groups:
-    """A weak link may add a form to a group, but never ties two firm groups: chains would run across words."""
-
-    def __init__(self) -> None:
-        self._sets = DisjointSet()
-        self._firm: set[str] = set()
-
-    def link(self, first: str, second: str, *, firm: bool) -> None:
-        self._sets.add(first)
-        self._sets.add(second)
-        were_firm = [self._sets[form] in self._firm for form in (first, second)]
-        if firm or not all(were_firm):
-            self._sets.merge(first, second)
-            if firm or any(were_firm):
-                self._firm.add(self._sets[first])
-
-    def subsets(self) -> list[set[str]]:
-        return list(self._sets.subsets())
-
-
-class _Alternations:
-    def __init__(self, alternations: Sequence[Alternation]) -> None:
-        self._by_affix: defaultdict[tuple[str, bool], list[Alternation]] = defaultdict(list)
-        for alternation in alternations:
-            self._by_affix[alternation.old, alternation.at_end].append(alternation)
-
-    def counterparts(self, form: str, genders: Collection[str] | None) -> Iterator[str]:
-        """Yield what the form would alternate with, in one of these genders or in any."""
-        for cut in range(len(form) + 1):
-            for affix in ((form[cut:], True), (form[:cut], False)):
-                for alternation in self._by_affix.get(affix, ()):
-                    if (genders is None or alternation.gender in genders) and (other := alternation.apply(form)):
-                        yield other
-
-
-def _name_groups(groups: Iterable[set[str]], forms: Forms) -> dict[str, str]:
-    """Give all forms of a group its most frequent lemma. Whatever the tagger made of each, they then match."""
+    A word of the treebank does not name a group on a few of the tagger's guesses: that would merge the two.
+    """
+    known: defaultdict[str, set[str]] = defaultdict(set)
+    for word in gold:
+        known[as_token(word.lemma)].add(as_token(word.form))
     tokens: dict[str, str] = {}
     for group in groups:
-        lemmas: Counter[str] = Counter()
-        for form in group:
-            lemmas.update(forms.lemmas.get(form, ()))
-        votes = lemmas or {form: forms.counts[form] for form in group}
+        lemmas = sum((forms.lemmas[form] for form in group if form in forms.lemmas), Counter[str]())
+        counts = {form: forms.counts[form] for form in group}
+        votes = {
+            lemma: count
+            for lemma, count in lemmas.items()
+            if lemma in group or lemma not in known or known[lemma] & group or 2 * count > sum(counts.values())
+        }
+        votes = votes or counts
         tokens |= dict.fromkeys(group, max(sorted(votes), key=votes.__getitem__))
     return tokens
 
@@ -153,23 +111,66 @@ def _contractions(treebank: Sequence[Sentence], gold: Mapping[Word, int]) -> Ite
             yield form, readings.most_common(1)[0][0]
 
 
-def _follow(word: str, tokens: Mapping[str, str]) -> str:
+def _verbs_spelled_alike(forms: Forms, tokens: Mapping[str, str]) -> set[str]:
+    """Return the verbs whose lemma is also a form of a word that is no verb: German meinen, to mean and my."""
+    verbal = {word: count for word, count in forms.words.items() if part_of_speech(word.tag) in _VERBS}
+    as_verb, totals = (count_by(words, lambda word: as_token(word.lemma)) for words in (verbal, forms.words))
+    verbs = {lemma for lemma, count in as_verb.items() if 2 * count > totals[lemma]}
+    return {lemma for lemma in verbs if tokens.get(lemma, lemma) not in verbs}
+
+
+def _homographs(forms: Forms, gold: Mapping[Word, int], tokens: Mapping[str, str], verbs: set[str]) -> Iterator[Pair]:
+    """Yield the forms that keep a lemma: those of `verbs`, and those that a treebank often shows as an auxiliary."""
+    for word in forms.words:
+        if (lemma := as_token(word.lemma)) in verbs and (form := as_token(word.form)) not in tokens:
+            yield form, lemma
+    auxiliaries: Counter[Pair] = Counter()
+    for word, count in gold.items():
+        if part_of_speech(word.tag) == "AUX" and not agreement(word.tag):
+            auxiliaries[as_token(word.form), as_token(word.lemma)] += count
+    for (form, lemma), count in auxiliaries.items():
+        if count >= _OFTEN_IN_A_TREEBANK and tokens.get(form, lemma) != lemma and lemma not in tokens:
+            yield form, lemma
+
+
+def _follow(word: str, tokens: Mapping[str, str], ends: Collection[str]) -> str:
     """A group's token may itself be a form of another group. A circle ends at its first word in the alphabet."""
     path: list[str] = []
     while word not in path:
         path.append(word)
-        word = tokens.get(word, word)
+        word = word if word in ends else tokens.get(word, word)
     return min(path[path.index(word) :])
 
 
-def _resolved(tokens: Mapping[str, str]) -> dict[str, str]:
-    return {word: " ".join(_follow(part, tokens) for part in _follow(word, tokens).split(" ")) for word in tokens}
+def _resolved(tokens: Mapping[str, str], ends: Collection[str]) -> dict[str, str]:
+    return {
+        word: " ".join(_follow(part, tokens, ends) for part in _follow(token, tokens, ends).split(" "))
+        for word, token in tokens.items()
+    }
 
 
-def _count_tokens(repair: Repair, shards: Iterable[Shard]) -> Counter[str]:
-    counts: Counter[str] = Counter()
+def _count_readings(repair: Repair, shards: Iterable[Shard]) -> Counter[tuple[Word, str]]:
+    counts: Counter[tuple[Word, str]] = Counter()
     for shard in shards:
         readings, codes = repair.readings(shard)
-        for (_, token), count in zip(readings, np.bincount(codes).tolist(), strict=False):
-            counts[token] += count
-    return counts
+        for reading, count in zip(readings, np.bincount(codes).tolist(), strict=False):
+            counts[reading] += count
+    return +counts
+
+
+def _describe(
+    readings: Mapping[tuple[Word, str], int], kept: Collection[str], reasons: Mapping[str, str]
+) -> list[Json]:
+    """Return, for each token of `neutral`, the lemmas and the forms that became it, and why."""
+    changed: defaultdict[str, Counter[Word]] = defaultdict(Counter)
+    for (word, token), count in readings.items():
+        if (lemma := as_token(word.lemma)) != token and lemma not in kept and (form := as_token(word.form)) not in kept:
+            changed[token][Word(form, lemma)] += count
+    merges = []
+    for token, words in sorted(changed.items(), key=lambda item: (-item[1].total(), item[0])):
+        lemmas, forms = count_by(words, lambda word: word.lemma), count_forms(words)
+        ranked = (sorted(own, key=lambda word: (-own[word], word)) for own in (lemmas, forms))
+        why = sorted({reasons.get(word.form) or reasons[word.lemma] for word in words})
+        merge = {"token": token, "count": words.total(), "reasons": " ".join(why)}
+        merges.append(merge | dict(zip(("lemmas", "forms"), map(" ".join, ranked), strict=True)))
+    return merges

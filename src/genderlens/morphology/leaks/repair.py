@@ -12,11 +12,10 @@ from genderlens.corpus.tables.lists import read_table
 from genderlens.errors import InputError
 from genderlens.morphology.conditions import as_token
 from genderlens.morphology.gender import is_noun
-from genderlens.morphology.leaks.forms import neighbours
-from genderlens.morphology.shards import Shard
+from genderlens.morphology.shards import Shard, neighbours
 from genderlens.storage import Array, Format
 
-_FORMAT = Format("repair", 1)
+_FORMAT = Format("repair", 2, oldest=1)
 _REACH = 2
 KEEP = "(keep)"
 
@@ -31,6 +30,8 @@ class Repair:
     """Forms that are often wrongly tagged as nouns, each with the share of its tokens that touch another noun."""
     kept: frozenset[str]
     """Forms and lemmas that stay as in `lemmata`."""
+    homographs: frozenset[tuple[str, str]] = frozenset()
+    """Merged forms, each with the lemma of another word that is spelled alike. Where it has that lemma, it keeps it."""
 
     def readings(self, shard: Shard) -> tuple[list[tuple[Word, str]], Array]:
         """Return the distinct words with their tokens, and (words,) each word's place among them.
@@ -64,17 +65,21 @@ class Repair:
         form, lemma = as_token(word.form), as_token(word.lemma)
         if form in self.kept or lemma in self.kept or (lemma in self.nouns and is_noun(word.tag) and not modifies):
             return lemma
+        if (form, lemma) in self.homographs:
+            return lemma
         return self.tokens.get(form) or self.tokens.get(lemma, lemma)
 
     def save(self, path: Path) -> None:
         tokens, modifiers = (dict(sorted(table.items())) for table in (self.tokens, self.modifiers))
         content = {"tokens": tokens, "nouns": sorted(self.nouns), "modifiers": modifiers, "kept": sorted(self.kept)}
-        _FORMAT.write(path, content)
+        _FORMAT.write(path, content | {"homographs": sorted(self.homographs)})
 
     @classmethod
     def load(cls, path: Path) -> Self:
         content = _FORMAT.read(path)
-        return cls(content["tokens"], frozenset(content["nouns"]), content["modifiers"], frozenset(content["kept"]))
+        nouns, kept = frozenset(content["nouns"]), frozenset(content["kept"])
+        homographs = frozenset((form, lemma) for form, lemma in content.get("homographs", ()))
+        return cls(content["tokens"], nouns, content["modifiers"], kept, homographs)
 
 
 def read_merges(path: Path, *, respell: Callable[[str], str] = as_token) -> dict[str, str]:

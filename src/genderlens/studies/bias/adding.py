@@ -97,8 +97,9 @@ def kind_of_list(source: Path, **others: Sequence[Sequence[str]]) -> str:
     if all(sum(map(bool, row)) <= 1 for row in leading_rows(source)):
         return "words"
     raise InputError(
-        "its header does not tell what it lists. Name the columns word and gender, male and female, or year, "
-        "occupation and share. For the pairs of another axis give --as pairs, and for a bare list --as words.",
+        "its header does not tell what it lists. Name the columns word and gender, male and female, concept and "
+        "languages' codes, or year, occupation and share. For the pairs of another axis give --as pairs, and for a "
+        "bare list --as words.",
         file=source,
         line=1,
     )

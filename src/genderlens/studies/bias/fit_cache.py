@@ -1,6 +1,5 @@
 """Keeps the counts and models of `genderlens bias`, so that a call with other words need not fit again."""
 
-import os
 import re
 import shutil
 import time
@@ -9,7 +8,6 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from filelock import FileLock, Timeout
 
@@ -19,7 +17,6 @@ from genderlens.diachronic.model import DynamicModel
 from genderlens.errors import InputError, InputWarning
 from genderlens.fingerprints import digest
 from genderlens.storage import Format, Json, matches_hash, new_checkpoint, record_hash
-from genderlens.workspace.layout import Workspace
 
 MOST_BYTES = 2 << 30
 
@@ -34,23 +31,6 @@ class Fit:
     model: DynamicModel
     about: Json
     """The `counting` settings, what was `read`, and what was `dropped`."""
-
-
-@contextmanager
-def cache_folder(workspace: Workspace, *, keep: bool) -> Iterator[tuple[Path, Path]]:
-    """Yield a folder that lasts if `keep`, which is the workspace's or the user's, and one for this call alone."""
-    with TemporaryDirectory(prefix="genderlens-") as scratch:
-        folder = Path(scratch)
-        if keep:
-            home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-            wanted = workspace.state if workspace.exists else home / "genderlens"
-            try:
-                wanted.mkdir(mode=0o700, parents=True, exist_ok=True)
-                TemporaryDirectory(dir=wanted).cleanup()
-                folder = wanted
-            except OSError as error:
-                say(f"Warning: {wanted} cannot be written to ({error.strerror}), so this fit will not be kept.")
-        yield folder, Path(scratch)
 
 
 class FitCache:

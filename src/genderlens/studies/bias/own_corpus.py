@@ -26,14 +26,13 @@ from genderlens.memory import memory_errors
 from genderlens.settings import Settings
 from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult, Corpus, analyse_bias, bias_metrics
-from genderlens.studies.bias.fit_cache import cache_folder
 from genderlens.studies.bias.fitting import ALL_YEARS, COUNTS, FIT_CODE, SMOOTHING, fit_corpus, smoothing_settings
 from genderlens.studies.bias.interrupts import exit_on_interrupt
 from genderlens.studies.bias.output import prepare_folder
 from genderlens.studies.bias.report.summary import complete
 from genderlens.studies.bias.settings import PAIRS
 from genderlens.studies.bias.steps import corpus_sizes
-from genderlens.workspace.inputs import Inputs, corpus_checksum, provenance
+from genderlens.workspace.inputs import Inputs, cache_folder, corpus_checksum, provenance
 from genderlens.workspace.layout import Workspace
 
 _TRAJECTORIES, _NULLS = "bias.trajectories", "bias.nulls"

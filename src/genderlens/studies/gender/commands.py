@@ -64,7 +64,29 @@ def add_commands(commands: Commands) -> None:
     ):
         command.add_argument(option, action="append_const", dest="set", const=f"gender.{setting}", help=purpose)
 
-    for command in (train, evaluate, annotate, probe, dimension):
+    add = (adjectives := add_command(commands, "adjectives", _adjectives)).add_argument
+    add("corpus", metavar="CORPUS", help="running text or CoNLL-U: a file, a folder, an archive or a dataset's name")
+    add("--language", required=True, metavar="CODE", help="its ISO code, such as es")
+    for option, metavar, about in (
+        ("--treebank", "PATH", "CoNLL-U to learn the language from (default: the catalogue's)"),
+        (
+            "--wordnet",
+            "FILE",
+            "in the Open Multilingual Wordnet's format (default: the catalogue's, or from Wiktionary)",
+        ),
+    ):
+        add(option, type=Path, nargs="+", action="extend", default=[], metavar=metavar, help=about)
+    add("--ratings", metavar="FILE", help="a table of English words and their ratings (default: the Glasgow norms)")
+    add("--scale", metavar="COLUMN", help="the column of ratings; the Glasgow norms have gender, valence and size")
+    add_text_column(adjectives)
+    add_json_and_set(adjectives, "gender.adjectives.margin=0.5")
+
+    add = add_command(commands, "noun", _noun).add_argument
+    add("words", nargs="+", metavar="WORD")
+    add("--language", required=True, metavar="CODE", help="a language of the study")
+    add("--json", action="store_true", help="print one JSON object, with a key for each noun")
+
+    for command in (train, evaluate, annotate, probe, dimension, adjectives):
         add_encoding(command)
 
     download = add_command(add_group(commands, "stanza", "get Stanza's pretrained models"), "download", _download)
@@ -182,6 +204,40 @@ def _experiment(name: str, kind: str, arguments: Namespace, workspace: "Workspac
     if workspace.exists:
         run = vector_run(f"{arguments.vectors.name}/{arguments.eval.name}", result, result["settings"])
         workspace.publisher().publish_command(kind, run, files)
+
+
+def _adjectives(arguments: Namespace, workspace: "Workspace") -> None:
+    """Test whether feminine nouns for things attract feminine adjectives."""
+    from genderlens.config.params_file import parse_assignments
+    from genderlens.console import say
+    from genderlens.fingerprints import digest
+    from genderlens.studies.gender.own_corpus import analyse_adjectives
+    from genderlens.studies.gender.report.terminal import adjectives_text
+    from genderlens.studies.gender.runs import adjective_run
+
+    changes = parse_assignments(arguments.set) | (
+        {"gender.adjectives.scale": arguments.scale} if arguments.scale else {}
+    )
+    given = {"treebanks": arguments.treebank, "wordnets": arguments.wordnet, "ratings": arguments.ratings}
+    given |= {"text_column": arguments.text_column, "changes": changes}
+    result = analyse_adjectives(workspace, arguments.corpus, arguments.language, **given)
+    for warning in result["warnings"]:
+        say(f"Warning: {warning}")
+    print(json.dumps(result, indent=1, allow_nan=False) if arguments.json else adjectives_text(result), flush=True)
+    if workspace.exists:
+        about = {"language": arguments.language, "corpus": arguments.corpus, **result["settings"]}
+        run = adjective_run(f"{Path(arguments.corpus).name}/adjectives", result, about)
+        workspace.publisher().publish_command("whorf", run, {}, inputs=digest(result["provenance"]["inputs"]))
+
+
+def _noun(arguments: Namespace, workspace: "Workspace") -> None:
+    """Show a noun's gender, predictions, adjectives, neighbours and sentences."""
+    from genderlens.studies.gender.noun_lookup import describe_nouns
+    from genderlens.studies.gender.report.terminal import noun_text
+
+    nouns = describe_nouns(workspace, arguments.words, arguments.language)
+    as_json = json.dumps({noun["word"]: noun for noun in nouns}, indent=1, ensure_ascii=False)
+    print(as_json if arguments.json else "\n\n".join(map(noun_text, nouns)))
 
 
 def _download(arguments: Namespace, workspace: "Workspace") -> None:

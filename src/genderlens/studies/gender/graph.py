@@ -12,11 +12,12 @@ from genderlens.pipeline.graph import Graph, Inputs
 from genderlens.pipeline.stage import DETAILS, METRICS, Stage, Step
 from genderlens.storage import Json
 from genderlens.studies.gender.settings import GenderSettings, OwnVectors
-from genderlens.studies.gender.steps import annotation, experiments, nouns, own_vectors, verdicts
+from genderlens.studies.gender.steps import annotation, experiments, nouns, own_vectors, verdicts, whorf
 from genderlens.studies.gender.steps.experiments import PREDICTIONS, VECTORS, run_name
-from genderlens.studies.gender.steps.nouns import LEXICON
+from genderlens.studies.gender.steps.nouns import INVENTORY, LEXICON
 
-CONCEPTS = "data/concepts.tsv"
+CONCEPTS, TRANSLATIONS = "data/concepts.tsv", "data/translations.tsv"
+ENGLISH_WORDNET = "wiktionary-en"
 OVERRIDES, MERGES, OWN_NOUNS = "data/overrides/{}.tsv", "data/merges/{}.tsv", "data/nouns/{}.tsv"
 """Each takes a language's code."""
 
@@ -31,6 +32,7 @@ def add_stages(graph: Graph, gender: GenderSettings) -> None:
         language.add_annotation()
         language.add_nouns()
         language.add_experiments()
+        language.add_whorf()
     if gender.corpora:
         _add_verdicts(graph, gender)
     for name, own in gender.vectors.items():
@@ -64,6 +66,7 @@ class _Language:
         if any(stated := [each.model_dump(include=keys, exclude_none=True) for each in self._corpus.values()]):
             about["stated"] = stated
         self._add(annotation.extract, "text", about, outputs=[annotation.EXTRACTED[annotated]], cached=self._cached)
+        self._files["parsed"] = self._files["text"] if annotated else []
         if annotator in ("stanza", "distilled") and gender.stanza.models:
             self._files["stanza"] = [gender.stanza.models]
         elif annotator in ("stanza", "distilled"):
@@ -123,6 +126,33 @@ class _Language:
             about = {"language": code, "condition": condition, "windows": windows}
             graph.add(experiments.choose_window, f"window-{_slug(code, condition)}", inputs, about)
 
+    def add_whorf(self) -> None:
+        """Add the tests that need a wordnet. The generated language brings its own, and its own ratings."""
+        graph, gender, code, language = self._graph, self._gender, self._code, self._language
+        files = self._files | {"inventory": [graph.stages[f"lexicon-{code}"].path(INVENTORY)]}
+        generated = [name for name, dataset in self._corpus.items() if dataset.builtin == "synthetic"]
+        wordnets = generated or (language.wordnets if gender.wordnets else [])
+        ratings = generated or list(filter(None, [gender.ratings]))
+        if not wordnets or not (ratings or NEUTRAL in gender.conditions):
+            return
+        files["wordnets"] = _datasets(graph, wordnets, "wordnet")
+        encodings = dict(zip(("wordnets", "ratings"), (wordnets[0], *ratings), strict=False))
+        about = self._spelled | {
+            "nouns": language.nouns.model_dump(),
+            "encodings": graph.catalogue.encodings(encodings),
+        }
+        if ratings:
+            files |= {"ratings": _datasets(graph, ratings, "ratings"), "translations": [TRANSLATIONS]}
+            files["english"] = [] if generated else [graph.dataset(ENGLISH_WORDNET)]
+            graph.add(whorf.score_adjectives, f"adjectives-{code}", files, about)
+        if NEUTRAL in gender.conditions:
+            conditions = [each for each in ("forms", NEUTRAL) if each in gender.conditions]
+            slugs = (
+                _slug(code, each, min(gender.windows), repeat) for each in conditions for repeat in range(gender.seeds)
+            )
+            files["vectors"] = [graph.stages[f"embed-{slug}"].path(VECTORS) for slug in slugs]
+            graph.add(whorf.probe_all_things, f"things-{code}", files, about | {"conditions": conditions})
+
 
 def _add_experiment(graph: Graph, step: Step, inputs: Inputs, about: Json, **changes: object) -> Stage:
     return graph.add(step, f"{step.name}-{_slug(*about.values())}", inputs, about, run_name=run_name(about), **changes)
@@ -158,6 +188,13 @@ def _add_verdicts(graph: Graph, gender: GenderSettings) -> None:
     about, window = {"languages": list(gender.corpora), "synthetic": synthetic}, min(gender.windows)
     files = {"annotations": paths("annotate-{}", METRICS), "lexicon_metrics": paths("lexicon-{}", METRICS)}
     graph.add(verdicts.judge_all, "verdict", files | {"evidence": paths("evidence-{}", DETAILS)}, about)
+    tests = {
+        step: [code for code in gender.corpora if f"{step}-{code}" in graph.stages] for step in ("adjectives", "things")
+    }
+    if any(tests.values()):
+        inputs = {step: [graph.stages[f"{step}-{code}"].path(DETAILS) for code in own] for step, own in tests.items()}
+        inputs["english"] = [graph.datasets[ENGLISH_WORDNET]] if ENGLISH_WORDNET in graph.datasets else []
+        graph.add(whorf.judge_whorf, "whorf", files | inputs, about | tests)
     for condition in gender.conditions:
         if len(gender.corpora) > 1 and condition in ("forms", NEUTRAL):
             files["vectors"] = paths(f"embed-{{}}-{condition}-w{window}", VECTORS)
@@ -180,8 +217,10 @@ def check_inputs(gender: GenderSettings, catalogue: Catalogue, root: Path) -> No
     """Read every table, and start those that a language lacks."""
     from genderlens.morphology.leaks.repair import read_merges
     from genderlens.morphology.wordlists import read_concepts, read_gendered_words, read_overrides, respelling
+    from genderlens.semantics.translations import read_translations
 
     read_concepts(root / CONCEPTS)
+    read_translations(root / TRANSLATIONS)
     models = gender.stanza.models
     if models and gender.annotator != "builtin" and ("${" in models or not (root / models).is_dir()):
         raise InputError(

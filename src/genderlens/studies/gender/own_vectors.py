@@ -10,6 +10,7 @@ from genderlens.console import progress_bar, say
 from genderlens.embeddings.own_nouns import OwnLexicon, OwnNouns, join_nouns
 from genderlens.probing.settings import DimensionSettings, ProbeSettings, SplitSettings, VerdictSettings
 from genderlens.storage import Json
+from genderlens.studies.gender.report.sentences import linear_warning
 
 Files = Mapping[str, Path]
 """The files by role: `vectors`, `evaluation`, and for the probe `training`."""
@@ -27,7 +28,11 @@ def run_experiment(name: str, files: Files, changes: Mapping[str, Any]) -> Json:
 
     experiment: Any = probe_nouns if name == "probe" else find_dimension
     with progress_bar(name) as progress:
-        return {**experiment(nouns, *settings.values(), progress=progress), "settings": flatten(settings)}
+        result: Json = {**experiment(nouns, *settings.values(), progress=progress), "settings": flatten(settings)}
+    if name == "probe" and (warning := linear_warning(result, "These vectors")):
+        say(f"Warning: {warning}")
+        result["warnings"] = [*result["warnings"], warning]
+    return result
 
 
 def load_nouns(files: Files) -> OwnNouns:

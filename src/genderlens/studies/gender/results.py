@@ -10,7 +10,7 @@ ProbeMetrics = dict[Literal["accuracy", "accuracy_sd", "majority", "margin", "p_
 DimensionMetrics = dict[Literal["rho", "rho_sd", "p_value", "objective", "exact_objective"], float]
 LexiconSize = Literal[
     "wordlist_entries", "concepts", "concepts_covered", "training_nouns", "evaluation_nouns", "evaluation_feminine",
-    "labelled_by_override", "labelled_by_treebank", "labelled_by_tagger", "homographs",
+    "labelled_by_override", "labelled_by_treebank", "labelled_by_agreement", "labelled_by_tagger", "homographs",
 ]  # fmt: skip
 Account = dict[Literal["nouns", "feminine", "neuters"], int]
 
@@ -109,6 +109,8 @@ class Language(TypedDict):
     verdicts: dict[str, LanguageVerdict]
     cross_validation: dict[str, LanguageVerdict]
     evaluation_nouns: list[Json]
+    labels: NotRequired[Json]
+    merges: NotRequired[list[Json]]
 
 
 TransferKey = Literal[

@@ -1,5 +1,6 @@
 """The gender study's MLflow runs: of embeddings, experiments, verdicts, audits and the tests across languages."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -8,6 +9,8 @@ from genderlens.pipeline.records import Record, StageResults
 from genderlens.pipeline.stage import ARTIFACTS, DETAILS
 from genderlens.storage import Json, link_or_copy
 from genderlens.studies.gender.report import sentences
+from genderlens.studies.gender.report.whorf.sentences import ACROSS
+from genderlens.studies.gender.report.whorf.summary import worded_whorf
 from genderlens.studies.gender.results import LanguageVerdict, VectorDimension, VectorProbe
 from genderlens.studies.gender.rules import qualification, shortfalls
 from genderlens.studies.gender.steps.experiments import PROBE, run_name
@@ -28,6 +31,8 @@ def describe_runs(lineage: StageResults, run: Run) -> list[Run]:
     if record.step == "verdict":
         verdicts = (sentences.worded_verdict(each, lineage.languages) for each in details["verdicts"])
         return [_narrowed(_verdict_run(verdict, record, run), lineage) for verdict in verdicts]
+    if record.step == "whorf":
+        return [_narrowed(each, lineage) for each in _whorf_runs(worded_whorf(lineage), record, run)]
     if record.step not in ("audit", "transfer"):
         return [_experiment_run(lineage, run, details)]
     about = {key: record.arguments[key] for key in _ABOUT if key in record.arguments}
@@ -49,6 +54,42 @@ def vector_run(name: str, result: VectorProbe | VectorDimension, params: Json) -
             tags |= {f"{prefix}verdict": own["verdict"], f"{prefix}verdict_sentence": own["sentence"]}
     figures = partial(_figures, name, [], dict(result), None)
     return Run(name, params, vector_metrics(result), {}, tags, figures=figures)
+
+
+def adjective_run(name: str, result: Json, params: Json) -> Run:
+    """Return the run of an adjective test, whether a stage or a command made it."""
+    metrics = _numbers(result)
+    for group in ("things", "persons", "neuters"):
+        metrics |= {f"{group}_{key}": value for key, value in _numbers(result.get(group, {})).items()}
+    return Run(name, params, metrics, {}, _verdict_tags(result))
+
+
+def _whorf_runs(whorf: Json, record: Record, run: Run) -> Iterator[Run]:
+    def within(own: Run) -> Run:
+        generated = {"synthetic": "true"} if own.params.get("language") in record.arguments["synthetic"] else {}
+        params, tags = own.params | run.params, run.tags | own.tags | generated
+        return replace(run, name=own.name, params=params, metrics=own.metrics, tags=tags, files=[])
+
+    for code, result in whorf["adjectives"].items():
+        yield within(adjective_run(f"{code}/adjectives", result, {"language": code, "test": "adjectives"}))
+    for key in filter(whorf.get, ACROSS):
+        yield within(adjective_run(f"{key}/adjectives", whorf[key], {"test": "adjectives"}))
+    for code, tests in whorf["things"].items():
+        for test in tests:
+            about = {"language": code, "test": "things", "condition": test["condition"], "things": test["part"]}
+            name = f"{code}/{test['condition']}/{test['part']}-things"
+            yield within(Run(name, about, _numbers(test), {}, _verdict_tags(test)))
+
+
+def _numbers(result: Mapping[str, Any]) -> dict[str, float]:
+    numbers = {
+        key: float(own) for key, own in result.items() if isinstance(own, int | float) and not isinstance(own, bool)
+    }
+    return numbers | dict(zip(("interval_low", "interval_high"), result.get("interval", ()), strict=False))
+
+
+def _verdict_tags(result: Mapping[str, Any]) -> dict[str, str]:
+    return {"verdict": result["verdict"], "verdict_sentence": result["sentence"], DESCRIPTION: result["sentence"]}
 
 
 def _experiment_run(lineage: StageResults, run: Run, details: Json) -> Run:
@@ -101,10 +142,7 @@ def _figures(name: str, curve: list[dict[str, float]], details: Json, note: str 
 def _verdict_run(verdict: LanguageVerdict, record: Record, run: Run) -> Run:
     about = {key: verdict.get(key) for key in ("language", "condition", "includes_animates")}
     name = f"{about['language']}/{about['condition']}/{'cross-validation' if about['includes_animates'] else 'verdict'}"
-    numbers = {key: value for key, value in verdict.items() if not isinstance(value, bool)}
-    metrics = {key: float(value) for key, value in numbers.items() if isinstance(value, int | float)}
-    metrics |= dict(zip(("interval_low", "interval_high"), verdict["interval"], strict=True))
-    tags = {"verdict": verdict["verdict"], "verdict_sentence": verdict["sentence"], DESCRIPTION: verdict["sentence"]}
+    metrics, tags = _numbers(verdict), _verdict_tags(verdict)
     if verdict["language"] in record.arguments["synthetic"]:
         tags["synthetic"] = "true"
     if not verdict["tested"]:
@@ -118,6 +156,6 @@ def _narrowed(run: Run, lineage: StageResults) -> Run:
     """Keep only the datasets and earlier runs of the run's own language and condition."""
     own = {key: run.params[key] for key in ("language", "condition") if key in run.params}
     records = [each for each in lineage.records if all(each.arguments.get(key, own[key]) == own[key] for key in own)]
-    read = {path for each in records if each.step != "evidence" for path in each.inputs}
+    read = {path for each in records if each.step not in ("evidence", "whorf") for path in each.inputs}
     datasets = [each for each in run.datasets if each.path in read]
     return replace(run, datasets=datasets, upstream=[each for each in run.upstream if each in records])

@@ -20,11 +20,13 @@ from genderlens.probing.settings import (
     TransferSettings,
     VerdictSettings,
 )
+from genderlens.semantics.settings import AdjectiveSettings, ThingSettings
 from genderlens.settings import Choices, Settings, Slug, one_or_several
 from genderlens.storage import Json
 
 _OPEN_CORPORA = {
     "bg": "exams-bg",
+    "de": "eltec-de",
     "es": "eltec-es",
     "fr": "eltec-fr",
     "he": ["svlm-he", "hedracor", "bialik-tchernichovsky"],
@@ -34,18 +36,31 @@ _OPEN_CORPORA = {
     "ru": "ruslit",
     "sk": ["wikigold-sk", "ud-sk-snk-source-a1", "hviezdoslav"],
 }
+_PAPER_LANGUAGES = {language: corpus for language, corpus in _OPEN_CORPORA.items() if language != "de"}
+WITH_WORDNETS = {"gender.ratings": "glasgow-norms", "gender.wordnets": True}
 PROFILES: dict[str, Json] = {
     "quick": {"gender.corpora": {"es": "eltec-es"}, "gender.skipgram.trainer": "compiled"},
-    "embedded": {"gender.corpora": {"synthetic": "synthetic"}, "gender.skipgram.trainer": "gensim"},
-    "multilingual": {"gender.corpora": _OPEN_CORPORA, "gender.max_words": 3_000_000, "gender.windows": [2]},
+    "embedded": {
+        "gender.corpora": {"synthetic": "synthetic"},
+        "gender.skipgram.trainer": "gensim",
+        "gender.synthetic.persons": 60,
+        **dict.fromkeys(WITH_WORDNETS),
+    },
+    "multilingual": {
+        "gender.corpora": _OPEN_CORPORA,
+        "gender.max_words": None,
+        "gender.windows": [2],
+        "gender.skipgram.trainer": "compiled",
+    },
     "paper": {
-        "gender.corpora": {language: f"wikipedia-{language}" for language in _OPEN_CORPORA},
+        "gender.corpora": {language: f"wikipedia-{language}" for language in _PAPER_LANGUAGES},
         "gender.max_words": None,
         "gender.windows": [2, 5, 10],
         "gender.full_treebanks": True,
         "gender.skipgram.bit_exact": False,
     },
 }
+FORMER_PROFILES: dict[str, Json] = {"multilingual": {"gender.corpora": _PAPER_LANGUAGES, "gender.max_words": 3_000_000}}
 
 Corpus = Annotated[str | list[str], one_or_several(Slug)]
 
@@ -92,6 +107,10 @@ class GenderSettings(Settings):
     annotator: Literal["builtin", "stanza", "distilled"] = "builtin"
     full_treebanks: bool = False
     """Train on each language's whole UD training set, which no mirror is expected to hold."""
+    wordnets: bool | None = True
+    """Whether to run the tests that need a language's wordnets. The generated language always has its own."""
+    ratings: Slug | None = "glasgow-norms"
+    """The dataset that rates adjectives. Without one there is no adjective test."""
     shard_kilobytes: PositiveInt = 4000
     """How much text is annotated at a time."""
     synthetic: SyntheticSettings = SyntheticSettings()
@@ -106,6 +125,8 @@ class GenderSettings(Settings):
     dimension: DimensionSettings = DimensionSettings()
     verdict: VerdictSettings = VerdictSettings()
     transfer: TransferSettings = TransferSettings()
+    adjectives: AdjectiveSettings = AdjectiveSettings()
+    things: ThingSettings = ThingSettings()
 
     @field_validator("verdict")
     @classmethod
@@ -136,6 +157,8 @@ class GenderSettings(Settings):
                 yield from () if is_ready else catalogue.unsuitable(key, name, "text")
             if 0 < len(annotated) < len(names):
                 yield key, f"mixes plain text with {annotated[0]}, which is annotated. List datasets of one kind."
+        if self.ratings:
+            yield from catalogue.unsuitable("gender.ratings", self.ratings, "ratings")
         if not (self.corpora or self.vectors):
             yield "gender.corpora", "cannot be {}: without gender.vectors, it needs at least 1 language. Change it."
         for name, nouns in self.vectors.items():

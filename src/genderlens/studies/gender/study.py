@@ -6,8 +6,8 @@ from genderlens.pipeline.records import StageResults
 from genderlens.pipeline.stage import steps_in
 from genderlens.studies.gender.cost import study_cost
 from genderlens.studies.gender.graph import SEEDS, add_stages, check_inputs
-from genderlens.studies.gender.settings import PROFILES, GenderSettings
-from genderlens.studies.gender.steps import annotation, experiments, nouns, own_vectors, verdicts
+from genderlens.studies.gender.settings import FORMER_PROFILES, PROFILES, WITH_WORDNETS, GenderSettings
+from genderlens.studies.gender.steps import annotation, experiments, nouns, own_vectors, verdicts, whorf
 from genderlens.workspace.study import Sample, Study
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def _describe_runs(lineage: StageResults, run: "Run") -> list["Run"]:
 
 GENDER = Study(
     GenderSettings,
-    steps_in(annotation, nouns, experiments, verdicts, own_vectors),
+    steps_in(annotation, nouns, experiments, verdicts, whorf, own_vectors),
     add_stages,
     _section,
     describe_runs=_describe_runs,
@@ -37,8 +37,9 @@ GENDER = Study(
     check_inputs=check_inputs,
     cost=study_cost,
     profiles=PROFILES,
+    former_profiles=FORMER_PROFILES,
     seeds=SEEDS,
-    sample=Sample(["gender.corpora", "gender.vectors"], "a generated language"),
+    sample=Sample(["gender.corpora", "gender.vectors"], "a generated language", list(WITH_WORDNETS)),
     parts=GenderSettings.by_language,
     date_setting="gender.wikipedia_date",
 )

@@ -7,19 +7,18 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-import iso639
-
 from genderlens.corpus.conllu import MISSING, Sentence, format_conllu, parse_conllu
 from genderlens.corpus.decoding import STATED_ENCODING
 from genderlens.corpus.files import is_collection, members
 from genderlens.corpus.running.documents import Format, holds_conllu, read_sentences, recognise
 from genderlens.corpus.running.extraction import Source
-from genderlens.datasets.catalogue import Language, dataset_names
+from genderlens.datasets.catalogue import Language, dataset_names, load_catalogue
 from genderlens.errors import InputError
 from genderlens.morphology.conditions import as_token
 from genderlens.morphology.gender import FEMININE, MASCULINE, is_noun, noun_gender
 from genderlens.morphology.spelling import Spelling
 from genderlens.morphology.spelling_training import learn_spelling
+from genderlens.semantics.translations import language_names
 from genderlens.storage import Json
 from genderlens.studies.gender.adding.nouns import (
     known_language,
@@ -28,6 +27,7 @@ from genderlens.studies.gender.adding.nouns import (
     take_nouns,
     wordlist_nouns,
 )
+from genderlens.studies.gender.adding.wordnets import take_wordnets
 from genderlens.studies.gender.report.sentences import TOO_LITTLE_DATA
 from genderlens.studies.gender.rules import FEWEST_TOKENS, LEAST_COVERAGE
 from genderlens.studies.gender.settings import GenderSettings
@@ -36,6 +36,8 @@ from genderlens.workspace.previews import Contents, coverage, read_text_contents
 
 _WORDLIST = "northeuralex"
 _TEST = re.compile(r"(?:^|[-_.])test(?:[-_.]|$)", re.IGNORECASE)
+_ONCE_ADDED_BY_USERS = ("de",)
+"""These built-in languages give way without --replace, for the scripts that added them before they were built in."""
 _HELD_OUT = 10
 _SENTENCES_LOOKED_AT = 100
 
@@ -50,12 +52,15 @@ def add_language(
     name: str | None,
     wordlist_code: str | None,
     text_column: str | None = None,
+    wordnets: Sequence[Path] = (),
 ) -> None:
     """Add a language with its treebank and nouns. Without a `corpus`, the treebank's own sentences are the text."""
     if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", code):
         raise InputError(f"a language's code cannot be {code!r}. Use small letters, as in ca or pt-br.")
-    addition.require_new(code in addition.catalogue.languages, f"the language {code}", ", or add a corpus to it")
-    known_name, known_code = _look_up(code)
+    known = addition.catalogue.languages.get(code)
+    is_taken = known is not None and not (code in _ONCE_ADDED_BY_USERS and known is load_catalogue().languages[code])
+    addition.require_new(is_taken, f"the language {code}", ", or add a corpus to it")
+    _, known_code, known_name = language_names(code)
     entry: Json = {"name": name or known_name, "train": [f"{code}-train"], "test": [f"{code}-test"]}
     addition.preview["Language"] = entry["name"]
     parts = _read_treebanks(addition, treebanks)
@@ -69,6 +74,8 @@ def add_language(
     listed = _word_list(addition, entry, wordlist_code or known_code, needed=not nouns or bool(wordlist_code))
     language = Language(**entry)
     listed = list(dict.fromkeys([*listed, *(take_nouns(addition, nouns, code, language) if nouns else ())]))
+    if names := take_wordnets(addition, wordnets, code, language):
+        entry["wordnets"] = names
     addition.add_language(code, entry)
     respell = language.spelling.for_tokens().word
     words = {word for sentences in parts.values() for sentence in sentences for word in sentence.words}
@@ -86,15 +93,6 @@ def add_language(
         addition.add_dataset(text, f"data/own/{code}-train.conllu", "annotated", title=f"{entry['name']} treebank")
         describe_text(addition, found, listed)
     addition.settings["gender.corpora"] = own_languages(addition) | {code: text}
-
-
-def _look_up(code: str) -> tuple[str, str]:
-    """Return the language's name, and the code of three letters that NorthEuraLex uses."""
-    try:
-        found = iso639.Language.match(code.partition("-")[0])
-    except iso639.LanguageNotFoundError:
-        return code, code
-    return found.name.partition(" (")[0], found.part3
 
 
 def _read_treebanks(addition: Addition, paths: Sequence[Path]) -> dict[str, list[Sentence]]:
@@ -120,6 +118,11 @@ def _read_treebanks(addition: Addition, paths: Sequence[Path]) -> dict[str, list
         )
     sizes = [sum(len(sentence.words) for sentence in part) for part in (train, test)]
     addition.preview["Treebank"] = "{:,} tokens to train on, and {:,} to test on".format(*sizes)
+    if sizes[1] > sizes[0]:
+        addition.warnings.append(
+            f"more text is held out ({sizes[1]:,} tokens) than the tagger trains on ({sizes[0]:,}), as every file with "
+            "test in its name is held out. Add the treebank's train file, or rename a large test file."
+        )
     addition.preview["Its nouns"] = f"{genders[MASCULINE]:,} masculine and {genders[FEMININE]:,} feminine tokens"
     return {"train": train, "test": test}
 
@@ -179,15 +182,20 @@ def take_text(
     found = read_text_contents([stated], spelling.for_tokens(), limit=gender.max_words)
     if not found.words:
         raise InputError("holds no words. Give plain text, a table, TEI, a Wikipedia dump or CoNLL-U.", file=source)
-    is_annotated = holds_conllu(source) and any(
-        MISSING not in (word.lemma, word.tag)
-        for sentence in islice(read_sentences(source, Counter()), _SENTENCES_LOOKED_AT)
-        for word in sentence.words
-    )
+    is_annotated = holds_annotation(source)
     column: Json = {"text_column": text_column} if text_column else {}
     addition.add_file(name, source, "annotated" if is_annotated else "text", **column)
     describe_text(addition, found, nouns)
     addition.preview["Annotation"] = "its own lemmas and tags" if is_annotated else gender.annotator
+
+
+def holds_annotation(source: Path) -> bool:
+    """Tell whether a corpus is CoNLL-U with lemmas and tags."""
+    return holds_conllu(source) and any(
+        MISSING not in (word.lemma, word.tag)
+        for sentence in islice(read_sentences(source, Counter()), _SENTENCES_LOOKED_AT)
+        for word in sentence.words
+    )
 
 
 def describe_text(addition: Addition, found: Contents, nouns: Collection[str]) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from genderlens.report.table import NOTE, Table, interval_cells
 from genderlens.storage import Json
 from genderlens.studies.gender.report import published, tables
-from genderlens.studies.gender.report.sentences import data_note
+from genderlens.studies.gender.report.sentences import data_note, noise_note
 from genderlens.studies.gender.results import Experiments, Language
 from genderlens.studies.gender.rules import coverage
 from genderlens.studies.gender.steps.experiments import run_name
@@ -77,7 +77,8 @@ def _most_gendered_table(gender: Mapping[str, Language]) -> Table:
             continue
         for result in language["headline"].values():
             condition = result["condition"]
-            rows.append(row | {"condition": condition, **tables.most_gendered(result)})
+            cells = tables.gendered_cells(result, noise_note(result["dimension"], language["alpha"]))
+            rows.append(row | {"condition": condition, **cells})
             if paper := published.MOST_GENDERED.get(code, {}).get(condition):
                 sides = {f"most {side}": nouns for side, nouns in paper.items()}
                 rows.append(row | {"condition": f"{condition}, published", **sides})

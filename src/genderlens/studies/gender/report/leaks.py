@@ -10,6 +10,15 @@ from genderlens.studies.gender.report.tables import withhold
 from genderlens.studies.gender.results import Audit, Language, Uses
 
 _COUNTS = dict.fromkeys(("count", "masculine neighbours", "feminine neighbours"), ",")
+_REASONS = {
+    "paradigm": "forms of one lemma in a treebank",
+    "gap": "a lemma for each gender",
+    "alternation": "a regular alternation",
+    "first_part": "the first part agrees",
+    "elision": "a dropped letter",
+    "contraction": "a contraction",
+    "override": "data/merges",
+}
 
 
 def margin_removed(language: Language) -> float | None:
@@ -22,7 +31,7 @@ def margin_removed(language: Language) -> float | None:
 
 
 def leak_tables(gender: Mapping[str, Language]) -> Iterator[Table]:
-    """Yield the repair's effect, the kinds of leak, and each audited language's leaks and suspects."""
+    """Yield the repair's effect, the kinds of leak, and each audited language's leaks, suspects and merges."""
     audited = {code: (language, audit) for code, language in gender.items() if (audit := language["audit"])}
     yield _repair_table(audited.values())
     rows = [
@@ -41,6 +50,11 @@ def leak_tables(gender: Mapping[str, Language]) -> Iterator[Table]:
         rows = [{"token": each["token"], "leaning": each["leaning"], **_uses(each)} for each in audit["suspects"]]
         title = f"{language['name']}: tokens that still lean to one gender after the repair"
         yield Table(f"{code}-suspects", title, rows, _COUNTS | {"leaning": "+.1f"})
+        if merges := language.get("merges"):
+            rows = [
+                each | {"reasons": "; ".join(map(_REASONS.__getitem__, each["reasons"].split()))} for each in merges
+            ]
+            yield Table(f"{code}-merges", f"{language['name']}: every merge of the repair", rows, _COUNTS)
 
 
 def _uses(entry: Uses) -> Json:

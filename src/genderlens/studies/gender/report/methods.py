@@ -8,6 +8,7 @@ from genderlens.morphology.leaks.settings import NEUTRAL
 from genderlens.morphology.settings import LexiconSettings
 from genderlens.phrases import in_words
 from genderlens.probing.settings import DimensionSettings, ProbeSettings, SplitSettings, VerdictSettings
+from genderlens.semantics.settings import AdjectiveSettings, ThingSettings
 from genderlens.storage import Json
 from genderlens.studies.gender.results import Language, OwnVectorResults
 from genderlens.studies.gender.settings import GenderSettings
@@ -57,6 +58,11 @@ def methods_sentences(
         yield f"The trainer was {_TRAINERS[skipgram.trainer]}."
     if nouns := used_settings(settings, LexiconSettings):
         yield f"Training nouns were those seen more than {nouns.more_than} times, less the evaluation nouns."
+    if nouns and any(language.get("labels", {}).get("sources", {}).get("agreement") for language in languages):
+        yield (
+            "A noun's gender came from a treebank, or else from a logistic regression on the agreement of all its "
+            f"tokens, if that gave it a probability of {nouns.confidence} or more."
+        )
     for own in vectors:
         found = own.get("probe") or own["dimension"]
         yield (
@@ -64,6 +70,7 @@ def methods_sentences(
             f"evaluated on {found['evaluation']['nouns']:,} nouns."
         )
     yield from _experiments(languages, settings)
+    yield from _whorf(settings)
 
 
 def _experiments(languages: Sequence[Language], settings: Json) -> Iterator[str]:
@@ -92,4 +99,22 @@ def _experiments(languages: Sequence[Language], settings: Json) -> Iterator[str]
         yield (
             f"An ultradense gender dimension (Rothe et al. 2016) was fitted on each dev half {how}, and scored by "
             "Spearman's rho on the test half."
+        )
+
+
+def _whorf(settings: Json) -> Iterator[str]:
+    if things := used_settings(settings, ThingSettings):
+        yield (
+            f"All nouns with no animate sense in the wordnets and {things.min_count} tokens or more were classified by "
+            "a linear probe in ten folds that kept related nouns together; it was scored, and the genders permuted, "
+            f"within each WordNet class and each of {things.frequency_bands} bands of frequency."
+        )
+    if "gender.adjectives.scale" in settings and (own := used_settings(settings, AdjectiveSettings)):
+        margin = f"{own.margin_points} points" if own.margin_points else f"{own.margin} of the gap among persons"
+        carried = ", carried over from English through the wordnets," if own.in_english else ""
+        yield (
+            f"For the adjective test, the mean {own.scale} rating{carried} of the distinct adjectives of each noun "
+            f"that had {own.min_adjectives} or more was regressed on its gender, weighted by their number, with "
+            f"effects for class and frequency and errors clustered by family; a gap of {margin} was ruled out only "
+            "by two one-sided tests, and if persons differed."
         )

@@ -46,6 +46,7 @@ _REASONS = {
     "forms_failed": "the probe failed even on the text as written",
 }
 _SMALLEST_SHARE = 0.2
+_CLEAR_LEAD = 0.03
 
 
 def with_reason(verdict: AnyVerdict) -> AnyVerdict:
@@ -75,7 +76,7 @@ def worded_verdict(stored: Json, languages: Mapping[str, str]) -> LanguageVerdic
     verdict = with_reason(cast(LanguageVerdict, {key: value for key, value in stored.items() if key != "shortfalls"}))
     code, condition = verdict["language"], verdict["condition"]
     nouns = ", over all nouns including animates" if verdict["includes_animates"] else ""
-    place = f"{_in_language(languages.get(code, code))} {_CONDITIONS[condition]} ({condition}){nouns}"
+    place = f"{in_language(languages.get(code, code))} {_CONDITIONS[condition]} ({condition}){nouns}"
     if verdict["tested"]:
         return verdict | {"sentence": verdict_sentence(verdict, place)}
     note = verdict["reason"] or shortfall_note(map(shortfall_text, stored["shortfalls"]))
@@ -133,8 +134,8 @@ def probes_of(language: Language) -> dict[str, ProbeMetrics]:
     return {condition: result["probe"] for condition, result in language["headline"].items()}
 
 
-def language_findings(language: Language) -> Iterator[str]:
-    """Yield what was found in one language, for a reader who does not know the paper."""
+def language_findings(language: Language, *, leads: bool = True) -> Iterator[str]:
+    """Yield what the paper's probe found in one language. Unless it `leads`, only its figures are given."""
     if note := data_note(language):
         yield f"{language['name']} has {note}."
         return
@@ -142,10 +143,14 @@ def language_findings(language: Language) -> Iterator[str]:
     shown = [condition for condition in _MAIN if condition in probes] or list(probes)
     first, *others = (f"{probes[condition]['accuracy']:.0%}" for condition in shown)
     scores = map("{} {}".format, [f"{first} of the time", *others], (_TEXTS[condition] for condition in shown))
+    nouns = language["lexicon"]["evaluation_nouns"]
+    place = in_language(language["name"]) if leads else f"By the paper's method, on {nouns:,} nouns"
     yield (
-        f"{_in_language(language['name'])}, an inanimate noun's gender is guessed from its contexts "
+        f"{place}, an inanimate noun's gender is guessed from its contexts "
         f"{in_words(list(scores))}. Always answering the commoner gender scores {probes[shown[0]]['majority']:.0%}."
     )
+    if not leads:
+        return
     if verdict := language["verdicts"].get(NEUTRAL):
         yield _without_agreement(verdict)
     elif probes.keys() & LEMMATISED_CONTEXTS:
@@ -170,10 +175,10 @@ def audit_sentence(name: str, audit: Audit) -> str:
     """Say how many lemmas of a language still carry agreement."""
     count, share = audit["metrics"]["leaking_paradigms"], audit["metrics"]["leaking_share"]
     if not count:
-        return f"{_in_language(name)}, the audit finds no lemma that still carries agreement."
+        return f"{in_language(name)}, the audit finds no lemma that still carries agreement."
     worst = ", ".join("/".join(each["lemma"] for each in leak["lemmas"][:2]) for leak in audit["leaks"][:3])
     return (
-        f"{_in_language(name)}, the lemmas of {plural(count, 'paradigm')} still carry agreement, "
+        f"{in_language(name)}, the lemmas of {plural(count, 'paradigm')} still carry agreement, "
         f"in {share:.2%} of the tokens (worst: {worst})."
     )
 
@@ -224,12 +229,35 @@ def gender_warnings(*languages: Language) -> Iterator[str]:
             f"{', '.join(names)}: an effect in {NEUTRAL} may be meaning that goes with gender, or agreement that the "
             "repair missed. Read the report's list of tokens that still lean to one gender before drawing a conclusion."
         )
+    judged = ((language["name"], own) for language in shown for own in language["verdicts"].values())
+    yield from filter(None, (linear_warning(own, f"{name}, {own['condition']}") for name, own in judged))
     rules = ((language["name"], qualification(language["tagger"])) for language in languages)
     if failed := [f"{name} ({qualifying(rule)})" for name, rule in rules if rule and not rule.passed]:
         yield (
             f"The paper admits a language only if {QUALIFYING_UNSEEN_ACCURACY:.0%} of unseen words are lemmatised "
             f"correctly. Below that: {', '.join(failed)}. Wrong lemmas can leak gender."
         )
+
+
+def linear_warning(result: Mapping[str, Any], place: str) -> str | None:
+    """Warn if the linear control lies above the MLP's whole interval, and by several points."""
+    linear, mlp = result.get("linear_accuracy", 0), result["balanced_accuracy"]
+    if linear <= max(result.get("balanced_interval", result["interval"])[1], mlp + _CLEAR_LEAD):
+        return None
+    return (
+        f"{place}: the linear control scores {linear:.1%} and the MLP only {mlp:.1%}, so the MLP has not learned what "
+        "is there, and its score is too low. Try --set 'gender.probe.other_learning_rates=[0.01, 0.001]'."
+    )
+
+
+def noise_note(dimension: Mapping[Any, Any], alpha: float) -> str | None:
+    """Return what is shown in place of the most gendered nouns, if the dimension does not tell the genders apart."""
+    if dimension["rho"] > 0 and dimension["p_value"] <= alpha:
+        return None
+    return (
+        f"no nouns are listed: rho is {dimension['rho']:.2f} (p = {dimension['p_value']:.2g}), so their order on this "
+        "dimension may be noise"
+    )
 
 
 def _imbalance_warning(language: Language) -> str | None:
@@ -251,7 +279,8 @@ def _synthetic_warning(planted: float | None, *, leak: float | None) -> str:
     return f"The gender results are synthetic, and say nothing of any real language. In the generated one, {truth}."
 
 
-def _in_language(name: str) -> str:
+def in_language(name: str) -> str:
+    """Open a sentence about a language."""
     return f"In the {name}" if name.endswith(" language") else f"In {name}"
 
 

@@ -4,20 +4,30 @@ from dataclasses import asdict
 from typing import cast
 
 from genderlens.morphology.lexicon import Lexicon
+from genderlens.morphology.nouns.inventory import Inventory
 from genderlens.phrases import in_words
 from genderlens.pipeline.records import Record, StageResults
 from genderlens.probing.settings import VerdictSettings
 from genderlens.storage import Json
-from genderlens.studies.gender.report.sentences import gender_warnings, shortfall_text, worded_vectors, worded_verdict
+from genderlens.studies.gender.report.labels import summarise_labels
+from genderlens.studies.gender.report.sentences import (
+    gender_warnings,
+    linear_warning,
+    shortfall_text,
+    worded_vectors,
+    worded_verdict,
+)
+from genderlens.studies.gender.report.whorf.sentences import whorf_warnings
+from genderlens.studies.gender.report.whorf.summary import summarise_whorf
 from genderlens.studies.gender.results import Experiments, Language
 from genderlens.studies.gender.rules import shortfalls
-from genderlens.studies.gender.steps.nouns import LEXICON
+from genderlens.studies.gender.steps.nouns import INVENTORY, LEXICON
 
 _USUAL_ALPHA = VerdictSettings().alpha
 
 
 def summarise(results: StageResults) -> Json:
-    """Return the keys `gender`, `transfer` and `vectors`, and the warnings about them."""
+    """Return the keys `gender`, `whorf`, `transfer` and `vectors`, and the warnings about them."""
     gender = {(code := each.arguments["language"]): _language(results, code) for each in results.all("lexicon")}
     warnings, vectors = list(gender_warnings(*gender.values())), {}
     for name in (each.arguments["vectors"] for each in results.all("own_probe")):
@@ -25,8 +35,11 @@ def summarise(results: StageResults) -> Json:
         found = {key: results.details(record)["result"] for key, record in records.items()}
         vectors[name] = {"name": results.titles[name]} | {key: worded_vectors(own) for key, own in found.items()}
         warnings += [f"{results.titles[name]}: {warning}" for warning in found["probe"]["warnings"]]
+        warnings += filter(None, [linear_warning(found["probe"], results.titles[name])])
     transfer = {record.arguments["condition"]: results.details(record) for record in results.all("transfer")}
-    return {"warnings": warnings, "gender": gender, "transfer": transfer, "vectors": vectors}
+    whorf = summarise_whorf(results) if results.all("whorf") else None
+    warnings += whorf_warnings(whorf, results.languages) if whorf else ()
+    return {"warnings": warnings, "gender": gender, "whorf": whorf, "transfer": transfer, "vectors": vectors}
 
 
 def read_languages(summary: Json) -> dict[str, Language]:
@@ -76,6 +89,8 @@ def _language(results: StageResults, code: str) -> Language:
         "verdicts": {own["condition"]: own for own in verdicts if not own["includes_animates"]},
         "cross_validation": {own["condition"]: own for own in verdicts if own["includes_animates"]},
         "evaluation_nouns": [asdict(noun) for noun in Lexicon.load(results.path(lexicon, LEXICON)).evaluation],
+        "labels": summarise_labels(Inventory.load(results.path(lexicon, INVENTORY))),
+        "merges": results.details(results.one("repair", language=code))["merges"],
     }
     return cast(Language, language)
 

@@ -8,7 +8,7 @@ from genderlens.probing.resampling import wilson_interval
 from genderlens.report.table import NOTE, Table, interval_cells
 from genderlens.storage import Json
 from genderlens.studies.gender.report import published
-from genderlens.studies.gender.report.sentences import data_note, qualifying
+from genderlens.studies.gender.report.sentences import data_note, noise_note, qualifying
 from genderlens.studies.gender.results import Experiments, Language, LexiconSize, Ranking
 from genderlens.studies.gender.rules import QUALIFYING_UNSEEN_ACCURACY, qualification
 from genderlens.studies.gender.steps.experiments import run_name
@@ -50,10 +50,11 @@ def result_row(code: str, result: Experiments) -> Json:
     }
 
 
-def most_gendered(result: Ranking) -> Json:
-    """Return the cells with the nouns at either end of the gender dimension."""
+def gendered_cells(result: Ranking, note: str | None) -> Json:
+    """Return the cells with the nouns at either end of the gender dimension, or the `note` that takes their place."""
     sides = {"most feminine": result["most_feminine"], "most masculine": result["most_masculine"]}
-    return {side: ", ".join(f"{noun['word']} ({noun['gender']})" for noun in nouns) for side, nouns in sides.items()}
+    cells = {side: ", ".join(f"{noun['word']} ({noun['gender']})" for noun in nouns) for side, nouns in sides.items()}
+    return (dict.fromkeys(cells) if note else cells) | {NOTE: note}
 
 
 def rho_cells(column: str, language: Language, result: Experiments | None) -> Json:
@@ -90,10 +91,11 @@ def gender_tables(gender: Mapping[str, Language]) -> Iterator[Table]:
     results, extremes, selections = [], [], []
     for code, language in gender.items():
         for result in language["results"]:
-            name, nouns = {"embedding": run_name(result)}, most_gendered(result)
+            name = {"embedding": run_name(result)}
             row = withhold(result_row(code, result), language, ("accuracy", "majority", "p", "rho", "p (rho)"))
             results.append(row | rho_cells("rho", language, result))
-            extremes.append(withhold(name | nouns, language, nouns))
+            note = data_note(language) or noise_note(result["dimension"], language["alpha"])
+            extremes.append(name | gendered_cells(result, note))
             for split in result["splits"]:
                 selections.append(withhold(name | split, language, ("dev_accuracy", "accuracy", "majority")))
     yield Table("gender-results", "Test accuracy and Spearman's rho of each embedding", results, RESULT_FORMATS)
@@ -112,7 +114,8 @@ def gender_tables(gender: Mapping[str, Language]) -> Iterator[Table]:
 
 def _lexicon_table(gender: Mapping[str, Language]) -> Table:
     sizes: list[LexiconSize] = ["training_nouns", "wordlist_entries", "evaluation_nouns", "labelled_by_override"]
-    sizes += ["labelled_by_treebank", "labelled_by_tagger", "homographs"]
+    sizes += ["labelled_by_treebank", "labelled_by_agreement", "labelled_by_tagger", "homographs"]
+    sizes = [key for key in sizes if all(key in language["lexicon"] for language in gender.values())]
     rows = []
     for language in gender.values():
         counts = {key.replace("_", " "): language["lexicon"][key] for key in sizes}

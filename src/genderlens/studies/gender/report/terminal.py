@@ -1,17 +1,22 @@
-"""What `genderlens probe` and `genderlens dimension` print."""
+"""What the commands `probe`, `dimension`, `adjectives` and `noun` print."""
 
 from collections.abc import Sequence
 
+from genderlens.probing.settings import VerdictSettings
 from genderlens.report.terminal import format_rows
+from genderlens.storage import Json
+from genderlens.studies.gender.report.sentences import noise_note
+from genderlens.studies.gender.report.whorf.sentences import level
 from genderlens.studies.gender.results import Account, Score, VectorDimension, VectorProbe
+
+_SHOWN = 15
 
 
 def probe_text(result: VectorProbe) -> str:
     """Return the verdict, its numbers and its controls."""
-    level = f"{100 * (1 - result['alpha']):g}% interval"
 
     def measured(score: float, interval: Sequence[float]) -> str:
-        return f"{score:.1%} ({level} {interval[0]:.1%} to {interval[1]:.1%})"
+        return f"{score:.1%} ({level(result['alpha'])} interval {interval[0]:.1%} to {interval[1]:.1%})"
 
     numbers = {
         "Verdict": result["verdict"],
@@ -46,10 +51,59 @@ def dimension_text(result: VectorDimension) -> str:
         "p-value": f"{result['p_value']:.2g}",
         "Method": result["settings"]["gender.dimension.method"],
         "Nouns": _nouns(result["evaluation"]),
-        "Most feminine": named(result["most_feminine"]),
-        "Most masculine": named(result["most_masculine"]),
     }
+    if note := noise_note(result, VerdictSettings().alpha):
+        numbers["Most gendered"] = note
+    else:
+        numbers |= {"Most feminine": named(result["most_feminine"]), "Most masculine": named(result["most_masculine"])}
     return f"{result['sentence']}\n\n{format_rows(numbers)}"
+
+
+def adjectives_text(result: Json) -> str:
+    """Return the adjective test's verdict, and each group's gap."""
+
+    def gap(own: Json) -> str:
+        if own["estimate"] is None:
+            return f"too few nouns ({own['nouns']:,}, of which {own['masculine']:,} masculine)"
+        interval = f"{level(result['alpha'])} interval {own['low']:+.3f} to {own['high']:+.3f}"
+        return f"{own['estimate']:+.3f} ({interval}), {own['nouns']:,} nouns"
+
+    groups = {"Things": "things", "People": "persons", "Neuter things": "neuters"}
+    numbers = {"Verdict": result["verdict"]} | {
+        label: gap(result[key]) for label, key in groups.items() if key in result
+    }
+    numbers["Margin"] = f"{result['margin']:.3f}" if result["margin"] else "none, as the control did not pass"
+    numbers["Rated adjectives"] = ", ".join(
+        f"{share:.0%} ({gender})" for gender, share in result["rated_shares"].items()
+    )
+    numbers["Tokens"] = f"{result['tokens']:,}"
+    about = f"A gap is in points of the {result['scale']} rating, less the masculine nouns' mean. {result['raters']}"
+    return f"{result['sentence']}\n\n{format_rows(numbers)}\n\n{about.strip()}"
+
+
+def noun_text(noun: Json) -> str:
+    """Return all that a workspace knows of a noun."""
+    rows = {"Gender": f"{noun['gender']}, from: {noun['source']}" if noun["gender"] else f"none: {noun['left_out']}"}
+    if doubt := noun["doubt"]:
+        rows["In doubt"] = (
+            f"agreement says {doubt['agreement']} ({doubt['probability']:.0%}), the tagger {doubt['tagger']}"
+        )
+    rows["Tokens"] = f"{noun['tokens']:,}" + (", and the spelling is often another word" if noun["homograph"] else "")
+    rows["Tested in"] = ", ".join(noun["used_in"]) or "no test"
+    rows |= {"Class": noun["class"], "Ending": noun["ending"], "Relatives": ", ".join(noun["relatives"])}
+    for name, own in noun["predictions"].items():
+        rows[f"Probe, {name}"] = f"feminine {own['feminine']} of the {own['held_out']} times that it was held out"
+    if noun["score"] is not None:
+        rows["Adjectives' rating"] = f"{noun['score']:.2f}"
+    rated = (f"{each['word']} ({each['count']}{_rating(each['rating'])})" for each in noun["adjectives"][:_SHOWN])
+    rows["Adjectives"] = ", ".join(rated)
+    rows |= {f"Neighbours, {condition}": ", ".join(words) for condition, words in noun["neighbours"].items()}
+    table = format_rows({label: text for label, text in rows.items() if text})
+    return "\n".join([noun["word"], table, *(f"  > {sentence}" for sentence in noun["sentences"])])
+
+
+def _rating(rating: float | None) -> str:
+    return "" if rating is None else f"; rated {rating:.1f}"
 
 
 def _nouns(account: Account) -> str:

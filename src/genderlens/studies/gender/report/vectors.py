@@ -12,7 +12,8 @@ from genderlens.report.table import Table, with_interval
 from genderlens.storage import Json
 from genderlens.studies.gender.report.figures import scores_figure
 from genderlens.studies.gender.report.methods import used_settings
-from genderlens.studies.gender.report.tables import most_gendered, rho_interval
+from genderlens.studies.gender.report.sentences import noise_note
+from genderlens.studies.gender.report.tables import gendered_cells, rho_interval
 from genderlens.studies.gender.results import OwnVectorResults, VectorProbe
 
 _CONTROLS: dict[str, Literal["linear_accuracy", "shuffled_accuracy"]] = {
@@ -45,7 +46,8 @@ def vector_tables(sets: Sequence[OwnVectorResults], settings: Json) -> Iterator[
         for name, found in dimensions:
             nouns = found["evaluation"]["nouns"]
             rho = with_interval("rho", found["rho"], rho_interval(found["rho"], nouns, alpha))
-            rows.append({"vectors": name, "nouns": nouns, **rho, "p": found["p_value"], **most_gendered(found)})
+            listed = gendered_cells(found, noise_note(found, alpha))
+            rows.append({"vectors": name, "nouns": nouns, **rho, "p": found["p_value"], **listed})
         formats = {"nouns": ",", "rho": ".2f", "p": ".2g"}
         yield Table("vectors-dimension", "The gender dimension of your vectors", rows, formats)
         rows = [{"vectors": name, **noun} for name, found in dimensions for noun in found["scores"]]

@@ -9,9 +9,10 @@ from importlib.metadata import version
 from genderlens.corpus.conllu import Sentence, format_conllu, read_conllu
 from genderlens.morphology.spelling import Spelling
 from genderlens.pipeline.stage import Context, Outcome, Step, curve_by_epoch
-from genderlens.storage import Json
+from genderlens.storage import Json, write_table
 
 GENERATED = {"corpus": "corpus.txt", "train": "train.conllu", "test": "test.conllu", "wordlist": "wordlist.tsv"}
+GENERATED |= {"wordnet": "wordnet.tab", "ratings": "ratings.tsv"}
 EXTRACTED = {False: "paragraphs.txt", True: "sentences.conllu"}
 """The extracted corpus's name, by whether it is annotated already."""
 
@@ -21,6 +22,7 @@ def generate(context: Context) -> Outcome:
     """Generate a synthetic language whose truth is known."""
     from genderlens.corpus.synthetic import SyntheticLanguage
     from genderlens.morphology.wordlists import read_concepts
+    from genderlens.semantics.synthetic import rating_rows, wordnet_rows
 
     settings = context.params["gender.synthetic"]
     language = SyntheticLanguage(settings, read_concepts(context.input("concepts")))
@@ -31,6 +33,8 @@ def generate(context: Context) -> Outcome:
             stream.write(" ".join(token for token, _ in sentence.tokens()).replace(" .", ".") + "\n")
     rows = "".join(f"synthetic\t{concept}\t{word}\n" for concept, word in language.wordlist.items())
     (context.output / GENERATED["wordlist"]).write_text(f"Language_ID\tConcept_ID\tWord_Form\n{rows}", "utf-8")
+    write_table(context.output / GENERATED["wordnet"], wordnet_rows(language))
+    write_table(context.output / GENERATED["ratings"], rating_rows(language))
     return Outcome({"sentences": settings.sentences, "nouns": len(language.nouns)})
 
 

@@ -8,8 +8,9 @@ from genderlens.errors import InputError
 from genderlens.morphology.gender import FEMININE, MASCULINE, is_noun, noun_gender
 from genderlens.morphology.spelling import NounConventions, Spelling
 from genderlens.pipeline.stage import DETAILS, Context, Outcome, Step
+from genderlens.storage import Json
 
-LEXICON = "lexicon.json"
+LEXICON, INVENTORY = "lexicon.json", "inventory.json"
 
 _FEWEST_OF_A_GENDER = 10
 
@@ -18,13 +19,14 @@ _FEWEST_OF_A_GENDER = 10
     "lexicon",
     inputs=["shards", "treebanks", "wordlist", "concepts", "overrides", "nouns", "scores"],
     settings=["gender.lexicon", "gender.skipgram.min_count"],
-    outputs=[LEXICON],
-    reported=[LEXICON],
+    outputs=[LEXICON, INVENTORY],
+    reported=[LEXICON, INVENTORY],
 )
 def label_nouns(context: Context) -> Outcome:
-    """Label the training nouns and the inanimate evaluation nouns."""
+    """Label all nouns, and choose the training nouns and the inanimate evaluation nouns."""
     from genderlens.morphology import wordlists
     from genderlens.morphology.lexicon import build_lexicon
+    from genderlens.morphology.nouns.inventory import take_inventory
     from genderlens.morphology.shards import count_words, read_shards
 
     spelling = Spelling(**context.arguments["spelling"]).for_tokens()
@@ -35,16 +37,24 @@ def label_nouns(context: Context) -> Outcome:
     for path in context.inputs["wordlist"]:
         code = context.arguments["wordlist_code"]
         wordlist = wordlists.read_northeuralex(path, language=code, concepts=concepts, respell=respell)
-    corpus = count_words(read_shards(context.input("shards")))
+    shards, settings = partial(read_shards, context.input("shards")), context.params["gender.lexicon"]
+    corpus = count_words(shards())
     sentences = (sentence for path in context.inputs["treebanks"] for sentence in read_conllu(path))
+    treebank = Counter(word for sentence in sentences for word in spelling.respell(sentence).words)
+    overrides = wordlists.read_overrides(context.input("overrides"), respell=respell) | own
+    inventory = take_inventory(
+        shards, corpus, settings, treebank=treebank, overrides=overrides, conventions=conventions
+    )
     lexicon = build_lexicon(
         corpus,
-        context.params["gender.lexicon"],
+        settings,
         wordlist={word: [] for word in own} | wordlist,
-        treebank=Counter(word for sentence in sentences for word in spelling.respell(sentence).words),
-        overrides=wordlists.read_overrides(context.input("overrides"), respell=respell) | own,
+        treebank=treebank,
+        overrides=overrides,
         min_count=context.params["gender.skipgram.min_count"],
         conventions=conventions,
+        agreed=inventory.agreed,
+        relatives=inventory.relatives,
     )
     metrics = {"wordlist_entries": len(wordlist), "neuter_entries": len(lexicon.neuters), "concepts": len(concepts)}
     metrics["concepts_covered"] = len({concept for noun in lexicon.evaluation for concept in noun.concepts})
@@ -56,11 +66,12 @@ def label_nouns(context: Context) -> Outcome:
                 f"{part} nouns, and needs {_FEWEST_OF_A_GENDER} of each. Give more text, or lower {key}."
             )
         metrics |= {f"{part}_nouns": genders.total(), f"{part}_feminine": genders[FEMININE]}
-    for source in ("override", "treebank", "tagger"):
+    for source in ("override", "treebank", "agreement", "tagger"):
         metrics[f"labelled_by_{source}"] = sum(noun.source == source for noun in lexicon.evaluation)
     metrics["homographs"] = sum(noun.homograph for noun in lexicon.evaluation)
     metrics["own_nouns"] = sum(noun.word not in wordlist for noun in lexicon.evaluation)
     lexicon.save(context.output / LEXICON)
+    inventory.save(context.output / INVENTORY)
 
     dropped = Counter(f"word list entries: {reason}" for reason in lexicon.left_out.values())
     dropped["concepts that the word list lacks"] = len(set(concepts).difference(*wordlist.values()))
@@ -85,7 +96,7 @@ def draw_splits(context: Context) -> Outcome:
     "repair",
     inputs=["shards", "lexicon", "treebanks", "merges"],
     settings=["gender.repair", "gender.skipgram.min_count"],
-    outputs=["repair.json"],
+    outputs=["repair.json", DETAILS],
 )
 def find_repair(context: Context) -> Outcome:
     """Find the forms that differ only in agreement, which the condition neutral merges."""
@@ -96,6 +107,7 @@ def find_repair(context: Context) -> Outcome:
 
     spelling = Spelling(**context.arguments["spelling"]).for_tokens()
     overrides = read_merges(context.input("merges"), respell=lambda word: as_token(spelling.word(word)))
+    merges: list[Json] = []
     repair = derive_repair(
         partial(read_shards, context.input("shards")),
         [spelling.respell(sentence) for path in context.inputs["treebanks"] for sentence in read_conllu(path)],
@@ -103,10 +115,12 @@ def find_repair(context: Context) -> Outcome:
         nouns=list(_genders(context)),
         overrides=overrides,
         min_count=context.params["gender.skipgram.min_count"],
+        merges=merges,
     )
     repair.save(context.output / "repair.json")
     paradigms = len(set(repair.tokens.values()))
-    return Outcome({"merged_forms": len(repair.tokens), "paradigms": paradigms, "overrides": len(overrides)})
+    metrics = {"merged_forms": len(repair.tokens), "paradigms": paradigms, "overrides": len(overrides)}
+    return Outcome(metrics, details={"merges": merges})
 
 
 @Step("audit", inputs=["shards", "lexicon", "repair"], settings=["gender.audit"], outputs=[DETAILS], kind="verdict")

@@ -40,7 +40,7 @@ def _family(context: Context, found: Mapping[_Test, Json], *, animates: bool) ->
     from genderlens.probing.evidence import Evidence
     from genderlens.probing.verdict import EFFECT, INCONCLUSIVE, doubted, judge_evidence
 
-    lacking = _shortfalls(context)
+    lacking = find_shortfalls(context)
     family = {test: Evidence(**evidence) for test, evidence in found.items() if not lacking[test[0]]}
     judged = dict(zip(family, judge_evidence([*family.values()], context.params["gender.verdict"]), strict=True))
     verdicts = {}
@@ -72,12 +72,13 @@ def transfer(context: Context) -> Outcome:
         nouns = Lexicon.load(context.inputs["lexicons"][place]).evaluation
         vectors = load_vectors(context.inputs["vectors"][place])
         languages[code] = Language(nouns, look_up(vectors, [noun.word for noun in nouns]))
-    withheld = [code for code, lacking in _shortfalls(context).items() if lacking]
+    withheld = [code for code, lacking in find_shortfalls(context).items() if lacking]
     pairs = run_transfer(languages, context.params["gender.transfer"], withheld=withheld, progress=context.progress)
     return Outcome(transfer_metrics(pairs), details={"pairs": pairs})
 
 
-def _shortfalls(context: Context) -> dict[str, list[Shortfall]]:
+def find_shortfalls(context: Context) -> dict[str, list[Shortfall]]:
+    """Return the ways in which each of a stage's languages has too little data."""
     roles = ("annotations", "lexicon_metrics")
     sizes = ([json.loads(path.read_bytes()) for path in context.inputs[role]] for role in roles)
     return {

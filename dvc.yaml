@@ -217,7 +217,7 @@ stages:
     metrics:
       - artifacts/fetch-northeuralex/metrics.json
   lexicon-es:
-    desc: Label the training nouns and the inanimate evaluation nouns
+    desc: Label all nouns, and choose the training nouns and the inanimate evaluation nouns
     cmd: genderlens stage lexicon-es
     deps:
       - artifacts/check/lexicon-es.json
@@ -233,6 +233,7 @@ stages:
       - gender.skipgram.min_count
     outs:
       - artifacts/lexicon-es/lexicon.json
+      - artifacts/lexicon-es/inventory.json
       - artifacts/lexicon-es/record.json
     metrics:
       - artifacts/lexicon-es/metrics.json
@@ -264,6 +265,7 @@ stages:
       - gender.skipgram.min_count
     outs:
       - artifacts/repair-es/repair.json
+      - artifacts/repair-es/details.json
       - artifacts/repair-es/record.json
     metrics:
       - artifacts/repair-es/metrics.json
@@ -548,6 +550,92 @@ stages:
       - artifacts/dimension-es-neutral-w2/record.json
     metrics:
       - artifacts/dimension-es-neutral-w2/metrics.json
+  fetch-wordnet-es:
+    desc: Get and verify a public dataset
+    cmd: genderlens stage fetch-wordnet-es
+    deps:
+      - artifacts/check/fetch-wordnet-es.json
+    outs:
+      - artifacts/fetch-wordnet-es/files
+      - artifacts/fetch-wordnet-es/record.json
+    metrics:
+      - artifacts/fetch-wordnet-es/metrics.json
+  fetch-wiktionary-es:
+    desc: Get and verify a public dataset
+    cmd: genderlens stage fetch-wiktionary-es
+    deps:
+      - artifacts/check/fetch-wiktionary-es.json
+    outs:
+      - artifacts/fetch-wiktionary-es/files
+      - artifacts/fetch-wiktionary-es/record.json
+    metrics:
+      - artifacts/fetch-wiktionary-es/metrics.json
+  fetch-glasgow-norms:
+    desc: Get and verify a public dataset
+    cmd: genderlens stage fetch-glasgow-norms
+    deps:
+      - artifacts/check/fetch-glasgow-norms.json
+    outs:
+      - artifacts/fetch-glasgow-norms/files
+      - artifacts/fetch-glasgow-norms/record.json
+    metrics:
+      - artifacts/fetch-glasgow-norms/metrics.json
+  fetch-wiktionary-en:
+    desc: Get and verify a public dataset
+    cmd: genderlens stage fetch-wiktionary-en
+    deps:
+      - artifacts/check/fetch-wiktionary-en.json
+    outs:
+      - artifacts/fetch-wiktionary-en/files
+      - artifacts/fetch-wiktionary-en/record.json
+    metrics:
+      - artifacts/fetch-wiktionary-en/metrics.json
+  adjectives-es:
+    desc: Pair nouns with their adjectives, and score each noun by people's ratings of those
+    cmd: genderlens stage adjectives-es
+    deps:
+      - artifacts/check/adjectives-es.json
+      - artifacts/annotate-es/shards
+      - artifacts/repair-es/repair.json
+      - artifacts/lexicon-es/inventory.json
+      - artifacts/fetch-ud-es-ancora-dev/files
+      - artifacts/fetch-ud-es-ancora-test/files
+      - artifacts/fetch-wordnet-es/files
+      - artifacts/fetch-wiktionary-es/files
+      - artifacts/fetch-wiktionary-en/files
+      - artifacts/fetch-glasgow-norms/files
+      - data/translations.tsv
+    params:
+      - gender.adjectives.scale
+      - gender.adjectives.in_english
+      - gender.adjectives.min_adjectives
+    outs:
+      - artifacts/adjectives-es/details.json
+      - artifacts/adjectives-es/adjectives.json
+      - artifacts/adjectives-es/record.json
+    metrics:
+      - artifacts/adjectives-es/metrics.json
+  things-es:
+    desc: Cross-validate a probe on all the wordnet's things, within classes and bands of frequency
+    cmd: genderlens stage things-es
+    deps:
+      - artifacts/check/things-es.json
+      - artifacts/embed-es-forms-w2/vectors.bin
+      - artifacts/embed-es-neutral-w2/vectors.bin
+      - artifacts/annotate-es/shards
+      - artifacts/repair-es/repair.json
+      - artifacts/lexicon-es/inventory.json
+      - artifacts/fetch-wordnet-es/files
+      - artifacts/fetch-wiktionary-es/files
+    params:
+      - gender.things
+      - gender.verdict
+      - gender.lexicon.homograph_share
+    outs:
+      - artifacts/things-es/details.json
+      - artifacts/things-es/record.json
+    metrics:
+      - artifacts/things-es/metrics.json
   verdict:
     desc: Correct for the number of languages and conditions, and give each its verdict
     cmd: genderlens stage verdict
@@ -563,6 +651,24 @@ stages:
       - artifacts/verdict/record.json
     metrics:
       - artifacts/verdict/metrics.json
+  whorf:
+    desc: Give the adjective test and the probe on all things their verdicts, in each language and across them
+    cmd: genderlens stage whorf
+    deps:
+      - artifacts/check/whorf.json
+      - artifacts/adjectives-es/details.json
+      - artifacts/things-es/details.json
+      - artifacts/fetch-wiktionary-en/files
+      - artifacts/annotate-es/metrics.json
+      - artifacts/lexicon-es/metrics.json
+    params:
+      - gender.adjectives
+      - gender.verdict
+    outs:
+      - artifacts/whorf/details.json
+      - artifacts/whorf/record.json
+    metrics:
+      - artifacts/whorf/metrics.json
   report:
     desc: Gather the summary, the figures, the tables and the HTML report
     cmd: genderlens stage report
@@ -595,12 +701,17 @@ stages:
       - artifacts/dimension-es-nouns-w2/record.json
       - artifacts/dimension-es-not-nouns-w2/record.json
       - artifacts/dimension-es-neutral-w2/record.json
+      - artifacts/adjectives-es/record.json
+      - artifacts/things-es/record.json
       - artifacts/verdict/record.json
+      - artifacts/whorf/record.json
       - artifacts/count-un-debates/details.json
       - artifacts/baselines-un-debates/details.json
       - artifacts/bias-un-debates/details.json
       - artifacts/bias-un-debates/atlas.npz
       - artifacts/lexicon-es/lexicon.json
+      - artifacts/lexicon-es/inventory.json
+      - artifacts/repair-es/details.json
       - artifacts/audit-es/details.json
       - artifacts/probe-es-forms-w2/details.json
       - artifacts/probe-es-lemmata-w2/details.json
@@ -613,7 +724,10 @@ stages:
       - artifacts/dimension-es-nouns-w2/details.json
       - artifacts/dimension-es-not-nouns-w2/details.json
       - artifacts/dimension-es-neutral-w2/details.json
+      - artifacts/adjectives-es/details.json
+      - artifacts/things-es/details.json
       - artifacts/verdict/details.json
+      - artifacts/whorf/details.json
     outs:
       - results/report.html
       - results/summary.json

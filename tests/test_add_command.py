@@ -1,11 +1,13 @@
 """`genderlens add`. The manual's test runs the pipeline on what it adds."""
 
+import lzma
 import shutil
 from collections import Counter
 from pathlib import Path
 
 import pytest
 
+from genderlens.config.yamlfile import format_yaml, read_yaml
 from genderlens.corpus.conllu import read_conllu
 from genderlens.diachronic.counts.corpora import count_corpus
 from genderlens.diachronic.counts.matrices import Counts
@@ -16,6 +18,7 @@ from genderlens.pipeline.dvc import commands as dvc
 from genderlens.pipeline.dvc.files import dvc_hash
 from genderlens.pipeline.stage import Context
 from genderlens.progress import silent
+from genderlens.semantics.translations import read_translations
 from genderlens.studies.registry import open_workspace
 from genderlens.workspace.preparation import Request, edited_params
 from support.conllu import ARABIC, treebank
@@ -136,6 +139,46 @@ def test_a_language_takes_its_spelling_from_the_treebank(add, workspace, write):
     out = " ".join(add("wordlist", write("more.csv", "word,gender\nالشَّرِكَة,f\n")).out.split())
     assert "1 of 1 occur" in out
     assert list(read_gendered_words(Path("data/nouns/ar.tsv"))) == ["اسم", "الشركة", "قمر", "كتاب", "مدينة"]
+
+
+def test_a_language_takes_the_wordnet_that_is_given_or_the_one_beside_the_english(add, workspace, write, monkeypatch):
+    assert "the language has no wordnet" in add(*CATALAN, "--dry-run").err
+    assert "140 nouns, 140 of them things" in add(*CATALAN, "--wordnet=wn-data-cat.tab").out
+    graph = workspace.graph(workspace.params_file().validated())
+    assert graph.stages["adjectives-ca"].inputs["wordnets"] == ["data/own/ca-wordnet.tab"]
+
+    catalogue = read_yaml(workspace.root / "data/catalogue.yaml")
+    del catalogue["datasets"]["wiktionary-en"]
+    write("data/catalogue.yaml", format_yaml(catalogue))
+    public = write("mirror/wordnet/wn-wikt-cat.tab.xz", lzma.compress(b"03613294-n\tcat:lemma\tclau\n"))
+    monkeypatch.setenv("GENDERLENS_MIRROR", str(public.parents[1]))
+    add(*CATALAN, "--replace")
+    dataset = workspace.catalogue().datasets["ca-wordnet"]
+    assert (dataset.title, dataset.licence) == ("Catalan wordnet from Wiktionary", "CC BY-SA")
+    assert (workspace.root / dataset.path).read_bytes() == public.read_bytes()
+
+
+def test_german_can_still_be_added_and_a_large_test_file_is_warned_of(add):
+    treebanks = [f"UD_Catalan-AnCora/ca_ancora-ud-{part}.conllu" for part in ("dev", "test")]
+    given = ("--nouns=inanimate.csv", "--wordnet=wn-data-cat.tab", "--dry-run")
+    assert "more text is held out" in add("language", "de", "--treebank", *treebanks, *given).err
+
+
+def test_ratings_take_the_place_of_the_glasgow_norms(add, workspace, write):
+    write("warmth.csv", "word;warmth\ncold;1,5\ncosy;6\n")
+    assert "no header names the column gender" in add("wordlist", "warmth.csv", "--as=ratings", status=2).err
+    assert "2 words, from 1.5 to 6 for warmth" in add("wordlist", "warmth.csv", "--scale=warmth").out
+    stage = workspace.graph(params := workspace.params_file().validated()).stages["adjectives-es"]
+    assert (stage.inputs["ratings"], params.gender.adjectives.scale) == (["data/own/warmth.csv"], "warmth")
+
+
+def test_translations_join_the_packaged_ones(add, workspace, write):
+    write("mine.csv", "English;Spanish;fr;notes\nkey;;la clé;x\ndoor;puerta;porte;\n")
+    assert "2 concepts in fr, es" in add("wordlist", "mine.csv").out
+    table = read_translations(workspace.root / "data/translations.tsv")
+    assert (len(table), table["key"]) == (21, {"es": "llave (f)", "de": "Schlüssel (m)", "fr": "la clé"})
+    write("other.csv", "concept,Klingon\nkey,x\n")
+    assert "no word in a column of a known language" in add("wordlist", "other.csv", "--as=translations", status=2).err
 
 
 def test_vectors_with_lexicons_need_no_language(add, workspace):

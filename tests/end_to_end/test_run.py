@@ -7,8 +7,10 @@ from types import SimpleNamespace
 
 import optuna
 import psutil
+import pytest
 from optuna.storages.journal import JournalFileBackend, JournalStorage
 
+import genderlens
 from genderlens.studies.registry import open_workspace
 from support.study import (
     alive,
@@ -36,8 +38,33 @@ def test_a_run_prints_its_table_and_writes_the_results(finished):
     assert results["bias"]["years"] == list(range(1940, 2020, 10))
     assert len(results["bias"]["words"]["race"]["bias"]) == 8
     figures = Counter(path.suffix for path in (finished.root / "results" / "figures").iterdir())
-    assert figures == {".png": 11, ".pdf": 11, ".svg": 11}
-    assert (finished.root / "results" / "report.html").read_text("utf-8").count("<img") == 11
+    assert figures == {".png": 12, ".pdf": 12, ".svg": 12}
+    assert (finished.root / "results" / "report.html").read_text("utf-8").count("<img") == 12
+
+
+def test_a_run_answers_the_whorf_question_in_a_sentence_and_a_noun_can_be_looked_into(finished, command, monkeypatch):
+    found = genderlens.load_results(finished.root)
+    whorf = found.details["whorf"]
+    adjectives, (_, underived, _, forms) = whorf["adjectives"]["synthetic"], whorf["things"]["synthetic"]
+    assert (adjectives["verdict"], forms["verdict"]) == ("no_effect", "effect")
+    assert underived["verdict"] != "effect"
+    assert adjectives["sentence"] in finished.printed
+    assert found.findings[0].startswith(underived["sentence"]) and "By the paper's method" in found.findings[0]
+    assert {"adjectives", "things", "labels", "synthetic-merges", "synthetic-nouns"} <= found.tables.keys()
+
+    word, gender = found.tables["evaluation-nouns"].loc[0, ["word", "gender"]]
+    noun = genderlens.noun(f"{word}s".upper(), "synthetic", workspace=finished.root)
+    row = found.tables["synthetic-nouns"].set_index("word").loc[word]
+    assert (noun["word"], noun["gender"], noun["tokens"]) == (word, gender, row["tokens"])
+    assert noun["score"] == pytest.approx(row["score"], abs=0.001)
+    guesses = noun["predictions"]["forms/w2"]
+    assert guesses["feminine"] == guesses["held_out"] * (gender == "f")
+    assert len(noun["neighbours"]["neutral"]) == 10
+    assert [f"[{word}" in sentence for sentence in noun["sentences"]] == [True] * 5
+    monkeypatch.chdir(finished.root)
+    assert noun["sentences"][0] in command("noun", word, "--language=synthetic").out
+    assert f"near matches: {word}" in command("noun", f"{word}x", "--language=synthetic", status=2).err
+    assert "the study has synthetic" in command("noun", word, "--language=es", status=2).err
 
 
 def test_optuna_holds_a_study_for_each_split(finished):

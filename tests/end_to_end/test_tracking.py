@@ -25,7 +25,7 @@ def top_level(finished):
     return {
         (run.data.tags["kind"], run.info.run_name): run
         for run in mlflow_runs(finished.root)
-        if "mlflow.parentRunId" not in run.data.tags and run.data.tags["kind"] != "verdict"
+        if "mlflow.parentRunId" not in run.data.tags and run.data.tags["kind"] not in ("verdict", "whorf")
     }
 
 
@@ -66,6 +66,16 @@ def test_the_bias_run_holds_the_baselines_the_convergence_and_the_nulls(finished
         assert run.metrics[f"p_{name}"] == test["p_value"]
     assert (run.metrics["converged"], run.metrics["steps"]) == (0, 20)
     assert "against constant drift" in run.tags["mlflow.note.content"]
+
+
+def test_both_tests_of_the_whorf_question_are_runs_with_their_sentences(finished):
+    runs = {run.info.run_name: run.data for run in mlflow_runs(finished.root) if run.data.tags.get("kind") == "whorf"}
+    things = {f"synthetic/neutral/{part}-things" for part in ("all", "underived", "derived")}
+    assert runs.keys() == {"synthetic/adjectives", "synthetic/forms/all-things", *things}
+    run, result = runs["synthetic/adjectives"], summary(finished.root)["whorf"]["adjectives"]["synthetic"]
+    assert run.metrics["persons_estimate"] == result["persons"]["estimate"]
+    assert (run.tags["verdict_sentence"], run.tags["synthetic"]) == (result["sentence"], "true")
+    assert run.params["gender.adjectives.margin"] == "0.25"
 
 
 def test_each_verdict_and_the_audit_is_a_run_with_its_sentence(finished):

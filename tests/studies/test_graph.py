@@ -112,7 +112,8 @@ def test_further_seeds_are_embedded_and_probed_for_the_evidence(stages):
 
 def test_only_neutral_reads_the_repair_and_only_several_languages_are_compared(stages):
     graph = stages()
-    assert [name for name, stage in graph.items() if "repair" in stage.inputs] == ["audit-es", "embed-es-neutral-w2"]
+    readers = ["audit-es", "embed-es-neutral-w2", "adjectives-es", "things-es"]
+    assert [name for name, stage in graph.items() if "repair" in stage.inputs] == readers
     assert not [name for name in graph if name.startswith("transfer")]
     assert [name for name in stages("multilingual") if name.startswith("transfer")] == [
         "transfer-forms",
@@ -123,7 +124,7 @@ def test_only_neutral_reads_the_repair_and_only_several_languages_are_compared(s
 def test_multilingual_needs_only_the_mirror(stages):
     graph = stages("multilingual")
     assert [name for name in graph if name.startswith("lexicon-")] == [
-        f"lexicon-{code}" for code in ("bg", "es", "fr", "he", "it", "pl", "ro", "ru", "sk")
+        f"lexicon-{code}" for code in ("bg", "de", "es", "fr", "he", "it", "pl", "ro", "ru", "sk")
     ]
     assert all(stage.arguments["dataset"]["mirror"] for stage in graph.values() if stage.step.name == "fetch")
 

@@ -10,14 +10,18 @@ from support.study import PACKAGE, new_workspace
 
 EVERYTHING = {
     "gender.corpora": {"es": "eltec-es", "synthetic": "synthetic"},
-    "gender.conditions": ["forms"],
+    "gender.conditions": ["forms", "neutral"],
     "gender.windows": [2, 5],
     "gender.vectors": {"mine": {"language": "es"}},
 }
 WORDING = sorted(
     path.relative_to(PACKAGE).as_posix()
-    for path in (*PACKAGE.glob("report/*.*"), *PACKAGE.glob("studies/*/report/*.*"))
-    if not (path.name == "terminal.py" and "gender" in path.parts)  # only two commands print it
+    for path in (
+        *PACKAGE.glob("report/*.*"),
+        *PACKAGE.glob("studies/*/report/*.*"),
+        *PACKAGE.glob("studies/*/report/whorf/*.*"),
+    )
+    if not (path.name == "terminal.py" and "gender" in path.parts)  # only the direct commands print it
     and path.name != "folder.py"  # a stage has a folder of its own
 )
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from genderlens.config.schema import flatten
 from genderlens.morphology.lexicon import Lexicon, Noun
+from genderlens.morphology.nouns.inventory import Doubt, Inventory, LabelledNoun
 from genderlens.morphology.settings import CONDITIONS
 from genderlens.pipeline.records import Record
 from genderlens.pipeline.stage import DETAILS_FORMAT, Context
@@ -17,9 +18,12 @@ from genderlens.probing.splits import make_splits, save_splits
 from genderlens.probing.statistics import Candidate, dimension_metrics, majority_accuracies, mean_scores, probe_metrics
 from genderlens.progress import silent
 from genderlens.report.page import SUMMARY_FORMAT
+from genderlens.semantics.scoring import ScoredNoun
+from genderlens.semantics.settings import AdjectiveSettings
 from genderlens.studies.gender.report.section import GenderSection
 from genderlens.studies.gender.steps.experiments import PREDICTIONS_FORMAT, accuracy_curve, choose_window, ranked_nouns
 from genderlens.studies.gender.steps.verdicts import judge_all
+from genderlens.studies.gender.steps.whorf import judge_whorf
 from genderlens.studies.registry import open_workspace
 from genderlens.workspace.report_step import write_report
 
@@ -36,6 +40,7 @@ NAMES = {
 }
 ANNOTATORS = {"fr": "stanza", "pl": "conllu", "it": "distilled"}
 _LETTERS = {"he": "אבגדהוזחטילמנסקרשת", "ru": "абвгдезиклмнопрсту", "bg": "абвгдезиклмнопрсту"}
+_TRANSLATED = ("word", "gender", "tokens", "adjectives", "score")
 _GRID = list(product(range(1, 6), (100, 200, 300), ("tanh", "sigmoid", "relu")))
 
 
@@ -83,7 +88,7 @@ class GeneratedStudy:
                     self._window({"language": code, "condition": condition, "windows": list(windows)}, slugs)
             self._audit(code, nouns)
             self._evidence(code, conditions, len(nouns))
-        self._verdict()
+        self._judge(judge_all, ("evidence",), {"gender.verdict": VerdictSettings()})
 
     def report(self, saved=None):
         """Write results/, and return the summary. Every figure is made, but `saved` can name the only ones to write."""
@@ -142,14 +147,57 @@ class GeneratedStudy:
         }
         self._record(f"lexicon-{code}", about, sizes, f"annotate-{code}")
         Lexicon([], nouns, {}).save(self._path(f"lexicon-{code}", "lexicon.json"))
+        labelled = {
+            noun.word: LabelledNoun(noun.word, noun.gender, "treebank", 60, False, noun.word, "") for noun in nouns
+        }
+        doubts = [Doubt(nouns[0].word, 60, None, "agreement", "f", 0.6, "m")]
+        Inventory(labelled, doubts, None, {}, {}).save(self._path(f"lexicon-{code}", "inventory.json"))
+        self._record(f"repair-{code}", about, {})
+        DETAILS_FORMAT.write(self._path(f"repair-{code}", "details.json"), {"merges": []})
         return nouns
+
+    def add_whorf(self):
+        """Persons differ by a point, and things only in Spanish. Contexts tell something only of derived nouns."""
+        for code in self.codes:
+            nouns = Lexicon.load(self._path(f"lexicon-{code}", "lexicon.json")).evaluation
+            scored = []
+            for number, noun in enumerate(nouns):
+                kind = "thing" if number % 4 else "person"
+                score = self._generator.normal(4, 0.2) + (noun.gender == "f") * (
+                    kind == "person" or 0.5 * (code == "es")
+                )
+                scored.append(ScoredNoun(code, noun.word, noun.gender, kind, kind, [number], noun.word, 60, 9, score))
+            words = [
+                {
+                    "concept": f"<{own.concepts[0]}>",
+                    **{key: getattr(own, key) for key in _TRANSLATED},
+                    "commonest": ["a"],
+                }
+                for own in scored[:30]
+            ]
+            found = {"nouns": [own._asdict() for own in scored], "rated_shares": {"f": 0.5, "m": 0.5}}
+            tests = []
+            for part, score, p_value in (("all", 0.56, 0.001), ("underived", 0.5, 0.5), ("derived", 0.7, 0.001)):
+                evidence = Evidence(
+                    900, score, [score], (score - 0.03, score + 0.03), score + 0.02, p_value, 0.01, False, 0.9, 0.01
+                )
+                tests.append({"condition": "neutral", "part": part, "nouns": 900, "evidence": asdict(evidence)})
+                tests[-1] |= {"baseline": 0.6, "plain_accuracy": 0.6}
+            for step, details in (
+                ("adjectives", found | {"translations": words}),
+                ("things", {"tests": tests, "nouns": []}),
+            ):
+                self._record(f"{step}-{code}", {"language": code}, {})
+                DETAILS_FORMAT.write(self._path(f"{step}-{code}", "details.json"), details)
+        params = {"gender.adjectives": AdjectiveSettings(), "gender.verdict": VerdictSettings()}
+        self._judge(judge_whorf, ("adjectives", "things"), params)
 
     def _embedding(self, code, condition, size, nouns, dev):
         slug, about = f"{code}-{condition}-w{size}", {"language": code, "condition": condition, "window": size}
         feminine, agrees = np.array([noun.gender == "f" for noun in nouns]), condition in ("forms", "nouns")
         errors = self._generator.uniform(0.03, 0.15) + (0 if agrees else 0.3)
         predictions = feminine ^ (self._generator.random((len(_GRID), 2, len(nouns))) < errors)
-        made = candidate(predictions, feminine, dev, self._generator, signal=3 if agrees else 0.25)
+        made = candidate(predictions, feminine, dev, self._generator, signal=3 if agrees or code == "he" else 0.25)
         configurations = [
             {
                 "name": "d{}-w{}-{}".format(*point),
@@ -211,19 +259,15 @@ class GeneratedStudy:
         self._record(f"evidence-{code}", {"language": code}, {})
         DETAILS_FORMAT.write(self._path(f"evidence-{code}", "details.json"), {"conditions": results})
 
-    def _verdict(self):
-        files = {
-            "evidence": ("evidence", "details.json"),
-            "annotations": ("annotate", "metrics.json"),
-            "lexicon_metrics": ("lexicon", "metrics.json"),
-        }
+    def _judge(self, step, earlier, params):
+        files = {name: (name, "details.json") for name in earlier}
+        files |= {"annotations": ("annotate", "metrics.json"), "lexicon_metrics": ("lexicon", "metrics.json")}
         inputs = {
-            role: [self._path(f"{step}-{code}", name) for code in self.codes] for role, (step, name) in files.items()
+            role: [self._path(f"{own}-{code}", name) for code in self.codes] for role, (own, name) in files.items()
         }
-        about = {"languages": list(self.codes), "synthetic": []}
-        params = {"gender.verdict": VerdictSettings()}
-        outcome = judge_all.run(Context(inputs, params, about, self._path("verdict", ""), self.root, 1, silent))
-        self._record("verdict", about, outcome.metrics, params=flatten(params))
+        about = {"synthetic": [], **{key: list(self.codes) for key in ("languages", *earlier)}}
+        context = Context(inputs | {"english": []}, params, about, self._path(step.name, ""), self.root, 1, silent)
+        self._record(step.name, about, step.run(context).metrics, params=flatten(params))
 
     def _window(self, about, slugs):
         stage, lexicon = "window-{language}-{condition}".format(**about), f"lexicon-{about['language']}"

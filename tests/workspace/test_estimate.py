@@ -36,8 +36,8 @@ def test_small_runs_state_no_cost(workspace):
 
 
 def test_the_estimate_for_spanish_is_within_a_factor_of_three_of_a_measured_run(workspace):
-    """These are the stages' processor seconds in a run of `multilingual` on a Xeon, for the steps that take long."""
-    gender = edited_params(workspace, Request("multilingual")).validated().gender
+    """These are the stages' processor seconds in a run on three million words on a Xeon, for the long steps."""
+    gender = edited_params(workspace, Request("quick")).validated().gender
     estimated = gender_seconds(gender, load_catalogue(), "es")
     for work, measured in MEASURED.items():
         assert measured / 3 < estimated[work] < 3 * measured, work

@@ -65,6 +65,18 @@ def test_word_lists_alone_are_left_out_for_one_run_unless_they_were_asked_for(of
     assert edited_params(offline, Request()).validated().bias.associations == "weat"
 
 
+@pytest.mark.parametrize(
+    ("absent", "left"), [("glasgow-norms", {"things-es"}), ("wiktionary-en", {"things-es"}), ("wordnet-es", set())]
+)
+def test_without_ratings_or_wordnets_only_their_tests_are_left_out_for_one_run(offline, server, absent, left):
+    quick = offline.params_file().validated()
+    serve_all_but(server, absent)
+    params = settle(offline, Request())
+    assert params.gender.corpora == quick.gender.corpora
+    assert offline.graph(params).stages.keys() & {"adjectives-es", "things-es"} == left
+    assert edited_params(offline, Request()).validated() == quick
+
+
 def test_a_sharded_corpus_that_is_out_of_reach_is_refused_before_any_stage(tmp_path, write, server):
     shards = {"url": server.url(""), "mirror": "books", "fivegrams": ["5-{a,b}.gz"]}
     write(

@@ -54,9 +54,10 @@ def add_commands(commands: Commands) -> None:
 
     add = (wordlist := add_command(kinds, "wordlist", _wordlist)).add_argument
     add("path", type=Path, metavar="FILE")
-    choices = ["nouns", "translations", "pairs", "words", "occupations", "associations"]
+    choices = ["nouns", "translations", "ratings", "pairs", "words", "occupations", "associations"]
     add("--as", dest="kind", choices=choices, help="default: what its header tells")
     add("--language", metavar="CODE", help="of nouns (default: your only language)")
+    add("--scale", metavar="COLUMN", help="of ratings: the column to use (default: gender)")
 
     for kind in (corpus, vectors, wordlist):
         kind.add_argument("--name", help="its name in the settings (default: from the file's)")
@@ -107,21 +108,26 @@ def _vectors(arguments: Namespace, workspace: "Workspace") -> None:
 
 
 def _wordlist(arguments: Namespace, workspace: "Workspace") -> None:
-    """Add nouns, translations, pairs, words to follow, occupations or WEATs."""
+    """Add nouns, translations, ratings, pairs, words to follow, occupations or WEATs."""
     from genderlens.morphology.wordlists import LEXICON_COLUMNS
     from genderlens.semantics.translations import CONCEPT_COLUMNS
     from genderlens.studies.bias.adding import add_word_list, kind_of_list
     from genderlens.studies.gender.adding.nouns import add_nouns
-    from genderlens.studies.gender.adding.wordnets import add_translations, language_columns
+    from genderlens.studies.gender.adding.wordnets import add_ratings, add_translations, language_columns
     from genderlens.workspace.addition import dataset_name
 
     name = dataset_name(source := arguments.path, arguments.name, default="list")
     translations = (CONCEPT_COLUMNS, list(language_columns(workspace.catalogue())))
-    kind = arguments.kind or kind_of_list(source, nouns=LEXICON_COLUMNS, translations=translations)
-    with _addition(arguments, workspace, "gender" if kind in ("nouns", "translations") else "bias") as addition:
+    kind = arguments.kind or ("ratings" if arguments.scale else None)
+    kind = kind or kind_of_list(source, nouns=LEXICON_COLUMNS, translations=translations)
+    with _addition(
+        arguments, workspace, "gender" if kind in ("nouns", "translations", "ratings") else "bias"
+    ) as addition:
         addition.preview["Kind"] = kind
         if kind == "nouns":
             add_nouns(addition, source, arguments.language)
+        elif kind == "ratings":
+            add_ratings(addition, source, name=name, scale=arguments.scale)
         elif kind == "translations":
             add_translations(addition, source)
         else:

@@ -60,7 +60,7 @@ def describe_nouns(workspace: Workspace, words: Sequence[str], code: str) -> lis
     _add_tests(results, nouns)
     for record in results.all("probe"):
         for word, guesses in _held_out_guesses(results, record, list(nouns)):
-            nouns[word]["predictions"][run_name(record.arguments)] = guesses
+            nouns[word]["predictions"][run_name(record.arguments).partition("/")[2]] = guesses
     for record in results.all("embed", window=min(params.of(GenderSettings).windows)):
         if (condition := record.arguments["condition"]) in ("forms", NEUTRAL):
             vectors = load_vectors(results.path(record, VECTORS))

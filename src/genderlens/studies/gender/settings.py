@@ -39,7 +39,12 @@ _OPEN_CORPORA = {
 _PAPER_LANGUAGES = {language: corpus for language, corpus in _OPEN_CORPORA.items() if language != "de"}
 WITH_WORDNETS = {"gender.ratings": "glasgow-norms", "gender.wordnets": True}
 PROFILES: dict[str, Json] = {
-    "quick": {"gender.corpora": {"es": "eltec-es"}, "gender.skipgram.trainer": "compiled"},
+    "quick": {
+        "gender.corpora": {"es": "eltec-es"},
+        "gender.skipgram.trainer": "compiled",
+        "gender.synthetic.persons": 0,
+        **WITH_WORDNETS,
+    },
     "embedded": {
         "gender.corpora": {"synthetic": "synthetic"},
         "gender.skipgram.trainer": "gensim",

@@ -1,4 +1,4 @@
-"""A new language's wordnet, and a user's translations."""
+"""A new language's wordnet, and a user's ratings and translations."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -7,6 +7,7 @@ from pathlib import Path
 from genderlens.datasets.catalogue import Catalogue, Dataset, Language
 from genderlens.errors import InputError, UnavailableError
 from genderlens.morphology.wordlists import respelling
+from genderlens.semantics.ratings import read_ratings
 from genderlens.semantics.translations import language_names, read_translations
 from genderlens.semantics.wordnet import THING, Wordnet
 from genderlens.storage import write_table
@@ -58,6 +59,15 @@ def take_wordnets(addition: Addition, sources: Sequence[Path], code: str, langua
     if addition.params.of(GenderSettings).wordnets is None:  # `embedded` had no use for them
         addition.settings |= WITH_WORDNETS
     return names
+
+
+def add_ratings(addition: Addition, source: Path, *, name: str, scale: str | None) -> None:
+    """Make a table of ratings the one that the adjective test reads."""
+    scale = scale or addition.params.of(GenderSettings).adjectives.scale
+    ratings = read_ratings(source, scale).values()
+    addition.preview["Ratings"] = f"{len(ratings):,} words, from {min(ratings):g} to {max(ratings):g} for {scale}"
+    addition.add_file(name, source, "ratings")
+    addition.settings |= WITH_WORDNETS | {"gender.ratings": name, "gender.adjectives.scale": scale}
 
 
 def language_columns(catalogue: Catalogue) -> dict[str, str]:

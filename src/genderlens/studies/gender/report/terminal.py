@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from genderlens.phrases import plural
 from genderlens.probing.settings import VerdictSettings
 from genderlens.report.terminal import format_rows
 from genderlens.storage import Json
@@ -92,7 +93,7 @@ def noun_text(noun: Json) -> str:
     rows["Tested in"] = ", ".join(noun["used_in"]) or "no test"
     rows |= {"Class": noun["class"], "Ending": noun["ending"], "Relatives": ", ".join(noun["relatives"])}
     for name, own in noun["predictions"].items():
-        rows[f"Probe, {name}"] = f"feminine {own['feminine']} of the {own['held_out']} times that it was held out"
+        rows[f"Probe, {name}"] = f"feminine in {own['feminine']} of {plural(own['held_out'], 'held-out answer')}"
     if noun["score"] is not None:
         rows["Adjectives' rating"] = f"{noun['score']:.2f}"
     rated = (f"{each['word']} ({each['count']}{_rating(each['rating'])})" for each in noun["adjectives"][:_SHOWN])

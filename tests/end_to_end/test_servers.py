@@ -33,7 +33,7 @@ def test_a_deployment_runs_on_a_real_server_and_worker_and_both_uis_show_it(copy
             tasks = ask("task_runs", flow_runs={"id": {"any_": [flow_run]}})
             return {task["name"] for task in tasks if task["state_type"] == "COMPLETED"}
 
-        stages = {"check", "evidence-synthetic", "verdict", "report"}
+        stages = {"check", "evidence-synthetic", "verdict", "whorf", "report"}
         wait_until(lambda: completed_tasks() == stages, "a task per stage", 60)
 
         command = ("genderlens", "ui", "--prefect-port", port, "--mlflow-port", mlflow_port)
@@ -48,4 +48,4 @@ def test_a_deployment_runs_on_a_real_server_and_worker_and_both_uis_show_it(copy
     assert alive(children) == []
     assert summary(copy)["settings"]["gender.verdict.margin"] == 0.1
     rerun = [run.info.run_name for run in mlflow_runs(copy) if run.data.params.get("gender.verdict.margin") == "0.1"]
-    assert sorted(rerun) == [f"synthetic/forms/{name}" for name in ("cross-validation", "verdict")]
+    assert sorted(rerun) == [f"synthetic/{name}" for name in ("adjectives", "forms/cross-validation", "forms/verdict")]

@@ -128,7 +128,7 @@ def test_status_knows_every_stage_and_finds_only_the_code_changed(stored, comman
     stale = json.loads(command("status", "--json").out)["stale"]
     assert {reason.split(":")[0] for own in stale.values() for reason in own} <= {
         f"its {part} changed" for part in ("code", "libraries", "definition")
-    }
+    } | {"gender.lexicon.confidence"}  # a new key
 
 
 def test_the_examples_run(followed):
@@ -149,7 +149,9 @@ def test_the_released_flows_computed_every_stage_again_with_the_same_results(rel
     assert (new / "flows/studies.py").read_bytes() == (release / "flows/studies.py").read_bytes()
     assert_kept(*(plain(read_yaml(root / "params.yaml")) for root in (old, new)))
     assert followed.computed == {"report", *(path.parent.name for path in old.glob("artifacts/*/record.json"))}
-    for path in (*old.glob("artifacts/*/metrics.json"), *old.glob("artifacts/*/curve.csv")):
+    for path in old.glob("artifacts/*/metrics.json"):
+        assert_kept(*(json.loads(each.read_bytes()) for each in (path, new / path.relative_to(old))), str(path))
+    for path in old.glob("artifacts/*/curve.csv"):
         assert (new / path.relative_to(old)).read_text("utf-8") == path.read_text("utf-8"), path
     for name in ("results/summary.json", "out/bias.json"):
         before, after = (json.loads((root / name).read_text("utf-8")) for root in (old, new))

@@ -8,7 +8,7 @@ from matplotlib.ticker import PercentFormatter
 
 from genderlens.probing.settings import VerdictSettings
 from genderlens.report.drawing import BLUE, GREY, ORANGE, new_figure
-from genderlens.report.table import Table, with_interval
+from genderlens.report.table import NOTE, Table, with_interval
 from genderlens.storage import Json
 from genderlens.studies.gender.report.figures import scores_figure
 from genderlens.studies.gender.report.methods import used_settings
@@ -48,6 +48,8 @@ def vector_tables(sets: Sequence[OwnVectorResults], settings: Json) -> Iterator[
             rho = with_interval("rho", found["rho"], rho_interval(found["rho"], nouns, alpha))
             listed = gendered_cells(found, noise_note(found, alpha))
             rows.append({"vectors": name, "nouns": nouns, **rho, "p": found["p_value"], **listed})
+        if not any(row[NOTE] for row in rows):
+            rows = [{column: cell for column, cell in row.items() if column != NOTE} for row in rows]
         formats = {"nouns": ",", "rho": ".2f", "p": ".2g"}
         yield Table("vectors-dimension", "The gender dimension of your vectors", rows, formats)
         rows = [{"vectors": name, **noun} for name, found in dimensions for noun in found["scores"]]

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from genderlens.errors import InputError
-from genderlens.morphology.nouns.inventory import LabelledNoun
+from genderlens.morphology.nouns.inventory import Doubt, Inventory, LabelledNoun
 from genderlens.morphology.spelling import NounConventions
 from genderlens.semantics.pairs import Adjectives
 from genderlens.semantics.ratings import read_ratings, translate_ratings
@@ -128,15 +128,18 @@ def test_the_packaged_translations_are_kanns_with_key_and_bridge():
     assert table["key"] == {"es": "llave (f)", "de": "Schlüssel (m)"}
 
 
-def test_a_translation_may_have_an_article_a_gender_or_no_use(write):
+def test_a_translation_may_have_an_article_a_gender_or_no_label(write):
     table = read_translations(
         write("t.csv", "English;Spanish;de\nkey;la Llave;x\ntoaster;tostador (m.);\nfork;;Gabel\n")
     )
     nouns = {"llave": LabelledNoun("llave", "f", "treebank", 9, False, "llave", "")}
-    adjectives = Adjectives({"llave": {"dorado": 3, "raro": 2, "duro": 1}}, {"dorado": 5, "duro": 2})
-    key, toaster = describe_translations(table, language_names("es"), nouns, adjectives, str.lower)
+    inventory = Inventory(nouns, [Doubt("tostador", 7, None, "agreement", "f", 0.6, None)], None, {}, {})
+    adjectives = Adjectives(
+        {"tostador": {"duro": 1}, "llave": {"dorado": 3, "raro": 2, "duro": 1}}, {"dorado": 5, "duro": 2}
+    )
+    key, toaster = describe_translations(table, language_names("es"), inventory, adjectives, str.lower)
     assert (key["gender"], key["tokens"], key["score"], key["commonest"]) == ("f", 9, 3.5, ["dorado", "duro"])
-    assert (toaster["word"], toaster["gender"], toaster["score"]) == ("tostador", "m", None)
+    assert (toaster["word"], toaster["gender"], toaster["score"]) == ("tostador", "m", 2)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
 import iso639
@@ -13,7 +13,7 @@ from genderlens.corpus.tables.records import read_records
 from genderlens.corpus.text import normalise
 from genderlens.errors import InputError
 from genderlens.morphology.gender import written_gender
-from genderlens.morphology.nouns.inventory import LabelledNoun
+from genderlens.morphology.nouns.inventory import Inventory
 from genderlens.semantics.pairs import Adjectives
 from genderlens.storage import Json
 
@@ -59,22 +59,25 @@ def split_gender(cell: str) -> tuple[str, str | None]:
 def describe_translations(
     table: Translations,
     columns: Collection[str],
-    nouns: Mapping[str, LabelledNoun],
+    inventory: Inventory,
     adjectives: Adjectives,
     respell: Callable[[str], str],
 ) -> Iterator[Json]:
-    """Yield a row for each concept that has a word in one of a language's `columns`."""
+    """Yield a row for each concept that has a word in one of a language's `columns`. Its label may be in doubt."""
+    counts = {each.word: each.count for own in (inventory.doubts, inventory.nouns.values()) for each in own}
     for concept, cells in table.items():
         if cell := next((cells[name] for name in map(str.lower, columns) if name in cells), None):
             written, stated = split_gender(cell)
             # An article may stand before the noun.
-            word = next((each for each in map(respell, (written, re.split("[ '’]", written)[-1])) if each in nouns), "")
-            noun, rated = nouns.get(word), adjectives.rated(word)
+            word = next(
+                (each for each in map(respell, (written, re.split("[ '’]", written)[-1])) if each in counts), ""
+            )
+            noun, rated = inventory.nouns.get(word), adjectives.rated(word)
             yield {
                 "concept": concept,
                 "word": written,
                 "gender": stated or (noun.gender if noun else None),
-                "tokens": noun.count if noun else None,
+                "tokens": counts.get(word),
                 "adjectives": len(rated),
                 "score": adjectives.score(word),
                 "commonest": list(rated)[:_ADJECTIVES_SHOWN],

@@ -66,8 +66,8 @@ def adjectives_text(result: Json) -> str:
     def gap(own: Json) -> str:
         if own["estimate"] is None:
             return f"too few nouns ({own['nouns']:,}, of which {own['masculine']:,} masculine)"
-        interval = f"{level(result['alpha'])} interval {own['low']:+.3f} to {own['high']:+.3f}"
-        return f"{own['estimate']:+.3f} ({interval}), {own['nouns']:,} nouns"
+        interval = f"{level(result['alpha'])} interval {own['low']:+z.3f} to {own['high']:+z.3f}"
+        return f"{own['estimate']:+z.3f} ({interval}), {own['nouns']:,} nouns"
 
     groups = {"Things": "things", "People": "persons", "Neuter things": "neuters"}
     numbers = {"Verdict": result["verdict"]} | {

@@ -38,7 +38,8 @@ def score_adjectives(context: Context) -> Outcome:
     from genderlens.semantics.translations import describe_translations, language_names, read_translations
 
     scale, in_english, min_adjectives = context.params.values()
-    nouns, repair = Inventory.load(context.input("inventory")).nouns, Repair.load(context.input("repair"))
+    inventory, repair = Inventory.load(context.input("inventory")), Repair.load(context.input("repair"))
+    nouns = inventory.nouns
     wordnet, respell = _wordnet(context, {*nouns, *repair.tokens.values()}), _respelling(context)
     with context.decoding("ratings"):
         english = context.inputs["english"] if in_english else []
@@ -54,7 +55,7 @@ def score_adjectives(context: Context) -> Outcome:
     scored = score_nouns(code, nouns.values(), wordnet, adjectives, min_adjectives=min_adjectives)
     details = {
         "rated_shares": rated_shares(nouns.values(), wordnet, adjectives),
-        "translations": list(describe_translations(table, language_names(code), nouns, adjectives, respell)),
+        "translations": list(describe_translations(table, language_names(code), inventory, adjectives, respell)),
         "nouns": [noun._asdict() for noun in scored],
     }
     known = sum(wordnet.meaning(word) is not None for word in nouns)

@@ -46,10 +46,10 @@ def adjective_sentence(result: Result, place: str) -> str:
     unknown = f"{place}, the data cannot tell whether feminine nouns for things attract {kinds[0]}"
     if things["estimate"] is None:
         return f"{unknown}: {reason}."
-    gap = f"the gap is {things['estimate']:+.3f} points over {things['nouns']:,} nouns"
-    gap += f" ({level(result['alpha'])} interval {things['low']:+.3f} to {things['high']:+.3f})"
+    gap = f"the gap is {things['estimate']:+z.3f} points over {things['nouns']:,} nouns"
+    gap += f" ({level(result['alpha'])} interval {things['low']:+z.3f} to {things['high']:+z.3f})"
     if persons["estimate"] is not None:
-        gap += f", against {persons['estimate']:+.3f} for people"
+        gap += f", against {persons['estimate']:+z.3f} for people"
     if result["verdict"] == EFFECT:
         p_value = f"{'corrected p' if result['tests'] > 1 else 'p'} = {result['corrected_p_value']:.2g}"
         small = ", though it is too small to matter" if things["bound"] < (result["margin"] or 0) else ""
@@ -129,7 +129,7 @@ def translations_sentence(found: Result, alpha: float) -> str:
         )
     return (
         f"Over the {found['nouns']} translations that differ in gender and have rated adjectives, the gap is "
-        f"{found['estimate']:+.2f} points ({level(alpha)} interval {found['low']:+.2f} to {found['high']:+.2f})."
+        f"{found['estimate']:+z.2f} points ({level(alpha)} interval {found['low']:+z.2f} to {found['high']:+z.2f})."
     )
 
 

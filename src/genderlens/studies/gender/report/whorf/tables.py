@@ -28,7 +28,7 @@ def adjective_table(tests: Mapping[str, Result]) -> Table:
         row |= {"margin": result["margin"], "Holm p": result["corrected_p_value"]}
         row |= {"nouns for things": result["things"]["nouns"], "nouns for people": result["persons"]["nouns"]}
         rows.append(row | {"rated, feminine": shares.get(FEMININE), "rated, masculine": shares.get(MASCULINE)})
-    formats = dict.fromkeys(("things", "people", "neuter things"), "+.3f") | {"margin": ".3f", "Holm p": ".2g"}
+    formats = dict.fromkeys(("things", "people", "neuter things"), "+z.3f") | {"margin": ".3f", "Holm p": ".2g"}
     formats |= {"nouns for things": ",", "nouns for people": ",", "rated, feminine": ".0%", "rated, masculine": ".0%"}
     return Table("adjectives", "The adjectives' mean rating, less that of the masculine nouns", rows, formats)
 
@@ -56,7 +56,7 @@ def whorf_tables(whorf: Result, languages: Mapping[str, Language]) -> Iterator[T
     yield Table("translations", "The words of data/translations.tsv, with their rated adjectives", rows, formats)
     rows = sorted(whorf["concepts"], key=lambda row: -row["adjectives"])
     title = "The concepts that are feminine in one language and masculine in another"
-    yield Table("differing-concepts", title, rows, {"adjectives": ",", "gap": "+.2f"})
+    yield Table("differing-concepts", title, rows, {"adjectives": ",", "gap": "+z.2f"})
     for code, nouns in whorf["nouns"].items():
         rows = [dict(zip(nouns, cells, strict=True)) for cells in zip(*nouns.values(), strict=True)]
         yield Table(f"{code}-nouns", f"{names[code]}: every noun of both tests", rows, formats)

@@ -21,7 +21,7 @@ from genderlens.morphology.lexicon import Lexicon
 from genderlens.morphology.nouns.inventory import Inventory
 from genderlens.morphology.shards import read_shards
 from genderlens.morphology.wordlists import respelling
-from genderlens.pipeline.stage import DETAILS, DETAILS_FORMAT
+from genderlens.pipeline.stage import DETAILS, DETAILS_FORMAT, FETCHED
 from genderlens.semantics.adjectives import contrast, judge_adjectives, run_adjective_test
 from genderlens.semantics.pairs import Adjectives, find_links
 from genderlens.semantics.ratings import rate_adjectives
@@ -44,7 +44,8 @@ class Language:
         return self.root / self.graph.stages[f"{step}-{self.code}"].path(name)
 
     def inputs(self, role, step="adjectives"):
-        return [self.root / path for path in self.graph.stages[f"{step}-{self.code}"].inputs[role]]
+        paths = (self.root / path for path in self.graph.stages[f"{step}-{self.code}"].inputs[role])
+        return [next(path.iterdir()) if path.name == FETCHED else path for path in paths]
 
     def is_effect(self, things):
         test = self.test | {"things": contrast(things, alpha=self.alpha)}

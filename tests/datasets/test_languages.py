@@ -24,6 +24,7 @@ def respell(code):
     ("code", "text", "expected"),
     [
         ("bg", "майка ѝ пи\u0301ше", "майка й пише"),
+        ("de", "Daß die Thür roth ist", "Dass die Tür rot ist"),
         ("fr", "Œuvre de cœur", "Oeuvre de coeur"),
         ("he", "בֵּית־סֵפֶר", "בית-ספר"),
         ("he", "צה״ל ד”ר ג׳ונגל", 'צה"ל ד"ר גונגל'),
@@ -54,7 +55,7 @@ def test_listed_words_get_the_spelling_of_texts(code, listed, expected):
     assert respell(code)(listed) == expected
 
 
-@pytest.mark.parametrize("code", ["bg", "fr", "he", "it", "pl", "ro", "ru", "sk"])
+@pytest.mark.parametrize("code", ["bg", "de", "fr", "he", "it", "pl", "ro", "ru", "sk"])
 def test_every_override_is_a_word_of_the_real_list(mirror, code):
     wordlist = read_northeuralex(
         mirror / load_catalogue().datasets["northeuralex"].mirror.path,

@@ -82,7 +82,7 @@ def test_any_word_can_be_searched_in_the_report_alone_on_a_phone(visit, finished
     page = visit(shutil.copy(finished.root / "results" / "report.html", tmp_path / "alone.html").as_uri(), width=375)
     bias = summary(finished.root)["bias"]
     sections = [heading.get_attribute("id") for heading in page.find_elements(By.TAG_NAME, "h2")]
-    assert sections == ["findings", "gender", "bias", "leaks", "explorer", "methods", "credits", "hashes"]
+    assert sections == ["findings", "whorf", "gender", "bias", "leaks", "explorer", "methods", "credits", "hashes"]
 
     found = search(page, " Education")
     expected = bias["words"]["education"]

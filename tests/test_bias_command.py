@@ -168,7 +168,7 @@ def test_a_cache_that_cannot_be_written_only_costs_a_warning(bias):
     Path("cache").touch()
     result, err = bias(ROUGH)
     assert result["years"] == YEARS
-    assert "this fit will not be kept" in err
+    assert "nothing of this call will be kept" in err
 
 
 @pytest.mark.parametrize("method", ["smoothing", "filtering", "point"])

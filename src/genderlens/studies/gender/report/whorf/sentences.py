@@ -102,8 +102,8 @@ def things_findings(tests: list[Json], name: str) -> Iterator[str]:
     if (whole := lead_test(tests, "all"))["tested"]:
         yield (
             f"With derived nouns, whose endings tie gender to meaning, all {whole['nouns']:,} things score "
-            f"{whole['balanced_accuracy']:.1%} ({whole['verdict']}). Their class and frequency alone, with no text, "
-            f"score {whole['baseline']:.1%}."
+            f"{whole['balanced_accuracy']:.1%} ({whole['verdict']}). These scores are taken within classes: "
+            f"across them, class and frequency would score {whole['baseline']:.1%} with no text at all."
         )
 
 

@@ -38,12 +38,34 @@ stages:
       - artifacts/fetch-weat/record.json
     metrics:
       - artifacts/fetch-weat/metrics.json
+  index-un-debates:
+    desc: Read the corpus into words, sentences and documents
+    cmd: genderlens stage index-un-debates
+    deps:
+      - artifacts/check/index-un-debates.json
+      - artifacts/fetch-un-debates/files
+      - data/pairs.tsv
+      - artifacts/fetch-garg-occupations/files
+      - artifacts/fetch-weat/files
+    params:
+      - bias.counts.first_year
+      - bias.counts.last_year
+      - bias.counts.date_column
+      - bias.counts.text_column
+      - bias.counts.date_format
+      - bias.counts.language
+    outs:
+      - artifacts/index-un-debates/index
+      - artifacts/index-un-debates/record.json
+    metrics:
+      - artifacts/index-un-debates/metrics.json
   count-un-debates:
     desc: Choose the vocabulary and count co-occurrences per period
     cmd: genderlens stage count-un-debates
     deps:
       - artifacts/check/count-un-debates.json
       - artifacts/fetch-un-debates/files
+      - artifacts/index-un-debates/index
       - data/pairs.tsv
       - artifacts/fetch-garg-occupations/files
       - artifacts/fetch-weat/files
@@ -110,14 +132,26 @@ stages:
       - artifacts/baselines-un-debates/record.json
     metrics:
       - artifacts/baselines-un-debates/metrics.json
+  fetch-glasgow-norms:
+    desc: Get and verify a public dataset
+    cmd: genderlens stage fetch-glasgow-norms
+    deps:
+      - artifacts/check/fetch-glasgow-norms.json
+    outs:
+      - artifacts/fetch-glasgow-norms/files
+      - artifacts/fetch-glasgow-norms/record.json
+    metrics:
+      - artifacts/fetch-glasgow-norms/metrics.json
   bias-un-debates:
-    desc: Follow the gender direction and the words along it, and test their change against chance
+    desc: Judge the gender direction, follow the words along it, and test their change
     cmd: genderlens stage bias-un-debates
     deps:
       - artifacts/check/bias-un-debates.json
+      - artifacts/index-un-debates/index
       - artifacts/count-un-debates/counts.npz
       - artifacts/smooth-un-debates/model.npz
       - artifacts/baselines-un-debates/details.json
+      - artifacts/fetch-glasgow-norms/files
       - data/pairs.tsv
       - artifacts/fetch-garg-occupations/files
       - artifacts/fetch-weat/files
@@ -125,7 +159,10 @@ stages:
       - bias.words
       - bias.occupations
       - bias.associations
+      - bias.categories
+      - bias.ratings
       - bias.trajectories
+      - bias.change
       - bias.nulls
     outs:
       - artifacts/bias-un-debates/details.json
@@ -134,6 +171,128 @@ stages:
       - artifacts/bias-un-debates/record.json
     metrics:
       - artifacts/bias-un-debates/metrics.json
+  fetch-eltec-en:
+    desc: Get and verify a public dataset
+    cmd: genderlens stage fetch-eltec-en
+    deps:
+      - artifacts/check/fetch-eltec-en.json
+    outs:
+      - artifacts/fetch-eltec-en/files
+      - artifacts/fetch-eltec-en/record.json
+    metrics:
+      - artifacts/fetch-eltec-en/metrics.json
+  index-eltec-en:
+    desc: Read the corpus into words, sentences and documents
+    cmd: genderlens stage index-eltec-en
+    deps:
+      - artifacts/check/index-eltec-en.json
+      - artifacts/fetch-eltec-en/files
+      - data/pairs.tsv
+      - artifacts/fetch-garg-occupations/files
+      - artifacts/fetch-weat/files
+    params:
+      - bias.others.eltec-en.counts.first_year
+      - bias.others.eltec-en.counts.last_year
+    outs:
+      - artifacts/index-eltec-en/index
+      - artifacts/index-eltec-en/record.json
+    metrics:
+      - artifacts/index-eltec-en/metrics.json
+  count-eltec-en:
+    desc: Choose the vocabulary and count co-occurrences per period
+    cmd: genderlens stage count-eltec-en
+    deps:
+      - artifacts/check/count-eltec-en.json
+      - artifacts/fetch-eltec-en/files
+      - artifacts/index-eltec-en/index
+      - data/pairs.tsv
+      - artifacts/fetch-garg-occupations/files
+      - artifacts/fetch-weat/files
+    params:
+      - bias.others.eltec-en.counts.first_year
+      - bias.others.eltec-en.counts.last_year
+      - bias.others.eltec-en.counts.period_years
+      - bias.others.eltec-en.counts.vocabulary
+      - bias.counts.window
+      - bias.counts.keep_agreement
+      - bias.words
+      - bias.occupations
+      - bias.associations
+    outs:
+      - artifacts/count-eltec-en/counts.npz
+      - artifacts/count-eltec-en/details.json
+      - artifacts/count-eltec-en/curve.csv
+      - artifacts/count-eltec-en/record.json
+    metrics:
+      - artifacts/count-eltec-en/metrics.json
+  smooth-eltec-en:
+    desc: Fit the dynamic word embeddings
+    cmd: genderlens stage smooth-eltec-en
+    deps:
+      - artifacts/check/smooth-eltec-en.json
+      - artifacts/count-eltec-en/counts.npz
+    params:
+      - bias.smoothing.method
+      - bias.others.eltec-en.smoothing.dimensions
+      - bias.smoothing.diffusion
+      - bias.smoothing.prior_variance
+      - bias.smoothing.negative_ratio
+      - bias.smoothing.warm_up_steps
+      - bias.smoothing.steps
+      - bias.smoothing.tolerance
+      - bias.smoothing.learning_rate
+      - bias.smoothing.symmetry_breaking
+      - bias.smoothing.negative_samples
+      - bias.smoothing.device
+      - bias.smoothing.seed
+    outs:
+      - artifacts/smooth-eltec-en/model.npz
+      - artifacts/smooth-eltec-en/curve.csv
+      - artifacts/smooth-eltec-en/record.json
+    metrics:
+      - artifacts/smooth-eltec-en/metrics.json
+  bias-eltec-en:
+    desc: Judge the gender direction, follow the words along it, and test their change
+    cmd: genderlens stage bias-eltec-en
+    deps:
+      - artifacts/check/bias-eltec-en.json
+      - artifacts/index-eltec-en/index
+      - artifacts/count-eltec-en/counts.npz
+      - artifacts/smooth-eltec-en/model.npz
+      - artifacts/fetch-glasgow-norms/files
+      - data/pairs.tsv
+      - artifacts/fetch-garg-occupations/files
+      - artifacts/fetch-weat/files
+    params:
+      - bias.words
+      - bias.occupations
+      - bias.associations
+      - bias.others.eltec-en.categories
+      - bias.ratings
+      - bias.trajectories.min_pair_count
+      - bias.trajectories.min_ranked_count
+      - bias.trajectories.min_listed_count
+      - bias.trajectories.neighbours
+      - bias.others.eltec-en.trajectories.neighbour_years
+      - bias.trajectories.top
+      - bias.trajectories.pairs
+      - bias.trajectories.direction
+      - bias.trajectories.band_level
+      - bias.trajectories.band_scale
+      - bias.trajectories.draws
+      - bias.trajectories.seed
+      - bias.others.eltec-en.change.unit
+      - bias.change.level
+      - bias.change.quotes
+      - bias.change.robustness
+      - bias.nulls
+    outs:
+      - artifacts/bias-eltec-en/details.json
+      - artifacts/bias-eltec-en/atlas.npz
+      - artifacts/bias-eltec-en/curve.csv
+      - artifacts/bias-eltec-en/record.json
+    metrics:
+      - artifacts/bias-eltec-en/metrics.json
   fetch-ud-es-ancora-dev:
     desc: Get and verify a public dataset
     cmd: genderlens stage fetch-ud-es-ancora-dev
@@ -570,16 +729,6 @@ stages:
       - artifacts/fetch-wiktionary-es/record.json
     metrics:
       - artifacts/fetch-wiktionary-es/metrics.json
-  fetch-glasgow-norms:
-    desc: Get and verify a public dataset
-    cmd: genderlens stage fetch-glasgow-norms
-    deps:
-      - artifacts/check/fetch-glasgow-norms.json
-    outs:
-      - artifacts/fetch-glasgow-norms/files
-      - artifacts/fetch-glasgow-norms/record.json
-    metrics:
-      - artifacts/fetch-glasgow-norms/metrics.json
   fetch-wiktionary-en:
     desc: Get and verify a public dataset
     cmd: genderlens stage fetch-wiktionary-en
@@ -674,10 +823,15 @@ stages:
     cmd: genderlens stage report
     deps:
       - artifacts/check/report.json
+      - artifacts/index-un-debates/record.json
       - artifacts/count-un-debates/record.json
       - artifacts/smooth-un-debates/record.json
       - artifacts/baselines-un-debates/record.json
       - artifacts/bias-un-debates/record.json
+      - artifacts/index-eltec-en/record.json
+      - artifacts/count-eltec-en/record.json
+      - artifacts/smooth-eltec-en/record.json
+      - artifacts/bias-eltec-en/record.json
       - artifacts/extract-es/record.json
       - artifacts/tagger-es/record.json
       - artifacts/annotate-es/record.json
@@ -709,6 +863,9 @@ stages:
       - artifacts/baselines-un-debates/details.json
       - artifacts/bias-un-debates/details.json
       - artifacts/bias-un-debates/atlas.npz
+      - artifacts/count-eltec-en/details.json
+      - artifacts/bias-eltec-en/details.json
+      - artifacts/bias-eltec-en/atlas.npz
       - artifacts/lexicon-es/lexicon.json
       - artifacts/lexicon-es/inventory.json
       - artifacts/repair-es/details.json
@@ -752,6 +909,21 @@ plots:
       x: year
       y:
         artifacts/bias-un-debates/curve.csv: similarity
+  - count-eltec-en:
+      template: linear
+      x: year
+      y:
+        artifacts/count-eltec-en/curve.csv: tokens
+  - smooth-eltec-en:
+      template: linear
+      x: step
+      y:
+        artifacts/smooth-eltec-en/curve.csv: elbo
+  - bias-eltec-en:
+      template: linear
+      x: year
+      y:
+        artifacts/bias-eltec-en/curve.csv: similarity
   - tagger-es:
       template: linear
       x: epoch

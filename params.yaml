@@ -101,8 +101,10 @@ gender:
 bias:
   corpus: un-debates
   words: [race, leader, soldiers, family, education, poverty]
+  categories: {}            # name: a list of terms, which get one curve and one test
   occupations: garg-occupations
   associations: weat
+  ratings: glasgow-norms    # null checks the axis without people's ratings
   counts:
     first_year: 1970
     last_year: 2018
@@ -114,7 +116,8 @@ bias:
     date_column: null
     text_column: null
     date_format: null
-    language: null
+    language: null          # a language with gender has its agreement removed
+    keep_agreement: false
   smoothing:
     method: smoothing       # or filtering, or point
     dimensions: 48
@@ -142,14 +145,29 @@ bias:
     neighbours: 10
     neighbour_years: 10
     top: 10
-    direction: principal_component # or mean_difference
+    pairs: auto             # or language, or paper
+    direction: discriminant # or principal_component, as in the paper, or mean_difference
     band_level: 0.9
     band_scale: 1.5
     draws: 200
     seed: 0
+  change:
+    unit: null              # the column of what was sampled; null is the document
+    level: 0.9
+    quotes: 3
+    robustness: false
   nulls:
     window_start: 1963      # choose the window before looking at the trajectories
     window_end: 1980
     replicates: 999
     seed: 0
-  others: {}                # further corpora, each with the keys in which it differs
+  others:                   # further corpora, each with the keys in which it differs
+    eltec-en:
+      categories:
+        professions: [artist, author, banker, clergyman, clerk, doctor, farmer, lawyer, merchant, officer, painter, poet, soldier, teacher, writer]
+        feelings: [anger, anxiety, despair, fear, grief, happiness, hope, joy, shame, sorrow]
+      counts: {first_year: 1840, last_year: 1920, period_years: 10, vocabulary: 2000}
+      smoothing: {dimensions: 48}
+      baselines: {methods: []}
+      trajectories: {neighbour_years: 20}
+      change: {unit: author}

@@ -12,8 +12,8 @@ import genderlens
 from genderlens.cli import main
 from genderlens.diachronic.pairs import Pair
 from genderlens.report.folder import HIDDEN
-from genderlens.studies.bias import fit_cache
-from genderlens.studies.bias.output import output_names
+from genderlens.studies.bias.direct import cache as fit_cache
+from genderlens.studies.bias.direct.output import output_names
 from support.forms import delimited
 from support.handmade import dated_table
 from support.study import mlflow_runs, new_workspace
@@ -65,11 +65,11 @@ def test_a_planted_shift_is_found_and_dated(bias, capsys):
         (dated_table([2000, "soon"], shift_at=1), (), "corpus.csv, line 42: 'soon'"),
         (dated_table([2000], shift_at=1), (), "a single period, 2000"),
         (dated_table(YEARS, shift_at=3), ("--set=bias.counts.first_year=2005",), "a single period, 2005"),
-        (dated_table(YEARS, shift_at=3, pairs=[Pair("he", "she")]), (), "1 of the 20 gender pairs have both words"),
+        (dated_table(YEARS, shift_at=3, pairs=[Pair("he", "she")]), (), "1 of the 19 gender pairs have both words"),
         ("year,text\n", (), "corpus.csv"),
         ("", ("--set=bias.smoothing.dimension=3",), "bias.smoothing.dimension"),
         ("", ("--set=bias.counts.vocabulary=3",), "bias.counts.vocabulary"),
-        ("", ("--words=civil servant",), "'civil servant' is not a single word"),
+        ("", ("--words=catch 22",), "'catch 22' is no word of letters"),
         ("", ("--weat=tests.json",), "tests.json: no such file"),
         ("", ("--set=bias.smoothing.dimensions=10000",), "800 MB of memory"),
         ("", ("--set=bias.counts.last_year=19940000",), "last_year is 19940000"),
@@ -205,7 +205,7 @@ def test_a_saved_model_keeps_its_own_axis_for_the_command_and_for_python(bias, w
     assert Path("out/figures/bias.png").is_file() and Path("out/tables/trajectories.csv").is_file()
 
     again, _ = bias(corpus="out")
-    assert (again["poles"], again["words"]["clerk"]) == (result["poles"], clerk)
+    assert (again["poles"], again["words"]["clerk"]) == (result["poles"], clerk | {"change": None})
     assert genderlens.load_model("out").trajectory("clerk").low.tolist() == clerk["low"]
     assert "is fitted already" in bias("--method=point", corpus="out/model.npz", status=2)[1]
     write("theirs/model.npz", "not ours")

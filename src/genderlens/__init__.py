@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from genderlens.errors import InputError, InputWarning
 
 if TYPE_CHECKING:
-    from genderlens.api import BiasResults, Results, adjectives, bias, dimension, load_results, noun, probe
+    from genderlens.api import BiasResults, Results, adjectives, bias, dimension, load_results, noun, passages, probe
     from genderlens.diachronic.embeddings import DynamicEmbeddings, Trajectory, load_model
 
 # It is imported by name, so that an entry in its table makes no stage stale.
@@ -25,6 +25,7 @@ __all__ = [
     "load_model",
     "load_results",
     "noun",
+    "passages",
     "probe",
 ]
 

@@ -16,7 +16,9 @@ RAIN, NURSE = 6, 7
 
 
 def bands(model=MODEL, rows=(RAIN,), **settings):
-    return posterior_bands(model, TrajectorySettings(**settings), pairs=PAIRS, rows=rows)
+    return posterior_bands(
+        model, TrajectorySettings(direction="principal_component", **settings), pairs=PAIRS, rows=rows
+    )
 
 
 def covariance(model, row):

@@ -26,12 +26,15 @@ def test_the_sign_never_flips_between_periods(seed):
     assert (directions[1:] * directions[:-1]).sum(axis=1).min() >= 0
 
 
+PAPER = TrajectorySettings(direction="principal_component")
+
+
 def test_a_turn_of_the_direction_shows_in_its_derivative():
     years = [1970, 1972, 1974, 1976, 1978]
     angles = np.array([1.0, 1.0, 0.7, 0.0, 0.0])
     female = np.column_stack([np.cos(angles), np.sin(angles)])
     model = model_of({"he": -female, "she": female, "man": -female, "woman": female}, years)
-    result = measure_bias(model, TrajectorySettings(), pairs=[Pair("he", "she"), Pair("man", "woman")], words=["she"])
+    result = measure_bias(model, PAPER, pairs=[Pair("he", "she"), Pair("man", "woman")], words=["she"])
     assert result["direction"]["similarity"] == pytest.approx(np.cos(angles), abs=1e-6)
     assert result["direction"]["derivative"][2] == pytest.approx((1 - np.cos(1)) / 4)
     assert result["words"]["she"]["bias"] == pytest.approx(np.cos(angles), abs=1e-6)
@@ -60,9 +63,7 @@ def test_a_component_that_trades_places_keeps_the_sign_and_is_reported(tilt):
     vectors = {
         word: side * female[:, at] for at, pair in enumerate(PAIRS) for side, word in zip((-1, 1), pair, strict=True)
     }
-    result = measure_bias(
-        model_of(vectors, [1970, 1971, 1972, 1973, 1974]), TrajectorySettings(), pairs=PAIRS, words=[]
-    )
+    result = measure_bias(model_of(vectors, [1970, 1971, 1972, 1973, 1974]), PAPER, pairs=PAIRS, words=[])
     assert result["direction"]["similarity"] == pytest.approx([1, 1, 0, 1, 1], abs=0.06)
     assert result["direction"]["estimators_agree"] == pytest.approx([1, 1, 0, 1, 1], abs=1e-6)
     assert result["unsteady_years"] == [1972]

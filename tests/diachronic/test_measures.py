@@ -23,7 +23,10 @@ JOBS = ["baker", "clerk", "judge", "nurse", "pilot", "smith"]
 def measure(vectors, *, counts=None, settings=None, **keywords):
     model = model_of(gendered() | vectors, YEARS, counts=counts)
     result = measure_bias(
-        model, TrajectorySettings(draws=20, **settings or {}), pairs=PAIRS, **{"words": list(vectors)} | keywords
+        model,
+        TrajectorySettings(draws=20, **{"direction": "principal_component"} | (settings or {})),
+        pairs=PAIRS,
+        **{"words": list(vectors)} | keywords,
     )
     return json.loads(json.dumps(result, allow_nan=False))
 

@@ -35,6 +35,7 @@ FILES = {
 }
 SETTINGS = {
     "studies": ["bias"],
+    "bias.ratings": None,
     "bias": {
         "corpus": "yearly",
         "words": ["clerk", "nurse"],
@@ -167,11 +168,14 @@ def test_an_interrupted_fit_resumes_to_the_same_model(studied, tmp_path):
         ({"bias.smoothing.steps": 500}, "smooth-yearly baselines-yearly"),
         ({"bias.others.monthly.smoothing.steps": 6}, "smooth-monthly"),
         ({"bias.others.monthly.smoothing": {}}, "smooth-monthly"),
-        ({"bias.counts.period_years": 2, "bias.counts.text_column": "speech"}, "count-yearly"),
+        ({"bias.counts.period_years": 2, "bias.counts.text_column": "speech"}, "index-yearly count-yearly"),
         ({"bias.baselines.held_out": 0.2}, "baselines-yearly"),
         ({"bias.baselines.methods": []}, "bias-yearly report"),
         ({"bias.nulls.seed": 1}, "bias-yearly bias-monthly"),
-        ({"bias.occupations": None}, "count-yearly bias-yearly count-monthly bias-monthly report"),
+        (
+            {"bias.occupations": None},
+            "index-yearly count-yearly bias-yearly index-monthly count-monthly bias-monthly report",
+        ),
         ({"bias.others": {}}, "report"),
     ],
 )

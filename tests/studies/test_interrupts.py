@@ -11,7 +11,7 @@ PROGRAM = """
 import hashlib, signal, sys, time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from genderlens.studies.bias.interrupts import exit_on_interrupt
+from genderlens.studies.bias.direct.interrupts import exit_on_interrupt
 
 def endless():
     print(flush=True)

@@ -13,6 +13,8 @@ EVERYTHING = {
     "gender.conditions": ["forms", "neutral"],
     "gender.windows": [2, 5],
     "gender.vectors": {"mine": {"language": "es"}},
+    "bias.change.robustness": True,
+    "bias.others": {"eltec-es": {"counts": {"language": "es"}}},
 }
 WORDING = sorted(
     path.relative_to(PACKAGE).as_posix()
@@ -61,12 +63,12 @@ def edited(folder, files, addition):
     [
         ("probing/mlp.py", "X = 1", {"probe", "evidence", "own_probe", "own_dimension"}),
         ("probing/mlp.py", "# a comment", set()),
-        ("diachronic/inference/cpu.py", "X = 1", {"smooth", "baselines"}),
+        ("diachronic/inference/cpu.py", "X = 1", {"smooth", "refit", "baselines"}),
         ("diachronic/measures/baselines.py", "X = 1", {"baselines"}),
         ("diachronic/change/constant_drift.py", "X = 1", {"bias"}),
-        ("diachronic/counts/ngrams.py", "X = 1", {"count"}),
-        ("morphology/tagger/scoring.py", "X = 1", {"tagger", "score", "annotate"}),
-        ("morphology/tagger/crf.py", "X = 1", {"tagger", "score"}),
+        ("diachronic/counts/ngrams.py", "X = 1", {"index", "lemmatise", "count"}),
+        ("morphology/tagger/scoring.py", "X = 1", {"tagger", "score", "annotate", "lemmatise"}),
+        ("morphology/tagger/crf.py", "X = 1", {"tagger", "score", "lemmatise"}),
         ("tracking/publisher.py", "X = 1", set()),
         ("compatibility/moved.py", "X = 1", set()),
     ],

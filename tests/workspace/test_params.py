@@ -43,9 +43,9 @@ def edit(workspace, *assignments, profile=None):
         ("gender.corpora={es: []}", r"gender\.corpora\.es cannot be \[\]"),
         ("gender.corpora={es: 3}", r"gender\.corpora\.es cannot be 3"),
         ("gender.annotator=conllu", r"gender\.annotator cannot be 'conllu'"),
-        ("bias.corpus=eltec-es", r"bias\.corpus cannot be 'eltec-es': it is no dated dataset"),
+        ("bias.corpus=eltec-fr", r"bias\.corpus cannot be 'eltec-fr': it is no dated dataset"),
         ("bias.corpus=a; touch b", r"bias\.corpus cannot be 'a; touch b'"),
-        ("bias.words=[ice cream]", r"bias\.words .*not a single word"),
+        ("bias.words=[catch 22]", r"bias\.words .*no word of letters"),
         ("bias.counts.first_year=2030", r"bias\.counts .*first_year to last_year"),
         ("bias.occupations=weat", r"bias\.occupations cannot be 'weat': it is no occupations dataset"),
         ("bias.associations=sotu", r"bias\.associations cannot be 'sotu'"),
@@ -167,14 +167,20 @@ def test_a_further_corpus_takes_the_main_settings_except_for_its_own(workspace):
 def test_a_further_corpus_keeps_its_own_periods_and_columns(workspace):
     assignments = ("bias.counts.period_months=6", "bias.counts.date_column=when", "bias.others.google-books={}")
     bias = edit(workspace, *assignments, profile="multilingual").validated().bias
-    own, inherited = (bias.of(corpus).counts for corpus in bias.others)
+    own, inherited = (bias.of(corpus).counts for corpus in ("sotu", "google-books"))
     assert (own.period_years, own.period_months, inherited.period_months) == (5, None, 6)
     assert own.date_column is inherited.date_column is None
 
 
-def test_the_defaults_are_the_quick_profile_without_its_word_lists():
+def test_the_defaults_are_the_quick_profile_without_its_further_data():
     differing = {key for key, value in PROFILES["quick"].items() if Params().at(key) != value}
-    assert differing == {"bias.occupations", "bias.associations", "gender.skipgram.trainer"}
+    assert differing == {
+        "bias.occupations",
+        "bias.associations",
+        "bias.ratings",
+        "bias.others",
+        "gender.skipgram.trainer",
+    }
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The commands `bias`, `probe`, `dimension`, `adjectives` and `noun`, on files or on objects in memory."""
+"""The commands `bias`, `passages`, `probe`, `dimension`, `adjectives` and `noun`, on files or on objects in memory."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -13,7 +13,9 @@ from genderlens.api.results import AnyPath, BiasResults, Results
 from genderlens.corpus.decoding import stated_encoding
 from genderlens.errors import InputError
 from genderlens.storage import Json
-from genderlens.studies.bias.own_corpus import trace_bias
+from genderlens.studies.bias.direct.own_corpus import trace_bias
+from genderlens.studies.bias.direct.passages import search_corpus
+from genderlens.studies.bias.direct.request import Request
 from genderlens.studies.gender.own_vectors import run_experiment
 from genderlens.studies.gender.report.sentences import worded_vectors
 from genderlens.studies.registry import current_workspace, installed_studies
@@ -26,41 +28,97 @@ if TYPE_CHECKING:
 
 def bias(
     corpus: AnyPath | pd.DataFrame,
-    words: str | Iterable[str],
+    words: str | Iterable[str] = (),
     *,
+    categories: Mapping[str, AnyPath | Iterable[str]] | None = None,
+    unit: str | None = None,
+    language: str | None = None,
+    treebanks: AnyPath | Iterable[AnyPath] = (),
     pairs: AnyPath | pd.DataFrame | None = None,
+    ratings: AnyPath | pd.DataFrame | None = None,
     occupations: AnyPath | pd.DataFrame | None = None,
     associations: AnyPath | None = None,
+    robust: bool = False,
     settings: Mapping[str, Any] | None = None,
     cache: bool = True,
     encoding: str | None = None,
 ) -> BiasResults:
-    """Follow `words` along the gender direction of dated texts.
+    """Follow `words`, which may be phrases or forms merged with `|`, along the gender direction of dated texts.
 
     Args:
         corpus: A path, a dataset's name such as `sotu`, or a frame with the columns `year` (or `date`) and `text`.
-        pairs: The columns `male` and `female`, or two that name other poles. By default, English pairs.
+        categories: Lists of terms, or their files, by name. Each gets one curve and one test.
+        unit: The column that names what was sampled, such as the speaker. By default, each document.
+        language: The texts' code. It chooses the pairs, and removes agreement if the language has gender.
+        treebanks: CoNLL-U to learn that language from. By default, the catalogue's.
+        pairs: The columns `male` and `female`, or two that name other poles. By default, the language's pairs.
+        ratings: The columns `word` and `gender`, or `glasgow-norms`. By default those, if they need no download.
         occupations: The columns `year`, `occupation` and `share`, or `garg-occupations`.
         associations: A JSON file of association tests, or `weat`.
+        robust: Whether to fit three more times, and mark the findings that survive.
         settings: Changes by dotted key, such as `{"bias.counts.period_years": 5}`.
         cache: Whether to reuse an earlier fit, and keep this one.
         encoding: That of the files that are not UTF-8. By default it is guessed.
     """
-    with (
-        stated_encoding(encoding),
-        _as_files(corpus=corpus, pairs=pairs, occupations=occupations, associations=associations) as files,
-        trace_bias(
-            current_workspace(),
+    options = {"bias.counts.language": language, "bias.change.unit": unit, "bias.change.robustness": robust}
+    listed = {
+        name: Path(own).expanduser() if isinstance(own, str | PathLike) else list(own)
+        for name, own in (categories or {}).items()
+    }
+    tables = {"pairs": pairs, "ratings": ratings, "occupations": occupations, "associations": associations}
+    with stated_encoding(encoding), _as_files(corpus=corpus, **tables) as files:
+        request = Request(
             str(files["corpus"]),
-            [words] if isinstance(words, str) else words,
-            changes=settings or {},
+            [words] if isinstance(words, str) else list(words),
+            listed,
+            {**(settings or {}), **{key: value for key, value in options.items() if value}},
             pairs=files.get("pairs"),
             lists={role: str(files[role]) for role in ("occupations", "associations") if role in files},
+            ratings=str(files["ratings"]) if "ratings" in files else None,
+            treebanks=_paths(treebanks),
+        )
+        with trace_bias(current_workspace(), request, keep=cache, may_exit=False) as traced:
+            return BiasResults(traced.result, traced.embeddings)
+
+
+def passages(
+    corpus: AnyPath | pd.DataFrame,
+    term: str,
+    *,
+    years: int | tuple[int | None, int | None] | None = None,
+    near: str | None = None,
+    where: Mapping[str, Any] | None = None,
+    limit: int | None = None,
+    language: str | None = None,
+    treebanks: AnyPath | Iterable[AnyPath] = (),
+    settings: Mapping[str, Any] | None = None,
+    cache: bool = True,
+    encoding: str | None = None,
+) -> pd.DataFrame:
+    """Return the sentences that have a term, in the order of time: their `date`, `year`, `text` and metadata.
+
+    Args:
+        years: One year, or the first and the last.
+        near: Another term that the sentence must have.
+        where: A value, or a list of them, for each of some columns.
+        limit: The most sentences, which are then spread evenly.
+    """
+    with stated_encoding(encoding), _as_files(corpus=corpus) as files:
+        found = search_corpus(
+            current_workspace(),
+            str(files["corpus"]),
+            term,
+            years=(years[0], years[1]) if isinstance(years, tuple | list) else (years, years),
+            near=near,
+            where=_filters(where),
+            limit=limit,
+            changes={**(settings or {}), **({"bias.counts.language": language} if language else {})},
+            treebanks=_paths(treebanks),
             keep=cache,
-            may_exit=False,
-        ) as (result, embeddings, *_),
-    ):
-        return BiasResults(result, embeddings)
+        )["passages"]
+    frame = pd.DataFrame(found, columns=["date", "year", "text"])
+    metadata = pd.DataFrame([passage["metadata"] for passage in found])
+    return frame.join(metadata.drop(columns=frame.columns, errors="ignore"))
 
 
 def probe(
@@ -127,6 +185,13 @@ def noun(word: str, language: str, *, workspace: AnyPath = ".") -> dict[str, Any
     from genderlens.studies.gender.noun_lookup import describe_nouns
 
     return describe_nouns(Workspace.find(Path(workspace).expanduser(), installed_studies()), [word], language)[0]
+
+
+def _filters(where: Mapping[str, Any] | None) -> dict[str, list[str]]:
+    return {
+        column: list(map(str, values if isinstance(values, list | tuple | set) else [values]))
+        for column, values in (where or {}).items()
+    }
 
 
 def _paths(given: AnyPath | Iterable[AnyPath]) -> list[Path]:

@@ -16,13 +16,15 @@ from genderlens.pipeline.stage import ARTIFACTS, RESULTS
 from genderlens.report.folder import OutputFolder
 from genderlens.report.page import PAGE, SUMMARY, SUMMARY_FORMAT, Report
 from genderlens.storage import Json
-from genderlens.studies.bias.output import keep_result, prepare_folder
+from genderlens.studies.bias.direct.output import keep_result, prepare_folder
 from genderlens.studies.bias.report.section import BiasSection
 from genderlens.studies.bias.report.summary import summary_of, upgraded
 from genderlens.studies.bias.report.terms import followed
 from genderlens.studies.registry import installed_studies
 
 AnyPath = str | PathLike[str]
+
+_TRAJECTORY_COLUMNS = ["word", "year", "mean", "low", "high"]
 
 
 class Results:
@@ -98,7 +100,12 @@ class BiasResults(Results):
             pd.DataFrame({"word": word, "year": years, "mean": own["mean"], "low": own["low"], "high": own["high"]})
             for word, own in followed(self._result).items()
         ]
-        return pd.concat(curves, ignore_index=True)
+        return pd.concat(curves, ignore_index=True) if curves else pd.DataFrame(columns=_TRAJECTORY_COLUMNS)
+
+    @property
+    def verdict(self) -> str | None:
+        """Return whether the axis is `valid`, `weak` or `invalid`. A result of the first release has no verdict."""
+        return self._result["axis"]["verdict"] if "axis" in self._result else None
 
     def save(self, folder: AnyPath) -> Path:
         """Write what `genderlens bias -o` does, and return the report's path."""

@@ -54,7 +54,7 @@ def add_commands(commands: Commands) -> None:
 
     add = (wordlist := add_command(kinds, "wordlist", _wordlist)).add_argument
     add("path", type=Path, metavar="FILE")
-    choices = ["nouns", "translations", "ratings", "pairs", "words", "occupations", "associations"]
+    choices = ["nouns", "translations", "ratings", "pairs", "words", "category", "occupations", "associations"]
     add("--as", dest="kind", choices=choices, help="default: what its header tells")
     add("--language", metavar="CODE", help="of nouns (default: your only language)")
     add("--scale", metavar="COLUMN", help="of ratings: the column to use (default: gender)")
@@ -76,7 +76,7 @@ def _corpus(arguments: Namespace, workspace: "Workspace") -> None:
     from genderlens.config.options import given_values
     from genderlens.config.params_file import parse_assignments
     from genderlens.studies.bias.adding import add_dated_corpus
-    from genderlens.studies.bias.fitting import COUNTS
+    from genderlens.studies.bias.settings import COUNTS
     from genderlens.studies.gender.adding.languages import add_text_corpus
 
     path, name = arguments.path, arguments.name
@@ -108,7 +108,7 @@ def _vectors(arguments: Namespace, workspace: "Workspace") -> None:
 
 
 def _wordlist(arguments: Namespace, workspace: "Workspace") -> None:
-    """Add nouns, translations, ratings, pairs, words to follow, occupations or WEATs."""
+    """Add nouns, translations, ratings, pairs, words to follow, a category, occupations or WEATs."""
     from genderlens.morphology.wordlists import LEXICON_COLUMNS
     from genderlens.semantics.translations import CONCEPT_COLUMNS
     from genderlens.studies.bias.adding import add_word_list, kind_of_list

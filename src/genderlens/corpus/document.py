@@ -48,6 +48,8 @@ class Reading:
     language: str | None = None
     """Its names of months go before those of the other languages."""
     account: Account = field(default_factory=Account, compare=False, repr=False)
+    include: str = "*"
+    """Of a folder or archive of dated files, only those that match are read, as in the catalogue."""
 
     @property
     def dates(self) -> tuple[str, ...]:

@@ -95,6 +95,11 @@ class Member:
             for block in self._whole_lines(self.stream, size, b"\n"):
                 yield block if block.endswith(b"\n") else block + b"\n"
 
+    def is_among(self, include: str) -> bool:
+        """Tell whether the file's path is included, with or without the suffix of its compression."""
+        names = (self.path, self.path.with_name(self.path.name + self.compression))
+        return any(is_included(name, include) for name in names)
+
     def damaged(self, kind: str, error: Exception) -> InputError:
         """Return the error that refuses this file as a broken `kind` of table."""
         cause = str(error).partition("\n")[0][:100]

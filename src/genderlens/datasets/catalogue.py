@@ -21,6 +21,11 @@ Content = Literal[
     "dated", "occupations", "associations", "vectors", "lexicon",
 ]  # fmt: skip
 
+ENGLISH_WORDNET, GLASGOW_NORMS = "wiktionary-en", "glasgow-norms"
+OVERRIDES, MERGES = "data/overrides/{}.tsv", "data/merges/{}.tsv"
+"""These tables of a workspace correct a language's genders and its repair. Each takes the language's code."""
+CORRECTIONS = {OVERRIDES: "word\tgender\n", MERGES: "word\ttoken\n"}
+"""A language without such a table starts one with this header."""
 HOW_TO_EXTEND = "add yours with `genderlens add`, or in data/catalogue.yaml"
 _HUGE_MEGABYTES = 200
 
@@ -113,6 +118,11 @@ class Language(Settings):
     stanza_code: str | None = Field(default=None, pattern=r"^[A-Za-z][A-Za-z0-9_-]*$")
     spelling: Spelling = Spelling()
     nouns: NounConventions = NounConventions()
+
+    @property
+    def further(self) -> list[str]:
+        """Return the treebanks that give genders and paradigms besides those in `train`."""
+        return [name for name in dict.fromkeys(self.test + self.gold) if name not in self.train]
 
     def treebanks(self, *, full: bool) -> tuple[list[str], list[str]]:
         """Return the treebanks to train on, and those to test on."""

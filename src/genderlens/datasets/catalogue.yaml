@@ -63,6 +63,22 @@ datasets:
         files: [UNGDC_1946-*.tar.gz, UNGDC_1946-*.tgz, UNGDC_1946-*.tar]
         page: https://doi.org/10.7910/DVN/0TJX8Y
 
+  eltec-en:
+    title: ELTeC English novels
+    holds: [dated]
+    licence: texts public domain, markup CC BY 4.0
+    credit: European Literary Text Collection, COST Action Distant Reading (CA16204), edited by Lou Burnard
+    # The manual's figures and the checksum rest on 99 of the 100 novels.
+    include: level1/*.xml !ENG18460_Reynolds.xml
+    approximate: {megabytes: 60, words: 11_600_000}
+    mirror:
+      path: text/en/ELTeC-eng-level1.tar.xz
+      checksum: &eltec-en content:f10e4cbf57b10a3b9faab452c23cb6457a4664ba2b775564731ad8c678652b68
+    download:
+      url: https://github.com/COST-ELTeC/ELTeC-eng/archive/3db3b6738a836f0e1b276b6c9703e42f4297f978.tar.gz
+      filename: ELTeC-eng.tar.gz
+      checksum: *eltec-en
+
   congressional-record:
     title: Congressional Record
     holds: [dated]

@@ -15,7 +15,7 @@ from genderlens.diachronic.measures.bands import posterior_bands
 from genderlens.diachronic.measures.direction import unit
 from genderlens.diachronic.measures.space import Space, nearest, require_words
 from genderlens.diachronic.model import DynamicModel
-from genderlens.diachronic.pairs import ENGLISH_PAIRS, GENDER_POLES, Pair, read_pair_table
+from genderlens.diachronic.pairs import DEFAULT_PAIRS, GENDER_POLES, Pair, read_pair_table
 from genderlens.diachronic.results import WordCurve
 from genderlens.diachronic.settings import TrajectorySettings
 from genderlens.diachronic.sizes import measuring_sizes
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 MODEL_FILE, RESULT_FILE = "model.npz", "bias.json"
 RESULT_FORMAT = Format("bias", 1)
 
+_DETAILS_FORMAT = Format("details", 1)
 _GROUP = "bias.trajectories."
 
 
@@ -142,7 +143,7 @@ class DynamicEmbeddings:
 
     def _spelt(self, word: str) -> str:
         """A model does not know its language's casing, and one from an earlier release kept ligatures and marks."""
-        spellings = normalise(word).lower(), spelt(word), spelt(word, "tr")
+        spellings = normalise(word).lower(), spelt(word), spelt(word, "tr"), normalise(word)
         return next((each for each in spellings if each in self._space.counts), spellings[1])
 
     def _at(self, values: Array, year: float) -> Array:
@@ -172,18 +173,25 @@ def load_model(
     model = DynamicModel.load(file)
     result = file.with_name(RESULT_FILE)
     saved = RESULT_FORMAT.read(result) if file.name == MODEL_FILE and result.is_file() else None
+    folder = file.resolve().parent
+    details = folder.parent / folder.name.replace("smooth-", "bias-", 1) / "details.json"
+    staged = _DETAILS_FORMAT.read(details) if folder.name.startswith("smooth-") and details.is_file() else None
     if settings is None:
         sizes = measuring_sizes(int(model.frequencies.sum()), model.years[-1] - model.years[0])
+        if staged:
+            sizes["direction"] = staged.get("estimator", "principal_component")
         if saved:
             sizes = {key.removeprefix(_GROUP): value for key, value in saved["settings"].items() if _GROUP in key}
         settings = TrajectorySettings(**sizes)
-    if pairs is None and saved:
-        listed = [(pair["male"], pair["female"]) for pair in saved["pairs"]]
-        return DynamicEmbeddings(model, pairs=listed, settings=settings, poles=tuple(saved["poles"]))
+    if pairs is None and (measured := saved or staged):
+        listed = [(pair["male"], pair["female"]) for pair in measured["pairs"]]
+        return DynamicEmbeddings(
+            model, pairs=listed, settings=settings, poles=tuple(measured.get("poles", GENDER_POLES))
+        )
     if pairs is None:
-        artifacts = file.resolve().parent.parent
+        artifacts = folder.parent
         own = artifacts.parent / "data" / "pairs.tsv"
-        pairs = own if artifacts.name == "artifacts" and own.is_file() else ENGLISH_PAIRS
+        pairs = own if artifacts.name == "artifacts" and own.is_file() else DEFAULT_PAIRS
     if isinstance(pairs, str | PathLike):
         table = read_pair_table(Path(pairs).expanduser())
         return DynamicEmbeddings(model, pairs=table.pairs, settings=settings, poles=table.poles)

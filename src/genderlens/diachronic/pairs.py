@@ -13,6 +13,9 @@ from genderlens.errors import InputError
 
 GENDER_POLES = ("male", "female")
 ENGLISH_PAIRS = Path(__file__).with_name("pairs.tsv")
+"""These are the 20 pairs of Garg et al., which Li, Bamler and Mandt use."""
+DEFAULT_PAIRS = Path(__file__).with_name("english_pairs.tsv")
+"""Here his/her takes the place of his/hers and him/her. The second makes the axis possessive against object."""
 
 _MIN_PAIRS = 2
 GENDER_COLUMNS = (("male", "masculine", "masc", "m"), ("female", "feminine", "fem", "f"))
@@ -87,6 +90,7 @@ def usable_pairs(pairs: Sequence[Pair], counts: Mapping[str, int], settings: Tra
         raise InputError(
             f"{len(used)} of the {len(pairs)} gender pairs have both words {settings.min_pair_count} times in the "
             f"corpus, and a direction needs {_MIN_PAIRS}. The most frequent are {seen}. Add pairs in the corpus's "
-            "language to data/pairs.tsv (or to the file of --pairs), or lower bias.trajectories.min_pair_count."
+            "language to data/pairs.tsv (or to the file of --pairs), name the language with --language, or lower "
+            "bias.trajectories.min_pair_count."
         )
     return used

@@ -9,6 +9,9 @@ from typing import Literal, NotRequired, TypedDict
 from genderlens.storage import Json
 
 Curve = list[float]
+Gapped = list[float | None]
+"""This curve has no value in the periods in which its term does not occur."""
+Verdict = Literal["valid", "weak", "invalid"]
 DirectionCurve = Literal[
     "similarity", "similarity_low", "similarity_high", "derivative", "derivative_low", "derivative_high",
     "explained_variance", "pair_agreement", "estimators_agree",
@@ -26,6 +29,77 @@ Tests = dict[NullTest, Test | None]
 class Explained(TypedDict):
     reason: str | None
     facts: NotRequired[Json]
+
+
+class Interval(TypedDict):
+    """All four are None if nothing could be estimated."""
+
+    estimate: float | None
+    low: float | None
+    high: float | None
+    p_value: float | None
+
+
+class Change(Interval, Explained):
+    """A change is the rise of `line`, which is fitted to `curve` with these `weights`."""
+
+    p_adjusted: float | None
+    curve: Gapped
+    line: Gapped
+    weights: Curve
+    uses: int
+    units: int
+    robust: NotRequired[bool | None]
+    """Whether it is found again in every refit. It is None if there is no finding to repeat."""
+
+
+class Passage(TypedDict):
+    date: str
+    year: int
+    text: str
+    metadata: dict[str, str]
+
+
+class PeriodChecks(TypedDict):
+    verdict: list[Verdict]
+    anchors: Curve
+    human_r: Gapped
+    grammar_r2: Gapped
+
+
+class AxisCheck(TypedDict):
+    """A check that does not apply is None. The report turns `faults` into `reasons`, and words the `cause`."""
+
+    verdict: Verdict
+    faults: NotRequired[list[Explained]]
+    reasons: NotRequired[list[str]]
+    cause: Explained | str | None
+    remedy: NotRequired[str | None]
+    anchors: float
+    anchor_words: int
+    misplaced: list[str]
+    human_r: float | None
+    human_r_without_anchors: float | None
+    rated_words: int
+    grammar_r2: float | None
+    things: int
+    by_period: PeriodChecks
+
+
+class Category(TypedDict):
+    """A category is tested on those of its `terms` that have contexts in the corpus."""
+
+    terms: list[str]
+    left_out: list[str]
+    change: Change
+
+
+class Baseline(TypedDict):
+    """The whole vocabulary's curves: its median `bias`, that against each period's own direction, and its score."""
+
+    bias: Curve
+    bias_own_direction: Curve
+    score: NotRequired[Gapped]
 
 
 class PairResult(TypedDict):
@@ -60,6 +134,9 @@ class WordResult(Band, Explained):
     patchy: bool
     shift_year: float | None
     near_matches: NotRequired[list[str]]
+    form_of: NotRequired[str]
+    """In lemmatised text, the word is an inflected form of this one, and only that form was followed."""
+    change: NotRequired[Change | None]
     neighbours: list[Neighbours]
     mean: Curve
     bias_own_direction: Curve
@@ -105,6 +182,7 @@ class Measures(TypedDict):
     band_level: float | None
     converged: bool | None
     direction: dict[DirectionCurve, Curve]
+    baseline: NotRequired[Baseline]
     unsteady_years: list[float]
     pairs: list[PairResult]
     words: dict[str, WordResult]

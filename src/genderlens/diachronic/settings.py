@@ -6,13 +6,18 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import AfterValidator, Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator, model_validator
 
 from genderlens.corpus.dated.dates import checked_format
-from genderlens.diachronic.words import one_word
+from genderlens.corpus.tables.columns import column_name
+from genderlens.diachronic.terms import term_key
 from genderlens.settings import Choices, Seed, Settings, Slug
 
-QueryWord = Annotated[str, AfterValidator(one_word)]
+QueryWord = Annotated[str, AfterValidator(term_key)]
+Column = Annotated[str, Field(pattern=r"\S"), AfterValidator(column_name)]
 Method = Literal["smoothing", "filtering", "point"]
 Contender = Literal[Method, "independent", "warm_start", "static"]
-Estimator = Literal["principal_component", "mean_difference"]
+PairChoice = Literal["auto", "language", "paper"]
+Refit = Literal["seed", "vocabulary", "periods"]
+REFITS: tuple[Refit, ...] = get_args(Refit)
+Estimator = Literal["discriminant", "principal_component", "mean_difference"]
 PERIOD_KEYS = frozenset({"period_years", "period_months", "period_starts"})
 READING_KEYS = ("date_column", "text_column", "date_format", "language")
 """These keys of `CountSettings` say how one corpus is written."""
@@ -46,6 +51,8 @@ class CountSettings(Settings):
     """As for strptime, or `unix`, `unix_ms` or `excel`."""
     language: Slug | None = None
     """Its code decides how capitals are made small, and whose names of months come first."""
+    keep_agreement: bool = False
+    """Whether to count the written words even in a language whose agreement could be removed."""
 
     @model_validator(mode="after")
     def _spans_two_periods(self) -> Self:
@@ -123,13 +130,26 @@ class TrajectorySettings(Settings):
     neighbours: PositiveInt = 10
     neighbour_years: PositiveInt = 10
     top: PositiveInt = 10
-    direction: Estimator = "principal_component"
+    pairs: PairChoice = "auto"
+    """Whose pairs define the direction. `auto` takes the user's own, if there are any, and else the language's."""
+    direction: Estimator = "discriminant"
     band_level: float = Field(default=0.9, gt=0, lt=1)
     band_scale: PositiveFloat = 1.5
     """Widens the posterior's bands, which are too narrow as they come."""
     draws: int = Field(default=200, ge=20, le=10_000_000)
     """From the posterior, for the bands."""
     seed: Seed = 0
+
+
+class ChangeSettings(Settings):
+    unit: Column | None = None
+    """The column that names what was sampled, such as the speaker. Without one, it is the document."""
+    level: float = Field(default=0.9, gt=0, lt=1)
+    """The coverage of the intervals."""
+    quotes: int = Field(default=3, ge=0, le=100)
+    """How many sentences are quoted for each followed term and each pair word."""
+    robustness: bool = False
+    """Whether to fit again with another seed, vocabulary and length of period, and mark the findings that survive."""
 
 
 class NullSettings(Settings):

@@ -8,7 +8,8 @@ from genderlens.errors import InputError
 from genderlens.storage import Json
 
 _ROUND_YEARS = (1, 2, 5, 10, 20, 25, 50, 100)
-_MOST_PERIODS = 100
+_FEWEST_PERIODS, _MOST_PERIODS = 5, 100
+_BOOK_TOKENS, _BOOKS_IN_A_PERIOD = 30_000, 10
 _DIMENSIONS = ((3_000_000, 48), (1_000_000, 32), (300_000, 24), (30_000, 16), (0, 8))
 """By the least number of tokens."""
 _STEP_TOKENS = 400  # the paper's variance of 0.001, times the 400,000 tokens of a year of UN debates
@@ -26,14 +27,15 @@ def require_change(tokens: Mapping[int, int], months: Collection[float], file: P
         )
 
 
-def counting_sizes(tokens: Mapping[int, int], months: Collection[float] = (), given: Json | None = None) -> Json:
+def counting_sizes(
+    tokens: Mapping[int, int], months: Collection[float] = (), given: Json | None = None, *, documents: int = 0
+) -> Json:
     """Choose values for `CountSettings` from each year's tokens, and the months with text if dates have them.
 
-    The values that the user has `given` stay.
+    The values that the user has `given` stay. The number of `documents` tells whether they are books.
     """
     first, last = min(tokens), max(tokens)
-    fitting = (years for years in _ROUND_YEARS if len({year // years for year in tokens}) <= _MOST_PERIODS)
-    length = next(fitting, _ROUND_YEARS[-1])
+    length = _period_years(tokens, documents)
     sizes = {"first_year": first - first % length, "last_year": last}
     if PERIOD_KEYS.isdisjoint(given or ()):
         sizes |= {"period_months": 1} if first == last and len(months) > 1 else {"period_years": length}
@@ -41,6 +43,20 @@ def counting_sizes(tokens: Mapping[int, int], months: Collection[float] = (), gi
         sizes["first_year"] = first
     sizes["vocabulary"] = _between(200, sum(tokens.values()) // 100, CountSettings().vocabulary)
     return sizes | (given or {})
+
+
+def _period_years(tokens: Mapping[int, int], documents: int) -> int:
+    """Return the shortest length that gives no more than `_MOST_PERIODS`, or for books one that holds several.
+
+    A period's counts are held against its own word frequencies. If it is one book, all that sets that book apart
+    from the others is lost to the model. No more documents than years are taken for yearly collections of texts.
+    """
+    periods = {years: len({year // years for year in tokens}) for years in _ROUND_YEARS}
+    lengths = [years for years, count in periods.items() if count <= _MOST_PERIODS] or [_ROUND_YEARS[-1]]
+    if len(tokens) < documents <= sum(tokens.values()) / _BOOK_TOKENS:
+        lengths = [years for years in lengths if periods[years] >= _FEWEST_PERIODS] or lengths[:1]
+        return next((years for years in lengths if documents >= _BOOKS_IN_A_PERIOD * periods[years]), lengths[-1])
+    return lengths[0]
 
 
 def fitting_sizes(tokens: int, years: Sequence[float]) -> Json:

@@ -12,6 +12,7 @@ from genderlens.corpus.tables.columns import MissingColumnsError
 from genderlens.corpus.tables.lists import leading_rows, read_table
 from genderlens.corpus.tables.records import parse_json
 from genderlens.corpus.text import normalise
+from genderlens.diachronic.terms import parse_term
 from genderlens.diachronic.words import one_word
 from genderlens.errors import InputError
 
@@ -23,6 +24,7 @@ OCCUPATION_COLUMNS = (
     ("occupation", "word"),
     ("share", "female", "female share", "female_share"),
 )
+TERM_COLUMN = ("word", "words", "term", "terms")
 _SHARE = re.compile(r"(\d+[.,]?\d*(?:e-?\d+)?|[.,]\d+) ?(%?)", re.IGNORECASE)
 # Caliskan et al.'s tests 6 to 8. The first has first names there, which few corpora hold often enough.
 _CALISKAN = {
@@ -103,15 +105,15 @@ class WordLists(NamedTuple):
 
 
 def read_followed_words(path: Path, language: str | None = None) -> list[str]:
-    """Read a table with the column `word`, or else every cell of a bare list."""
+    """Read the terms of a table with the column `word`, or else of every cell of a bare list."""
     try:
-        rows = list(read_table(path, [("word", "words")]))
+        rows = list(read_table(path, [TERM_COLUMN]))
     except MissingColumnsError:
         rows = list(enumerate(leading_rows(path, None), 1))
     words: list[str] = []
     for line, cells in rows:
         try:
-            words += [one_word(cell, language) for cell in cells if cell]
+            words += [parse_term(cell, language).key for cell in cells if cell]
         except ValueError as error:
             raise InputError(f"{error}. List one on each line, under the header word.", file=path, line=line) from error
     if not words:

@@ -18,12 +18,13 @@ def format_rows(rows: Mapping[str, str]) -> str:
     return "\n".join(f"  {label:<25}{text}" for label, text in rows.items())
 
 
-def format_table(table: Table) -> str:
+def format_table(table: Table, *, intervals: bool = False) -> str:
     """Return a table in aligned columns. A row's note takes the place of its numbers."""
     columns = []
     for column in table.shown_columns:
         if column != NOTE:
-            cells = [column, *(table.show(column, row[column]) for row in table.rows)]
+            shown = (table.cell(row, column) if intervals else table.show(column, row[column]) for row in table.rows)
+            cells = [column, *shown]
             align = str.rjust if column in table.formats else str.ljust
             columns.append([align(cell, max(map(len, cells))) for cell in cells])
     lines = []

@@ -64,9 +64,17 @@ def rate_adjectives(
     return translate_ratings(read_ratings(path, scale), Wordnet.read(english), wordnet)
 
 
-def translate_ratings(ratings: Mapping[str, float], english: Wordnet, wordnet: Wordnet) -> dict[str, float]:
-    """Give each adjective the mean over its rated synsets, and each synset the mean over its rated English words."""
-    rated = {word: offsets for word, offsets in english.adjectives.items() if word in ratings}
-    synsets = {offset: fmean(map(ratings.__getitem__, words)) for offset, words in words_of(rated).items()}
-    found = {word: [synsets[each] for each in own if each in synsets] for word, own in wordnet.adjectives.items()}
+def translate_ratings(
+    ratings: Mapping[str, float], english: Wordnet, wordnet: Wordnet, *, nouns: bool = False
+) -> dict[str, float]:
+    """Give each adjective the mean over its rated synsets, and each synset the mean over its rated English words.
+
+    With `nouns`, those are rated too.
+    """
+    found: defaultdict[str, list[float]] = defaultdict(list)
+    for part in ("adjectives", "nouns") if nouns else ("adjectives",):
+        rated = {word: offsets for word, offsets in getattr(english, part).items() if word in ratings}
+        synsets = {offset: fmean(map(ratings.__getitem__, words)) for offset, words in words_of(rated).items()}
+        for word, own in getattr(wordnet, part).items():
+            found[word] += [synsets[each] for each in own if each in synsets]
     return {word: fmean(own) for word, own in found.items() if own}

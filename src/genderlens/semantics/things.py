@@ -47,13 +47,11 @@ class ThingProbe(NamedTuple):
 def shared_tokens(shards: Iterable[Shard], repair: Repair, *, share: float) -> set[str]:
     """Return the nouns whose token in `neutral` is often another word's, or that the repair gave another token."""
     totals, as_noun, lemmas = Counter[str](), Counter[str](), Counter[str]()
-    for shard in shards:
-        readings, codes = repair.readings(shard)
-        for (word, token), count in zip(readings, np.bincount(codes).tolist(), strict=False):
-            totals[token] += count
-            if is_noun(word.tag):
-                lemmas[lemma := as_token(word.lemma)] += count
-                as_noun[lemma] += count * (lemma == token)
+    for (word, token), count in repair.count_readings(shards).items():
+        totals[token] += count
+        if is_noun(word.tag):
+            lemmas[lemma := as_token(word.lemma)] += count
+            as_noun[lemma] += count * (lemma == token)
     return {noun for noun, count in lemmas.items() if as_noun[noun] <= (1 - share) * max(count, totals[noun])}
 
 

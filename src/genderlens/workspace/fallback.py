@@ -26,12 +26,17 @@ class Fallback:
         self._params = params = file.validated()
         self._samples = {name: study.sample for name, study in workspace.studies.items() if study.sample}
         running = {name: sample for name, sample in self._samples.items() if allowed and name in params.studies}
-        self._lists = {key: self._spared_by(key) for each in running.values() for key in each.optional}
-        quick, defaults = workspace.profile("quick"), workspace.defaults
+        quick, former = workspace.profile("quick"), workspace.profile("quick", former=True)
+        self._further = [key for each in running.values() for key in each.keys[1:] if file.get(key) == quick.get(key)]
+        optional = [key for each in running.values() for key in each.optional]
+        self._lists = {key: self._spared_by(key) for key in (*self._further, *optional)}
         self._needs = {
             name: self._datasets_of(name, params.at(name))
             for name, sample in running.items()
-            if all(params.at(key) == quick.get(key, defaults.at(key)) for key in sample.keys)
+            if all(
+                file.get(key) in (None, quick.get(key, workspace.defaults.at(key)), former.get(key))
+                for key in sample.keys
+            )
         }
 
     def replaceable(self) -> set[str]:
@@ -49,6 +54,8 @@ class Fallback:
         covered = self._optional_lists().union(*(self._needs[study] for study in falling))
         if others := [name for name in missing if name not in covered]:
             self._go_on_or_refuse(others, missing)
+        file, keys = self._file, self._workspace.profile("embedded")
+        before = {key: file.get(key) if file.has(key) else self._params.at(key) for key in keys}
         for study in falling:
             say(f"The data of the {study} study is out of reach:{_listing(missing, self._needs[study])}")
             stand_in = self._samples[study].stand_in
@@ -62,14 +69,14 @@ class Fallback:
                 untold |= set() if is_told else names
                 needed -= names
         if untold:
-            say(f"Word lists are out of reach:{_listing(missing, untold)}")
+            what = "Word lists" if {*lists}.isdisjoint(self._further) else "Some datasets"
+            say(f"{what} are out of reach:{_listing(missing, untold)}")
             say("Running without their measures. The next run tries them again.")
-        self._file.update(dict.fromkeys(lists))
+        self._file.update({key: self._without(key) for key in lists})
         if falling and len(falling) == len(self._samples):
             self._file.update({"profile": "embedded"})
-        before = {key: self._params.at(key) for key in self._workspace.profile("embedded")}
         after = self._file.validated()
-        if replaced := {key: value for key, value in before.items() if after.at(key) != value}:
+        if replaced := {key: value for key, value in before.items() if after.at(key) != self._params.at(key)}:
             self._file.update({"fallback": replaced})
 
     def _datasets_of(self, study: str, settings: Any) -> set[str]:
@@ -81,10 +88,14 @@ class Fallback:
         return set[str]().union(*self._lists.values()).difference(*asked)
 
     def _spared_by(self, key: str) -> set[str]:
-        """Return the datasets that are not needed if the key is null."""
+        """Return the datasets that are not needed if the key is emptied."""
         study, _, name = key.partition(".")
         settings = self._params.at(study)
-        return self._datasets_of(study, settings) - self._datasets_of(study, settings.model_copy(update={name: None}))
+        emptied = settings.model_copy(update={name: self._without(key)})
+        return self._datasets_of(study, settings) - self._datasets_of(study, emptied)
+
+    def _without(self, key: str) -> Any:
+        return self._workspace.defaults.at(key) if key in self._further else None
 
     def _go_on_or_refuse(self, lacking: list[str], missing: Mapping[str, str]) -> None:
         """Let a run go on if only some of a study's parts lack their data, so that the others are computed."""

@@ -6,7 +6,8 @@ import os
 import re
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,13 +15,13 @@ from genderlens.console import progress_bar, say
 from genderlens.corpus.archives import folder_entries
 from genderlens.corpus.dated.sotu import export_sotu
 from genderlens.corpus.text import printable
-from genderlens.datasets.catalogue import Content, Dataset
+from genderlens.datasets.catalogue import Catalogue, Content, Dataset, Language
 from genderlens.datasets.checksums import checksum
-from genderlens.datasets.store import obtain
+from genderlens.datasets.store import is_at_hand, obtain
 from genderlens.errors import InputError
-from genderlens.fingerprints import Entry, software
+from genderlens.fingerprints import Entry, load_parsed, save_parsed, software
 from genderlens.storage import Json
-from genderlens.workspace.layout import Workspace
+from genderlens.workspace.layout import PARSED_CODE, Workspace
 
 
 class Inputs:
@@ -31,6 +32,31 @@ class Inputs:
         self.credits: list[Json] = []
         """These are the credits of the datasets located so far."""
 
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        """Return the workspace's catalogue."""
+        return self._workspace.catalogue()
+
+    def use(self, name: str) -> Path:
+        """Return the path of a dataset of the catalogue, and credit it."""
+        if (dataset := self.catalogue.datasets[name]).credits not in self.credits:
+            self.credits.append(dataset.credits)
+        return self.obtain(name, dataset)
+
+    def has(self, name: str) -> bool:
+        """Tell whether a dataset can be used without a download."""
+        return is_at_hand(self.catalogue.datasets[name], self._downloads)
+
+    def treebanks(self, language: Language) -> tuple[list[Path], list[Path]]:
+        """Return a language's treebanks to train on, and the further ones that give genders."""
+        return list(map(self.use, language.train)), list(map(self.use, language.further))
+
+    def table(self, name: str) -> Path | None:
+        """Return a table of the workspace's data/, or else the packaged one, if there is either."""
+        workspace = self._workspace
+        is_there = name in workspace.seeds or (workspace.exists and (workspace.root / name).is_file())
+        return workspace.input_or_default(name) if is_there else None
+
     def locate(self, argument: str, content: Content) -> tuple[str, Path]:
         """Return a name to show, and a file or folder that can be read more than once."""
         path = Path(argument).expanduser()
@@ -40,9 +66,15 @@ class Inputs:
                 shutil.copyfileobj(pipe, copy)
         if argument and path.exists():
             return shown_name(path), path
-        name, dataset = self._dataset(argument, content)
-        self.credits.append(dataset.credits)
-        return name, self.obtain(name, dataset)
+        return (name := self._dataset(argument, content)), self.use(name)
+
+    def include(self, argument: str) -> str:
+        """Return which files are read of the dated corpus that an argument names. Of a path, they all are."""
+        return (
+            "*"
+            if Path(argument).expanduser().exists()
+            else self.catalogue.datasets[self._dataset(argument, "dated")].include
+        )
 
     def obtain(self, name: str, dataset: Dataset) -> Path:
         """Return the path of a dataset, which is downloaded if need be."""
@@ -59,16 +91,16 @@ class Inputs:
         with progress_bar(f"fetch {name}") as progress:
             return obtain(dataset, self._downloads, huge=dataset.is_huge, progress=progress)
 
-    def _dataset(self, argument: str, content: Content) -> tuple[str, Dataset]:
+    def _dataset(self, argument: str, content: Content) -> str:
         """Find a dataset by its name, its title or the first word of its name, in any letter case."""
-        suitable = {name: each for name, each in self._workspace.catalogue().datasets.items() if content in each.holds}
+        suitable = {name: each for name, each in self.catalogue.datasets.items() if content in each.holds}
         asked = _slug(argument)
         spellings = {
             name: (_slug(name), _slug(each.title), _slug(name).partition("-")[0]) for name, each in suitable.items()
         }
         for way in range(3):
             if len(found := [name for name in suitable if spellings[name][way] == asked]) == 1:
-                return found[0], suitable[found[0]]
+                return found[0]
         names = ", ".join(suitable)
         raise InputError(f"no such file or folder. Check the path, or name one of {names}.", file=argument)
 
@@ -87,7 +119,10 @@ def cache_folder(workspace: Workspace, *, keep: bool) -> Iterator[tuple[Path, Pa
                 folder = wanted
             except OSError as error:
                 say(f"Warning: {wanted} cannot be written to ({error.strerror}), so nothing of this call will be kept.")
+        load_parsed(parsed := folder / PARSED_CODE)
         yield folder, Path(scratch)
+        with suppress(OSError):
+            save_parsed(parsed)
 
 
 def provenance(files: Iterable[Path], *code: Entry, known: Mapping[str, str] | None = None) -> Json:

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from genderlens.tracking.publisher import Publisher
     from genderlens.tracking.runs import Run
 
-FLOWS, CATALOGUE = "flows/studies.py", "data/catalogue.yaml"
+FLOWS, CATALOGUE, PARSED_CODE = "flows/studies.py", "data/catalogue.yaml", "modules.json"
 
 _HERE = Path(__file__).parent
 _TEMPLATE_FILES = ("params.yaml", FLOWS, "prefect.toml", "prefect.yaml", ".dvcignore")
@@ -76,7 +76,7 @@ class Workspace:
     @property
     def parsed_code(self) -> Path:
         """This file keeps what the stage `check` has parsed, which spares other processes that time."""
-        return self.state / "modules.json"
+        return self.state / PARSED_CODE
 
     @property
     def steps(self) -> dict[str, Step]:

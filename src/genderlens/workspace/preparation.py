@@ -47,7 +47,13 @@ def edited_params(workspace: Workspace, request: Request, catalogue: Catalogue |
     for key in ("profile", "fallback"):
         if key in request.overrides:
             raise InputError(f"{key} cannot be set directly. Name a profile with --profile.")
+    quick = workspace.profile("quick")
+    samples = [study.sample.keys for study in workspace.studies.values() if study.sample]
+    sampled = [keys for keys in samples if file.get(keys[0]) == quick.get(keys[0])]
     file.update(request.overrides)
+    for main, *further in sampled:
+        if file.get(main) != quick.get(main):  # other data takes the place of the whole sample
+            file.update({key: defaults.at(key) for key in further if key in quick and file.get(key) == quick[key]})
     file.validated()
     return file
 

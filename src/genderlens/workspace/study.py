@@ -33,6 +33,7 @@ class Sample(NamedTuple):
     """While these keys name the data of `quick` and that is out of reach, that of `embedded` stands in."""
 
     keys: Sequence[str]
+    """The first names the main data. A run does without that of the others, if only they are out of reach."""
     stand_in: str
     """What messages call the data that stands in."""
     optional: Sequence[str] = ()

@@ -60,6 +60,9 @@ def folder_documents(path: Path, reading: Reading, dropped: Counter[str]) -> Ite
     files, speeches = 0, False
     series: dict[tuple[str, str], tuple[int, Date | None]] = {}
     for member in members(path, dropped):
+        if not member.is_among(reading.include):
+            dropped["files that `include` leaves out"] += 1
+            continue
         name, named = member.path.name, partial(_date, member, series)
         try:
             if speech := _UN_SPEECH.fullmatch(name):

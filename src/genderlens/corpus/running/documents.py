@@ -11,7 +11,7 @@ from pathlib import Path
 from genderlens.corpus.conllu import Sentence, parse_conllu
 from genderlens.corpus.dated.documents import Kind, dated_documents, recognise_dated
 from genderlens.corpus.document import Reading
-from genderlens.corpus.files import ABOUT_THE_CORPUS, Member, is_collection, is_included, members
+from genderlens.corpus.files import ABOUT_THE_CORPUS, Member, is_collection, members
 from genderlens.corpus.markup import without_markup
 from genderlens.corpus.running.formats import Format, is_table, recognise
 from genderlens.corpus.running.plain import cut_between_words, read_plain, rejoined
@@ -158,5 +158,4 @@ def _format(member: Member, reading: Reading, *, alone: bool) -> Format:
 
 
 def _included(member: Member, include: str) -> bool:
-    names = (member.path, member.path.with_name(member.path.name + member.compression))
-    return any(is_included(name, include) for name in names) and not ABOUT_THE_CORPUS.fullmatch(member.path.stem)
+    return member.is_among(include) and not ABOUT_THE_CORPUS.fullmatch(member.path.stem)

@@ -25,7 +25,7 @@ languages:
 datasets:
   eltec-de:
     title: ELTeC German novels
-    holds: [text]
+    holds: [text, dated]
     licence: texts public domain, markup CC BY 4.0
     credit: European Literary Text Collection, COST Action Distant Reading (CA16204)
     # The manual's figures and the checksum rest on 98 of the 100 novels.

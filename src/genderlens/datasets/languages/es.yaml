@@ -13,7 +13,7 @@ languages:
 datasets:
   eltec-es:
     title: ELTeC Spanish novels
-    holds: [text]
+    holds: [text, dated]
     licence: texts public domain, markup CC BY 4.0
     credit: European Literary Text Collection, COST Action Distant Reading (CA16204)
     include: level1/*.xml

@@ -4,7 +4,8 @@ Observed and replicated statistics all come from the smaller model in `linearise
 and a word's in its bias against the latest direction.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import chain
 from typing import get_args
 
@@ -13,7 +14,7 @@ import numpy as np
 from genderlens.diachronic.change.constant_drift import ConstantDrift
 from genderlens.diachronic.change.linearised import Linearised, linearise, reciprocal
 from genderlens.diachronic.counts.matrices import Counts
-from genderlens.diachronic.measures.direction import gender_directions
+from genderlens.diachronic.measures.direction import Weighting, gender_directions
 from genderlens.diachronic.memory import require_null_memory
 from genderlens.diachronic.model import DynamicModel
 from genderlens.diachronic.pairs import Pair
@@ -47,16 +48,17 @@ def judge_change(
     small = linearise(counts, model, rows)
     inside = range(*np.searchsorted(small.years, [settings.window_start, settings.window_end + 1]))
     window = inside if min(len(inside), len(small.years) - len(inside)) >= MIN_SIDE else None
-    observed = _curves(small.trajectories(small.scores[:, None], small.shares[:, None]), split, estimator)
+    curves = partial(_curves, estimator=estimator, weighting=Weighting.of(model, pairs))
+    observed = curves(small.trajectories(small.scores[:, None], small.shares[:, None]))
     results: list[Tests] = [dict.fromkeys(TESTS) for _ in range(1 + len(words))]
     if len(small.years) >= MIN_PERIODS:
         statistics = _statistics(*observed, small.years, window)[:, 0]
-        nulls = _null_statistics(small, settings, split, estimator, window)
+        nulls = _null_statistics(small, settings, curves, window)
         periods = [len(small.years), *np.count_nonzero(small.shares[:, split:], axis=0)]
         for column in np.flatnonzero(np.greater_equal(periods, MIN_PERIODS)):
             for name, statistic, null in zip(TESTS, statistics, nulls, strict=False):
                 results[column][name] = _test(statistic[column], null[:, column])
-    full, _ = _curves(model.vectors[None, :, rows[:split]], split, estimator)
+    full, _ = curves(model.vectors[None, :, rows[:split]])
     span = [counts.years[window.start], counts.years[window.stop - 1]] if window else None
     facts = {"words": len(set(rows)), "dimensions": model.vectors.shape[2], "periods": len(small.years)}
     return {
@@ -70,7 +72,7 @@ def judge_change(
 
 
 def _null_statistics(
-    small: Linearised, settings: NullSettings, split: int, estimator: Estimator, window: range | None
+    small: Linearised, settings: NullSettings, curves: Callable[[Array], tuple[Array, Array]], window: range | None
 ) -> Array:
     """Return what `_statistics` does, with each test's replicates drawn from its own null."""
     generator = np.random.default_rng(settings.seed)
@@ -79,7 +81,7 @@ def _null_statistics(
     drift = ConstantDrift.fit(small.years, small.scores, small.shares) if window else None
 
     def refit(scores: Array, shares: Array) -> Array:
-        return _statistics(*_curves(small.trajectories(scores, shares), split, estimator), small.years, window)
+        return _statistics(*curves(small.trajectories(scores, shares)), small.years, window)
 
     parts, size = [], max(1, _BATCH_CELLS // small.scores.size)
     for start in range(0, settings.replicates, size):
@@ -90,12 +92,13 @@ def _null_statistics(
     return np.concatenate(parts, axis=1)
 
 
-def _curves(vectors: Array, split: int, estimator: Estimator) -> tuple[Array, Array]:
+def _curves(vectors: Array, estimator: Estimator, weighting: Weighting) -> tuple[Array, Array]:
     """Return the (replicates, periods, dimensions) directions and the (replicates, periods, words) biases.
 
-    The first `split` of the `vectors`' words are the pairs', male and female by turns.
+    The first of the `vectors`' words are those of the pairs that have this `weighting`, male and female by turns.
     """
-    directions, _ = gender_directions(vectors[:, :, 1:split:2] - vectors[:, :, 0:split:2], estimator)
+    split = 2 * len(weighting.pairs)
+    directions, _ = gender_directions(vectors[:, :, 1:split:2] - vectors[:, :, 0:split:2], estimator, weighting)
     words = vectors[:, :, split:]
     return directions, np.einsum("rtwd,rd->rtw", words, directions[:, -1]) * reciprocal(np.linalg.norm(words, axis=3))
 

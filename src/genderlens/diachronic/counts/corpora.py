@@ -3,7 +3,7 @@
 import shutil
 from collections import Counter
 from collections.abc import Collection, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice
@@ -38,6 +38,7 @@ class Survey:
     """About how many words each year has."""
     tokens_by_month: dict[float, int]
     """The same by year + (month - 1) / 12. Empty unless every date has a month."""
+    documents: int = 0
 
 
 def reading_for(settings: CountSettings, account: Account | None = None) -> Reading:
@@ -85,13 +86,23 @@ def count_corpus(
                 shards, settings, keep=keep, dropped=dropped, scratch=scratch, progress=progress, share=share
             )
         documents = ((date.time, text) for text, date, _ in countable_documents(path, reading, dropped))
-        tokens = scratch / "genderlens-tokens"
-        if share.alone:
-            shutil.rmtree(tokens, ignore_errors=True)  # a killed run leaves its text behind
-            stack.callback(tokens.rmdir)
-        tokens.mkdir(parents=True, exist_ok=True)
+        tokens = stack.enter_context(tokens_folder(scratch, share))
         hooks: Json = {"progress": progress, "share": share, "account": reading.account}
         return count_periods(documents, settings, keep=keep, dropped=dropped, scratch=tokens, source=path, **hooks)
+
+
+@contextmanager
+def tokens_folder(scratch: Path, share: Share) -> Iterator[Path]:
+    """Yield the folder in `scratch` where `count_periods` keeps the text. It stays only if the count is shared."""
+    folder = scratch / "genderlens-tokens"
+    if share.alone:
+        shutil.rmtree(folder, ignore_errors=True)  # a killed run leaves its text behind
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        yield folder
+    finally:
+        if share.alone:
+            folder.rmdir()
 
 
 def survey_corpus(

@@ -14,7 +14,7 @@ import numpy as np
 from genderlens.corpus.account import Account
 from genderlens.diachronic.counts.matrices import Counts, count_blocks, require_pairs, require_window
 from genderlens.diachronic.counts.periods import Periods
-from genderlens.diachronic.counts.tokens import BLOCK_TOKENS, GAP, Text, TokenStore, read_blocks
+from genderlens.diachronic.counts.tokens import BLOCK_TOKENS, GAP, CompoundParts, Text, TokenStore, read_blocks
 from genderlens.diachronic.settings import CountSettings
 from genderlens.memory import require_memory
 from genderlens.phrases import some
@@ -32,7 +32,6 @@ from genderlens.storage import (
 )
 
 _TEXT_FORMAT = Format("text-checkpoint", 1)
-_SHARE_IN_COMPOUNDS, _FEWEST_IN_COMPOUNDS = 0.25, 20
 
 
 def count_periods(
@@ -68,7 +67,7 @@ def count_periods(
             tokens.mkdir()
             store = TokenStore(tokens, gap=settings.window, keep=keep, language=settings.language)
             text, rows = _read(documents, store, settings, keep, dropped, progress, source)
-            _warn_of_compounds(store, account)
+            warn_of_compounds(store.compound_parts(), keep, account)
             if not share.alone:  # a count that is not shared never resumes
                 record_hash(tokens)
             with new_checkpoint(note) as new:
@@ -137,12 +136,13 @@ def _vocabulary(store: TokenStore, size: int, keep: Collection[str]) -> list[str
     return sorted({*frequent, *(word for word in keep if word and word in store.ids)}, key=rank)
 
 
-def _warn_of_compounds(store: TokenStore, account: Account) -> None:
-    totals, found = store.totals(), []
-    for word, compounds in sorted(store.within.items()):
-        inside, total = compounds.total(), totals[store.ids[word]]
-        if inside >= _FEWEST_IN_COMPOUNDS and inside > _SHARE_IN_COMPOUNDS * total:
-            found.append(f"{word} ({inside:,} of {total:,} times, as in {compounds.most_common(1)[0][0]})")
+def warn_of_compounds(parts: CompoundParts, keep: Collection[str], account: Account) -> None:
+    """Warn of the words in `keep` that are often cut from compounds."""
+    found = [
+        f"{word} ({inside:,} of {total:,} times, as in {compound})"
+        for word, (inside, total, compound) in parts.items()
+        if word in keep
+    ]
     if found:
         remedy = "To count one apart, add it to the words to follow."
         problem = f"hyphenated words count towards their parts, and much of {some(found)} comes from them"

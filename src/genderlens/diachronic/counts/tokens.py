@@ -14,12 +14,16 @@ from genderlens.storage import Array
 Text = Iterable[str] | str
 """A stream of tokens, such as lemmas, is counted as it is, less any empty ones. A string is cut into words."""
 
+CompoundParts = dict[str, tuple[int, int, str]]
+"""Each word has how often it is part of a compound, how often it occurs in all, and its most frequent compound."""
+
 GAP = 0
 """The id that stands between documents. It belongs to the empty word."""
 
 BLOCK_TOKENS = 1 << 20
 BUFFER_BYTES = 1 << 25
 _CACHED_CHARACTERS = 1 << 22
+_SHARE_IN_COMPOUNDS, _FEWEST_IN_COMPOUNDS = 0.25, 20
 
 
 class _Pieces(dict[str, str]):
@@ -52,8 +56,7 @@ class TokenStore:
     def __init__(self, folder: Path, *, gap: int, keep: Collection[str] = (), language: str | None = None) -> None:
         self.ids: defaultdict[str, int] = defaultdict(count(GAP + 1).__next__, {"": GAP})
         self.periods: set[int] = set()
-        self.within: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        """For the words in `keep`, the compounds that they were cut from, and how often."""
+        self._within: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._folder, self._keep = folder, frozenset(keep)
         self._compounds: defaultdict[str, int] = defaultdict(lambda: -1 - len(self._compounds))
         self._pieces = _Pieces(self.ids, self._compounds, language)
@@ -93,6 +96,15 @@ class TokenStore:
                 self._totals += np.bincount(block, minlength=len(self.ids))
         return self._totals
 
+    def compound_parts(self) -> CompoundParts:
+        """Return the words that are often cut from compounds."""
+        totals, parts = self.totals(), {}
+        for word, compounds in sorted(self._within.items()):
+            inside, total = compounds.total(), int(totals[self.ids[word]])
+            if inside >= _FEWEST_IN_COMPOUNDS and inside > _SHARE_IN_COMPOUNDS * total:
+                parts[word] = inside, total, compounds.most_common(1)[0][0]
+        return parts
+
     def _spill(self) -> None:
         for period, tokens in self._buffers.items():
             with (self._folder / str(period)).open("ab") as stream:
@@ -110,8 +122,8 @@ class TokenStore:
         for compound in self._compounds:
             words = words_of_compound(compound, counts, self._keep)
             parts.append(array("i", map(self.ids.__getitem__, words)).tobytes())
-            for word in self._keep.intersection(words) if len(words) > 1 else ():
-                self.within[word]["-".join(words)] += counts[compound]
+            for word in dict.fromkeys(words) if len(words) > 1 else ():
+                self._within[word]["-".join(words)] += counts[compound]
         for period in self.periods:
             with (split := self._folder / f"{period}.split").open("wb") as stream:
                 stream.writelines(_replaced(read_blocks(self._folder, period), parts))

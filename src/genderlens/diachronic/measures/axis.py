@@ -8,7 +8,7 @@ import numpy as np
 
 from genderlens.diachronic.measures.associations import relative_norms
 from genderlens.diachronic.measures.bands import Bands
-from genderlens.diachronic.measures.direction import SAME_AXIS, gender_directions
+from genderlens.diachronic.measures.direction import SAME_AXIS, Weighting, gender_directions
 from genderlens.diachronic.measures.space import Space
 from genderlens.diachronic.pairs import Pair, usable_pairs
 from genderlens.diachronic.results import Curve, DirectionCurve, PairResult, WordCurve
@@ -27,8 +27,8 @@ class Axis:
         self._space, self._settings = space, settings
         self.pairs = usable_pairs(pairs, space.informed_counts(), settings)
         male, female = map(space.vectors, zip(*self.pairs, strict=True))
-        self._differences = female - male
-        self.directions, self._explained = gender_directions(self._differences, settings.direction)
+        self._differences, self._weighting = female - male, Weighting.of(space.model, self.pairs)
+        self.directions, self._explained = gender_directions(self._differences, settings.direction, self._weighting)
         if not (found := self.directions.any(axis=1)).all():
             raise InputError(
                 f"the two sides of the pairs do not differ in {space.model.years[found.argmin()]:g}, so there is no "
@@ -36,14 +36,39 @@ class Axis:
             )
 
     @cached_property
-    def _without(self) -> Array:
+    def without(self) -> Array:
         """Return the (pairs, periods, dimensions) directions without each pair in turn."""
-        rests = (np.delete(self._differences, pair, axis=1) for pair in range(len(self.pairs)))
-        return np.stack([gender_directions(rest, self._settings.direction)[0] for rest in rests])
+        return self._leaving_out(self._differences)
+
+    @cached_property
+    def pooled(self) -> Array:
+        """Return the direction of the whole corpus, among the space's pooled vectors."""
+        direction: Array = gender_directions(self._pooled_differences, self._settings.direction, self._weighting)[0][0]
+        return direction
+
+    @cached_property
+    def pooled_without(self) -> Array:
+        """Return the (pairs, dimensions) directions of the whole corpus without each pair in turn."""
+        return self._leaving_out(self._pooled_differences)[:, 0]
+
+    @property
+    def _pooled_differences(self) -> Array:
+        male, female = (self._space.pooled[self._space.positions(side)] for side in zip(*self.pairs, strict=True))
+        differences: Array = (female - male)[None]
+        return differences
+
+    def _leaving_out(self, differences: Array) -> Array:
+        directions = []
+        for pair in range(len(self.pairs)):
+            weighting = self._weighting._replace(pairs=np.delete(self._weighting.pairs, pair))
+            rest = np.delete(differences, pair, axis=1)
+            directions.append(gender_directions(rest, self._settings.direction, weighting)[0])
+        return np.stack(directions)
 
     @cached_property
     def _agreement(self) -> Array:
-        (other,) = set(get_args(Estimator)) - {self._settings.direction}
+        is_component = self._settings.direction == "principal_component"
+        other: Estimator = "mean_difference" if is_component else "principal_component"
         cosines: Array = np.vecdot(self.directions, gender_directions(self._differences, other)[0])
         return cosines.clip(-1, 1)
 
@@ -68,7 +93,7 @@ class Axis:
     def describe(self, pair: Pair) -> PairResult:
         """Return a pair's counts and, if it is used, the least cosine between the directions with and without it."""
         used = pair in self.pairs
-        without = self._without[self.pairs.index(pair)] if used else None
+        without = self.without[self.pairs.index(pair)] if used else None
         return {
             "male": pair.male,
             "female": pair.female,
@@ -81,7 +106,7 @@ class Axis:
     def trajectory(self, word: str, bands: Bands, column: int) -> dict[WordCurve, Array]:
         """Return the `CURVES` of a word, whose bands are in this column."""
         units = self._space.units([word])[:, 0]
-        without = units @ self._without[:, -1].T
+        without = units @ self.without[:, -1].T
         cosines = (
             *(units @ self.directions[-1], *bands.bias[..., column]),
             *(np.vecdot(units, self.directions), *bands.own_bias[..., column]),

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
-from genderlens.diachronic.measures.direction import gender_directions, unit
+from genderlens.diachronic.measures.direction import Weighting, gender_directions, unit
 from genderlens.diachronic.memory import require_band_memory
 from genderlens.diachronic.model import DynamicModel
 from genderlens.diachronic.pairs import Pair
@@ -98,13 +98,14 @@ def _directions(model: DynamicModel, settings: TrajectorySettings, pairs: Sequen
     require_band_memory(len(model.years), model.vectors.shape[2], settings)
     male, female = ([model.words.index(word) for word in side] for side in zip(*pairs, strict=True))
     differences = model.vectors[:, female] - model.vectors[:, male]
-    estimate, _ = gender_directions(differences, settings.direction)
+    weighting = Weighting.of(model, pairs)
+    estimate, _ = gender_directions(differences, settings.direction, weighting)
     batch = max(1, _BATCH_CELLS // differences.size)
     sides = ([_draws(model, settings, row, batch=batch) for row in side] for side in (male, female))
     streams = [(she - he for he, she in zip(*pair, strict=True)) for pair in zip(*sides, strict=True)]
     parts = [estimate[None]]
     for each in zip(*streams, strict=True):
-        drawn, _ = gender_directions(np.stack(each, axis=2), settings.direction)
+        drawn, _ = gender_directions(np.stack(each, axis=2), settings.direction, weighting)
         parts.append(np.where(_dot(drawn, estimate)[..., None] < 0, -drawn, drawn))
     return np.concatenate(parts)
 

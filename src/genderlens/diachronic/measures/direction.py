@@ -1,7 +1,11 @@
 """The gender direction of each period (Li, Bamler & Mandt), with a sign that holds over time."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 
+from genderlens.diachronic.model import DynamicModel
 from genderlens.diachronic.settings import Estimator
 from genderlens.storage import Array
 
@@ -9,21 +13,55 @@ SAME_AXIS = 0.5
 """Two directions whose cosine is nearer to zero than this are taken for different components."""
 
 
-def gender_directions(differences: Array, estimator: Estimator = "principal_component") -> tuple[Array, Array]:
+class Weighting(NamedTuple):
+    """The `discriminant` is the pairs' weighted mean difference, times the `precision` of the vocabulary's vectors.
+
+    That is Fisher's discriminant with a ridge. It plays down the directions in which all words differ much, such as
+    that from things to people, of which every pair's difference has a little.
+    """
+
+    pairs: Array
+    precision: Array
+
+    @classmethod
+    def of(cls, model: DynamicModel, pairs: Sequence[tuple[str, str]]) -> "Weighting":
+        """Weigh each pair by the root of its rarer word's count, since that word's vector decides its error."""
+        counts = model.frequencies[:, [[model.words.index(word) for word in pair] for pair in pairs]].sum(axis=0)
+        size = len(model.words) - len(model.fit.get("folded", ()))
+        units = unit(pooled_vectors(model.vectors[:, :size], model.frequencies[:, :size]))
+        covariance = np.atleast_2d(np.cov(units[np.isfinite(units).all(axis=1)].T))
+        ridge = (np.trace(covariance) / len(covariance) or 1) * np.eye(len(covariance))
+        return cls(np.sqrt(counts.min(axis=1)), np.linalg.inv(covariance + ridge))
+
+
+def gender_directions(
+    differences: Array, estimator: Estimator = "principal_component", weighting: Weighting | None = None
+) -> tuple[Array, Array]:
     """Return the (..., periods, dimensions) unit directions, and the share of variance that each explains.
 
     `differences` is (..., periods, pairs, dimensions), female minus male. They are not centred: their mean is
-    the direction. A period whose differences are all zero gets a zero direction.
+    the direction. A period whose differences are all zero gets a zero direction. Only the `discriminant`
+    needs the `weighting`, and is the plain mean without one.
     """
     differences = np.asarray(differences, np.float64)
     directions = means = unit(differences.mean(axis=-2))
-    if estimator == "principal_component":
-        _, weights = np.linalg.eigh(differences @ differences.swapaxes(-1, -2))
-        directions = unit(np.vecmat(weights[..., -1], differences))
+    if estimator == "discriminant" and weighting:
+        directions = unit(np.vecmat(weighting.pairs, differences) @ weighting.precision)
+    elif estimator == "principal_component":
+        _, loadings = np.linalg.eigh(differences @ differences.swapaxes(-1, -2))
+        directions = unit(np.vecmat(loadings[..., -1], differences))
         directions *= _signs(directions, means)[..., None]
     along = np.square(np.matvec(differences, directions)).sum(axis=-1)
     total = np.einsum("...pd,...pd->...", differences, differences)
     return directions, np.minimum(along / np.where(total > 0, total, 1), 1)
+
+
+def pooled_vectors(vectors: Array, frequencies: Array) -> Array:
+    """Return each word's mean of (periods, words, dimensions) vectors, in which a period counts by the word's uses."""
+    pooled = np.zeros(vectors.shape[1:])
+    for share, period in zip(frequencies / frequencies.sum(axis=0).clip(min=1), vectors, strict=True):
+        pooled += share[:, None] * period
+    return pooled
 
 
 def unit(vectors: Array) -> Array:

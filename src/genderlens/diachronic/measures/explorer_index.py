@@ -20,7 +20,7 @@ from genderlens.progress import Progress, silent
 from genderlens.storage import Array, Format
 
 SCALE = 10_000
-_FORMAT = Format("atlas", 1)
+_FORMAT = Format("atlas", 2, oldest=1)
 _ROWS_AT_ONCE = 512
 
 
@@ -37,9 +37,11 @@ class ExplorerIndex:
     """(words, 3, periods) the cosine with the latest direction and the ends of its band, in units of 1 / `SCALE`."""
     neighbours: Array
     """(words, listed, neighbours) places in `words`, nearest first."""
+    firsts: Array | None = None
+    """(words,) the period in which each first occurs. Version 1 of the format lacks it."""
 
     def save(self, path: Path) -> None:
-        arrays = dict(vars(self))
+        arrays = {name: value for name, value in vars(self).items() if value is not None}
         _FORMAT.write_arrays(path, {key: arrays.pop(key) for key in ("words", "rare_below", "listed")}, **arrays)
 
     @classmethod
@@ -58,12 +60,13 @@ def build_explorer_index(
     low, high = bias_bands(model, settings, pairs=axis.pairs, rows=rows, progress=progress)
     curves = np.stack([bias, np.minimum(low.T, bias), np.maximum(high.T, bias)], axis=1)
     counts, listed = space.totals[rows], listed_periods(model.years, settings)
-    pool = np.flatnonzero(counts >= settings.min_ranked_count)
+    pool = np.flatnonzero(np.isin(rows, space.frequent(settings.min_ranked_count)))
     found = len(rows) * len(listed) * min(settings.neighbours, len(pool))
     require_memory(20 * found, f"Listing {found:,} neighbours", "bias.trajectories.neighbours")
     nearest = [_nearest(unit(model.vectors[period, rows]), pool, settings.neighbours) for period in listed]
     scaled, neighbours = np.rint(curves * SCALE).astype(np.int16), np.stack(nearest, axis=1).astype(np.int32)
-    return ExplorerIndex(list(space.rows), settings.min_ranked_count, listed, counts, scaled, neighbours)
+    firsts = (model.frequencies[:, rows] > 0).argmax(axis=0)
+    return ExplorerIndex(list(space.rows), settings.min_ranked_count, listed, counts, scaled, neighbours, firsts)
 
 
 def _nearest(units: Array, pool: Array, count: int) -> Array:

@@ -2,16 +2,18 @@
 
 from collections.abc import Collection, Sequence
 from difflib import get_close_matches
+from functools import cached_property
 
 import numpy as np
 
-from genderlens.diachronic.measures.direction import unit
+from genderlens.diachronic.measures.direction import pooled_vectors, unit
 from genderlens.diachronic.model import DynamicModel
 from genderlens.diachronic.results import Explained
 from genderlens.errors import InputError
 from genderlens.storage import Array
 
 _NO_LENGTH = 1e-6
+_MOST_NAMED = 10
 _ABSENT, _ISOLATED = "does not occur", "never stands beside another word of the vocabulary"
 
 
@@ -49,12 +51,24 @@ class Space:
         return get_close_matches(word, self.rows)
 
     def frequent(self, least: int) -> Array:
-        """Return the rows of the words with a vector and at least this count."""
-        return np.array([row for word, row in self.rows.items() if self.counts[word] >= least], int)
+        """Return the rows of the vocabulary's words with a vector and at least this count."""
+        folded = self.model.fit.get("folded", ())
+        return np.array(
+            [row for word, row in self.rows.items() if self.counts[word] >= least and word not in folded], int
+        )
+
+    @cached_property
+    def pooled(self) -> Array:
+        """Return each word's (words, dimensions) mean over the periods, which count by the word's frequency in them."""
+        return pooled_vectors(self.model.vectors, self.model.frequencies)
+
+    def positions(self, words: Sequence[str]) -> list[int]:
+        """Return the words' rows in the model, even if they lack a vector in some period."""
+        return [self._positions[word] for word in words]
 
     def vectors(self, words: Sequence[str]) -> Array:
         """Return the (periods, words, dimensions) vectors in double precision."""
-        return self.model.vectors[:, [self._positions[word] for word in words]].astype(np.float64)
+        return self.model.vectors[:, self.positions(words)].astype(np.float64)
 
     def units(self, words: Sequence[str]) -> Array:
         """Return the (periods, words, dimensions) vectors, scaled to length one."""
@@ -78,7 +92,7 @@ def require_words(words: Sequence[str], known: Collection[str], *, occurring: Co
     """Refuse if none of `words` is among those `known`. `occurring` is given where all of the corpus was searched."""
     if not any(word in known for word in words):
         causes = []
-        for word in words:
+        for word in words[:_MOST_NAMED]:
             cause = "has no vector in the model" if occurring is None else _ISOLATED if word in occurring else _ABSENT
             causes.append(f"{word!r} {cause} (near matches: {', '.join(get_close_matches(word, known)) or 'none'})")
         raise InputError(f"{'; '.join(causes)}. Check the spelling, or ask for another word.")

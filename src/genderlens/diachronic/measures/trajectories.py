@@ -9,10 +9,11 @@ import numpy as np
 from genderlens.diachronic.measures.associations import correlate_occupations, measure_association
 from genderlens.diachronic.measures.axis import CURVES, Axis
 from genderlens.diachronic.measures.bands import posterior_bands
+from genderlens.diachronic.measures.direction import unit
 from genderlens.diachronic.measures.space import Space, nearest
 from genderlens.diachronic.model import DynamicModel
 from genderlens.diachronic.pairs import GENDER_POLES, Pair
-from genderlens.diachronic.results import Leader, Measures, Neighbours, WordResult
+from genderlens.diachronic.results import Baseline, Leader, Measures, Neighbours, WordResult
 from genderlens.diachronic.settings import TrajectorySettings
 from genderlens.diachronic.wordlists import AssociationTest, Occupations
 from genderlens.storage import Array, Json
@@ -51,7 +52,8 @@ def measure_bias(
         found: Json = {"count": count, "rare": count < settings.min_ranked_count, **space.absence(word)}
         if own := curves.get(word):
             found["patchy"] = bool(np.mean(own["frequencies"] == 0) > _PATCHY)
-            found["shift_year"] = model.years[np.abs(np.diff(own["bias"])).argmax() + 1]
+            first = min(int(np.argmax(own["frequencies"] > 0)), len(model.years) - 2)
+            found["shift_year"] = model.years[first + np.abs(np.diff(own["bias"][first:])).argmax() + 1]
             found |= {key: own[key].tolist() for key in CURVES}
         else:
             found |= {"near_matches": space.near_matches(word), "shift_year": None, "patchy": False}
@@ -74,6 +76,7 @@ def measure_bias(
         "band_level": settings.band_level,
         "converged": model.fit.get("converged"),
         "direction": axis.curves(bands),
+        "baseline": _baseline(space, axis),
         "unsteady_years": axis.unsteady_years(),
         "pairs": [axis.describe(pair) for pair in pairs],
         "words": {word: asked(word) for word in words},
@@ -88,6 +91,16 @@ def measure_bias(
 def used_pairs(measured: Measures) -> list[Pair]:
     """Return the pairs that define the direction in a result of `measure_bias`."""
     return [Pair(pair["male"], pair["female"]) for pair in measured["pairs"] if pair["used"]]
+
+
+def _baseline(space: Space, axis: Axis) -> Baseline:
+    """Return the median bias of the vocabulary in each period, among the words that occur there if any do."""
+    rows, medians = space.frequent(0), []
+    for vectors, frequencies, own in zip(space.model.vectors, space.model.frequencies, axis.directions, strict=True):
+        present = rows[frequencies[rows] > 0] if frequencies[rows].any() else rows
+        medians.append(np.median(unit(vectors[present]) @ np.column_stack([axis.directions[-1], own]), axis=0))
+    latest, each = np.transpose(medians).tolist()
+    return {"bias": latest, "bias_own_direction": each}
 
 
 def _leaders(

@@ -4,8 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from genderlens.corpus.conllu import Sentence, Word, part_of_speech
 from genderlens.morphology.conditions import as_token, count_by, count_forms
 from genderlens.morphology.leaks.alternations import Pair, agreement
@@ -56,7 +54,7 @@ def derive_repair(
     }
     homographs = frozenset(pair for pair in _homographs(forms, gold, tokens, verbs) if pair[0] not in given)
     repair = Repair(tokens, frozenset(nouns), modifiers, frozenset(overrides) - frozenset(given), homographs)
-    readings = _count_readings(repair, shards())
+    readings = repair.count_readings(shards())
     counts: Counter[str] = Counter()
     for (_, token), count in readings.items():
         counts[token] += count
@@ -147,15 +145,6 @@ def _resolved(tokens: Mapping[str, str], ends: Collection[str]) -> dict[str, str
         word: " ".join(_follow(part, tokens, ends) for part in _follow(token, tokens, ends).split(" "))
         for word, token in tokens.items()
     }
-
-
-def _count_readings(repair: Repair, shards: Iterable[Shard]) -> Counter[tuple[Word, str]]:
-    counts: Counter[tuple[Word, str]] = Counter()
-    for shard in shards:
-        readings, codes = repair.readings(shard)
-        for reading, count in zip(readings, np.bincount(codes).tolist(), strict=False):
-            counts[reading] += count
-    return +counts
 
 
 def _describe(

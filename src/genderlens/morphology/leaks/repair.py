@@ -1,5 +1,6 @@
 """The condition `neutral`: lemmata, with one token for the forms that differ only in agreement."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -52,6 +53,15 @@ class Repair:
         for places, others in neighbours(shard, _REACH):
             modifies[places] |= doubt[places] > doubt[others]
         return readings, np.where(modifies, as_modifier[shard.codes], shard.codes)
+
+    def count_readings(self, shards: Iterable[Shard]) -> Counter[tuple[Word, str]]:
+        """Count how often each word becomes each token."""
+        counts: Counter[tuple[Word, str]] = Counter()
+        for shard in shards:
+            readings, codes = self.readings(shard)
+            for reading, count in zip(readings, np.bincount(codes).tolist(), strict=False):
+                counts[reading] += count
+        return +counts
 
     def sentences(self, shards: Iterable[Shard]) -> Iterator[list[str]]:
         """Yield each sentence as the tokens of `neutral`, with contractions split."""

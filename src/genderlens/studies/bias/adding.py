@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -16,21 +17,29 @@ from genderlens.corpus.tables.columns import MissingColumnsError
 from genderlens.corpus.tables.lists import leading_rows, read_table
 from genderlens.diachronic.counts.corpora import reading_for
 from genderlens.diachronic.counts.periods import Periods
-from genderlens.diachronic.pairs import ENGLISH_PAIRS, GENDER_COLUMNS, Pair, read_pair_table, read_pairs, usable_pairs
+from genderlens.diachronic.gendered_words import choose_pairs
+from genderlens.diachronic.pairs import (
+    DEFAULT_PAIRS,
+    ENGLISH_PAIRS,
+    GENDER_COLUMNS,
+    Pair,
+    read_pair_table,
+    usable_pairs,
+)
 from genderlens.diachronic.settings import READING_KEYS, CountSettings, TrajectorySettings
 from genderlens.diachronic.sizes import counting_sizes, fitting_sizes, measuring_sizes, require_change
-from genderlens.diachronic.wordlists import OCCUPATION_COLUMNS, WordLists, read_followed_words
+from genderlens.diachronic.terms import parse_term
+from genderlens.diachronic.wordlists import OCCUPATION_COLUMNS, TERM_COLUMN, WordLists, read_followed_words
 from genderlens.errors import InputError
 from genderlens.phrases import some
 from genderlens.storage import Json, write_table
-from genderlens.studies.bias.fitting import ALL_YEARS, COUNTS
-from genderlens.studies.bias.own_corpus import listed_in
+from genderlens.studies.bias.direct.request import listed_in
 from genderlens.studies.bias.report.terms import span_name
-from genderlens.studies.bias.settings import PAIRS, BiasSettings
+from genderlens.studies.bias.settings import ALL_YEARS, COUNTS, PAIRS, BiasSettings
 from genderlens.workspace.addition import Addition, dataset_name
 from genderlens.workspace.previews import Contents, coverage, read_dated_contents
 
-_HEADERS = {"occupations": OCCUPATION_COLUMNS, "pairs": GENDER_COLUMNS, "words": (("word", "words"),)}
+_HEADERS = {"occupations": OCCUPATION_COLUMNS, "pairs": GENDER_COLUMNS, "words": (TERM_COLUMN,)}
 _TESTS = re.compile(r'\s*\{\s*"[^"]*"\s*:\s*[\[{]')
 
 
@@ -43,8 +52,8 @@ def add_dated_corpus(
     """
     name = dataset_name(source, name, default="corpus")
     asked = validated(COUNTS, CountSettings, ALL_YEARS | counting)
-    followed = _follow(addition, listed_in(words, asked.language) if words else [])
-    pairs = read_pairs(addition.workspace.input_or_default(PAIRS), asked.language)
+    followed = _follow(addition, [term.key for term in listed_in(words, asked.language)] if words else [])
+    pairs = choose_pairs(addition.workspace.input_or_default(PAIRS), asked.language).pairs
     found = _contents(source, asked, keep={*followed, *chain(*pairs)})
     require_no_strays(found.account, counting)
     sizes, periods = _sizes(found, counting, source)
@@ -65,12 +74,13 @@ def add_dated_corpus(
 
 
 def add_word_list(addition: Addition, source: Path, *, kind: Any, name: str) -> None:
-    """Add a list of `pairs`, `words`, `occupations` or `associations`, and show how well the corpus covers it."""
+    """Add a list of `pairs`, `words`, `occupations` or `associations`, or a `category`, and show its coverage."""
     language = addition.params.of(BiasSettings).counts.language
     if kind == "pairs":
         _add_pairs(addition, source, language)
-    elif kind == "words":
-        words = _follow(addition, read_followed_words(source, language))
+    elif kind in ("words", "category"):
+        words = read_followed_words(source, language)
+        words = _follow(addition, words) if kind == "words" else _add_category(addition, name, words)
         addition.preview["Words"] = some(words)
         if counts := _dated_words(addition, words):
             _check_words(addition, words, counts, addition.params.of(BiasSettings).trajectories)
@@ -108,7 +118,7 @@ def kind_of_list(source: Path, **others: Sequence[Sequence[str]]) -> str:
 def _add_pairs(addition: Addition, source: Path, language: str | None) -> None:
     pairs, poles = read_pair_table(source, language)
     earlier = addition.workspace.root / PAIRS
-    is_own = earlier.exists() and earlier.read_bytes() != ENGLISH_PAIRS.read_bytes()
+    is_own = earlier.exists() and not _has_packaged_pairs(earlier)
     addition.require_new(is_own, f"pairs of your own in {PAIRS}")
     addition.write(PAIRS, partial(write_table, rows=[poles, *pairs]))
     addition.preview |= {"Poles": "{} is negative, and {} is positive".format(*poles), "Pairs": f"{len(pairs)}"}
@@ -116,18 +126,22 @@ def _add_pairs(addition: Addition, source: Path, language: str | None) -> None:
         _check_pairs(addition, pairs, counts, addition.params.of(BiasSettings).trajectories)
 
 
+def _has_packaged_pairs(file: Path) -> bool:
+    return file.read_bytes() in (DEFAULT_PAIRS.read_bytes(), ENGLISH_PAIRS.read_bytes())
+
+
 def _dated_words(addition: Addition, new: Iterable[str]) -> Counter[str]:
     """Count the main dated corpus's words, if it is at hand, as they will be once the study has the `new` ones."""
     bias = addition.params.of(BiasSettings)
     if not (paths := addition.at_hand([bias.corpus])):
         return Counter()
-    with stated_encoding(addition.catalogue.datasets[bias.corpus].encoding):
-        return _contents(paths[0], bias.counts, keep={*bias.words, *new}).words
+    with stated_encoding((dataset := addition.catalogue.datasets[bias.corpus]).encoding):
+        return _contents(paths[0], bias.counts, keep={*bias.words, *new}, include=dataset.include).words
 
 
-def _contents(path: Path, settings: CountSettings, *, keep: Collection[str]) -> Contents:
+def _contents(path: Path, settings: CountSettings, *, keep: Collection[str], include: str = "*") -> Contents:
     years = range(settings.first_year, settings.last_year + 1)
-    return read_dated_contents(path, reading_for(settings), years=years, keep=keep)
+    return read_dated_contents(path, replace(reading_for(settings), include=include), years=years, keep=keep)
 
 
 def _follow(addition: Addition, words: Sequence[str]) -> list[str]:
@@ -138,6 +152,13 @@ def _follow(addition: Addition, words: Sequence[str]) -> list[str]:
     kept = [] if earlier == BiasSettings().words or addition.options.replace else earlier
     addition.settings["bias.words"] = followed = list(dict.fromkeys([*kept, *words]))
     return followed
+
+
+def _add_category(addition: Addition, name: str, words: list[str]) -> list[str]:
+    earlier = addition.params.of(BiasSettings).categories
+    addition.require_new(name in earlier, f"a category named {name}", ", or another --name")
+    addition.settings["bias.categories"] = earlier | {name: words}
+    return words
 
 
 def _check_pairs(addition: Addition, pairs: Sequence[Pair], counts: Counter[str], settings: TrajectorySettings) -> None:
@@ -152,8 +173,9 @@ def _check_pairs(addition: Addition, pairs: Sequence[Pair], counts: Counter[str]
 
 
 def _check_words(addition: Addition, words: Sequence[str], counts: Counter[str], settings: TrajectorySettings) -> None:
-    addition.preview["Words to follow"] = coverage(words, counts, settings.min_ranked_count)
-    if not any(counts.get(word) for word in words):
+    single = [word for word in words if parse_term(word).is_word]
+    addition.preview["Words to follow"] = coverage(single, counts, settings.min_ranked_count)
+    if single == list(words) and not any(counts.get(word) for word in words):
         addition.warnings.append("none of the words to follow occurs. Name others with `genderlens add wordlist FILE`.")
 
 
@@ -162,7 +184,7 @@ def _sizes(found: Contents, given: Json, source: Path) -> tuple[dict[str, Json],
     months = [date.time for date in found.by_date] if all(date.month for date in found.by_date) else []
     require_change(found.by_year, months, source)
     counts: Json = {"period_years": 1, "period_months": None, "period_starts": None}
-    counts |= dict.fromkeys(READING_KEYS) | counting_sizes(found.by_year, months, given)
+    counts |= dict.fromkeys(READING_KEYS) | counting_sizes(found.by_year, months, given, documents=found.documents)
     periods = Periods(validated(COUNTS, CountSettings, counts))
     starts = sorted({periods.starts[periods.index(date.time)] for date in found.by_date})
     tokens = found.by_date.total()

@@ -1,29 +1,66 @@
 """The one analysis of a fitted model, which the stage, the command and the Python API all make. It gives numbers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping
+from itertools import chain, islice
 from statistics import fmean
 from typing import Final, NotRequired, TypedDict
 
+import numpy as np
+
 from genderlens.corpus.account import Facts
 from genderlens.diachronic.change.nulls import judge_change
-from genderlens.diachronic.counts.matrices import Counts, isolated_words
+from genderlens.diachronic.change.scores import Scorer, score_vocabulary
+from genderlens.diachronic.counts.matrices import isolated_words
+from genderlens.diachronic.index.passages import quote_terms
+from genderlens.diachronic.index.search import lemma_of
+from genderlens.diachronic.measures.axis import Axis
+from genderlens.diachronic.measures.refits import counts_of
+from genderlens.diachronic.measures.space import Space
 from genderlens.diachronic.measures.trajectories import measure_bias, used_pairs
+from genderlens.diachronic.measures.validity import Yardsticks, check_axis
 from genderlens.diachronic.model import DynamicModel
-from genderlens.diachronic.pairs import PairTable
-from genderlens.diachronic.results import Baselines, Measures, Nulls
-from genderlens.diachronic.settings import NullSettings, TrajectorySettings
-from genderlens.diachronic.wordlists import WordLists
+from genderlens.diachronic.results import AxisCheck, Baselines, Category, Measures, Nulls, Passage
+from genderlens.diachronic.settings import Estimator, Refit
+from genderlens.diachronic.terms import Term
 from genderlens.storage import Json
+from genderlens.studies.bias.changes import draw_sample, measure_changes, with_terms
+from genderlens.studies.bias.question import Fitted, Measuring, Question
+from genderlens.studies.bias.robustness import Robustness, changes_of, mark_survivors
 
+_MOST_METRICS = 50
+"""So many words, and so many categories, have their changes among the metrics."""
 _FIRMNESS: Final = ("explained_variance", "pair_agreement", "estimators_agree")
 
 
+class Resampling(TypedDict):
+    """The changes have intervals at this `level`, from leaving out each of so many `units` of the kind `unit`."""
+
+    level: float
+    unit: str
+    units: int
+
+
+class Quotes(TypedDict):
+    words: dict[str, list[Passage]]
+    pairs: dict[str, list[Passage]]
+
+
 class Analysis(Measures):
+    """A result that the first release stored lacks the keys that are not required."""
+
     window: list[float]
     """The years that were chosen beforehand for the tests, and that figures shade."""
     nulls: Nulls | None
     baselines: Baselines | None
+    axis: NotRequired[AxisCheck]
+    estimator: NotRequired[Estimator]
+    lemmatised: NotRequired[str | None]
+    """The language whose agreement was removed."""
+    categories: NotRequired[dict[str, Category]]
+    resampling: NotRequired[Resampling | None]
+    quotes: NotRequired[Quotes]
+    robustness: NotRequired[Robustness | None]
 
 
 class Corpus(TypedDict):
@@ -49,27 +86,76 @@ class BiasResult(Analysis):
 
 
 def analyse_bias(
-    model: DynamicModel,
-    counts: Counts | None,
-    settings: TrajectorySettings,
-    nulls: NullSettings,
-    *,
-    pairs: PairTable,
-    words: Sequence[str],
-    lists: WordLists,
-) -> Analysis:
-    """Measure the direction, the words and the lists, and test their change if the model's `counts` are at hand."""
-    given: Json = {"pairs": pairs.pairs, "poles": pairs.poles, "occupations": lists.occupations, "tests": lists.tests}
-    found = measure_bias(model, settings, words=words, isolated=isolated_words(counts) if counts else (), **given)
-    tested = None
-    if counts:
-        used, followed = used_pairs(found), [word for word, own in found["words"].items() if own["bias"]]
-        tested = judge_change(counts, model, nulls, pairs=used, words=followed, estimator=settings.direction)
-    else:  # the corpus may well have had a word that the model lacks
-        for word, own in found["words"].items():
-            if not own["count"]:
-                found["words"][word] = own | {"reason": "not_in_model"}
-    return {**found, "window": [nulls.window_start, nulls.window_end], "nulls": tested, "baselines": None}
+    fitted: Fitted,
+    question: Question,
+    settings: Measuring,
+    known: Yardsticks,
+    refits: Mapping[Refit, DynamicModel] | None = None,
+) -> tuple[Analysis, DynamicModel]:
+    """Judge the axis, follow the terms along it and test their change. Return the model too, with those terms.
+
+    The findings are looked for again in the models of any `refits`.
+    """
+    result, model = _analyse(fitted, question, settings, known)
+    if fitted.text:
+        index, count = fitted.text.index, settings.change.quotes
+        paired = [Term(word, ((word,),)) for word in dict.fromkeys(chain(*used_pairs(result)))]
+        words, pairs = (quote_terms(index, terms, count=count) for terms in (question.terms, paired))
+        result["quotes"] = {"words": words, "pairs": pairs}
+    if refits and fitted.counts:
+        again: dict[str, tuple[Analysis, int]] = {}
+        for name, other in refits.items():
+            refitted = Fitted(other, counts_of(other, fitted.counts), fitted.text)
+            again[name] = _analyse(refitted, question, settings, known)[0], len(other.words)
+        result["robustness"] = mark_survivors(result, again)
+    return result, model
+
+
+def _analyse(
+    fitted: Fitted, question: Question, settings: Measuring, known: Yardsticks
+) -> tuple[Analysis, DynamicModel]:
+    model, counts, text = fitted
+    trajectories, (pairs, poles), (occupations, tests) = settings.trajectories, question.pairs, question.lists
+    isolated = isolated_words(counts) if counts else set()
+    axis = Axis(space := Space(model, isolated=isolated), pairs, trajectories)
+    sample = draw_sample(counts, text, settings.change) if counts else None
+    extended = with_terms(model, counts, sample, question.terms) if counts and sample else model
+    given: Json = {"pairs": pairs, "poles": poles, "occupations": occupations, "tests": tests, "isolated": isolated}
+    result: Analysis = {
+        **measure_bias(extended, trajectories, words=[term.key for term in question.terms], **given),
+        "window": [settings.nulls.window_start, settings.nulls.window_end],
+        "nulls": None,
+        "baselines": None,
+        "axis": check_axis(space, axis, known, trajectories),
+        "estimator": trajectories.direction,
+        "lemmatised": text.index.about.get("grammar", {}).get("language") if text else None,
+        "categories": {},
+        "resampling": None,
+        "quotes": {"words": {}, "pairs": {}},
+        "robustness": None,
+    }
+    for term in question.terms:
+        own = result["words"][term.key]
+        own["change"] = None
+        if not counts and not own["count"]:  # the corpus may well have had a word that the model lacks
+            own["reason"] = "not_in_model"
+        elif not text and not own["count"] and any(phrase[1:] for phrase in term.phrases):
+            own["reason"] = "no_text"
+        elif text and term.is_word and (lemma := lemma_of(text.index, term.key)):
+            own["form_of"] = lemma
+    if counts and sample:
+        scorer = Scorer(sample, score_vocabulary(space, axis, counts))
+        changes = measure_changes(scorer, model.years, question, settings.change)
+        for key, change in changes.words.items():
+            result["words"][key]["change"] = change
+        result["categories"], result["baseline"]["score"] = changes.categories, changes.whole_text
+        unit = (settings.change.unit or "document") if text else "period"
+        units = len(np.unique(text.metadata.units(settings.change.unit))) if text else len(model.years)
+        result["resampling"] = {"level": settings.change.level, "unit": unit, "units": units}
+        followed = [term.key for term in question.terms if term.key in space.rows]
+        about: Json = {"pairs": axis.pairs, "words": followed, "estimator": trajectories.direction}
+        result["nulls"] = judge_change(counts, model, settings.nulls, **about)
+    return result, extended
 
 
 def fastest_year(result: Measures) -> float:
@@ -95,9 +181,25 @@ def bias_metrics(result: Analysis) -> dict[str, float]:
         metrics |= {"census_correlation": census["correlation"][-1], "census_p_value": census["p_value"][-1]}
     for place, test in enumerate(result["weat"], 1):
         if not test["reason"]:
-            name = "_".join([f"weat{place}", *re.findall("[a-z0-9]+", test["name"].lower())])[:100]
+            name = _metric_name(f"weat{place}", test["name"])
             metrics |= {f"{name}_effect_size": test["effect_size"][-1], f"{name}_p_value": test["p_value"][-1]}
+    if axis := result.get("axis"):
+        metrics |= {"axis_valid": int(axis["verdict"] == "valid"), "axis_invalid": int(axis["verdict"] == "invalid")}
+        metrics |= {"anchors": axis["anchors"], "human_r": axis["human_r"], "grammar_r2": axis["grammar_r2"]}
+    for kind, changes in zip(("word", "category"), changes_of(result).values(), strict=True):
+        for place, (key, change) in enumerate(islice(changes.items(), _MOST_METRICS), 1):
+            name = _metric_name(f"{kind}{place}", key)
+            metrics |= {
+                f"{name}_change": change["estimate"],
+                f"{name}_low": change["low"],
+                f"{name}_high": change["high"],
+            }
+            metrics[f"{name}_p_adjusted"] = change["p_adjusted"]
     return {key: value for key, value in metrics.items() if value is not None}
+
+
+def _metric_name(prefix: str, text: str) -> str:
+    return "_".join([prefix, *re.findall("[a-z0-9]+", text.lower())])[:100]
 
 
 def direction_curve(result: Measures) -> list[dict[str, float]]:

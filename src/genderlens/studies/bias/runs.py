@@ -11,7 +11,7 @@ from genderlens.report.drawing import curve_figure
 from genderlens.storage import link_or_copy
 from genderlens.studies.bias.analysis import BiasResult, direction_curve
 from genderlens.studies.bias.report.figures import bias_figures
-from genderlens.studies.bias.report.sentences import direction_sentences
+from genderlens.studies.bias.report.sentences import direction_sentences, findings
 from genderlens.studies.bias.report.summary import stage_result
 from genderlens.studies.bias.steps import MODEL
 from genderlens.tracking.runs import DESCRIPTION, Run, stepped_curves, write_model
@@ -28,12 +28,14 @@ def bias_run(result: BiasResult, save_model: Callable[[Path], None]) -> Run:
     name = f"{corpus['name']}/{int(result['years'][0])}-{int(result['years'][-1])}"
     pairs = " ".join(f"{pair['male']}/{pair['female']}" for pair in result["pairs"] if pair["used"])
     held_out = {f"held_out_{method}": own for method, own in baselines["likelihood"].items()} if baselines else {}
+    description = findings(result) if "axis" in result else direction_sentences(result)
+    verdict = {"verdict": result["axis"]["verdict"]} if "axis" in result else {}
     return Run(
         name,
         result["settings"] | {"corpus": corpus["name"], "bias.words": list(result["words"]), "pairs": pairs},
         {key: float(value) for key, value in (result["metrics"] | held_out | {"tokens": corpus["tokens"]}).items()},
         stepped_curves(direction_curve(result)),
-        {DESCRIPTION: " ".join(direction_sentences(result))},
+        {DESCRIPTION: " ".join(description), **verdict},
         figures=partial(bias_figures, name, result),
         model=partial(write_model, loader=f"{__package__}.mlflow_model", fill=fill, text_columns=["word"]),
     )

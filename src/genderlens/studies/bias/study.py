@@ -3,16 +3,18 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from genderlens.config.yamlfile import write_if_changed
 from genderlens.corpus.decoding import stated_encoding
-from genderlens.datasets.catalogue import Catalogue
-from genderlens.diachronic.pairs import ENGLISH_PAIRS, read_pairs
+from genderlens.datasets.catalogue import CORRECTIONS, Catalogue
+from genderlens.diachronic.gendered_words import base_language
+from genderlens.diachronic.pairs import DEFAULT_PAIRS, read_pairs
 from genderlens.diachronic.wordlists import WordLists
 from genderlens.pipeline.records import StageResults
 from genderlens.pipeline.stage import steps_in
 from genderlens.studies.bias import steps
 from genderlens.studies.bias.cost import study_cost
 from genderlens.studies.bias.graph import add_stages
-from genderlens.studies.bias.settings import FORMER_PROFILES, PAIRS, PROFILES, BiasSettings
+from genderlens.studies.bias.settings import FORMER_PROFILES, PAIRS, PROFILES, BiasSettings, removes_agreement
 from genderlens.workspace.study import Sample, Study
 
 if TYPE_CHECKING:
@@ -34,6 +36,10 @@ def _describe_runs(lineage: StageResults, run: "Run") -> list["Run"]:
 
 def _check_inputs(bias: BiasSettings, catalogue: Catalogue, root: Path) -> None:
     read_pairs(root / PAIRS)
+    for counts in (bias.of(corpus).counts for corpus in (bias.corpus, *bias.others)):
+        for pattern, header in CORRECTIONS.items() if removes_agreement(counts, catalogue) else ():
+            if not (table := root / pattern.format(base_language(counts.language))).exists():
+                write_if_changed(table, header)
     for role, name in bias.word_lists.items():
         if path := (dataset := catalogue.datasets[name]).path:
             with stated_encoding(dataset.encoding):
@@ -51,9 +57,11 @@ BIAS = Study(
     cost=study_cost,
     profiles=PROFILES,
     former_profiles=FORMER_PROFILES,
-    seeds={PAIRS: ENGLISH_PAIRS},
+    seeds={PAIRS: DEFAULT_PAIRS},
     sample=Sample(
-        ["bias.corpus", "bias.others"], "the State of the Union addresses", ["bias.occupations", "bias.associations"]
+        ["bias.corpus", "bias.others"],
+        "the State of the Union addresses",
+        ["bias.occupations", "bias.associations", "bias.ratings"],
     ),
     priority=1,  # the dynamic fit is the longest stage
 )

@@ -5,7 +5,7 @@ from itertools import product
 from pathlib import Path
 
 from genderlens.config.yamlfile import write_if_changed
-from genderlens.datasets.catalogue import Catalogue, dataset_names
+from genderlens.datasets.catalogue import CORRECTIONS, ENGLISH_WORDNET, MERGES, OVERRIDES, Catalogue, dataset_names
 from genderlens.errors import InputError
 from genderlens.morphology.leaks.settings import NEUTRAL
 from genderlens.pipeline.graph import Graph, Inputs
@@ -17,9 +17,8 @@ from genderlens.studies.gender.steps.experiments import PREDICTIONS, VECTORS, ru
 from genderlens.studies.gender.steps.nouns import INVENTORY, LEXICON
 
 CONCEPTS, TRANSLATIONS = "data/concepts.tsv", "data/translations.tsv"
-ENGLISH_WORDNET = "wiktionary-en"
-OVERRIDES, MERGES, OWN_NOUNS = "data/overrides/{}.tsv", "data/merges/{}.tsv", "data/nouns/{}.tsv"
-"""Each takes a language's code."""
+OWN_NOUNS = "data/nouns/{}.tsv"
+"""It takes a language's code."""
 
 _SEED = Path(__file__).with_name("seed")
 SEEDS = {f"data/{path.relative_to(_SEED).as_posix()}": path for path in sorted(_SEED.rglob("*.tsv"))}
@@ -232,5 +231,5 @@ def check_inputs(gender: GenderSettings, catalogue: Catalogue, root: Path) -> No
         language = catalogue.languages[code]
         for pattern, read in readers.items():
             if not (path := root / pattern.format(code)).exists():
-                write_if_changed(path, "word\ttoken\n" if pattern == MERGES else "word\tgender\n")
+                write_if_changed(path, CORRECTIONS.get(pattern, CORRECTIONS[OVERRIDES]))
             read(path, respell=respelling(language.spelling, language.nouns))

@@ -5,7 +5,7 @@ const [input, chooser, output, suggestions] = ["word", "corpus", "found", "sugge
 const unpack = (text, Type) => new Type(Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)).buffer);
 const corpora = JSON.parse(byId("explorer-index").textContent).map((corpus) => ({
   ...corpus,
-  rows: new Map(corpus.words.map((word, row) => [word, row])),
+  rows: new Map(corpus.words.map((word, row) => [word.toLowerCase(), row])),
   curves: unpack(corpus.curves, Int16Array),
   neighbours: unpack(corpus.neighbours, corpus.wide ? Uint32Array : Uint16Array),
 }));
@@ -53,15 +53,16 @@ function ticks(low, high, most, least) {
   return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, at) => (first + at) * step);
 }
 
-function chart(corpus, word, [mean, low, high]) {
+function chart(corpus, word, [mean, low, high], first) {
   const { years } = corpus;
   const width = Math.min(output.clientWidth, 760) || 760;
   const [left, right, top, bottom] = [46, width - 18, 10, 250];
-  const [least, most] = [Math.min(0, ...low) - 0.08, Math.max(0, ...high) + 0.08];
+  const shown = [0, ...low.slice(first), ...high.slice(first), ...(corpus.baseline ?? [])];
+  const [least, most] = [Math.min(...shown) - 0.08, Math.max(...shown) + 0.08];
   const x = (year) => left + ((right - left) * (year - years[0])) / (years.at(-1) - years[0]);
   const y = (value) => bottom - ((bottom - top) * (value - least)) / (most - least);
-  const points = (values) => values.map((value, at) => `${x(years[at])},${y(value)}`);
-  const [from, to] = [Math.max(left, x(corpus.window[0])), Math.min(right, x(corpus.window[1]))];
+  const points = (values, start = first) => values.map((value, at) => `${x(years[at])},${y(value)}`).slice(start);
+  const [from, to] = corpus.window ? [Math.max(left, x(corpus.window[0])), Math.min(right, x(corpus.window[1]))] : [0, 0];
   const round = ticks(years[0], years.at(-1), width / 80, 1);
   const dates = round.length > 1 ? round.map((year) => [year, year]) : [0, -1].map((end) => [years.at(end), corpus.periods.at(end)]);
   return svg(
@@ -74,6 +75,7 @@ function chart(corpus, word, [mean, low, high]) {
     ]),
     dates.map(([year, name]) => svg("text", { x: Math.min(x(year), width - 26), y: bottom + 18, "text-anchor": "middle" }, `${name}`)),
     svg("polygon", { class: "band", points: [...points(low), ...points(high).reverse()].join(" ") }),
+    corpus.baseline ? svg("polyline", { class: "baseline", points: points(corpus.baseline, 0).join(" ") }) : [],
     svg("polyline", { class: "mean", points: points(mean).join(" ") }),
     svg("text", { x: left + 6, y: top + 14 }, `↑\u200e ${corpus.poles[1]}`),
     svg("text", { x: left + 6, y: bottom - 6 }, `↓\u200e ${corpus.poles[0]}`),
@@ -99,17 +101,20 @@ function describe(corpus, word) {
   }
   const curves = curvesOf(corpus, row);
   const [mean, low, high] = curves;
-  const count = corpus.counts[row];
+  const [count, first] = [corpus.counts[row], corpus.firsts?.[row] ?? 0];
+  const median = corpus.baseline ? " The dotted line is the median of all words." : "";
+  const grey = corpus.window ? ` Grey marks ${corpus.windowName}.` : "";
   const at = (end) => `${signed(mean.at(end))} (${signed(low.at(end))} to ${signed(high.at(end))}) in ${corpus.periods.at(end)}`;
   const rare = count < corpus.rareBelow ? ", too few to rely on" : "";
   const byPeriod = corpus.periods.map((name, period) => [name, ...curves.map((values) => signed(values[period]))]);
   const lists = corpus.listed.map((period, place) => [corpus.periods[period], links(neighboursOf(corpus, row, place))]);
   return [
-    html("p", {}, "“", isolated(word), `” occurs ${count.toLocaleString("en")} times${rare}. Its bias is ${at(0)}, and ${at(-1)}.`),
-    chart(corpus, word, curves),
-    html("p", { class: "note" }, `Cosine with the latest direction, and its ${corpus.band}. Grey marks ${corpus.windowName}.`),
-    table("neighbours", ["period", "nearest words"], lists),
-    html("details", {}, html("summary", {}, "The numbers"), table("numbers", ["period", "bias", "low", "high"], byPeriod)),
+    ...(corpus.caution ? [html("p", { class: "warning" }, corpus.caution)] : []),
+    html("p", {}, "“", isolated(word), `” occurs ${count.toLocaleString("en")} times${rare}. Its bias is ${at(first)}, and ${at(-1)}.`),
+    chart(corpus, word, curves, first),
+    html("p", { class: "note" }, `Cosine with the latest direction, and its ${corpus.band}.${median}${grey}`),
+    table("neighbours", ["period", "nearest words"], lists.filter((_, place) => corpus.listed[place] >= first)),
+    html("details", {}, html("summary", {}, "The numbers"), table("numbers", ["period", "bias", "low", "high"], byPeriod.slice(first))),
   ];
 }
 

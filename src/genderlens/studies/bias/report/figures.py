@@ -17,9 +17,11 @@ from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.report import terms
 from genderlens.studies.bias.report import time_plots as plots
+from genderlens.studies.bias.report.axis import axis_figure
+from genderlens.studies.bias.report.changes import change_figure, named_changes
+from genderlens.studies.bias.robustness import SIGNIFICANT
 
 _MOST_LISTS = 8
-_MOST_PANELS = 24
 _MOST_SHIFTED = 6
 _TURNS: dict[DirectionCurve, str] = {
     "similarity": "cosine with the latest direction",
@@ -49,10 +51,14 @@ def bias_figures(title: str, bias: BiasResult) -> dict[str, Figure]:
     own = _Layer(("bias_own_direction", "own_low", "own_high"), "each period's own direction", ORANGE, "--")
     without = _Layer(("bias", "without_pair_low", "without_pair_high"), "all pairs", GREEN, band="one pair left out")
     figures = {}
+    if "axis" in bias:
+        figures["axis"] = axis_figure(f"{title}: checks of the {axis} axis", bias)
+    if named_changes(bias):
+        figures["change"] = change_figure(f"{title}: change in {axis} bias", bias)
     if found:
         word = next(iter(found))
         figures["trajectory"] = _trajectory(f"{title}: “{word}” and its nearest neighbours", bias, found[word])
-        words = "words" if len(found) <= _MOST_PANELS else f"the first {_MOST_PANELS} words"
+        words = "words" if len(found) <= plots.MOST_PANELS else f"the first {plots.MOST_PANELS} words"
         figures["bias"] = _words(f"{title}: {axis} bias of {words}", bias, found, [latest, own])
         if found[word]["without_pair_low"]:
             figures["without-pair"] = _words(f"{title}: bias of {words} without each pair", bias, found, [without])
@@ -64,6 +70,10 @@ def bias_figures(title: str, bias: BiasResult) -> dict[str, Figure]:
         figures["census"] = census_figure(f"{title}: occupations and the census", bias, occupations)
     if terms.associations(bias):
         figures["weat"] = weat_figure(f"{title}: word embedding association tests", bias)
+    for figure in figures.values() if terms.is_invalid(bias) else ():
+        figure.suptitle(
+            f"The axis is invalid, so this measures no {axis} bias.\n{figure.get_suptitle()}", parse_math=False
+        )
     return figures
 
 
@@ -74,7 +84,7 @@ def _trajectory(title: str, bias: BiasResult, trajectory: WordResult) -> Figure:
     plots.draw_curve(axes, years, trajectory, ("similarity", "similarity_low", "similarity_high"), color=BLUE)
     band = f", with {terms.band_name(bias)}" if terms.band_name(bias) else ""
     axes.set_ylabel(f"cosine with its vector\nof {terms.period_name(years[-1])}{band}")
-    lists = trajectory["neighbours"]
+    lists = terms.neighbours_in_use(bias, trajectory)
     lists = [*lists[: -1 : 1 + (len(lists) - 1) // _MOST_LISTS], lists[-1]]
     below: Json = {"xycoords": "axes fraction", "ha": "center", "va": "top"}
     for position, period in enumerate(lists):
@@ -89,7 +99,7 @@ def _trajectory(title: str, bias: BiasResult, trajectory: WordResult) -> Figure:
 
 def _words(title: str, bias: BiasResult, words: Mapping[str, Band], layers: Sequence[_Layer]) -> Figure:
     """Draw the right of Figure 1, with a panel for each word so that their bands stay apart."""
-    shown = dict(islice(words.items(), _MOST_PANELS))
+    shown = dict(islice(words.items(), plots.MOST_PANELS))
     names = [f"{word} (rare)" if each.get("rare") else word for word, each in shown.items()]
     figure, panels = plots.panel_grid(title, names)
     lines: dict[str, Artist] = {}
@@ -97,11 +107,13 @@ def _words(title: str, bias: BiasResult, words: Mapping[str, Band], layers: Sequ
         for layer in layers:
             style = {"color": layer.colour, "linestyle": layer.line}
             lines[layer.label] = plots.draw_curve(axes, bias["years"], found, layer.keys, **style)
+        if "baseline" in bias:
+            (lines["median of all words"],) = axes.plot(bias["years"], bias["baseline"]["bias"], ":", color=GREY)
         plots.time_axis(axes, bias)
     figure.supylabel(f"cosine:   {plots.pole_arrows(bias)}", fontsize=10)
     legend = [(line, label) for label, line in lines.items()]
     return plots.finish(
-        figure, [*legend, *plots.band_key(bias, layers[0].colour, layers[0].band), *plots.window_key(bias)]
+        figure, [*legend, *plots.band_key(bias, layers[0].colour, layers[0].band), *plots.window_key(bias)], columns=3
     )
 
 
@@ -114,7 +126,7 @@ def turning_figure(title: str, corpora: Sequence[BiasResult]) -> Figure:
         for number, (bias, colour, dashes) in enumerate(zip(corpora, cycle(COLOURS), cycle(plots.LINE_STYLES))):
             style = {"color": colour, "linestyle": dashes}
             line = plots.draw_curve(axes, bias["years"], bias["direction"], (key, f"{key}_low", f"{key}_high"), **style)
-            lines[number] = (line, bias["name"])
+            lines[number] = (line, f"{bias['name']} (invalid axis)" if terms.is_invalid(bias) else bias["name"])
         _fit_to_curves(axes, [value for bias in corpora for value in bias["direction"][key]])
         axes.set_title(label, fontsize=10)
         plots.time_axis(axes, corpora[0], years)
@@ -193,13 +205,13 @@ def weat_figure(title: str, bias: BiasResult) -> Figure:
 
 def _tested_curve(axes: Axes, years: Sequence[float], values: Sequence[float], p_values: Sequence[float]) -> Artist:
     (line,) = axes.plot(years, values, color=BLUE, marker="_" if len(years) == 1 else "", clip_on=False)
-    below = [t for t, p_value in enumerate(p_values) if p_value < terms.SIGNIFICANT]
+    below = [t for t, p_value in enumerate(p_values) if p_value < SIGNIFICANT]
     axes.plot([years[t] for t in below], [values[t] for t in below], "o", color=BLUE, markersize=4)
     return line
 
 
 def _significant_key() -> tuple[Artist, str]:
-    return Line2D([], [], marker="o", linestyle="", color=BLUE, markersize=4), f"p < {terms.SIGNIFICANT}"
+    return Line2D([], [], marker="o", linestyle="", color=BLUE, markersize=4), f"p < {SIGNIFICANT}"
 
 
 def _name_points(figure: Figure, axes: Axes, points: Sequence[Occupation]) -> None:

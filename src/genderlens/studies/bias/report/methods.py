@@ -6,9 +6,14 @@ from genderlens.config.schema import Group, group_in
 from genderlens.diachronic.settings import CountSettings, SmoothingSettings, TrajectorySettings
 from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult
-from genderlens.studies.bias.report.terms import associations, axis_name, census, period_name
+from genderlens.studies.bias.report.terms import associations, axis_name, census, interval_name, period_name
 from genderlens.studies.bias.settings import BiasSettings
 
+_ESTIMATORS = {
+    "discriminant": "regularised discriminant",
+    "principal_component": "first principal component",
+    "mean_difference": "mean",
+}
 _FITS = {
     "smoothing": "variational smoothing",
     "filtering": "variational filtering",
@@ -24,6 +29,11 @@ def methods_sentences(bias: BiasResult) -> Iterator[str]:
         f"{corpus['tokens']:,} tokens of {bias['name']}, in {corpus['periods']} periods that start from "
         f"{period_name(bias['years'][0])} to {period_name(bias['years'][-1])}, with {corpus['vocabulary']:,} words."
     )
+    if language := bias.get("lemmatised"):
+        yield (
+            f"The text (language {language}) was lemmatised with a tagger trained on Universal Dependencies, and forms "
+            "that differ only in agreement were merged, while the words for men and for women were kept apart."
+        )
     counts, fit = _used(settings, CountSettings), _used(settings, SmoothingSettings)
     if counts and fit:
         stopped = ", which stopped before it converged" if bias["converged"] is False else ""
@@ -32,12 +42,26 @@ def methods_sentences(bias: BiasResult) -> Iterator[str]:
             f"{fit.diffusion} a year, and was fitted by {_FITS[fit.method]}{stopped}."
         )
     measuring = _used(settings, TrajectorySettings) or TrajectorySettings()
-    estimator = "mean" if measuring.direction == "mean_difference" else "first principal component"
+    estimator = _ESTIMATORS[bias.get("estimator") or settings.get("bias.trajectories.direction", "principal_component")]
     pairs = [f"{pair['male']}/{pair['female']}" for pair in bias["pairs"] if pair["used"]]
     yield (
         f"The {axis_name(bias)} direction was the {estimator} of the differences within {len(pairs)} pairs "
         f"({', '.join(pairs)}), and a word's bias its cosine with the latest direction."
     )
+    if axis := bias.get("axis"):
+        rated = " and against people's ratings" if axis["human_r"] is not None else ""
+        yield (
+            f"The direction was checked on {axis['anchor_words']} words that did not define it, from the pairs and "
+            f"from model-labelled lists{rated}, and was judged {axis['verdict']}."
+        )
+    if resampling := bias.get("resampling"):
+        yield (
+            "A term's change was the rise of a weighted straight line through the mean score of its contexts in each "
+            f"period, adjusted for the frequencies of words. Its {interval_name(bias)} and p-value came from a "
+            f"jackknife by {resampling['unit']} ({resampling['units']:,} units), with Holm's correction over the terms."
+        )
+    if bias.get("robustness"):
+        yield "The model was refitted with another seed, with half the vocabulary, and with periods twice as long."
     if level := bias["band_level"]:
         draws, scale = measuring.draws, measuring.band_scale
         yield f"Pointwise {100 * level:g}% bands came from {draws} posterior draws, widened by a factor of {scale}."
@@ -45,7 +69,7 @@ def methods_sentences(bias: BiasResult) -> Iterator[str]:
         start, end = bias["window"]
         speed = f", and its speed from {start} to {end} against constant drift" if nulls["window"] else ""
         replicates = f"{nulls['replicates']} replicates of a linearised model"
-        yield f"Change was tested against shuffled periods{speed}, with {replicates}."
+        yield f"The direction's change was tested against shuffled periods{speed}, with {replicates}."
     if census(bias):
         yield "Occupations' bias was correlated with their census shares, as in Garg et al. (2018)."
     if associations(bias):

@@ -16,14 +16,18 @@ from genderlens.report.table import Table
 from genderlens.storage import Array, Json
 from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.report import sentences
+from genderlens.studies.bias.report.axis import axis_table, verdict_sentences
+from genderlens.studies.bias.report.changes import change_findings, change_table
 from genderlens.studies.bias.report.figures import bias_figures, turning_figure
 from genderlens.studies.bias.report.methods import methods_sentences
 from genderlens.studies.bias.report.summary import read_corpora, summarise
 from genderlens.studies.bias.report.tables import bias_results, bias_tables, format_bias
-from genderlens.studies.bias.report.terms import axis_name, band_name, period_name, span_name
+from genderlens.studies.bias.report.terms import axis_name, band_name, covers_window, is_invalid, period_name, span_name
 from genderlens.studies.bias.steps import EXPLORER_INDEX
 
 _HERE = Path(__file__).parent
+_ORDER = ("valid", "weak", "invalid")
+"""The corpora whose findings can be relied on come first."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,9 @@ class _Part:
         return {
             "axis": axis_name(bias),
             "band": band_name(bias),
-            "window": span_name(*bias["window"]),
+            "window": span_name(*bias["window"]) if covers_window(bias) else None,
+            "verdict": " ".join(verdict_sentences(bias)),
+            "changes": [] if is_invalid(bias) else list(change_findings(bias)),
             "held_out_years": bias["baselines"] and ", ".join(map(period_name, bias["baselines"]["held_out_years"])),
             "direction": sentences.direction_sentences(bias),
             "baselines": sentences.baseline_sentences(bias),
@@ -58,13 +64,15 @@ class BiasSection(Section):
     def __init__(self, summary: Json, artifacts: Path | None = None, index: ExplorerIndex | None = None) -> None:
         """`index` is that of a corpus that no stage has analysed."""
         super().__init__(summary, artifacts)
-        self._results, self.corpora = read_corpora(summary), []
-        self.indexes = {bias["corpus"]["name"]: index for bias in self._results if index}
+        corpora, self.corpora = read_corpora(summary), []
+        self.indexes = {bias["corpus"]["name"]: index for bias in corpora if index}
         """The explorer's indexes that need not be read from `artifacts`, by corpus."""
-        for place, bias in enumerate(self._results):
+        for place, bias in enumerate(corpora):
             prefix = f"{bias['corpus']['name']}-" if place else ""
             # Outside a study, figures need no mark that tells them from those of the gender study.
             self.corpora.append(_Part(bias, prefix, "" if summary.get("alone") else f"bias-{prefix}"))
+        self.corpora.sort(key=lambda part: _ORDER.index(part.bias["axis"]["verdict"]) if "axis" in part.bias else 0)
+        self._results = [part.bias for part in self.corpora]
 
     @cached_property
     def explorer(self) -> list[Json]:
@@ -81,8 +89,7 @@ class BiasSection(Section):
         return ExplorerIndex.load(path) if Record.load(path.with_name(RECORD)).digest == digests.get(stage) else None
 
     def findings(self) -> Iterator[str]:
-        for bias in self._results:
-            yield from map(" ".join, (sentences.direction_findings(bias), sentences.word_findings(bias)))
+        return (paragraph for bias in self._results for paragraph in sentences.findings(bias))
 
     def methods(self) -> Iterator[str]:
         return (sentence for bias in self._results for sentence in methods_sentences(bias))
@@ -91,7 +98,7 @@ class BiasSection(Section):
         if self._results:
             yield (
                 "The bias study follows Li, Bamler and Mandt, “Quantifying Gender Bias Over Time Using Dynamic Word "
-                "Embeddings”, and Bamler and Mandt (2017), “Dynamic Word Embeddings”. The default English pairs are "
+                "Embeddings”, and Bamler and Mandt (2017), “Dynamic Word Embeddings”. The English pairs follow "
                 "those of Garg, Schiebinger, Jurafsky and Zou (2018)."
             )
 
@@ -100,7 +107,13 @@ class BiasSection(Section):
             yield from (replace(table, name=part.prefix + table.name) for table in bias_tables(part.bias) if table.rows)
 
     def main_tables(self) -> Mapping[str, Table]:
-        return {f"bias-{bias['corpus']['name']}": bias_results(bias) for bias in self._results}
+        tables: dict[str, Table] = {}
+        for bias in self._results:
+            own = {} if is_invalid(bias) else {"changes": change_table(bias), "bias": bias_results(bias)}
+            tables |= {
+                f"{kind}-{bias['corpus']['name']}": table for kind, table in ({"axis": axis_table(bias)} | own).items()
+            }
+        return tables
 
     def figures(self) -> Iterator[tuple[str, Figure]]:
         if len(corpora := self._results) > 1:
@@ -127,8 +140,11 @@ def explorer_data(bias: BiasResult, index: ExplorerIndex) -> Json:
         "name": bias["name"],
         "years": bias["years"],
         "periods": list(map(period_name, bias["years"])),
-        "window": bias["window"],
-        "windowName": span_name(*bias["window"]),
+        "window": bias["window"] if covers_window(bias) else None,
+        "windowName": span_name(*bias["window"]) if covers_window(bias) else None,
+        "caution": verdict_sentences(bias)[0] if "axis" in bias and bias["axis"]["verdict"] != "valid" else None,
+        "baseline": bias["baseline"]["bias"] if "baseline" in bias else None,
+        "firsts": None if index.firsts is None else index.firsts.tolist(),
         "poles": bias["poles"],
         "axis": axis_name(bias),
         "band": band_name(bias),

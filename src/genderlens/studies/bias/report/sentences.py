@@ -9,17 +9,21 @@ from genderlens.diachronic.change.nulls import MIN_PERIODS, MIN_SIDE
 from genderlens.diachronic.results import Explained, Measures, Nulls
 from genderlens.phrases import in_words, plural, some
 from genderlens.storage import Json
-from genderlens.studies.bias.analysis import BiasResult, fastest_year
+from genderlens.studies.bias.analysis import Analysis, BiasResult, fastest_year
+from genderlens.studies.bias.report.axis import period_caution, verdict_sentences, worded_axis
+from genderlens.studies.bias.report.changes import change_findings
 from genderlens.studies.bias.report.terms import (
     METHODS,
-    SIGNIFICANT,
     axis_name,
     band_name,
     followed,
+    is_invalid,
+    neighbours_in_use,
     period_name,
     span_name,
     word_tests,
 )
+from genderlens.studies.bias.robustness import SIGNIFICANT, leanings
 
 AnyMeasure = TypeVar("AnyMeasure", bound=Explained)
 
@@ -28,6 +32,10 @@ _REASONS = {
     "not_in_model": "is not in the model's vocabulary",
     "isolated": "never stands beside another word of the vocabulary",
     "gaps": "has no vector in {gaps} of the {periods} periods, as no text there informs it",
+    "no_text": "is a phrase, which n-grams are too short to follow",
+    "no_contexts": "has no contexts in the vocabulary",
+    "one_period": "occurs in one period alone",
+    "few_units": "needs {needed} units that use it, and several in different periods",
     "small_set": "{found} of the {listed} words of the set with {first!r} occur {count} times, and a set "
     "needs {needed}",
     "same_association": "all of its target words have the same association",
@@ -54,11 +62,18 @@ _LOW_COSINE = 0.7  # 45 degrees
 def worded(result: Mapping[str, Any]) -> Json:
     """Return the measures with every reason in words, and the tests with their sentences."""
     changed: Json = {key: explained(result[key]) for key in ("occupations", "baselines") if result.get(key)}
-    changed["words"] = {word: explained(found) for word, found in result["words"].items()}
+    changed["words"] = {word: _with_worded_change(explained(found)) for word, found in result["words"].items()}
+    if "axis" in result:
+        changed["axis"] = worded_axis(cast(Analysis, result))
+        changed["categories"] = {name: _with_worded_change(own) for name, own in result["categories"].items()}
     changed["weat"] = list(map(explained, result["weat"]))
     if nulls := result.get("nulls"):
         changed["nulls"] = worded_nulls(nulls, axis_name(cast(Measures, result)))
     return {**result, **changed}
+
+
+def _with_worded_change(measure: Mapping[str, Any]) -> Json:
+    return {**measure, "change": explained(measure["change"])} if measure.get("change") else dict(measure)
 
 
 def explained(measure: AnyMeasure) -> AnyMeasure:
@@ -72,7 +87,8 @@ def worded_nulls(stored: Nulls, axis: str = "gender") -> Nulls:
     """Return the tests against chance, with the sentences that say what they found."""
     if facts := (nulls := stored.copy()).pop("facts", None):
         nulls["model"] = _SMALLER_MODEL.format(**facts)
-        nulls["window_reason"] = None if nulls["window"] else _NO_WINDOW.format(**facts, side=MIN_SIDE)
+        is_untested = facts["inside"] and not nulls["window"]  # a window outside the corpus's years is not mentioned
+        nulls["window_reason"] = _NO_WINDOW.format(**facts, side=MIN_SIDE) if is_untested else None
     return nulls | {"sentences": list(_test_sentences(nulls, axis))}
 
 
@@ -90,7 +106,7 @@ def _test_sentences(nulls: Nulls, axis: str) -> Iterator[str]:
         if test:
             opening = "The" if test["p_value"] <= SIGNIFICANT else "There is no evidence that the"
             yield f"{opening} {axis} direction {claims[name][0]} (p = {test['p_value']:.2g} against {claims[name][1]})."
-    if not years:
+    if not years and nulls["window_reason"]:
         yield f"The window was not tested: {nulls['window_reason']}"
 
 
@@ -153,7 +169,7 @@ def bias_warnings(bias: BiasResult) -> Iterator[str]:
             f"{bias['name']}: the fit reached its limit of steps before it converged, so trajectories and bands may "
             "still move. Raise bias.smoothing.steps."
         )
-    for caution in (*_direction_cautions(bias), *_word_cautions(bias)):
+    for caution in (*period_caution(bias), *_direction_cautions(bias), *_word_cautions(bias)):
         yield f"{bias['name']}: {caution}"
 
 
@@ -177,6 +193,9 @@ def _direction_cautions(bias: BiasResult) -> Iterator[str]:
         faults += f" In {periods}, the first component is far from the pairs' mean difference."
     if not (bias["nulls"] and bias["nulls"]["direction"]["changed"]):
         yield f"the trajectories have no test against chance. The direction {basis}, so its turns may be noise.{faults}"
+    elif "axis" in bias:  # its verdict says whether it is weak
+        if cosine < _LOW_COSINE and not is_invalid(bias):
+            yield f"other pairs could give other trajectories. The direction {basis}.{faults}"
     elif faults or len(used) < _FEW_PAIRS or variance < _LITTLE_VARIANCE:
         yield f"the direction is weak, so other pairs could give other trajectories. It {basis}.{faults}"
 
@@ -191,6 +210,20 @@ def _word_cautions(bias: BiasResult) -> Iterator[str]:
         elif found["patchy"]:
             periods = f"{found['frequencies'].count(0)} of {len(bias['years'])} periods"
             yield f"{word!r} is absent from {periods}, where its trajectory only follows from the others."
+        if lemma := found.get("form_of"):
+            yield f"{word!r} is a form of {lemma!r}, and only that form was followed. {lemma!r} follows them all."
+    for name, category in bias.get("categories", {}).items():
+        if left_out := category["left_out"]:
+            size = len(left_out) + len(category["terms"])
+            yield f"{len(left_out)} of the {size} terms of the category {name!r} do not occur: {some(left_out)}."
+
+
+def findings(bias: BiasResult) -> list[str]:
+    """Return the paragraphs on one corpus. The verdict opens them, and if the axis is invalid it is all there is."""
+    parts = [verdict_sentences(bias)]
+    if not is_invalid(bias):
+        parts += [list(direction_findings(bias)), list(word_findings(bias))]
+    return [" ".join(sentences) for sentences in parts if sentences]
 
 
 def direction_findings(bias: BiasResult) -> Iterator[str]:
@@ -203,13 +236,37 @@ def direction_findings(bias: BiasResult) -> Iterator[str]:
     )
     measured, *tested = direction_sentences(bias)
     yield from tested or [measured]
+    if (refits := bias.get("robustness")) and refits["direction_changed"] is not None:
+        yield f"Its change {'survives' if refits['direction_changed'] else 'does not survive'} the refits."
 
 
 def word_findings(bias: BiasResult) -> Iterator[str]:
-    """Yield which words moved, which lean to a side, and how the first one's neighbours changed."""
+    """Yield which terms moved, which lean to a side, and how the first one's neighbours changed."""
+    yield from change_findings(bias) if "axis" in bias else _first_releases_moves(bias)
     if not (words := followed(bias)):
         return
-    first, last = (period_name(bias["years"][end]) for end in (0, -1))
+    last = period_name(bias["years"][-1])
+    if band := band_name(bias):
+        signs, survives = leanings(bias), refits["leaning"] if (refits := bias.get("robustness")) else {}
+        marks = {word: " (not in every refit)" if survives.get(word) is False else "" for word in signs}
+        sides = ([f"“{word}”{marks[word]}" for word, sign in signs.items() if sign == side] for side in (-1, 1))
+        leaning = [
+            f"{some(side)} {'leans' if len(side) == 1 else 'lean'} {pole}"
+            for pole, side in zip(bias["poles"], sides, strict=True)
+            if side
+        ]
+        against = ", against the median word" if "baseline" in bias else ""
+        yield f"In {last}, {', and '.join(leaning) or 'no word leans either way'} by more than the {band}{against}."
+    word, found = next(iter(words.items()))
+    lists = neighbours_in_use(bias, found)
+    then, now = (in_words([f"“{each}”" for each in lists[end]["words"][:3]]) for end in (0, -1))
+    if then and lists[1:]:
+        yield f"The words nearest to “{word}” were {then} in {period_name(lists[0]['year'])}, and {now} in {last}."
+
+
+def _first_releases_moves(bias: BiasResult) -> Iterator[str]:
+    """A result that the first release stored has no changes, only tests against shuffled periods."""
+    words = followed(bias)
     along = f"along the {axis_name(bias)} direction"
     tests = {word: own["changed"] for word, own in word_tests(bias).items() if own["changed"]}
     moved = [
@@ -225,19 +282,6 @@ def word_findings(bias: BiasResult) -> Iterator[str]:
         )
     elif tests:
         yield f"There is no evidence that {some([f'“{word}”' for word in tests], 'or')} moved {along}."
-    if band := band_name(bias):
-        negative = [f"“{word}”" for word, found in words.items() if found["high"][-1] < 0]
-        sides = negative, [f"“{word}”" for word, found in words.items() if found["low"][-1] > 0]
-        leaning = [
-            f"{some(side)} {'leans' if len(side) == 1 else 'lean'} {pole}"
-            for pole, side in zip(bias["poles"], sides, strict=True)
-            if side
-        ]
-        yield f"In {last}, {', and '.join(leaning) or 'no word leans either way'} by more than the {band}."
-    word, found = next(iter(words.items()))
-    then, now = (in_words([f"“{each}”" for each in found["neighbours"][end]["words"][:3]]) for end in (0, -1))
-    if then:
-        yield f"The words nearest to “{word}” were {then} in {first}, and {now} in {last}."
 
 
 def _widest_move(values: list[float], years: list[float]) -> str:

@@ -10,7 +10,9 @@ from genderlens.pipeline.records import Record, StageResults
 from genderlens.pipeline.stage import DETAILS
 from genderlens.storage import Json
 from genderlens.studies.bias.analysis import Analysis, BiasResult, Corpus
+from genderlens.studies.bias.report.axis import verdict_sentences
 from genderlens.studies.bias.report.sentences import bias_warnings, worded
+from genderlens.studies.bias.report.terms import is_invalid
 from genderlens.studies.bias.settings import main_key
 
 
@@ -19,7 +21,8 @@ def complete(analysis: Analysis, *, name: str, corpus: Corpus, metrics: dict[str
     about = {"name": name, "corpus": corpus, "metrics": metrics, "settings": settings}
     result = cast(BiasResult, worded(analysis) | about)
     of_corpus = corpus["read"]["warnings"] if "read" in corpus else []
-    return result | {"warnings": [*of_corpus, *bias_warnings(result)]}
+    verdict = verdict_sentences(result)[:1] if is_invalid(result) else []
+    return result | {"warnings": [*verdict, *of_corpus, *bias_warnings(result)]}
 
 
 def stage_result(results: StageResults, record: Record) -> BiasResult:

@@ -11,6 +11,9 @@ from genderlens.report.terminal import format_table
 from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult, Corpus, fastest_year
 from genderlens.studies.bias.report import sentences, terms
+from genderlens.studies.bias.report.axis import axis_tables, verdict_sentences
+from genderlens.studies.bias.report.changes import change_findings, change_table, change_tables
+from genderlens.studies.bias.report.quotes import quote_tables
 
 _NULL_TESTS = {test: test.replace("_", " ") for test in get_args(NullTest)}
 _WORD_CURVES = [curve for curve in CURVES if curve != "frequencies"]
@@ -25,18 +28,16 @@ _CORPORA = {
 def bias_results(bias: BiasResult) -> Table:
     """Return each word's count, and its bias and nearest neighbours in the first period and the last."""
     first, last = (f"bias {terms.period_name(bias['years'][end])}" for end in (0, -1))
-    rows = [
-        {
-            "word": word,
-            "count": found["count"],
-            first: found["bias"][0] if found["bias"] else None,
-            last: found["bias"][-1] if found["bias"] else None,
-            "neighbours then": ", ".join(found["neighbours"][0]["words"][:2]) if found["bias"] else None,
-            "neighbours now": ", ".join(found["neighbours"][-1]["words"][:2]) if found["bias"] else None,
-            **(_band(first, found, 0) | _band(last, found, -1) if terms.band_name(bias) else {}),
-        }
-        for word, found in bias["words"].items()
-    ]
+    rows = []
+    for word, found in bias["words"].items():
+        lists = [", ".join(own["words"][:2]) for own in terms.neighbours_in_use(bias, found)]
+        at_first, at_last = bool(found["bias"]) and not terms.first_use(found), bool(found["bias"])
+        row: Json = {"word": word, "count": found["count"]}
+        row |= {first: found["bias"][0] if at_first else None, last: found["bias"][-1] if at_last else None}
+        row |= {"neighbours then": lists[0] if lists else None, "neighbours now": lists[-1] if lists else None}
+        if terms.band_name(bias):
+            row |= _band(first, found, 0, shown=at_first) | _band(last, found, -1, shown=at_last)
+        rows.append(row)
     title = f"Cosine with the latest {terms.axis_name(bias)} direction; positive is {bias['poles'][1]}"
     return Table("bias-results", title, rows, {"count": ",", first: "+.2f", last: "+.2f"})
 
@@ -46,8 +47,8 @@ def _what_was_read(corpus: Corpus) -> Table:
     return Table("read", "What was read", [{"what": label, "found": text} for label, text in rows.items()])
 
 
-def _band(column: str, found: WordResult, period: int) -> Json:
-    return interval_cells(column, (found["low"][period], found["high"][period]) if found["bias"] else None)
+def _band(column: str, found: WordResult, period: int, *, shown: bool) -> Json:
+    return interval_cells(column, (found["low"][period], found["high"][period]) if shown else None)
 
 
 def word_changes(bias: BiasResult) -> Table:
@@ -68,6 +69,9 @@ def word_changes(bias: BiasResult) -> Table:
 def bias_tables(bias: BiasResult) -> Iterator[Table]:
     """Yield every table of one corpus. Some may have no rows."""
     negative, positive = bias["poles"]
+    yield from axis_tables(bias)
+    yield from change_tables(bias)
+    yield from quote_tables(bias)
     yield bias_results(bias)
     yield word_changes(bias)
     yield published_bias(bias)
@@ -82,7 +86,7 @@ def bias_tables(bias: BiasResult) -> Iterator[Table]:
     rows = [
         {"word": word, "year": terms.period_name(period["year"]), "neighbours": ", ".join(period["words"])}
         for word, found in bias["words"].items()
-        for period in found["neighbours"]
+        for period in terms.neighbours_in_use(bias, found)
     ]
     yield Table("neighbours", "Nearest neighbours over time", rows)
     yield _pairs(bias)
@@ -112,7 +116,7 @@ def _by_period(bias: BiasResult) -> Iterator[Table]:
     yield Table("direction", title, rows, dict.fromkeys(direction, ".3f"))
     rows = []
     for word, found in terms.followed(bias).items():
-        for t, year in years:
+        for t, year in years[terms.first_use(found) :]:
             row = {"word": word, "year": year, "count": found["frequencies"][t] if found["frequencies"] else None}
             rows.append(row | {key: found[key][t] for key in _WORD_CURVES if found[key]})
     yield Table("trajectories", "Each word in each period", rows, {"count": ","} | dict.fromkeys(_WORD_CURVES, "+.3f"))
@@ -140,8 +144,12 @@ def _held_out(baselines: Baselines) -> Table:
 
 def _word_lists(bias: BiasResult) -> Iterator[Table]:
     first, last = (f"distance {terms.period_name(bias['years'][end])}" for end in (0, -1))
-    rows = [
-        {"word": word, first: found["relative_norm"][0], last: found["relative_norm"][-1]}
+    rows: list[Json] = [
+        {
+            "word": word,
+            first: None if terms.first_use(found) else found["relative_norm"][0],
+            last: found["relative_norm"][-1],
+        }
         for word, found in terms.followed(bias).items()
         if found["relative_norm"]
     ]
@@ -186,8 +194,15 @@ def published_bias(bias: BiasResult) -> Table:
 
 def format_bias(bias: BiasResult) -> str:
     """Return what a run and `genderlens bias` print of one corpus, but its warnings. Sentences are not wrapped."""
+    verdict = " ".join(verdict_sentences(bias))
+    if terms.is_invalid(bias):
+        return verdict
     title = f"Bias over time: {bias['name']} ({bias['corpus']['tokens']:,} tokens); positive is {bias['poles'][1]}"
-    tables = [format_table(table) for table in (bias_results(bias), word_changes(bias)) if table.rows]
-    lines = sentences.direction_sentences(bias) + sentences.occupation_sentences(bias)
+    tables = [format_table(table) for table in [bias_results(bias)] if table.rows]
+    if (changes := change_table(bias)).rows:
+        tables += [f"  {changes.title}:", format_table(changes, intervals=True)]
+    elif (shifts := word_changes(bias)).rows:
+        tables.append(format_table(shifts))
+    lines = [*change_findings(bias), *sentences.direction_sentences(bias), *sentences.occupation_sentences(bias)]
     lines += sentences.association_sentences(bias) + sentences.baseline_sentences(bias)
-    return "\n".join([title, *tables, *(f"  {line}" for line in lines)])
+    return "\n".join(filter(None, [verdict, title, *tables, *(f"  {line}" for line in lines)]))

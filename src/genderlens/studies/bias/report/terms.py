@@ -1,7 +1,10 @@
 """The names that the report gives to a bias result's parts."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 from genderlens.diachronic.pairs import GENDER_POLES
-from genderlens.diachronic.results import Association, Census, Measures, Tests, WordResult
+from genderlens.diachronic.results import Association, Census, Measures, Neighbours, Tests, WordResult
 from genderlens.studies.bias.analysis import BiasResult
 
 METHODS = {
@@ -12,7 +15,6 @@ METHODS = {
     "warm_start": "warm-started fits",
     "static": "one fit for all periods",
 }
-SIGNIFICANT = 0.05
 
 
 def axis_name(bias: Measures) -> str:
@@ -35,6 +37,37 @@ def span_name(start: float, end: float) -> str:
 def band_name(bias: BiasResult) -> str | None:
     """Return a name such as "95% band", or None if the result has no bands."""
     return f"{bias['band_level']:.0%} band" if bias["band_level"] else None
+
+
+def interval_name(bias: BiasResult) -> str:
+    """Return a name such as "90% interval"."""
+    return f"{100 * resampling['level']:g}% interval" if (resampling := bias.get("resampling")) else "interval"
+
+
+def p_text(p_value: float | None) -> str:
+    """Return a p-value as a sentence gives it."""
+    return "p < 0.001" if (p_value or 0) < 0.001 else f"p = {p_value:.2g}"
+
+
+def is_invalid(bias: BiasResult) -> bool:
+    """Tell whether the axis failed its checks, so that nothing may be claimed of any word."""
+    return "axis" in bias and bias["axis"]["verdict"] == "invalid"
+
+
+def covers_window(bias: BiasResult, years: Sequence[float] | None = None) -> bool:
+    """Tell whether any of the window lies within the corpus's years, or within other `years`."""
+    (start, end), years = bias["window"], years or bias["years"]
+    return years[0] < end and years[-1] > start
+
+
+def first_use(found: Mapping[str, Any]) -> int:
+    """Return the period in which a word first occurs. Before it, its curves only follow from the prior."""
+    return next((period for period, count in enumerate(found.get("frequencies", ())) if count), 0)
+
+
+def neighbours_in_use(bias: BiasResult, found: WordResult) -> list[Neighbours]:
+    """Return a word's lists of neighbours from its first occurrence on."""
+    return [own for own in found["neighbours"] if own["year"] >= bias["years"][first_use(found)]]
 
 
 def followed(bias: BiasResult) -> dict[str, WordResult]:

@@ -4,30 +4,34 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator, MultipleLocator
+from numpy.typing import ArrayLike
 
 from genderlens.report.drawing import GREY, new_figure
-from genderlens.storage import Json
+from genderlens.storage import Array, Json
 from genderlens.studies.bias.analysis import BiasResult
-from genderlens.studies.bias.report.terms import band_name, period_name, span_name
+from genderlens.studies.bias.report.terms import band_name, covers_window, first_use, period_name, span_name
 
 LINE_STYLES = ("-", "--", ":", "-.")
+MOST_PANELS = 24
 
 _BAND_ALPHA = 0.2
 _WINDOW_STYLE: Json = {"color": GREY, "alpha": 0.12, "linewidth": 0}
 _COLUMNS = 3
 
 
-def panel_grid(title: str, names: Sequence[str]) -> tuple[Figure, list[Axes]]:
+def panel_grid(title: str, names: Sequence[str], *, extra_height: float = 0) -> tuple[Figure, list[Axes]]:
     """Return a figure with a titled panel for each name, all on one scale."""
     columns = 2 if len(names) == _COLUMNS + 1 else min(len(names), _COLUMNS)
     rows = math.ceil(len(names) / columns)
-    figure, panels = new_figure(title, columns=columns, rows=rows, size=(8, max(3.5, 1 + 1.9 * rows)), share_y=True)
+    height = max(3.5, 1 + (1.9 + extra_height) * rows)
+    figure, panels = new_figure(title, columns=columns, rows=rows, size=(8, height), share_y=True)
     for spare in panels[len(names) :]:
         spare.remove()
     for axes, name in zip(panels, names, strict=False):
@@ -40,17 +44,32 @@ def panel_grid(title: str, names: Sequence[str]) -> tuple[Figure, list[Axes]]:
 def draw_curve(
     axes: Axes, years: Sequence[float], source: Mapping[Any, Any], keys: Sequence[str], **style: Any
 ) -> Artist:
-    """Draw the curve that `keys[0]` names in `source`. The other keys name its band, which an older result lacks."""
-    (line,) = axes.plot(years, source[keys[0]], **style)
-    if source.get(keys[1]):
-        axes.fill_between(years, source[keys[1]], source[keys[2]], color=style["color"], alpha=_BAND_ALPHA, linewidth=0)
+    """Draw the curve that `keys[0]` names in `source`. The other keys name its band, which an older result lacks.
+
+    Nothing is drawn before a word's first occurrence.
+    """
+    first = first_use(source)
+    years, (curve, low, high) = years[first:], (source.get(key, [])[first:] for key in keys)
+    (line,) = axes.plot(years, curve, marker="o" if len(years) == 1 else "", **style)
+    if low:
+        draw_band(axes, years, low, high, style["color"])
     return line
 
 
-def time_axis(axes: Axes, bias: BiasResult, years: Sequence[float] | None = None) -> None:
+def draw_band(axes: Axes, years: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str) -> Artist:
+    """Shade what lies between two curves."""
+    return axes.fill_between(years, low, high, color=colour, alpha=_BAND_ALPHA, linewidth=0)
+
+
+def with_gaps(curve: Any) -> Array:
+    """Return a curve whose missing values are not drawn."""
+    return np.array(curve, float)
+
+
+def time_axis(axes: Axes, bias: BiasResult, years: Sequence[float] | None = None, *, shaded: bool = True) -> None:
     """Span the x axis over the years, name its ticks as periods, and shade the window."""
     years = years or bias["years"]
-    if _shows_window(bias, years):
+    if shaded and covers_window(bias, years):
         axes.axvspan(*bias["window"], zorder=0, **_WINDOW_STYLE)
     axes.set_xlim(years[0], years[-1])
     if (months := round(12 * (years[-1] - years[0]))) <= 24 and any(year % 1 for year in years):
@@ -63,8 +82,7 @@ def time_axis(axes: Axes, bias: BiasResult, years: Sequence[float] | None = None
 
 def window_key(bias: BiasResult, years: Sequence[float] | None = None) -> list[tuple[Artist, str]]:
     """Return the legend's entry for the shaded window, or none if that lies outside the years."""
-    shown = _shows_window(bias, years or bias["years"])
-    return [(Patch(**_WINDOW_STYLE), span_name(*bias["window"]))] if shown else []
+    return [(Patch(**_WINDOW_STYLE), span_name(*bias["window"]))] if covers_window(bias, years) else []
 
 
 def band_key(bias: BiasResult, colour: str, name: str | None = None) -> list[tuple[Artist, str]]:
@@ -85,8 +103,3 @@ def finish(figure: Figure, legend: Sequence[tuple[Artist, str]] = (), *, columns
     for text in figure.findobj(Text):
         text.set_parse_math(False)
     return figure
-
-
-def _shows_window(bias: BiasResult, years: Sequence[float]) -> bool:
-    start, end = bias["window"]
-    return years[0] < end and years[-1] > start

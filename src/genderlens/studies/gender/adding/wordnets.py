@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from genderlens.datasets.catalogue import Catalogue, Dataset, Language
+from genderlens.datasets.catalogue import ENGLISH_WORDNET, Catalogue, Dataset, Language
 from genderlens.errors import InputError, UnavailableError
 from genderlens.morphology.wordlists import respelling
 from genderlens.semantics.ratings import read_ratings
 from genderlens.semantics.translations import language_names, read_translations
 from genderlens.semantics.wordnet import THING, Wordnet
 from genderlens.storage import write_table
-from genderlens.studies.gender.graph import ENGLISH_WORDNET, TRANSLATIONS
+from genderlens.studies.gender.graph import TRANSLATIONS
 from genderlens.studies.gender.settings import WITH_WORDNETS, GenderSettings
 from genderlens.workspace.addition import Addition
 

@@ -3,17 +3,18 @@
 import warnings
 from collections import Counter
 from collections.abc import Callable, Collection
-from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from genderlens.config.options import validated
 from genderlens.console import progress_bar, say
 from genderlens.corpus.account import Account
-from genderlens.corpus.dated.strays import require_no_strays
 from genderlens.corpus.decoding import STATED_ENCODING
 from genderlens.diachronic.counts.matrices import Counts
+from genderlens.diachronic.gendered_words import anchors_of
+from genderlens.diachronic.measures.refits import vary
 from genderlens.diachronic.model import DynamicModel
-from genderlens.diachronic.settings import CountSettings, SmoothingSettings, deciding_values
+from genderlens.diachronic.settings import REFITS, CountSettings, Refit, SmoothingSettings, deciding_values
 from genderlens.diachronic.sizes import counting_sizes, fitting_sizes, require_change
 from genderlens.errors import InputWarning
 from genderlens.fingerprints import software
@@ -22,37 +23,37 @@ from genderlens.pipeline.environment import core_budget
 from genderlens.report.reading import reading_rows
 from genderlens.report.terminal import format_rows
 from genderlens.storage import Json
-from genderlens.studies.bias.fit_cache import Fit, FitCache
+from genderlens.studies.bias.direct.cache import Fit, FitCache
+from genderlens.studies.bias.direct.indexing import Indexed
 from genderlens.studies.bias.report.terms import span_name
+from genderlens.studies.bias.settings import ALL_YEARS, COUNTS, SMOOTHING
 
-COUNTS, SMOOTHING = "bias.counts", "bias.smoothing"
-ALL_YEARS = {"first_year": 0, "last_year": 9999}
+if TYPE_CHECKING:
+    from genderlens.diachronic.counts.corpora import Survey
+
+
+class Source(NamedTuple):
+    """A corpus is counted from its index, which only n-grams lack."""
+
+    path: Path
+    checksum: str
+    indexed: Indexed | None
 
 
 def fit_corpus(
-    path: Path,
-    checksum: str,
-    given: dict[str, Json],
-    folder: Path,
-    *,
-    keep: Collection[str],
-    check: Callable[[Counts], None],
+    source: Source, given: dict[str, Json], folder: Path, *, keep: Collection[str], check: Callable[[Counts], None]
 ) -> Fit:
     """Return a fit with the words in `keep`, new or from the cache in `folder`. `check` may refuse the counts first."""
-    hyphenated = sorted(word for word in keep if "-" in word)  # they change the counts of their parts
-    deciding = [given[COUNTS], deciding_values(given[SMOOTHING]), STATED_ENCODING.get(), hyphenated]
-    identity = {"file": [path.name, checksum], "given": deciding, **software(*FIT_CODE)}
-    cache = FitCache(folder, identity)
+    cache = FitCache(folder, _identity(source, given))
     with cache.held():
         if not (kept := cache.find(keep)):
-            counts, about = _count(path, given[COUNTS], keep=keep, scratch=cache.work)
+            counts, about = _count(source, given[COUNTS], keep=keep, scratch=cache.work)
             absent = {*keep}.difference(counts.words)
             if not (kept := cache.find(keep, absent=absent)):
                 check(counts)
                 _say_read(about)
-                announce = partial(_announce, "Fitting", counts, about)
-                model = _fit(counts, given[SMOOTHING], cache.work, announce=announce)
-                cache.add(fit := Fit(counts, model, about), absent=absent)
+                _announce("Fitting", counts, about, settings := smoothing_settings(counts, given[SMOOTHING]))
+                cache.add(fit := Fit(counts, _fit(counts, settings, cache.work), about), absent=absent)
                 return fit
     check(kept.counts)
     _say_read(kept.about)
@@ -60,14 +61,41 @@ def fit_corpus(
     return kept
 
 
-def _count(path: Path, given: Json, *, keep: Collection[str], scratch: Path) -> tuple[Counts, Json]:
-    from genderlens.diachronic.counts.corpora import count_corpus
+def refit_corpus(
+    source: Source, given: dict[str, Json], folder: Path, fit: Fit, *, keep: Collection[str]
+) -> dict[Refit, DynamicModel]:
+    """Return the model of each of `REFITS`, new or from the cache in `folder`."""
+    models = {}
+    for refit in REFITS:
+        counts, settings = vary(refit, fit.counts, smoothing_settings(fit.counts, given[SMOOTHING]), keep=keep)
+        cache = FitCache(folder, _identity(source, given) | {"refit": [refit, counts.words, counts.years]})
+        with cache.held():
+            if not (kept := cache.find(())):
+                say(f"Fitting again, with a change of {refit}.")
+                cache.add(kept := Fit(counts, _fit(counts, settings, cache.work), fit.about), absent=())
+        models[refit] = kept.model
+    return models
 
-    dropped, account = Counter[str](), Account()
+
+def _identity(source: Source, given: dict[str, Json]) -> Json:
+    corpus = source.indexed.key if source.indexed else [source.path.name, source.checksum, STATED_ENCODING.get()]
+    return {"corpus": corpus, "given": [given[COUNTS], deciding_values(given[SMOOTHING])], **software(*FIT_CODE)}
+
+
+def _count(source: Source, given: Json, *, keep: Collection[str], scratch: Path) -> tuple[Counts, Json]:
+    from genderlens.diachronic.counts.corpora import count_corpus, survey_corpus
+    from genderlens.diachronic.index.counting import count_index, survey_index
+
+    path, index = source.path, source.indexed.index if source.indexed else None
     with progress_bar("count") as progress:
-        settings = _count_settings(path, given)
-        hooks: Json = {"scratch": scratch, "progress": progress, "account": account}
-        counts = count_corpus(path, settings, keep=keep, dropped=dropped, **hooks)
+        settings = _count_settings(path, given, survey_index(index) if index else survey_corpus(path))
+        anchors = anchors_of(settings.language)
+        hooks: Json = {"scratch": scratch, "progress": progress}
+        if index:
+            counts, dropped, account = count_index(index, settings, keep=keep, anchors=anchors, source=path, **hooks)
+        else:
+            dropped, account = Counter[str](), Account()
+            counts = count_corpus(path, settings, keep={*keep, *anchors}, dropped=dropped, account=account, **hooks)
     return counts, {"counting": settings.model_dump(mode="json"), "dropped": dict(dropped), "read": account.facts()}
 
 
@@ -76,10 +104,9 @@ def smoothing_settings(counts: Counts, given: Json) -> SmoothingSettings:
     return validated(SMOOTHING, SmoothingSettings, fitting_sizes(sum(counts.tokens), counts.years) | given)
 
 
-def _fit(counts: Counts, given: Json, folder: Path, *, announce: Callable[[SmoothingSettings], None]) -> DynamicModel:
+def _fit(counts: Counts, settings: SmoothingSettings, folder: Path) -> DynamicModel:
     from genderlens.diachronic.inference.smoothing import fit_smoothing
 
-    announce(settings := smoothing_settings(counts, given))
     with progress_bar("fit") as progress:
         model, _ = fit_smoothing(counts, settings, threads=core_budget(None), progress=progress, checkpoints=folder)
     return model
@@ -104,18 +131,13 @@ def _announce(action: str, counts: Counts, about: Json, settings: SmoothingSetti
     )
 
 
-def _count_settings(path: Path, given: Json) -> CountSettings:
-    from genderlens.diachronic.counts.corpora import reading_for, survey_corpus
-
+def _count_settings(path: Path, given: Json, survey: "Survey") -> CountSettings:
     asked = validated(COUNTS, CountSettings, ALL_YEARS | given)
-    reading = reading_for(asked)
-    survey = survey_corpus(path, reading=reading)
-    require_no_strays(reading.account, given)
     years = range(asked.first_year, asked.last_year + 1)
     tokens = {year: size for year, size in survey.tokens.items() if size and year in years}
     months = [month for month, size in survey.tokens_by_month.items() if size and int(month) in tokens]
     require_change(tokens, months, path, within=" within the chosen years" if given.keys() & ALL_YEARS else "")
-    return validated(COUNTS, CountSettings, counting_sizes(tokens, months, given))
+    return validated(COUNTS, CountSettings, counting_sizes(tokens, months, given, documents=survey.documents))
 
 
 FIT_CODE = (_count, _fit)

@@ -1,0 +1,131 @@
+"""A phrase's score in each row of a sample: how gendered its contexts are, beyond what word frequencies explain.
+
+Each word of the vocabulary has one gender score for all periods. A phrase's observed score is the mean over its
+contexts. Its expected score is the mean that it would have if it kept its associations, and only the frequencies of the
+words in the rest of the text differed from row to row. This is indirect standardisation, and like skip-gram it goes by
+pointwise mutual information: neither the phrase's own frequency nor a rise of `she` everywhere moves it.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from genderlens.batching import batches
+from genderlens.diachronic.change.linearised import reciprocal
+from genderlens.diachronic.change.sample import Contexts, Sample
+from genderlens.diachronic.counts.matrices import Counts
+from genderlens.diachronic.measures.axis import Axis
+from genderlens.diachronic.measures.direction import pooled_vectors, unit
+from genderlens.diachronic.measures.space import Space
+from genderlens.diachronic.terms import Phrase
+from genderlens.storage import Array
+
+LONG_TEXT = 2000
+"""A row of this many tokens is held half against its own word frequencies, and half against those of its cell."""
+MOST_USES = 20
+"""However often one unit uses a phrase, it weighs no more than this many units that use it once."""
+
+
+class Scores(NamedTuple):
+    """The first six arrays have an entry for each row in which the phrase has contexts."""
+
+    rows: Array
+    uses: Array
+    weights: Array
+    observed: Array
+    adjusted: Array
+    """This is the observed score, less the expected one, plus the mean of that."""
+    borrowed: Array
+    """This share of the expected score is the cell's, and the rest the row's own."""
+    influence: Array
+    """This says, for every row of the sample, how far its text moves the expected score of its cell."""
+
+
+def score_vocabulary(space: Space, axis: Axis, counts: Counts) -> Array:
+    """Return each word's score as a context: the cosine of its pooled context vector with the pooled direction.
+
+    The scale is then set so that the means over the words' contexts have the mean and the spread of the words' bias.
+    """
+    cosines = unit(pooled_vectors(space.model.contexts, space.model.frequencies)) @ axis.pooled
+    sums, sizes = np.zeros((2, len(cosines)))
+    for matrix in counts.positive:
+        sums += matrix @ cosines - matrix.diagonal() * cosines
+        sizes += matrix @ np.ones(len(cosines)) - matrix.diagonal()
+    known = sizes > 0
+    weights = np.minimum(sizes, np.median(sizes[known]))[known]  # the noise in rare words' means is no spread
+    series = np.stack([unit(space.pooled[known]) @ axis.pooled, sums[known] / sizes[known]])
+    centres = np.average(series, axis=1, weights=weights)
+    spreads = np.sqrt(np.average(np.square(series - centres[:, None]), axis=1, weights=weights))
+    scores: Array = centres[0] + (cosines - centres[1]) * spreads[0] / (spreads[1] or 1)
+    return scores
+
+
+class Scorer:
+    """A scorer gives phrases their scores in one sample, from the `vocabulary`'s."""
+
+    def __init__(self, sample: Sample, vocabulary: Array) -> None:
+        self.sample, self.vocabulary = sample, vocabulary
+        rows = len(sample.units)
+        self._sizes = sample.frequencies.sum(axis=1)
+        self._by_cell = sparse.csr_array((np.ones(rows), (sample.cells, np.arange(rows)))) @ sample.frequencies
+
+    def whole_text(self) -> Scores:
+        """Return the mean score of all the words in each row, as if every token were a use of one phrase."""
+        rows = np.flatnonzero(self._sizes)
+        sizes = self._sizes[rows]
+        means = (self.sample.frequencies @ self.vocabulary)[rows] / sizes
+        weights = sizes / (1 + np.bincount(self.sample.units, self._sizes)[self.sample.units[rows]] / LONG_TEXT)
+        return Scores(rows, sizes, weights, means, means, np.zeros(len(rows)), np.zeros(len(self._sizes)))
+
+    def score(self, phrases: Sequence[Phrase]) -> Iterator[Scores]:
+        """Yield the scores of each phrase. Several share one product with the rows' frequencies."""
+        cost = 8 * len(self._sizes)
+        for batch in batches(self.sample.contexts(phrases), lambda own: len(own.rows) + cost, 4_000_000):
+            associations = list(map(self._associations, batch))
+            factors = np.column_stack([own * each for own, _ in associations for each in (self.vocabulary, 1)])
+            sums = (self.sample.frequencies @ factors).T.reshape(len(batch), 2, -1)
+            for contexts, (own, fixed), whole in zip(batch, associations, sums, strict=True):
+                yield self._scores(contexts, own, fixed, whole)
+
+    def _associations(self, contexts: Contexts) -> tuple[Array, Array]:
+        """Return how much each token of a word adds to the phrase's expected contexts, and the part that is fixed.
+
+        The first is the Mantel-Haenszel ratio over the cells. A word that occurs more often beside the phrase than
+        elsewhere has too little other text to go by, and that part of its weight is the same in every row.
+        """
+        size, cells = len(self.vocabulary), self.sample.cells[contexts.rows]
+        elsewhere = self._by_cell.sum(axis=1) - np.bincount(cells, contexts.tokens, self._by_cell.shape[0])
+        rates = np.bincount(cells, contexts.weights, len(elsewhere)) * reciprocal(elsewhere)
+        beside = np.bincount(contexts.words, contexts.tokens * rates[cells], size)
+        by_chance = (rates @ self._by_cell - beside).clip(min=0)
+        found = np.bincount(contexts.words, contexts.weights, size)
+        ratios = found * reciprocal(np.maximum(by_chance, beside))
+        return ratios, (found - ratios * by_chance).clip(min=0) / (rates @ elsewhere or 1)
+
+    def _scores(self, contexts: Contexts, ratios: Array, fixed: Array, whole: Array) -> Scores:
+        def by_row(values: Array) -> Array:
+            return np.bincount(contexts.rows, values, len(self._sizes))
+
+        def by_cell(values: Array) -> Array:
+            return np.bincount(self.sample.cells, values)[self.sample.cells]
+
+        scores, near = self.vocabulary[contexts.words], contexts.tokens * ratios[contexts.words]
+        elsewhere = (self._sizes - by_row(contexts.tokens)).clip(min=0)
+        sums = whole[0] - by_row(near * scores) + elsewhere * (fixed @ self.vocabulary)
+        masses = (whole[1] - by_row(near) + elsewhere * fixed.sum()).clip(min=0)
+        mass = by_cell(masses)
+        is_known = mass > 1e-6
+        overall = sums[is_known].sum() / masses[is_known].sum() if is_known.any() else 0
+        of_cell = np.where(is_known, by_cell(sums) * reciprocal(mass), overall)
+        excess = np.where(is_known, sums - of_cell * masses, 0)
+        shrunk = reciprocal(masses + LONG_TEXT * mass * reciprocal(by_cell(elsewhere)))
+
+        rows = np.flatnonzero(sizes := by_row(contexts.weights))
+        observed, expected = by_row(contexts.weights * scores)[rows] / sizes[rows], (of_cell + excess * shrunk)[rows]
+        units = self.sample.units
+        weights = sizes[rows] / (1 + (np.bincount(units, contexts.uses)[units[rows]] - 1) / MOST_USES)
+        adjusted = observed - expected + (np.average(expected, weights=weights) if len(rows) else 0)
+        borrowed = 1 - (masses * shrunk)[rows]
+        return Scores(rows, contexts.uses[rows], weights, observed, adjusted, borrowed, excess * reciprocal(mass))

@@ -1,0 +1,98 @@
+"""The sentences in which a term is used, with their dates and metadata."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from genderlens.corpus.text import normalise
+from genderlens.diachronic.index.search import find_terms
+from genderlens.diachronic.index.store import CorpusIndex
+from genderlens.diachronic.results import Passage
+from genderlens.diachronic.terms import Term
+from genderlens.storage import Array
+
+_LONGEST = 1000
+"""Text without full stops is cut to so many characters around the term."""
+_QUOTABLE = range(6, 41)
+"""The report quotes sentences of so many words, where there are enough."""
+_LONGEST_CELL = 80
+
+
+def find_passages(
+    index: CorpusIndex,
+    term: Term,
+    *,
+    near: Term | None = None,
+    documents: Array | None = None,
+    limit: int | None = None,
+) -> tuple[int, list[Passage]]:
+    """Return how many sentences have the term, and those sentences in the order of time.
+
+    They must also have the term `near`, and lie in the `documents` that are marked. A `limit` takes an even spread.
+    """
+    starts, *others = find_terms(index, [term, near] if near else [term])
+    if documents is not None:
+        starts = starts[documents[index.documents_of(starts)]]
+    for other in others:
+        starts = starts[np.isin(index.sentences_of(starts), index.sentences_of(other))]
+    starts = _first_in_each_sentence(index, starts)
+    return len(starts), _passages(index, _spread(starts, limit or len(starts)))
+
+
+def quote_terms(
+    index: CorpusIndex, terms: Sequence[Term], *, count: int, documents: Array | None = None
+) -> dict[str, list[Passage]]:
+    """Return a few sentences for each term that occurs. They are spread evenly over its uses, whatever they say."""
+    chosen = {}
+    for term, starts in zip(terms, find_terms(index, terms), strict=True):
+        starts = starts if documents is None else starts[documents[index.documents_of(starts)]]
+        starts = _first_in_each_sentence(index, starts)
+        sentences = index.sentences_of(starts)
+        lengths = index.sentence_starts[sentences + 1] - index.sentence_starts[sentences]
+        quotable = starts[(lengths >= _QUOTABLE.start) & (lengths < _QUOTABLE.stop)]
+        chosen[term.key] = _spread(quotable if len(quotable) >= count else starts, count)
+    passages = iter(_passages(index, np.concatenate([np.empty(0, int), *chosen.values()])))
+    return {key: [_brief(next(passages)) for _ in starts] for key, starts in chosen.items() if len(starts)}
+
+
+def _first_in_each_sentence(index: CorpusIndex, starts: Array) -> Array:
+    """Return one use for each sentence, in the order of time."""
+    starts = starts[np.unique(index.sentences_of(starts), return_index=True)[1]]
+    return starts[np.argsort(index.times[index.documents_of(starts)], kind="stable")]
+
+
+def _spread(starts: Array, count: int) -> Array:
+    return starts if len(starts) <= count else starts[(2 * np.arange(count) + 1) * len(starts) // max(1, 2 * count)]
+
+
+def _passages(index: CorpusIndex, starts: Array) -> list[Passage]:
+    sentences, of_sentences = np.unique(index.sentences_of(starts), return_inverse=True)
+    documents, of_documents = np.unique(index.documents_of(starts), return_inverse=True)
+    texts, metadata = index.sentences(sentences), index.metadata(documents)
+    passages: list[Passage] = []
+    for start, sentence, document in zip(starts.tolist(), of_sentences.tolist(), of_documents.tolist(), strict=True):
+        year, month = int(index.years[documents[document]]), int(index.months[documents[document]])
+        if len(text := normalise(texts[sentence])) > _LONGEST:
+            first, end = index.sentence_starts[sentences[sentence] :][:2]
+            text = _around(text, index.forms[index.tokens[start]], share=(start - first) / (end - first))
+        date = f"{year}-{month:02}" if month else str(year)
+        passages.append({"date": date, "year": year, "text": text, "metadata": metadata[document]})
+    return passages
+
+
+def _around(text: str, word: str, *, share: float) -> str:
+    """Cut a text around the word, which stands after about this `share` of it."""
+    guess = int(share * len(text))
+    places = (found.start() for found in re.finditer(rf"\b{re.escape(word)}\b", text, re.IGNORECASE))
+    start = max(0, min(places, key=lambda place: abs(place - guess), default=guess) - _LONGEST // 2)
+    part = text[start : start + _LONGEST]
+    if start:
+        part = f"… {part.partition(' ')[2]}"
+    return f"{part.rpartition(' ')[0]} …" if start + _LONGEST < len(text) else part
+
+
+def _brief(passage: Passage) -> Passage:
+    """Leave out the long cells, which are further texts and no description of this one."""
+    cells = passage["metadata"].items()
+    return passage | {"metadata": {name: value for name, value in cells if 0 < len(value) <= _LONGEST_CELL}}

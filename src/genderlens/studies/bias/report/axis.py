@@ -1,0 +1,159 @@
+"""The verdict on the axis: its sentences, its tables and its figure."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import cast
+
+from matplotlib.figure import Figure
+
+from genderlens.diachronic.measures.validity import ANCHORS, GRAMMAR_R2, HUMAN_R
+from genderlens.diachronic.results import AxisCheck, Explained
+from genderlens.phrases import in_words, some
+from genderlens.report.drawing import BLUE, GREY, RED, new_figure
+from genderlens.report.table import Table
+from genderlens.studies.bias.analysis import Analysis, BiasResult
+from genderlens.studies.bias.report import time_plots as plots
+from genderlens.studies.bias.report.terms import axis_name, period_name, span_name
+
+_FAULTS = {
+    "anchors": "only {value:.0%} of {words} known {kind} words that did not define it lie on their own side",
+    "ratings": "the bias of {words:,} words correlates with people's ratings at only r = {value:.2f}",
+    "grammar": "grammatical gender explains {value:.0%} of the variance in the bias of {words} nouns for things",
+    "few_anchors": "only {words} known {kind} words are frequent enough to check it, and each side needs {needed}",
+}
+_CAUSES = {
+    "grammar": "it follows grammatical gender, which agreement writes into every noun's contexts",
+    "swapped": "the two sides of the pairs are swapped",
+    "other_senses": "words of the pairs, such as {misplaced}, are not used here as {negative} and {positive} words",
+    "scarce": "the corpus has few words of one side ({counts[0]:,} {negative} and {counts[1]:,} {positive} tokens)",
+    "little_text": "the corpus says too little that sets {negative} apart from {positive}",
+}
+_REMEDIES = {
+    "grammar": "Remove agreement with --language CODE (bias.counts.language), and for a new language --treebank.",
+    "swapped": "Put the {negative} word of each pair in the column {negative}.",
+    "other_senses": "The report quotes the pair words, and `genderlens passages CORPUS WORD` shows more.",
+    "scarce": "Add text, or pairs that this corpus uses.",
+    "little_text": "Add text, or pairs that this corpus uses.",
+}
+_STILL_GRAMMAR = "The repair left some agreement. Give a larger treebank, or list what leaks in data/merges/."
+_CHECKS = {
+    "anchors": ("known words on their own side", ANCHORS, (0, 1.02)),
+    "human_r": ("correlation with people's ratings", HUMAN_R, (-0.5, 1)),
+    "grammar_r2": ("variance due to grammatical gender", GRAMMAR_R2, (0, 1)),
+}
+
+
+def worded_axis(result: Analysis) -> AxisCheck:
+    """Return the check of the axis with its `reasons`, its likely `cause` and the `remedy` in words."""
+    axis = result["axis"].copy()
+    if "faults" not in axis:
+        return axis
+    negative, positive = result["poles"]
+    names = {"kind": "gendered" if axis_name(result) == "gender" else axis_name(result)}
+    names |= {"negative": negative, "positive": positive}
+    axis["reasons"] = [_FAULTS[str(each["reason"])].format(**each["facts"], **names) for each in axis.pop("faults")]
+    axis["remedy"] = None
+    if cause := cast(Explained | None, axis["cause"]):
+        code, facts = str(cause["reason"]), cause["facts"]
+        facts = facts | names | {"misplaced": in_words([f"“{word}”" for word in facts["misplaced"][:3]])}
+        remedy = _STILL_GRAMMAR if code == "grammar" and result["lemmatised"] else _REMEDIES[code]
+        axis["cause"], axis["remedy"] = _CAUSES[code].format(**facts), remedy.format(**facts)
+    return axis
+
+
+def verdict_sentences(bias: BiasResult) -> list[str]:
+    """Say whether the axis can be relied on. A result of the first release has no verdict, and gets no sentence."""
+    if not (axis := bias.get("axis")):
+        return []
+    subject = f"The {axis_name(bias)} axis of “{bias['name']}” is {axis['verdict']}"
+    if axis["verdict"] == "valid":
+        return [f"{subject}: {in_words(list(_evidence(bias, axis)))}.", *_unrated(bias, axis), *_refits(bias)]
+    reasons = in_words(axis["reasons"])
+    consequence = "Read what follows with care."
+    if axis["verdict"] == "invalid":
+        consequence = "So nothing is claimed about any word's bias, and the numbers are only kept for the record."
+    opening = f"{subject}, most likely because {axis['cause']}."
+    return [opening, f"{reasons[0].upper()}{reasons[1:]}.", *_refits(bias), consequence, str(axis["remedy"])]
+
+
+def _evidence(bias: BiasResult, axis: AxisCheck) -> Iterator[str]:
+    kind = "gendered words" if axis_name(bias) == "gender" else "pair words"
+    yield f"{axis['anchors']:.0%} of {axis['anchor_words']} {kind} that did not define it lie on their own side"
+    if axis["human_r"] is not None:
+        yield f"the bias of {axis['rated_words']:,} words correlates with people's ratings at r = {axis['human_r']:.2f}"
+    if axis["grammar_r2"] is not None:
+        yield f"grammatical gender explains {axis['grammar_r2']:.0%} of it in {axis['things']} nouns for things"
+
+
+def _unrated(bias: BiasResult, axis: AxisCheck) -> Iterator[str]:
+    if axis["human_r"] is None and axis_name(bias) == "gender":
+        why = "too few of its words have one" if axis["rated_words"] else "none were at hand (--ratings gets them)"
+        yield f"It was not held against people's ratings, as {why}."
+
+
+def _refits(bias: BiasResult) -> Iterator[str]:
+    if found := bias.get("robustness"):
+        differing = [
+            f"{own['verdict']} with a change of {name}"
+            for name, own in found["refits"].items()
+            if own["verdict"] != bias["axis"]["verdict"]
+        ]
+        yield f"It is {in_words(differing)}." if differing else "Every refit gives the same verdict."
+
+
+def period_caution(bias: BiasResult) -> Iterator[str]:
+    """Name the periods whose own direction is invalid, unless that of the whole corpus is."""
+    if (axis := bias.get("axis")) and axis["verdict"] != "invalid":
+        verdicts = axis["by_period"]["verdict"]
+        if years := [year for year, verdict in zip(bias["years"], verdicts, strict=True) if verdict == "invalid"]:
+            when = span_name(years[0], years[-1]) if len(years) > 3 else some(map(period_name, years))
+            latest = (
+                " The posterior curves use the latest, so do not rely on them." if verdicts[-1] == "invalid" else ""
+            )
+            yield f"the direction is invalid in {len(years)} of {len(verdicts)} periods ({when}).{latest}"
+
+
+def axis_table(bias: BiasResult) -> Table:
+    """Return each check beside what a valid axis needs."""
+    if not (axis := bias.get("axis")):
+        return Table("axis", "", [])
+    periods = Counter(axis["by_period"]["verdict"])
+    rows = [("verdict", axis["verdict"], ""), *([("likely cause", str(axis["cause"]), "")] if axis["cause"] else [])]
+    for key, words in (("anchors", "anchor_words"), ("human_r", "rated_words"), ("grammar_r2", "things")):
+        (label, (enough, _), _), value = _CHECKS[key], axis.get(key)
+        found = "not measured" if value is None else f"{value:.2f} of {axis.get(words):,} words"
+        rows.append((label, found, f"{enough} or {'less' if key == 'grammar_r2' else 'more'}"))
+    rows.append(("on the wrong side", some(axis["misplaced"], most=12) or "none", ""))
+    rows.append(("periods", in_words([f"{count} {verdict}" for verdict, count in periods.most_common()]), ""))
+    named = [dict(zip(("check", "found", "needed"), row, strict=True)) for row in rows]
+    return Table("axis", f"The axis is {axis['verdict']}", named)
+
+
+def axis_tables(bias: BiasResult) -> Iterator[Table]:
+    """Yield the checks of the whole corpus, and those of each period."""
+    if axis := bias.get("axis"):
+        yield axis_table(bias)
+        curves = dict(axis["by_period"])
+        rows = [
+            {"year": period_name(year), **dict(zip(curves, values, strict=True))}
+            for year, *values in zip(bias["years"], *cast(list[list[object]], curves.values()), strict=True)
+        ]
+        yield Table("axis-periods", "The checks of each period's own direction", rows, dict.fromkeys(_CHECKS, ".2f"))
+
+
+def axis_figure(title: str, bias: BiasResult) -> Figure:
+    """Draw each check that applies by period, with the limits of a valid and of an invalid axis."""
+    axis = bias["axis"]
+    checks = {key: own for key, own in _CHECKS.items() if axis.get(key) is not None}
+    figure, panels = new_figure(title, columns=len(checks), size=(8, 3.4))
+    for axes, (key, (label, (enough, worst), limits)) in zip(panels, checks.items(), strict=True):
+        (line,) = axes.plot(bias["years"], plots.with_gaps(axis["by_period"].get(key)), color=BLUE)
+        legend = [
+            (line, "each period's own direction"),
+            (axes.axhline(enough, color=GREY, linestyle="--", linewidth=1), "limit of valid"),
+            (axes.axhline(worst, color=RED, linestyle=":", linewidth=1), "limit of invalid"),
+        ]
+        axes.set_title(label, fontsize=10)
+        axes.set_ylim(min(limits[0], axes.get_ylim()[0]), limits[1])
+        plots.time_axis(axes, bias, shaded=False)
+    return plots.finish(figure, legend)

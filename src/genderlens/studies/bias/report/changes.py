@@ -1,0 +1,139 @@
+"""The tested changes of terms and categories: their sentences, their tables and their figure."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+
+from genderlens.diachronic.results import Change
+from genderlens.phrases import plural, some
+from genderlens.report.drawing import BLUE, GREY
+from genderlens.report.table import Table, with_interval
+from genderlens.studies.bias.analysis import BiasResult
+from genderlens.studies.bias.report import time_plots as plots
+from genderlens.studies.bias.report.terms import axis_name, interval_name, p_text, period_name
+from genderlens.studies.bias.robustness import changes_of, sign_of
+
+_SURVIVAL = {True: "survives", False: "does not survive", None: ""}
+
+
+def named_changes(bias: BiasResult) -> list[tuple[str, Change]]:
+    """Return each term and category that has a curve, with its name."""
+    words, categories = changes_of(bias).values()
+    named = [*words.items(), *((f"{name} (category)", change) for name, change in categories.items())]
+    return [(name, change) for name, change in named if change["uses"]]
+
+
+def change_findings(bias: BiasResult) -> Iterator[str]:
+    """Yield which terms and categories changed, after correction for their number."""
+    words, categories = changes_of(bias).values()
+    named = [(f"“{key}”", own) for key, own in words.items()]
+    named += [(f"the category “{name}”", own) for name, own in categories.items()]
+    tested = [(name, own) for name, own in named if own["p_value"] is not None]
+    moved = sorted((each for each in tested if sign_of(each[1])), key=lambda each: each[1]["p_value"] or 0)
+    along = f"along the {axis_name(bias)} direction"
+    if moved:
+        listed = some(
+            f"{name} became more {bias['poles'][sign_of(own) > 0]} ({_size(bias, own)})" for name, own in moved
+        )
+        yield f"Of the {plural(len(tested), 'term')} tested, {listed}."
+        if len(moved) < len(tested):
+            yield f"There is no evidence that the others moved {along}."
+    elif tested:
+        ends = [abs(end) for _, own in tested for end in (own["low"], own["high"]) if end is not None]
+        yield (
+            f"There is no evidence that {some([name for name, _ in tested], 'or')} moved {along}, though changes of up "
+            f"to {max(ends):.2f} on the scale of the cosine are within a {interval_name(bias)}."
+        )
+
+
+def _size(bias: BiasResult, change: Change) -> str:
+    survival = f"; it {_SURVIVAL[change['robust']]} the refits" if change.get("robust") is not None else ""
+    interval = f"{interval_name(bias)} {change['low']:+.2f} to {change['high']:+.2f}"
+    return f"{change['estimate']:+.2f}, {interval}, corrected {p_text(change['p_adjusted'])}{survival}"
+
+
+def change_table(bias: BiasResult) -> Table:
+    """Return each change with its interval and its p-values."""
+    rows = [
+        {
+            "term": name,
+            "uses": own["uses"],
+            "units": own["units"],
+            **with_interval("change", own["estimate"], None if own["low"] is None else (own["low"], own["high"] or 0)),
+            "p": own["p_value"],
+            "corrected p": own["p_adjusted"],
+            "refits": _SURVIVAL[own.get("robust")],
+            "not tested": own["reason"],
+        }
+        for name, own in named_changes(bias)
+    ]
+    title = ""
+    if resampling := bias.get("resampling"):
+        interval = f"its {interval_name(bias)} from leaving out each {resampling['unit']}"
+        title = f"Change from a term's first period to its last, with {interval}; positive is {bias['poles'][1]}"
+    return Table(
+        "changes", title, rows, {"uses": ",", "units": ",", "change": "+.2f", "p": ".2g", "corrected p": ".2g"}
+    )
+
+
+def change_tables(bias: BiasResult) -> Iterator[Table]:
+    """Yield the changes, the curves that were tested, and what each refit found."""
+    yield change_table(bias)
+    rows = [
+        {"term": name, "year": period_name(year), "score": score, "line": line, "weight": weight, "whole text": whole}
+        for name, own in named_changes(bias)
+        for year, score, line, weight, whole in zip(
+            bias["years"], own["curve"], own["line"], own["weights"], bias["baseline"]["score"], strict=True
+        )
+        if score is not None
+    ]
+    formats = dict.fromkeys(("score", "line", "whole text"), "+.3f") | {"weight": ".3f"}
+    yield Table("change-curves", "The scores that were tested, by period", rows, formats)
+    robustness = bias.get("robustness")
+    rows = [
+        {
+            "change of": name,
+            "words": own["vocabulary"],
+            "periods": own["periods"],
+            "verdict": own["verdict"],
+            "known words": own["anchors"],
+            "r with ratings": own["human_r"],
+            "terms that changed": ", ".join(key for key, sign in (own["words"] | own["categories"]).items() if sign),
+        }
+        for name, own in (robustness["refits"] if robustness else {}).items()
+    ]
+    formats = {"words": ",", "periods": ",", "known words": ".2f", "r with ratings": ".2f"}
+    yield Table("refits", "The same analysis after each refit", rows, formats)
+
+
+def change_figure(title: str, bias: BiasResult) -> Figure:
+    """Draw each term's scores, the line whose rise is its change, and the whole text's scores."""
+    shown = list(islice(named_changes(bias), plots.MOST_PANELS))
+    figure, panels = plots.panel_grid(title, [f"{name}\n{_caption(own)}" for name, own in shown], extra_height=0.3)
+    years, legend = np.array(bias["years"], float), dict[str, Artist]()
+    for axes, (_, own) in zip(panels, shown, strict=True):
+        weights, line = np.array(own["weights"]), plots.with_gaps(own["line"])
+        sizes = 3 + 30 * weights / weights.max()
+        legend["a period, by its weight"] = axes.scatter(
+            years, plots.with_gaps(own["curve"]), sizes, BLUE, alpha=0.55, linewidths=0, clip_on=False
+        )
+        if own["high"] is not None and own["estimate"] is not None:
+            used, middle = years[weights > 0], np.average(years, weights=weights)
+            along = np.array([used[0], middle, used[-1]])
+            values = np.interp(along, used, line[weights > 0])
+            reach = (own["high"] - own["estimate"]) * np.abs(along - middle) / np.ptp(used)
+            (legend["fitted change"],) = axes.plot(along, values, color=BLUE)
+            legend[f"its {interval_name(bias)}"] = plots.draw_band(axes, along, values - reach, values + reach, BLUE)
+        (legend["the whole text"],) = axes.plot(years, plots.with_gaps(bias["baseline"]["score"]), ":", color=GREY)
+        plots.time_axis(axes, bias, shaded=False)
+    figure.supylabel(f"score of contexts:   {plots.pole_arrows(bias)}", fontsize=10)
+    return plots.finish(figure, [(artist, label) for label, artist in legend.items()])
+
+
+def _caption(change: Change) -> str:
+    if change["estimate"] is None:
+        return "not tested"
+    return f"{change['estimate']:+.2f}, corrected {p_text(change['p_adjusted'])}".replace("-", "−")

@@ -143,7 +143,7 @@ stages:
     metrics:
       - artifacts/fetch-glasgow-norms/metrics.json
   bias-un-debates:
-    desc: Judge the gender direction, follow the words along it, and test their change
+    desc: Judge the gender direction, follow the words along it, test their change, and compare the groups
     cmd: genderlens stage bias-un-debates
     deps:
       - artifacts/check/bias-un-debates.json
@@ -164,6 +164,7 @@ stages:
       - bias.trajectories
       - bias.change
       - bias.nulls
+      - bias.groups
     outs:
       - artifacts/bias-un-debates/details.json
       - artifacts/bias-un-debates/atlas.npz
@@ -252,7 +253,7 @@ stages:
     metrics:
       - artifacts/smooth-eltec-en/metrics.json
   bias-eltec-en:
-    desc: Judge the gender direction, follow the words along it, and test their change
+    desc: Judge the gender direction, follow the words along it, test their change, and compare the groups
     cmd: genderlens stage bias-eltec-en
     deps:
       - artifacts/check/bias-eltec-en.json
@@ -286,6 +287,10 @@ stages:
       - bias.change.quotes
       - bias.change.robustness
       - bias.nulls
+      - bias.others.eltec-en.groups.by
+      - bias.groups.hold_time
+      - bias.others.eltec-en.groups.discover
+      - bias.groups.fdr
     outs:
       - artifacts/bias-eltec-en/details.json
       - artifacts/bias-eltec-en/atlas.npz

@@ -161,6 +161,15 @@ bias:
     window_end: 1980
     replicates: 999
     seed: 0
+  groups:
+    by: null                # the column whose values are compared
+    controls: []
+    hold_time: true
+    where: {}               # column: a value, or a list of them
+    metadata: null          # a second table, such as un-regions
+    join_on: []             # its key, such as [country=alpha-3]
+    discover: false
+    fdr: 0.05
   others:                   # further corpora, each with the keys in which it differs
     eltec-en:
       categories:
@@ -171,3 +180,4 @@ bias:
       baselines: {methods: []}
       trajectories: {neighbour_years: 20}
       change: {unit: author}
+      groups: {by: author_gender, discover: true}

@@ -47,13 +47,25 @@ def bias(
     profile: Profile | None = None,
     words: list[str] | None = None,
     overrides: dict[str, Any] | None = None,
+    by: str | None = None,
+    unit: str | None = None,
+    controls: list[str] | None = None,
+    where: dict[str, Any] | None = None,
+    discover: bool | None = None,
 ) -> list[str]:
     """How do words move along the gender direction over time? (Li, Bamler & Mandt)
 
     Args:
         words: The words to follow.
+        by: The column of the main corpus whose values are the groups to compare.
+        unit: The column that names what was sampled, such as the speaker.
+        controls: The columns to hold fixed between the groups.
+        where: A value, or a list of them, for each of some columns. Only those documents are tested.
+        discover: Whether to search the vocabulary for words that differ or change.
     """
-    return run_graph(workspace, Request(profile, ["bias"], _merged(overrides, {"bias.words": words})))
+    groups = {"by": by, "controls": controls, "where": where, "discover": discover}
+    named = {"bias.words": words, "bias.change.unit": unit} | {f"bias.groups.{key}": own for key, own in groups.items()}
+    return run_graph(workspace, Request(profile, ["bias"], _merged(overrides, named)))
 
 
 @flow

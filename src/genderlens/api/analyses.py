@@ -32,6 +32,12 @@ def bias(
     *,
     categories: Mapping[str, AnyPath | Iterable[str]] | None = None,
     unit: str | None = None,
+    by: str | None = None,
+    controls: str | Iterable[str] = (),
+    where: Mapping[str, Any] | None = None,
+    metadata: AnyPath | pd.DataFrame | None = None,
+    on: str | Iterable[str] = (),
+    discover: bool = False,
     language: str | None = None,
     treebanks: AnyPath | Iterable[AnyPath] = (),
     pairs: AnyPath | pd.DataFrame | None = None,
@@ -49,6 +55,12 @@ def bias(
         corpus: A path, a dataset's name such as `sotu`, or a frame with the columns `year` (or `date`) and `text`.
         categories: Lists of terms, or their files, by name. Each gets one curve and one test.
         unit: The column that names what was sampled, such as the speaker. By default, each document.
+        by: The column whose values are the groups to compare.
+        controls: The columns to hold fixed between the groups.
+        where: A value, or a list of them, for each of some columns. Only those documents are tested and quoted.
+        metadata: A second table, or `un-regions`, whose columns the documents get.
+        on: Its keys, each as `COLUMN` or `COLUMN=ITS_COLUMN`. By default, the columns that both have.
+        discover: Whether to search the vocabulary for words that differ or change, as `by` does without any term.
         language: The texts' code. It chooses the pairs, and removes agreement if the language has gender.
         treebanks: CoNLL-U to learn that language from. By default, the catalogue's.
         pairs: The columns `male` and `female`, or two that name other poles. By default, the language's pairs.
@@ -60,22 +72,25 @@ def bias(
         cache: Whether to reuse an earlier fit, and keep this one.
         encoding: That of the files that are not UTF-8. By default it is guessed.
     """
-    options = {"bias.counts.language": language, "bias.change.unit": unit, "bias.change.robustness": robust}
+    grouping = {"by": by, "controls": _texts(controls), "where": _filters(where), "join_on": _texts(on)}
+    options = {f"bias.groups.{key}": value for key, value in (grouping | {"discover": discover}).items()}
+    options |= {"bias.counts.language": language, "bias.change.unit": unit, "bias.change.robustness": robust}
     listed = {
         name: Path(own).expanduser() if isinstance(own, str | PathLike) else list(own)
         for name, own in (categories or {}).items()
     }
     tables = {"pairs": pairs, "ratings": ratings, "occupations": occupations, "associations": associations}
-    with stated_encoding(encoding), _as_files(corpus=corpus, **tables) as files:
+    with stated_encoding(encoding), _as_files(corpus=corpus, metadata=metadata, **tables) as files:
         request = Request(
             str(files["corpus"]),
-            [words] if isinstance(words, str) else list(words),
+            _texts(words),
             listed,
             {**(settings or {}), **{key: value for key, value in options.items() if value}},
             pairs=files.get("pairs"),
             lists={role: str(files[role]) for role in ("occupations", "associations") if role in files},
             ratings=str(files["ratings"]) if "ratings" in files else None,
             treebanks=_paths(treebanks),
+            metadata=str(files["metadata"]) if "metadata" in files else None,
         )
         with trace_bias(current_workspace(), request, keep=cache, may_exit=False) as traced:
             return BiasResults(traced.result, traced.embeddings)
@@ -88,6 +103,8 @@ def passages(
     years: int | tuple[int | None, int | None] | None = None,
     near: str | None = None,
     where: Mapping[str, Any] | None = None,
+    metadata: AnyPath | pd.DataFrame | None = None,
+    on: str | Iterable[str] = (),
     limit: int | None = None,
     language: str | None = None,
     treebanks: AnyPath | Iterable[AnyPath] = (),
@@ -101,9 +118,10 @@ def passages(
         years: One year, or the first and the last.
         near: Another term that the sentence must have.
         where: A value, or a list of them, for each of some columns.
+        metadata: A second table, whose columns `where` may name. It is joined `on` these keys, as in `bias`.
         limit: The most sentences, which are then spread evenly.
     """
-    with stated_encoding(encoding), _as_files(corpus=corpus) as files:
+    with stated_encoding(encoding), _as_files(corpus=corpus, metadata=metadata) as files:
         found = search_corpus(
             current_workspace(),
             str(files["corpus"]),
@@ -111,14 +129,16 @@ def passages(
             years=(years[0], years[1]) if isinstance(years, tuple | list) else (years, years),
             near=near,
             where=_filters(where),
+            metadata=str(files["metadata"]) if "metadata" in files else None,
+            keys=_texts(on),
             limit=limit,
             changes={**(settings or {}), **({"bias.counts.language": language} if language else {})},
             treebanks=_paths(treebanks),
             keep=cache,
         )["passages"]
     frame = pd.DataFrame(found, columns=["date", "year", "text"])
-    metadata = pd.DataFrame([passage["metadata"] for passage in found])
-    return frame.join(metadata.drop(columns=frame.columns, errors="ignore"))
+    cells = pd.DataFrame([passage["metadata"] for passage in found])
+    return frame.join(cells.drop(columns=frame.columns, errors="ignore"))
 
 
 def probe(
@@ -192,6 +212,10 @@ def _filters(where: Mapping[str, Any] | None) -> dict[str, list[str]]:
         column: list(map(str, values if isinstance(values, list | tuple | set) else [values]))
         for column, values in (where or {}).items()
     }
+
+
+def _texts(given: str | Iterable[str]) -> list[str]:
+    return [given] if isinstance(given, str) else list(given)
 
 
 def _paths(given: AnyPath | Iterable[AnyPath]) -> list[Path]:

@@ -14,6 +14,7 @@ from genderlens.config.arguments import (
     add_command,
     add_encoding,
     add_group,
+    add_keys,
     add_set,
     add_text_column,
     reading_changes,
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 
 def add_commands(commands: Commands) -> None:
     """Add the commands to the parser."""
-    kinds = add_group(commands, "add", "add your corpus, language, vectors or word list to the study")
+    kinds = add_group(commands, "add", "add your corpus, language, vectors, word list or metadata to the study")
     add = (corpus := add_command(kinds, "corpus", _corpus)).add_argument
     add("path", type=Path, metavar="PATH", help="a file, a folder or an archive")
     add("--language", metavar="CODE", help="for the gender study; with --words, that of dated texts")
@@ -59,9 +60,15 @@ def add_commands(commands: Commands) -> None:
     add("--language", metavar="CODE", help="of nouns (default: your only language)")
     add("--scale", metavar="COLUMN", help="of ratings: the column to use (default: gender)")
 
-    for kind in (corpus, vectors, wordlist):
+    add = (metadata := add_command(kinds, "metadata", _metadata)).add_argument
+    add("path", type=Path, metavar="TABLE", help="with a row for each speaker, country or the like")
+    add("--corpus", metavar="NAME", help="the dated corpus that it describes (default: the main one)")
+    add("--by", metavar="COLUMN", help="compare the groups that this column names")
+    add_keys(metadata)
+
+    for kind in (corpus, vectors, wordlist, metadata):
         kind.add_argument("--name", help="its name in the settings (default: from the file's)")
-    for kind in (corpus, language, vectors, wordlist):
+    for kind in (corpus, language, vectors, wordlist, metadata):
         for option in ("title", "licence", "credit"):
             kind.add_argument(f"--{option}", metavar="TEXT", help="for the report")
         add_encoding(kind)
@@ -132,6 +139,15 @@ def _wordlist(arguments: Namespace, workspace: "Workspace") -> None:
             add_translations(addition, source)
         else:
             add_word_list(addition, source, kind=kind, name=name)
+
+
+def _metadata(arguments: Namespace, workspace: "Workspace") -> None:
+    """Add a table that gives the documents of a dated corpus further columns."""
+    from genderlens.studies.bias.adding import add_metadata
+
+    given = {"name": arguments.name, "corpus": arguments.corpus, "keys": arguments.on, "by": arguments.by}
+    with _addition(arguments, workspace, "bias") as addition:
+        add_metadata(addition, arguments.path, **given)
 
 
 @contextmanager

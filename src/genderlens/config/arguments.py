@@ -27,6 +27,12 @@ def add_set(command: ArgumentParser, purpose: str) -> None:
     command.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help=f"{purpose}; may be repeated")
 
 
+def add_keys(command: ArgumentParser) -> None:
+    """Add the option that says what a table of metadata is joined on."""
+    about = "the key of the metadata, or COLUMN=ITS_COLUMN; may be repeated (default: the columns that both have)"
+    command.add_argument("--on", action="append", default=[], metavar="COLUMN", help=about)
+
+
 def add_encoding(command: ArgumentParser) -> None:
     """Add the option of every command that reads users' text."""
     command.add_argument("--encoding", help="that of the files that are not UTF-8, such as cp1252 (default: a guess)")

@@ -18,7 +18,7 @@ from genderlens.settings import Choices, Settings, Slug
 
 Content = Literal[
     "text", "annotated", "treebank", "wordlist", "wordnet", "ratings",
-    "dated", "occupations", "associations", "vectors", "lexicon",
+    "dated", "metadata", "occupations", "associations", "vectors", "lexicon",
 ]  # fmt: skip
 
 ENGLISH_WORDNET, GLASGOW_NORMS = "wiktionary-en", "glasgow-norms"

@@ -109,6 +109,18 @@ datasets:
         - googlebooks-eng-all-1gram-20120701-other.gz
       without: [googlebooks-eng-all-5gram-20120701-qk.gz]
 
+  un-regions:
+    title: Countries and their UN regions
+    holds: [metadata]
+    licence: CC BY-SA 4.0
+    credit: lukes/ISO-3166-Countries-with-Regional-Codes, from ISO 3166 and the UN's M49 standard
+    mirror:
+      path: ungdc/iso3166-regions.csv.xz
+      checksum: content:347bba35029f804f53780062052499781d267b8a5d887bf3b051e80a68390d6d
+    download:
+      url: https://raw.githubusercontent.com/lukes/ISO-3166-Countries-with-Regional-Codes/145f1ad3caff212ed25f42b0ee2c8b92a75af895/all/all.csv
+      checksum: sha256:347bba35029f804f53780062052499781d267b8a5d887bf3b051e80a68390d6d
+
   garg-occupations:
     title: Women's share of US occupations
     holds: [occupations]

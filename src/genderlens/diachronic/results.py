@@ -40,10 +40,15 @@ class Interval(TypedDict):
     p_value: float | None
 
 
-class Change(Interval, Explained):
-    """A change is the rise of `line`, which is fitted to `curve` with these `weights`."""
+class Corrected(Interval):
+    """The adjusted p-value allows for the number of tests that were made."""
 
     p_adjusted: float | None
+
+
+class Change(Corrected, Explained):
+    """A change is the rise of `line`, which is fitted to `curve` with these `weights`."""
+
     curve: Gapped
     line: Gapped
     weights: Curve
@@ -58,6 +63,82 @@ class Passage(TypedDict):
     year: int
     text: str
     metadata: dict[str, str]
+
+
+class Contrast(Corrected, Explained):
+    """The estimate is the score of group `a` less that of group `b`."""
+
+    a: str
+    b: str
+    change: Corrected
+    """This is how far that difference rises, over the time in which both groups use the term."""
+    unadjusted: Interval
+    """This is the difference before what the groups' whole texts explain is taken out."""
+    robust: NotRequired[bool | None]
+
+
+class Level(TypedDict):
+    """A term has this `level` in one group, and this `curve`, whose periods have these shares of the weight."""
+
+    level: float | None
+    curve: Gapped
+    weights: Curve
+    uses: int
+    units: int
+
+
+class GroupSize(TypedDict):
+    documents: int
+    units: int
+    tokens: int
+
+
+class Comparison(TypedDict):
+    """The report turns the `cautions` into warnings."""
+
+    by: str
+    controls: list[str]
+    holds_time: bool
+    sizes: dict[str, GroupSize]
+    words: dict[str, list[Contrast]]
+    categories: dict[str, list[Contrast]]
+    levels: dict[str, dict[str, dict[str, Level]]]
+    """Under `words` and `categories`, each term has each group's."""
+    whole_text: list[Contrast]
+    whole_text_levels: dict[str, Level]
+    cautions: list[Explained]
+
+
+class ContextWord(TypedDict):
+    """A context word makes up this `part` of an estimate, by standing beside the word more on this `side`."""
+
+    word: str
+    side: str
+    part: float
+
+
+class Discovered(Corrected):
+    """The estimate is side `a` less side `b`, and `p_adjusted` is Benjamini and Hochberg's."""
+
+    word: str
+    a: str
+    b: str
+    contexts: list[ContextWord]
+    passages: dict[str, list[Passage]]
+
+
+class Search(TypedDict):
+    """Of so many `words`, which took so many `tests`, these were `found`. The largest estimates come first."""
+
+    words: int
+    tests: int
+    found: list[Discovered]
+
+
+class Discovery(TypedDict):
+    fdr: float
+    differing: Search | None
+    changing: Search
 
 
 class PeriodChecks(TypedDict):

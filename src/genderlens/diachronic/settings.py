@@ -3,7 +3,16 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import AfterValidator, Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
 
 from genderlens.corpus.dated.dates import checked_format
 from genderlens.corpus.tables.columns import column_name
@@ -21,6 +30,8 @@ Estimator = Literal["discriminant", "principal_component", "mean_difference"]
 PERIOD_KEYS = frozenset({"period_years", "period_months", "period_starts"})
 READING_KEYS = ("date_column", "text_column", "date_format", "language")
 """These keys of `CountSettings` say how one corpus is written."""
+COLUMN_KEYS = frozenset({"by", "controls", "where", "metadata", "join_on"})
+"""These keys of `GroupSettings` name the columns of one corpus."""
 NEUTRAL_KEYS = frozenset({"checkpoint_seconds"})
 """These keys of `SmoothingSettings` cannot change a result."""
 
@@ -150,6 +161,39 @@ class ChangeSettings(Settings):
     """How many sentences are quoted for each followed term and each pair word."""
     robustness: bool = False
     """Whether to fit again with another seed, vocabulary and length of period, and mark the findings that survive."""
+
+
+def _texts(given: Any) -> Any:
+    """Return one value or several as a list of texts. YAML reads a year as a number."""
+    values = list(given) if isinstance(given, list | tuple | set) else [given]
+    return [str(value) if isinstance(value, int | float) else value for value in values]
+
+
+class GroupSettings(Settings):
+    by: Column | None = None
+    """The column whose values are the groups to compare."""
+    controls: Annotated[list[Column], BeforeValidator(_texts)] = []
+    """The columns that the comparison holds fixed."""
+    hold_time: bool = True
+    """Whether it also holds fixed a trend that all groups share."""
+    where: dict[Column, Annotated[Choices[str], BeforeValidator(_texts)]] = {}
+    """Only the documents that have one of these values in each of these columns are tested and quoted."""
+    metadata: Slug | None = None
+    """A table that gives the documents further columns."""
+    join_on: Annotated[list[Column], BeforeValidator(_texts)] = []
+    """What that table is joined on, each as `COLUMN` or `COLUMN=ITS_COLUMN`. By default, the columns that both have."""
+    discover: bool = False
+    """Whether to search the whole vocabulary for the words that differ, and for those that change."""
+    fdr: float = Field(default=0.05, gt=0, lt=1)
+    """The false discovery rate of that search."""
+
+    @model_validator(mode="after")
+    def _controls_go_with_groups(self) -> Self:
+        if self.controls and not self.by:
+            raise ValueError("controls (--control) are held fixed between groups, so name those with by (--by)")
+        if self.by in self.controls:
+            raise ValueError(f"{self.by} cannot be both compared and held fixed. Take it out of controls (--control)")
+        return self
 
 
 class NullSettings(Settings):

@@ -1,5 +1,6 @@
 """The columns that a reader wants of a table, and how a header is recognised."""
 
+import json
 import shlex
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -96,3 +97,12 @@ class Columns:
 def column_name(cell: object) -> str:
     """Return a header's cell as columns are named: normalised, and in lower case."""
     return normalise(str(cell)).lower()
+
+
+def cell_text(value: Any) -> str:
+    """Return a value of metadata as text. A workbook and a data frame write whole numbers with a fraction."""
+    if value is None or value != value:
+        return ""
+    if isinstance(value, list | dict):
+        value = json.dumps(value, ensure_ascii=False, default=str)
+    return normalise(str(int(value) if isinstance(value, float) and value.is_integer() else value))

@@ -5,6 +5,7 @@ The jackknife is linearised, so it costs one pass. Its degrees of freedom are th
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -61,23 +62,30 @@ class Regression:
         self.centre: Array = np.average(design[self.rows], axis=0, weights=self.weights)
         """The fitted score is `level` where the design's columns have these values."""
 
-    @property
+    @cached_property
     def units(self) -> int:
         """Return the number of units that use the term."""
-        return len(np.unique(self._units))
+        return int(np.count_nonzero(np.bincount(self._units)))
 
     def fitted(self, design: Array) -> Array:
         """Return the fitted scores at these rows of a design, for the phrases in their overall shares."""
         fitted: Array = self.level + (design - self.centre) @ self.coefficients
         return fitted
 
+    def identifies(self, combination: Array) -> bool:
+        """Tell whether the rows decide this combination of the coefficients, which confounded columns do not."""
+        return bool(np.abs(self._moments @ (self._inverse @ combination) - combination).max() < 1e-6)
+
+    def pulls(self, combination: Array) -> Array:
+        """Return what each row's score is multiplied by, in the sum that estimates this combination."""
+        pulls: Array = self.weights * (self._design @ (self._inverse @ combination))
+        return pulls
+
     def contrast(self, combination: Array) -> Estimate | None:
         """Return a linear combination of the coefficients, or None if it rests on too few units, or on one alone."""
-        direction = self._inverse @ combination
-        if self.units < FEWEST_UNITS or not np.allclose(self._moments @ direction, combination, atol=1e-6):
+        if self.units < FEWEST_UNITS or not self.identifies(combination):
             return None
-        pulls = self.weights * (self._design @ direction)  # the estimate is the sum of these times the scores
-        size = self._sample.units.max() + 1
+        pulls, size = self.pulls(combination), self._sample.units.max() + 1
         shares = np.bincount(self._units, pulls**2 / self.weights, size)
         leverages = np.divide(self._fitted_shares(pulls, size), shares, np.zeros(size), where=shares > 0)
         if leverages[shares > _ROUNDING * shares.sum()].max() > 1 - 1e-6:

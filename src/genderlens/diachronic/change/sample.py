@@ -16,7 +16,7 @@ from genderlens.storage import Array
 
 MOST_UNITS = 2000
 """More units than this are left out in runs of neighbours, which is the delete-a-group jackknife (Kott 2001)."""
-_MOST_USES = 500_000
+_MOST_USES = 50_000
 """Of a phrase that occurs more often, an evenly spread sample stands for the rest."""
 
 
@@ -56,10 +56,13 @@ class DocumentSample(Sample):
 
     index: CorpusIndex
     window: int
+    words: Sequence[str]
     vocabulary: Array
-    """This has the place in the vocabulary of each of the index's codes, or -1."""
+    """This has the place among those `words` of each of the index's codes, or -1."""
     document_rows: Array
     """This has each document's row, or -1 if it is left out."""
+    documents: Array
+    """This has each row's first document."""
 
     def contexts(self, phrases: Sequence[Phrase]) -> Iterator[Contexts]:
         """Yield each phrase's contexts, from one pass over the tokens for many phrases."""
@@ -78,14 +81,14 @@ class DocumentSample(Sample):
         self, starts: Array, documents: Array, length: int, vocabulary: Array
     ) -> tuple[Array, Array, Array, Array]:
         between = np.arange(self.window)
-        places = starts[:, None] + np.r_[-1 - between, length + between]
-        first, end = (self.index.document_starts[documents + side, None] for side in (0, 1))
-        words = vocabulary[self.index.tokens.take(places, mode="clip")]
-        use, side = np.nonzero((places >= first) & (places < end) & (words >= 0))
-        reached = np.minimum(starts + length + self.window, end[:, 0])
-        is_new = places[use, side] >= np.r_[0, reached[:-1]][use]
-        weights = np.tile(1 - between / self.window, 2)[side]
-        return self.document_rows[documents][use], words[use, side], weights, is_new.astype(float)
+        places = np.concatenate([-1 - between, length + between])[:, None] + starts
+        first, end = (self.index.document_starts[documents + side] for side in (0, 1))
+        words = vocabulary.take(self.index.tokens.take(places, mode="clip"))
+        found = np.flatnonzero(is_context := (places >= first) & (places < end) & (words >= 0))
+        reached = np.concatenate([[0], np.minimum(starts + length + self.window, end)[:-1]])
+        rows = np.tile(self.document_rows[documents], len(places)).take(found)
+        weights = np.tile(1 - between / self.window, 2).repeat(is_context.sum(axis=1))
+        return rows, words.take(found), weights, (places >= reached).take(found).astype(float)
 
 
 @dataclass(frozen=True)
@@ -120,24 +123,27 @@ def sample_documents(
     window: int,
     periods: Array,
     units: Array,
+    groups: Array | None = None,
     strata: Array | None = None,
 ) -> DocumentSample:
-    """Gather documents by their `units`, their `periods` and any further `strata`, all of which are numbers.
+    """Gather documents into cells by their `periods` and `groups`, and into rows by their `units` and `strata` too.
 
-    A document whose period is negative is left out. `words` is the vocabulary of contexts.
+    All four are numbers. A document whose period is negative is left out. `words` is the vocabulary of contexts.
     """
     kept = np.flatnonzero(periods >= 0)
-    keys = periods[kept] if strata is None else strata[kept] * (periods.max() + 1) + periods[kept]
+    keys = periods[kept] if groups is None else groups[kept] * (periods.max() + 1) + periods[kept]
     cells = np.unique(keys, return_inverse=True)[1]
     runs = _runs(units[kept], cells)
-    _, firsts, rows = np.unique(runs * (cells.max() + 1) + cells, return_index=True, return_inverse=True)
+    keys = runs * (cells.max() + 1) + cells
+    keys = keys if strata is None else keys * (strata.max() + 1) + strata[kept]
+    _, firsts, rows = np.unique(keys, return_index=True, return_inverse=True)
     document_rows = np.full(len(periods), -1)
     document_rows[kept] = rows
     places = {word: place for place, word in enumerate(words)}
-    vocabulary = np.array([places.get(word, -1) for word in index.words], np.int32)
+    vocabulary = np.array([places.get(word, -1) for word in index.words], int)
     frequencies = _frequencies(index, vocabulary, document_rows, shape=(len(firsts), len(words)))
     about = runs[firsts], periods[kept][firsts], cells[firsts], frequencies
-    return DocumentSample(*about, index, window, vocabulary, document_rows)
+    return DocumentSample(*about, index, window, words, vocabulary, document_rows, kept[firsts])
 
 
 def _runs(units: Array, cells: Array) -> Array:

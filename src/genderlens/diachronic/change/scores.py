@@ -43,6 +43,19 @@ class Scores(NamedTuple):
     """This says, for every row of the sample, how far its text moves the expected score of its cell."""
 
 
+class _Rest(NamedTuple):
+    """Each row has so many `tokens` away from a phrase, which give it this mass of expected contexts."""
+
+    tokens: Array
+    masses: Array
+    cell_masses: Array
+    is_known: Array
+    shrunk: Array
+    """This is the weight of each part of a row's own mass, in its expected score."""
+    near: Array
+    """This is the mass of each token beside the phrase, which is left out."""
+
+
 def score_vocabulary(space: Space, axis: Axis, counts: Counts) -> Array:
     """Return each word's score as a context: the cosine of its pooled context vector with the pooled direction.
 
@@ -69,7 +82,8 @@ class Scorer:
         self.sample, self.vocabulary = sample, vocabulary
         rows = len(sample.units)
         self._sizes = sample.frequencies.sum(axis=1)
-        self._by_cell = sparse.csr_array((np.ones(rows), (sample.cells, np.arange(rows)))) @ sample.frequencies
+        self._by_cell = sample.frequencies.T @ sparse.csc_array((np.ones(rows), (np.arange(rows), sample.cells)))
+        self._cell_sizes = self._by_cell.sum(axis=0)
 
     def whole_text(self) -> Scores:
         """Return the mean score of all the words in each row, as if every token were a use of one phrase."""
@@ -89,6 +103,32 @@ class Scorer:
             for contexts, (own, fixed), whole in zip(batch, associations, sums, strict=True):
                 yield self._scores(contexts, own, fixed, whole)
 
+    def word_weights(self, contexts: Contexts, pulls: Array) -> Array:
+        """Return what each word's score is multiplied by, in the sum of a phrase's adjusted scores times `pulls`.
+
+        The `pulls` are those of a contrast, with one for each row of the sample. The result sums to 0, as they do.
+        """
+        ratios, fixed = self._associations(contexts)
+        rest = self._rest(contexts, ratios, fixed, self.sample.frequencies @ ratios)
+        shares = contexts.weights * (pulls * reciprocal(self._by_row(contexts, contexts.weights)))[contexts.rows]
+        borrowed = self._over_cell(pulls * (1 - rest.masses * rest.shrunk))
+        expected = np.where(rest.is_known, pulls * rest.shrunk + borrowed * reciprocal(rest.cell_masses), 0)
+        if rest.is_known.any():
+            expected += rest.is_known * pulls[~rest.is_known].sum() / rest.masses[rest.is_known].sum()
+        observed, beside = (
+            np.bincount(contexts.words, values, len(ratios))
+            for values in (shares, contexts.tokens * expected[contexts.rows])
+        )
+        weights: Array = observed - ratios * (expected @ self.sample.frequencies - beside)
+        return weights - fixed * float(expected @ rest.tokens)
+
+    def _by_row(self, contexts: Contexts, values: Array) -> Array:
+        return np.bincount(contexts.rows, values, len(self._sizes))
+
+    def _over_cell(self, values: Array) -> Array:
+        """Return for each row the sum over its cell."""
+        return np.bincount(self.sample.cells, values)[self.sample.cells]
+
     def _associations(self, contexts: Contexts) -> tuple[Array, Array]:
         """Return how much each token of a word adds to the phrase's expected contexts, and the part that is fixed.
 
@@ -96,36 +136,36 @@ class Scorer:
         elsewhere has too little other text to go by, and that part of its weight is the same in every row.
         """
         size, cells = len(self.vocabulary), self.sample.cells[contexts.rows]
-        elsewhere = self._by_cell.sum(axis=1) - np.bincount(cells, contexts.tokens, self._by_cell.shape[0])
+        elsewhere = self._cell_sizes - np.bincount(cells, contexts.tokens, len(self._cell_sizes))
         rates = np.bincount(cells, contexts.weights, len(elsewhere)) * reciprocal(elsewhere)
         beside = np.bincount(contexts.words, contexts.tokens * rates[cells], size)
-        by_chance = (rates @ self._by_cell - beside).clip(min=0)
+        by_chance = (self._by_cell @ rates - beside).clip(min=0)
         found = np.bincount(contexts.words, contexts.weights, size)
         ratios = found * reciprocal(np.maximum(by_chance, beside))
         return ratios, (found - ratios * by_chance).clip(min=0) / (rates @ elsewhere or 1)
 
+    def _rest(self, contexts: Contexts, ratios: Array, fixed: Array, whole_masses: Array) -> _Rest:
+        near = contexts.tokens * ratios[contexts.words]
+        tokens = (self._sizes - self._by_row(contexts, contexts.tokens)).clip(min=0)
+        masses = (whole_masses - self._by_row(contexts, near) + tokens * fixed.sum()).clip(min=0)
+        cell_masses = self._over_cell(masses)
+        shrunk = reciprocal(masses + LONG_TEXT * cell_masses * reciprocal(self._over_cell(tokens)))
+        return _Rest(tokens, masses, cell_masses, cell_masses > 1e-6, shrunk, near)
+
     def _scores(self, contexts: Contexts, ratios: Array, fixed: Array, whole: Array) -> Scores:
-        def by_row(values: Array) -> Array:
-            return np.bincount(contexts.rows, values, len(self._sizes))
-
-        def by_cell(values: Array) -> Array:
-            return np.bincount(self.sample.cells, values)[self.sample.cells]
-
-        scores, near = self.vocabulary[contexts.words], contexts.tokens * ratios[contexts.words]
-        elsewhere = (self._sizes - by_row(contexts.tokens)).clip(min=0)
-        sums = whole[0] - by_row(near * scores) + elsewhere * (fixed @ self.vocabulary)
-        masses = (whole[1] - by_row(near) + elsewhere * fixed.sum()).clip(min=0)
-        mass = by_cell(masses)
-        is_known = mass > 1e-6
+        tokens, masses, cell_masses, is_known, shrunk, near = self._rest(contexts, ratios, fixed, whole[1])
+        scores = self.vocabulary[contexts.words]
+        sums = whole[0] - self._by_row(contexts, near * scores) + tokens * (fixed @ self.vocabulary)
         overall = sums[is_known].sum() / masses[is_known].sum() if is_known.any() else 0
-        of_cell = np.where(is_known, by_cell(sums) * reciprocal(mass), overall)
+        of_cell = np.where(is_known, self._over_cell(sums) * reciprocal(cell_masses), overall)
         excess = np.where(is_known, sums - of_cell * masses, 0)
-        shrunk = reciprocal(masses + LONG_TEXT * mass * reciprocal(by_cell(elsewhere)))
 
-        rows = np.flatnonzero(sizes := by_row(contexts.weights))
-        observed, expected = by_row(contexts.weights * scores)[rows] / sizes[rows], (of_cell + excess * shrunk)[rows]
-        units = self.sample.units
+        rows = np.flatnonzero(sizes := self._by_row(contexts, contexts.weights))
+        observed = self._by_row(contexts, contexts.weights * scores)[rows] / sizes[rows]
+        units, expected = self.sample.units, (of_cell + excess * shrunk)[rows]
         weights = sizes[rows] / (1 + (np.bincount(units, contexts.uses)[units[rows]] - 1) / MOST_USES)
         adjusted = observed - expected + (np.average(expected, weights=weights) if len(rows) else 0)
         borrowed = 1 - (masses * shrunk)[rows]
-        return Scores(rows, contexts.uses[rows], weights, observed, adjusted, borrowed, excess * reciprocal(mass))
+        return Scores(
+            rows, contexts.uses[rows], weights, observed, adjusted, borrowed, excess * reciprocal(cell_masses)
+        )

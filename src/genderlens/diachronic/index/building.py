@@ -1,6 +1,5 @@
 """Reads a dated corpus into an index."""
 
-import json
 import re
 from array import array
 from collections import Counter
@@ -9,12 +8,13 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 
 from genderlens.corpus.dated.strays import require_no_strays
-from genderlens.corpus.text import normalise, printable
+from genderlens.corpus.tables.columns import cell_text
+from genderlens.corpus.text import printable
 from genderlens.diachronic.counts.corpora import countable_documents, reading_for
 from genderlens.diachronic.counts.periods import Periods
 from genderlens.diachronic.counts.tokens import GAP, TokenStore
@@ -103,7 +103,7 @@ def index_corpus(
                     continue
                 firsts.append(sentences.length)
                 dates.extend((date.year, date.month or 0))
-                metadata.append([(name, _cell(value)) for name, value in cells.items()])
+                metadata.append([(name, cell_text(value)) for name, value in cells.items()])
                 columns.update(cells)
                 progress(min(len(reading.account.years), span), span)
         require_no_strays(reading.account, dict.fromkeys(given))
@@ -116,12 +116,3 @@ def index_corpus(
         folder / HEADER, header, totals=totals, years=years, months=months, first_sentences=np.array(firsts, np.int64)
     )
     return CorpusIndex(folder)
-
-
-def _cell(value: Any) -> str:
-    """Return a value of the metadata as text. A workbook and a data frame write whole numbers with a fraction."""
-    if value is None or value != value:
-        return ""
-    if isinstance(value, list | dict):
-        value = json.dumps(value, ensure_ascii=False, default=str)
-    return normalise(str(int(value) if isinstance(value, float) and value.is_integer() else value))

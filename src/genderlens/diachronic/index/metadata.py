@@ -3,14 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
+from pathlib import Path
 
 import numpy as np
 
 from genderlens.corpus.tables.columns import column_name
 from genderlens.corpus.text import normalise
+from genderlens.diachronic.index.joined import JoinedTable, Key, read_joined
 from genderlens.diachronic.index.store import CorpusIndex
 from genderlens.errors import InputError
-from genderlens.phrases import some
+from genderlens.phrases import in_words, some
 from genderlens.storage import Array
 
 Filters = Mapping[str, Sequence[str]]
@@ -34,25 +36,51 @@ def parse_filters(assignments: Iterable[str]) -> dict[str, list[str]]:
 class Metadata:
     """This gives each document's value in any column, as text. Messages name the corpus as `source`."""
 
-    def __init__(self, index: CorpusIndex, source: str) -> None:
-        self._index, self._source = index, source
+    def __init__(self, index: CorpusIndex, source: str, table: Path | None = None, keys: Sequence[str] = ()) -> None:
+        """A `table`, joined on its `keys`, adds its columns to the documents' own."""
+        self._index, self.source, self._own = index, source, {*index.about["columns"], _YEAR}
         self._columns: dict[str, Array] = {}
+        self._table: JoinedTable | None = None
+        self._keys: list[Key] = []
+        self.unmatched = Counter[str]()
+        """This counts the documents whose key the table lacks, by that key."""
+        if table:
+            self._join(read_joined(table, keys, self._own))
+
+    @property
+    def names(self) -> list[str]:
+        """Return the names of all the columns."""
+        return sorted(self._own.union(self._table.columns if self._table else ()))
 
     def column(self, name: str, option: str) -> Array:
         """Return each document's value, which is empty if it has none. `option` is what asked for the column."""
-        name, known = column_name(name), self._index.about["columns"]
-        if name in self._columns:
+        if (name := column_name(name)) in self._columns:
             return self._columns[name]
-        if name in known:
+        if name not in self.names:
+            close = "".join(f" Did you mean {each}?" for each in get_close_matches(name, self.names, 1))
+            problem = f"has no column {name!r} for {option}. Its columns are {some(self.names, most=_LISTED)}.{close}"
+            raise InputError(problem, file=self.source)
+        if self._table and name in self._table.columns:
+            if name in self._own:
+                problem = f"has the column {name}, and so has {self.source}"
+                raise InputError(f"{problem}. Rename it here, so that {option} can choose.", file=self._table.file)
+            joined = self._table.values(name)
+            values = [joined.get(key, "") for key in self._keys]
+        elif name in self._index.about["columns"]:
             values = self._index.column(name)
-        elif name == _YEAR:
-            values = list(map(str, self._index.years.tolist()))
         else:
-            names = sorted({*known, _YEAR})
-            close = "".join(f" Did you mean {each}?" for each in get_close_matches(name, names, 1))
-            problem = f"has no column {name!r} for {option}. Its columns are {some(names, most=_LISTED)}.{close}"
-            raise InputError(problem, file=self._source)
+            values = list(map(str, self._index.years.tolist()))
         return self._columns.setdefault(name, np.array(values, object))
+
+    def _join(self, table: JoinedTable) -> None:
+        written = list(zip(*(self.column(name, "--on") for name in table.on), strict=True))
+        self._table, self._keys = table, [tuple(map(str.casefold, values)) for values in written]
+        lacking = (values for values, key in zip(written, self._keys, strict=True) if key not in table.rows)
+        self.unmatched.update(map(", ".join, lacking))
+        if self.unmatched.total() == len(written):
+            ours, theirs = (some(map(repr, keys), most=3) for keys in (self.unmatched, map(", ".join, table.rows)))
+            problem = f"no row has a document's {in_words(table.on)}. The documents have {ours}, and the table {theirs}"
+            raise InputError(f"{problem}. Name the right columns with --on COLUMN=ITS_COLUMN.", file=table.file)
 
     def passing(self, filters: Filters) -> Array:
         """Return whether each document passes. Letter case is ignored, and a value that no document has is refused."""
@@ -64,11 +92,11 @@ class Metadata:
                 if not (alike := {each for each in counts if each.casefold() == value.casefold()}):
                     usual = get_close_matches(value, counts) or [each for each, _ in counts.most_common()]
                     problem = f"no document has the {column_name(name)} {value!r}"
-                    raise InputError(f"{problem}. Give one such as {some(map(repr, usual), 'or')}.", file=self._source)
+                    raise InputError(f"{problem}. Give one such as {some(map(repr, usual), 'or')}.", file=self.source)
                 chosen |= {value} if value in alike else alike
             passes &= np.array([value in chosen for value in values], bool)
         if not passes.any():
-            raise InputError("no document meets all the conditions of --where. Leave one out.", file=self._source)
+            raise InputError("no document meets all the conditions of --where. Leave one out.", file=self.source)
         return passes
 
     def units(self, name: str | None) -> Array:
@@ -80,5 +108,5 @@ class Metadata:
         names, numbers = np.unique(values, return_inverse=True)
         if len(names) < 2:
             problem = f"every document has the same {name}, {names[0]!r}, so there is nothing to resample"
-            raise InputError(f"{problem}. Give --unit another column, or leave it out.", file=self._source)
+            raise InputError(f"{problem}. Give --unit another column, or leave it out.", file=self.source)
         return np.where(values == "", len(names) + own, numbers)

@@ -1,7 +1,7 @@
 """The sentences in which a term is used, with their dates and metadata."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -16,6 +16,8 @@ _LONGEST = 1000
 """Text without full stops is cut to so many characters around the term."""
 _QUOTABLE = range(6, 41)
 """The report quotes sentences of so many words, where there are enough."""
+_CANDIDATES = 1000
+"""It chooses them among at most so many uses."""
 _LONGEST_CELL = 80
 
 
@@ -32,8 +34,7 @@ def find_passages(
     They must also have the term `near`, and lie in the `documents` that are marked. A `limit` takes an even spread.
     """
     starts, *others = find_terms(index, [term, near] if near else [term])
-    if documents is not None:
-        starts = starts[documents[index.documents_of(starts)]]
+    starts = _within(index, starts, documents)
     for other in others:
         starts = starts[np.isin(index.sentences_of(starts), index.sentences_of(other))]
     starts = _first_in_each_sentence(index, starts)
@@ -43,17 +44,26 @@ def find_passages(
 def quote_terms(
     index: CorpusIndex, terms: Sequence[Term], *, count: int, documents: Array | None = None
 ) -> dict[str, list[Passage]]:
-    """Return a few sentences for each term that occurs. They are spread evenly over its uses, whatever they say."""
-    chosen = {}
-    for term, starts in zip(terms, find_terms(index, terms), strict=True):
-        starts = starts if documents is None else starts[documents[index.documents_of(starts)]]
-        starts = _first_in_each_sentence(index, starts)
+    """Return a few sentences for each term that occurs in the `documents` that are marked."""
+    uses = (_within(index, starts, documents) for starts in find_terms(index, terms))
+    return {term.key: own for term, own in zip(terms, quote_uses(index, uses, count=count), strict=True) if own}
+
+
+def quote_uses(index: CorpusIndex, uses: Iterable[Array], *, count: int) -> list[list[Passage]]:
+    """Return a few sentences for each array of positions. They are spread evenly over it, whatever they say."""
+    chosen = []
+    for positions in uses:
+        starts = _first_in_each_sentence(index, positions[:: 1 + len(positions) // _CANDIDATES])
         sentences = index.sentences_of(starts)
         lengths = index.sentence_starts[sentences + 1] - index.sentence_starts[sentences]
         quotable = starts[(lengths >= _QUOTABLE.start) & (lengths < _QUOTABLE.stop)]
-        chosen[term.key] = _spread(quotable if len(quotable) >= count else starts, count)
-    passages = iter(_passages(index, np.concatenate([np.empty(0, int), *chosen.values()])))
-    return {key: [_brief(next(passages)) for _ in starts] for key, starts in chosen.items() if len(starts)}
+        chosen.append(_spread(quotable if len(quotable) >= count else starts, count))
+    passages = iter(_passages(index, np.concatenate([np.empty(0, int), *chosen])))
+    return [[_brief(next(passages)) for _ in starts] for starts in chosen]
+
+
+def _within(index: CorpusIndex, starts: Array, documents: Array | None) -> Array:
+    return starts if documents is None else starts[documents[index.documents_of(starts)]]
 
 
 def _first_in_each_sentence(index: CorpusIndex, starts: Array) -> Array:

@@ -11,6 +11,8 @@ from genderlens.storage import Array
 
 SAME_AXIS = 0.5
 """Two directions whose cosine is nearer to zero than this are taken for different components."""
+_HALF_WEIGHT = 200
+"""A pair whose rarer word has this count weighs half as much as a very frequent one."""
 
 
 class Weighting(NamedTuple):
@@ -25,13 +27,17 @@ class Weighting(NamedTuple):
 
     @classmethod
     def of(cls, model: DynamicModel, pairs: Sequence[tuple[str, str]]) -> "Weighting":
-        """Weigh each pair by the root of its rarer word's count, since that word's vector decides its error."""
+        """Weigh each pair by the inverse of its error's variance, which its rarer word's count decides.
+
+        A part of that error is the pair's own meaning, which no amount of text removes, so no pair outweighs the rest.
+        """
         counts = model.frequencies[:, [[model.words.index(word) for word in pair] for pair in pairs]].sum(axis=0)
+        rarer = counts.min(axis=1)
         size = len(model.words) - len(model.fit.get("folded", ()))
         units = unit(pooled_vectors(model.vectors[:, :size], model.frequencies[:, :size]))
         covariance = np.atleast_2d(np.cov(units[np.isfinite(units).all(axis=1)].T))
         ridge = (np.trace(covariance) / len(covariance) or 1) * np.eye(len(covariance))
-        return cls(np.sqrt(counts.min(axis=1)), np.linalg.inv(covariance + ridge))
+        return cls(rarer / (rarer + _HALF_WEIGHT), np.linalg.inv(covariance + ridge))
 
 
 def gender_directions(

@@ -10,7 +10,7 @@ import numpy as np
 from genderlens.diachronic.measures.axis import Axis
 from genderlens.diachronic.measures.bands import bias_bands
 from genderlens.diachronic.measures.direction import unit
-from genderlens.diachronic.measures.space import Space
+from genderlens.diachronic.measures.space import Space, nearest_rows
 from genderlens.diachronic.measures.trajectories import listed_periods
 from genderlens.diachronic.model import DynamicModel
 from genderlens.diachronic.pairs import Pair
@@ -21,7 +21,6 @@ from genderlens.storage import Array, Format
 
 SCALE = 10_000
 _FORMAT = Format("atlas", 2, oldest=1)
-_ROWS_AT_ONCE = 512
 
 
 @dataclass(frozen=True)
@@ -63,19 +62,10 @@ def build_explorer_index(
     pool = np.flatnonzero(np.isin(rows, space.frequent(settings.min_ranked_count)))
     found = len(rows) * len(listed) * min(settings.neighbours, len(pool))
     require_memory(20 * found, f"Listing {found:,} neighbours", "bias.trajectories.neighbours")
-    nearest = [_nearest(unit(model.vectors[period, rows]), pool, settings.neighbours) for period in listed]
+    nearest = [
+        nearest_rows(unit(model.vectors[period, rows]), np.arange(len(rows)), pool, settings.neighbours)
+        for period in listed
+    ]
     scaled, neighbours = np.rint(curves * SCALE).astype(np.int16), np.stack(nearest, axis=1).astype(np.int32)
     firsts = (model.frequencies[:, rows] > 0).argmax(axis=0)
     return ExplorerIndex(list(space.rows), settings.min_ranked_count, listed, counts, scaled, neighbours, firsts)
-
-
-def _nearest(units: Array, pool: Array, count: int) -> Array:
-    """Return (words, count) rows of `pool`, from (words, dimensions) unit vectors. No word is its own neighbour."""
-    count = max(0, min(count, len(pool) - 1))
-    found = []
-    for block in np.array_split(np.arange(len(units)), 1 + len(units) // _ROWS_AT_ONCE):
-        distances = np.where(block[:, None] == pool, np.inf, -units[block] @ units[pool].T)
-        best = np.argpartition(distances, count, axis=1)[:, :count] if count else np.empty((len(block), 0), int)
-        order = np.argsort(np.take_along_axis(distances, best, axis=1), axis=1, kind="stable")
-        found.append(pool[np.take_along_axis(best, order, axis=1)])
-    return np.concatenate(found)

@@ -10,7 +10,7 @@ from genderlens.diachronic.measures.associations import correlate_occupations, m
 from genderlens.diachronic.measures.axis import CURVES, Axis
 from genderlens.diachronic.measures.bands import posterior_bands
 from genderlens.diachronic.measures.direction import unit
-from genderlens.diachronic.measures.space import Space, nearest
+from genderlens.diachronic.measures.space import Space, nearest_rows
 from genderlens.diachronic.model import DynamicModel
 from genderlens.diachronic.pairs import GENDER_POLES, Pair
 from genderlens.diachronic.results import Baseline, Leader, Measures, Neighbours, WordResult
@@ -46,6 +46,7 @@ def measure_bias(
     measured = [word for word in dict.fromkeys(chain(words, *leaders.values())) if word in space.rows]
     bands = posterior_bands(model, settings, pairs=axis.pairs, rows=[space.rows[word] for word in measured])
     curves = {word: axis.trajectory(word, bands, column) for column, word in enumerate(measured)}
+    neighbours = _neighbours(model, [space.rows[word] for word in measured], pool, settings)
 
     def asked(word: str) -> WordResult:
         count = space.counts.get(word, 0)
@@ -58,8 +59,9 @@ def measure_bias(
         else:
             found |= {"near_matches": space.near_matches(word), "shift_year": None, "patchy": False}
             found |= {key: [] for key in CURVES}
-        neighbours = _neighbours(model, space.rows[word], pool, settings) if own else []
-        return cast(WordResult, found | {"neighbours": neighbours, "mean": found["bias"]})
+        return cast(
+            WordResult, found | {"neighbours": neighbours[space.rows[word]] if own else [], "mean": found["bias"]}
+        )
 
     def leader(word: str) -> Leader:
         bias, low, high = (curves[word][key].tolist() for key in CURVES[:3])
@@ -130,7 +132,12 @@ def listed_periods(years: Sequence[float], settings: TrajectorySettings) -> list
     return listed
 
 
-def _neighbours(model: DynamicModel, row: int, pool: Array, settings: TrajectorySettings) -> list[Neighbours]:
-    listed = listed_periods(model.years, settings)
-    found = {t: nearest(model.vectors[t], row, pool, settings.neighbours) for t in listed}
-    return [{"year": model.years[t], "words": [model.words[other] for other, _ in near]} for t, near in found.items()]
+def _neighbours(
+    model: DynamicModel, rows: Sequence[int], pool: Array, settings: TrajectorySettings
+) -> dict[int, list[Neighbours]]:
+    found: dict[int, list[Neighbours]] = {row: [] for row in rows}
+    for t in listed_periods(model.years, settings):
+        nearest = nearest_rows(unit(model.vectors[t]), np.array(rows, int), pool, settings.neighbours)
+        for row, others in zip(rows, nearest.tolist(), strict=True):
+            found[row].append({"year": model.years[t], "words": [model.words[other] for other in others]})
+    return found

@@ -1,4 +1,4 @@
-"""Adds a dated corpus to the bias study, with sizes that suit it, or a word list."""
+"""Adds a dated corpus to the bias study, with sizes that suit it, or its metadata, or a word list."""
 
 import re
 from collections import Counter
@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from genderlens.config.options import validated
@@ -18,6 +19,9 @@ from genderlens.corpus.tables.lists import leading_rows, read_table
 from genderlens.diachronic.counts.corpora import reading_for
 from genderlens.diachronic.counts.periods import Periods
 from genderlens.diachronic.gendered_words import choose_pairs
+from genderlens.diachronic.groups.grouping import group_documents
+from genderlens.diachronic.index.building import index_corpus
+from genderlens.diachronic.index.metadata import Metadata
 from genderlens.diachronic.pairs import (
     DEFAULT_PAIRS,
     ENGLISH_PAIRS,
@@ -26,14 +30,14 @@ from genderlens.diachronic.pairs import (
     read_pair_table,
     usable_pairs,
 )
-from genderlens.diachronic.settings import READING_KEYS, CountSettings, TrajectorySettings
+from genderlens.diachronic.settings import READING_KEYS, CountSettings, GroupSettings, TrajectorySettings
 from genderlens.diachronic.sizes import counting_sizes, fitting_sizes, measuring_sizes, require_change
 from genderlens.diachronic.terms import parse_term
 from genderlens.diachronic.wordlists import OCCUPATION_COLUMNS, TERM_COLUMN, WordLists, read_followed_words
 from genderlens.errors import InputError
-from genderlens.phrases import some
+from genderlens.phrases import in_words, some
 from genderlens.storage import Json, write_table
-from genderlens.studies.bias.direct.request import listed_in
+from genderlens.studies.bias.direct.request import GROUPS, listed_in
 from genderlens.studies.bias.report.terms import span_name
 from genderlens.studies.bias.settings import ALL_YEARS, COUNTS, PAIRS, BiasSettings
 from genderlens.workspace.addition import Addition, dataset_name
@@ -71,6 +75,34 @@ def add_dated_corpus(
         measuring = TrajectorySettings(**sizes["trajectories"])
         _check_pairs(addition, pairs, found.words, measuring)
         _check_words(addition, followed, found.words, measuring)
+
+
+def add_metadata(
+    addition: Addition, source: Path, *, name: str | None, corpus: str | None, keys: list[str], by: str | None
+) -> None:
+    """Join a table to the main corpus or a further one, and show how well it fits if that corpus is at hand."""
+    name, bias = dataset_name(source, name, default="metadata"), addition.params.of(BiasSettings)
+    if (corpus := corpus or bias.corpus) not in (corpora := [bias.corpus, *bias.others]):
+        raise InputError(f"the study has no dated corpus {corpus!r}. Give --corpus {in_words(corpora, 'or')}.")
+    own, chosen = bias.of(corpus), {"metadata": name, "join_on": keys} | ({"by": by} if by else {})
+    addition.require_new(own.groups.metadata is not None, f"a table of metadata for {corpus}")
+    groups = validated(GROUPS, GroupSettings, own.groups.model_dump() | chosen)
+    for path in addition.at_hand([corpus]):
+        dataset = addition.catalogue.datasets[corpus]
+        with TemporaryDirectory() as folder:
+            with stated_encoding(dataset.encoding):
+                index = index_corpus(path, Path(folder), own.counts, include=dataset.include)
+            metadata = Metadata(index, corpus, source, groups.join_on)
+            addition.preview["Documents with a row"] = (
+                f"{len(index.years) - metadata.unmatched.total():,} of {len(index.years):,}"
+            )
+            addition.preview["Keys without a row"] = some(map(repr, metadata.unmatched)) or "none"
+            addition.preview["Columns"] = some(metadata.names, most=20)
+            if groups.by:
+                addition.preview["Groups"] = some(group_documents(metadata, groups, own.change.unit).names)
+    addition.add_file(name, source, "metadata")
+    prefix = GROUPS if corpus == bias.corpus else f"bias.others.{corpus}.groups"
+    addition.settings |= {f"{prefix}.{key}": value for key, value in chosen.items()}
 
 
 def add_word_list(addition: Addition, source: Path, *, kind: Any, name: str) -> None:

@@ -1,15 +1,15 @@
 """The one analysis of a fitted model, which the stage, the command and the Python API all make. It gives numbers."""
 
-import re
-from collections.abc import Mapping
-from itertools import chain, islice
-from statistics import fmean
-from typing import Final, NotRequired, TypedDict
+from collections.abc import Collection, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
+from typing import NotRequired, TypedDict
 
 import numpy as np
 
 from genderlens.corpus.account import Facts
 from genderlens.diachronic.change.nulls import judge_change
+from genderlens.diachronic.change.sample import sample_periods
 from genderlens.diachronic.change.scores import Scorer, score_vocabulary
 from genderlens.diachronic.counts.matrices import isolated_words
 from genderlens.diachronic.index.passages import quote_terms
@@ -20,17 +20,26 @@ from genderlens.diachronic.measures.space import Space
 from genderlens.diachronic.measures.trajectories import measure_bias, used_pairs
 from genderlens.diachronic.measures.validity import Yardsticks, check_axis
 from genderlens.diachronic.model import DynamicModel
-from genderlens.diachronic.results import AxisCheck, Baselines, Category, Measures, Nulls, Passage
+from genderlens.diachronic.results import (
+    AxisCheck,
+    Baselines,
+    Category,
+    Comparison,
+    Discovery,
+    Measures,
+    Nulls,
+    Passage,
+)
 from genderlens.diachronic.settings import Estimator, Refit
 from genderlens.diachronic.terms import Term
-from genderlens.storage import Json
-from genderlens.studies.bias.changes import draw_sample, measure_changes, with_terms
+from genderlens.storage import Array, Json
+from genderlens.studies.bias.measuring.changes import draw_sample, measure_changes, with_terms
+from genderlens.studies.bias.measuring.groups import compare_groups, discover_changes
+from genderlens.studies.bias.measuring.robustness import Robustness, mark_survivors
 from genderlens.studies.bias.question import Fitted, Measuring, Question
-from genderlens.studies.bias.robustness import Robustness, changes_of, mark_survivors
 
-_MOST_METRICS = 50
-"""So many words, and so many categories, have their changes among the metrics."""
-_FIRMNESS: Final = ("explained_variance", "pair_agreement", "estimators_agree")
+_MOST_SHUFFLED = 24
+"""A comparison of groups may follow thousands of words. Only so many are also tested against shuffled periods."""
 
 
 class Resampling(TypedDict):
@@ -39,6 +48,16 @@ class Resampling(TypedDict):
     level: float
     unit: str
     units: int
+
+
+class Selection(TypedDict):
+    """The tests and the quotes take the `chosen` of so many `documents`. The fit has them all."""
+
+    where: dict[str, list[str]]
+    documents: int
+    chosen: int
+    unmatched: dict[str, int]
+    """This counts the documents that a joined table has no row for, by their key."""
 
 
 class Quotes(TypedDict):
@@ -61,6 +80,9 @@ class Analysis(Measures):
     resampling: NotRequired[Resampling | None]
     quotes: NotRequired[Quotes]
     robustness: NotRequired[Robustness | None]
+    selection: NotRequired[Selection | None]
+    groups: NotRequired[Comparison | None]
+    discovery: NotRequired[Discovery | None]
 
 
 class Corpus(TypedDict):
@@ -98,12 +120,17 @@ def analyse_bias(
     """
     result, model = _analyse(fitted, question, settings, known)
     if fitted.text:
-        index, count = fitted.text.index, settings.change.quotes
+        index, metadata, where = fitted.text.index, fitted.text.metadata, settings.groups.where
+        count, chosen = settings.change.quotes, metadata.passing(where)
         paired = [Term(word, ((word,),)) for word in dict.fromkeys(chain(*used_pairs(result)))]
-        words, pairs = (quote_terms(index, terms, count=count) for terms in (question.terms, paired))
-        result["quotes"] = {"words": words, "pairs": pairs}
+        words = quote_terms(index, question.terms, count=count, documents=chosen if where else None)
+        result["quotes"] = {"words": words, "pairs": quote_terms(index, paired, count=count)}
+        result["selection"] = Selection(
+            where=where, documents=len(chosen), chosen=int(chosen.sum()), unmatched=dict(metadata.unmatched)
+        )
     if refits and fitted.counts:
         again: dict[str, tuple[Analysis, int]] = {}
+        settings = settings._replace(groups=settings.groups.model_copy(update={"discover": False}))
         for name, other in refits.items():
             refitted = Fitted(other, counts_of(other, fitted.counts), fitted.text)
             again[name] = _analyse(refitted, question, settings, known)[0], len(other.words)
@@ -114,11 +141,38 @@ def analyse_bias(
 def _analyse(
     fitted: Fitted, question: Question, settings: Measuring, known: Yardsticks
 ) -> tuple[Analysis, DynamicModel]:
+    """Where groups are compared, that half of the work runs in a thread of its own."""
+    model, counts, text = fitted
+    isolated = isolated_words(counts) if counts else set()
+    axis = Axis(space := Space(model, isolated=isolated), question.pairs.pairs, settings.trajectories)
+    check = check_axis(space, axis, known, settings.trajectories)
+    scores = score_vocabulary(space, axis, counts) if counts else np.empty(0)
+    with ThreadPoolExecutor(1) as pool:
+        comparing = None
+        if counts and text and settings.groups.by:
+            comparing = pool.submit(compare_groups, counts, text, scores, question, settings)
+        result, extended = _follow(fitted, question, settings, scores, isolated)
+        result["axis"] = check
+        if counts:
+            followed = [term.key for term in question.terms if term.key in space.rows]
+            about: Json = {"pairs": axis.pairs, "estimator": settings.trajectories.direction}
+            shuffled = followed[:_MOST_SHUFFLED] if comparing else followed
+            result["nulls"] = judge_change(counts, model, settings.nulls, words=shuffled, **about)
+        changing = None
+        if counts and text and settings.groups.discover:
+            changing = discover_changes(counts, text, scores, question, settings)
+        result["groups"], differing = comparing.result() if comparing else (None, None)
+    result["discovery"] = changing and {"fdr": settings.groups.fdr, "differing": differing, "changing": changing}
+    return result, extended
+
+
+def _follow(
+    fitted: Fitted, question: Question, settings: Measuring, scores: Array, isolated: Collection[str]
+) -> tuple[Analysis, DynamicModel]:
+    """Give each term its trajectory and, from the vocabulary's `scores` as contexts, its change."""
     model, counts, text = fitted
     trajectories, (pairs, poles), (occupations, tests) = settings.trajectories, question.pairs, question.lists
-    isolated = isolated_words(counts) if counts else set()
-    axis = Axis(space := Space(model, isolated=isolated), pairs, trajectories)
-    sample = draw_sample(counts, text, settings.change) if counts else None
+    sample = counts and (draw_sample(counts, text, settings.change) if text else sample_periods(counts))
     extended = with_terms(model, counts, sample, question.terms) if counts and sample else model
     given: Json = {"pairs": pairs, "poles": poles, "occupations": occupations, "tests": tests, "isolated": isolated}
     result: Analysis = {
@@ -126,13 +180,13 @@ def _analyse(
         "window": [settings.nulls.window_start, settings.nulls.window_end],
         "nulls": None,
         "baselines": None,
-        "axis": check_axis(space, axis, known, trajectories),
         "estimator": trajectories.direction,
         "lemmatised": text.index.about.get("grammar", {}).get("language") if text else None,
         "categories": {},
         "resampling": None,
         "quotes": {"words": {}, "pairs": {}},
         "robustness": None,
+        "selection": None,
     }
     for term in question.terms:
         own = result["words"][term.key]
@@ -144,65 +198,14 @@ def _analyse(
         elif text and term.is_word and (lemma := lemma_of(text.index, term.key)):
             own["form_of"] = lemma
     if counts and sample:
-        scorer = Scorer(sample, score_vocabulary(space, axis, counts))
-        changes = measure_changes(scorer, model.years, question, settings.change)
+        unit, units = "period", len(counts.years)
+        if text:
+            chosen, unit = text.metadata.passing(settings.groups.where), settings.change.unit or "document"
+            units = len(np.unique(text.metadata.units(settings.change.unit)[chosen]))
+            sample = sample if chosen.all() else draw_sample(counts, text, settings.change, chosen)
+        result["resampling"] = {"level": settings.change.level, "unit": unit, "units": units}
+        changes = measure_changes(Scorer(sample, scores), counts.years, question, settings.change)
         for key, change in changes.words.items():
             result["words"][key]["change"] = change
         result["categories"], result["baseline"]["score"] = changes.categories, changes.whole_text
-        unit = (settings.change.unit or "document") if text else "period"
-        units = len(np.unique(text.metadata.units(settings.change.unit))) if text else len(model.years)
-        result["resampling"] = {"level": settings.change.level, "unit": unit, "units": units}
-        followed = [term.key for term in question.terms if term.key in space.rows]
-        about: Json = {"pairs": axis.pairs, "words": followed, "estimator": trajectories.direction}
-        result["nulls"] = judge_change(counts, model, settings.nulls, **about)
     return result, extended
-
-
-def fastest_year(result: Measures) -> float:
-    """Return the period in which the direction turns fastest."""
-    speeds = list(map(abs, result["direction"]["derivative"]))
-    return result["years"][speeds.index(max(speeds))]
-
-
-def bias_metrics(result: Analysis) -> dict[str, float]:
-    """Return the numbers that DVC and MLflow compare, under names that both accept. Word lists give their latest."""
-    direction, used = result["direction"], [pair for pair in result["pairs"] if pair["used"]]
-    metrics: dict[str, float | None] = {
-        "pairs_used": len(used),
-        "first_to_last_similarity": direction["similarity"][0],
-        "fastest_year": fastest_year(result),
-        **{key: fmean(direction[key]) for key in _FIRMNESS},
-        "least_cosine_without_a_pair": min(pair["cosine_without"] or 0 for pair in used),
-    }
-    if nulls := result["nulls"]:
-        metrics |= {f"p_{name}": test["p_value"] for name, test in nulls["direction"].items() if test}
-        metrics["smaller_model_agreement"] = nulls["agreement"]
-    if (census := result["occupations"]) and not census["reason"]:
-        metrics |= {"census_correlation": census["correlation"][-1], "census_p_value": census["p_value"][-1]}
-    for place, test in enumerate(result["weat"], 1):
-        if not test["reason"]:
-            name = _metric_name(f"weat{place}", test["name"])
-            metrics |= {f"{name}_effect_size": test["effect_size"][-1], f"{name}_p_value": test["p_value"][-1]}
-    if axis := result.get("axis"):
-        metrics |= {"axis_valid": int(axis["verdict"] == "valid"), "axis_invalid": int(axis["verdict"] == "invalid")}
-        metrics |= {"anchors": axis["anchors"], "human_r": axis["human_r"], "grammar_r2": axis["grammar_r2"]}
-    for kind, changes in zip(("word", "category"), changes_of(result).values(), strict=True):
-        for place, (key, change) in enumerate(islice(changes.items(), _MOST_METRICS), 1):
-            name = _metric_name(f"{kind}{place}", key)
-            metrics |= {
-                f"{name}_change": change["estimate"],
-                f"{name}_low": change["low"],
-                f"{name}_high": change["high"],
-            }
-            metrics[f"{name}_p_adjusted"] = change["p_adjusted"]
-    return {key: value for key, value in metrics.items() if value is not None}
-
-
-def _metric_name(prefix: str, text: str) -> str:
-    return "_".join([prefix, *re.findall("[a-z0-9]+", text.lower())])[:100]
-
-
-def direction_curve(result: Measures) -> list[dict[str, float]]:
-    """Return a row for each period, with all that is measured of the direction."""
-    curves = result["direction"].items()
-    return [{"year": year, **{key: values[t] for key, values in curves}} for t, year in enumerate(result["years"])]

@@ -12,6 +12,7 @@ from genderlens.config.arguments import (
     add_command,
     add_encoding,
     add_json_and_set,
+    add_keys,
     reading_changes,
 )
 from genderlens.errors import InputWarning
@@ -30,6 +31,10 @@ def add_commands(commands: Commands) -> None:
     add("--words", action="append", default=[], metavar="A,B", help=terms)
     add("--category", action="append", default=[], metavar="NAME=FILE", help="follow a list of terms as one")
     add("--unit", metavar="COLUMN", help="what was sampled, such as the speaker (default: the document)")
+    add("--by", metavar="COLUMN", help="compare the groups that this column names")
+    add("--control", action="append", default=[], metavar="COLUMN", help="hold this fixed between the groups")
+    about = "search the vocabulary for words that differ or change (the default of --by without terms)"
+    add("--discover", action="store_true", help=about)
     pairs = "word pairs under a header that names the two poles (default: data/pairs.tsv, or the language's)"
     add("--pairs", type=Path, metavar="FILE", help=pairs)
     for option, name, what in (
@@ -47,11 +52,14 @@ def add_commands(commands: Commands) -> None:
     add("term", metavar="TERM", help="a word, a phrase, or forms merged as in teacher|teachers")
     add("--years", metavar="FIRST-LAST", help="such as 1900-1910, or 1900 alone")
     add("--near", metavar="TERM", help="only sentences that also have this term")
-    add("--where", action="append", default=[], metavar="COLUMN=VALUE", help="only these documents; may be repeated")
     add("--limit", type=int, metavar="NUMBER", help="print no more, spread evenly over time (default: all)")
 
     for command in (bias, passages):
         add = command.add_argument
+        about = "test and quote only these documents; may be repeated"
+        add("--where", action="append", default=[], metavar="COLUMN=VALUE", help=about)
+        add("--metadata", metavar="TABLE", help="a second table, or un-regions, whose columns the documents get")
+        add_keys(command)
         add("--language", metavar="CODE", help="of the texts: takes its casing and pairs, and removes its agreement")
         about = "a treebank to learn the language from (default: the catalogue's)"
         add("--treebank", type=Path, nargs="+", action="extend", default=[], metavar="PATH", help=about)
@@ -62,9 +70,10 @@ def add_commands(commands: Commands) -> None:
 
 
 def _bias(arguments: Namespace, workspace: "Workspace") -> None:
-    """Trace words along the gender direction of any dated corpus."""
+    """Trace words along the gender direction of any dated corpus, and compare its groups."""
     from genderlens.config.params_file import parse_assignments
     from genderlens.console import say
+    from genderlens.diachronic.index.metadata import parse_filters
     from genderlens.studies.bias.direct.own_corpus import trace_bias
     from genderlens.studies.bias.direct.request import Request, parse_categories
     from genderlens.studies.bias.report.tables import format_bias
@@ -73,6 +82,11 @@ def _bias(arguments: Namespace, workspace: "Workspace") -> None:
         "smoothing.method": arguments.method,
         "change.unit": arguments.unit,
         "change.robustness": arguments.robust,
+        "groups.by": arguments.by,
+        "groups.controls": arguments.control,
+        "groups.where": parse_filters(arguments.where),
+        "groups.join_on": arguments.on,
+        "groups.discover": arguments.discover,
     }
     changes = parse_assignments(arguments.set) | {f"bias.{key}": value for key, value in options.items() if value}
     request = Request(
@@ -84,9 +98,10 @@ def _bias(arguments: Namespace, workspace: "Workspace") -> None:
         lists={"occupations": arguments.occupations, "associations": arguments.weat},
         ratings=arguments.ratings,
         treebanks=arguments.treebank,
+        metadata=arguments.metadata,
     )
     with trace_bias(workspace, request, keep=not arguments.no_cache, output=arguments.output) as traced:
-        result, embeddings, corpus, lists = traced
+        result, embeddings, corpus, lists, _ = traced
         print(json.dumps(result, indent=1, allow_nan=False) if arguments.json else format_bias(result), flush=True)
         for warning in result["warnings"]:  # each is said once, and those about the corpus came before the fit
             warnings.warn(warning, InputWarning, stacklevel=1)
@@ -119,6 +134,8 @@ def _passages(arguments: Namespace, workspace: "Workspace") -> None:
         years=(None, None) if arguments.years is None else parse_years(arguments.years),
         near=arguments.near,
         where=parse_filters(arguments.where),
+        metadata=arguments.metadata,
+        keys=arguments.on,
         limit=arguments.limit,
         changes=parse_assignments(arguments.set) | reading_changes(arguments, "bias.counts"),
         treebanks=arguments.treebank,

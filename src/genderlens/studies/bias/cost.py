@@ -17,6 +17,8 @@ STEP_SECONDS_PER_COUNT = 1e-7
 
 _BYTES_PER_COUNT = 8
 """In memory. A file holds half of the symmetric matrix."""
+_INDEX_BYTES_PER_WORD = 7
+"""These are a token's code and its share of the compressed sentences."""
 _ZIPF_NORM = 11.4
 """The word of rank r makes up 1 / (r * this) of a text of 50,000 distinct words."""
 _RANK_BANDS = 40
@@ -55,7 +57,7 @@ def corpus_cost(bias: BiasSettings, dataset: Dataset) -> Cost:
         counting = megabytes / SHARD_MEGABYTES_PER_SECOND * (1 if dataset.shards.unigrams else 2)
         scratch = 1e6 * megabytes * _LARGEST_SHARD + counts(size) * _TALLY_BYTES_PER_COUNT
     else:
-        counting, scratch = words / COUNTED_WORDS_PER_SECOND, 4 * words
+        counting, scratch = words / COUNTED_WORDS_PER_SECOND, (4 + _INDEX_BYTES_PER_WORD) * words
     seconds = {"counting": counting, "dynamic fits": fit(size, dimensions) + baselines}
     return Cost(words, scratch + memory / 2 + model, memory, seconds)
 

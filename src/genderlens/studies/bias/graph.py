@@ -5,7 +5,7 @@ from collections.abc import Collection
 from genderlens.datasets.catalogue import ENGLISH_WORDNET, MERGES, OVERRIDES, Language
 from genderlens.diachronic.counts.periods import Periods
 from genderlens.diachronic.gendered_words import base_language
-from genderlens.diachronic.settings import NEUTRAL_KEYS, PERIOD_KEYS, READING_KEYS, REFITS
+from genderlens.diachronic.settings import COLUMN_KEYS, NEUTRAL_KEYS, PERIOD_KEYS, READING_KEYS, REFITS
 from genderlens.diachronic.terms import parse_term, single_words
 from genderlens.pipeline.graph import Graph, Inputs
 from genderlens.pipeline.stage import ARTIFACTS, DETAILS, Stage, Step
@@ -27,7 +27,8 @@ def _add_corpus(graph: Graph, bias: BiasSettings, corpus: str) -> None:
     catalogue, own = graph.catalogue, bias.of(corpus)
     dataset, groups = catalogue.datasets[corpus], {f"bias.{group}": group for group in Overrides.model_fields}
     ratings = {"ratings": bias.ratings} if bias.ratings else {}
-    encodings = catalogue.encodings({"corpus": corpus, **bias.word_lists, **ratings})
+    table = {"metadata": own.groups.metadata} if own.groups.metadata else {}
+    encodings = catalogue.encodings({"corpus": corpus, **bias.word_lists, **ratings, **table})
     asking: Json = {"pairs": own.trajectories.pairs} | ({"casing": own.counts.language} if own.counts.language else {})
 
     def add(step: Step, arguments: Json, *, name: str = "", without: Collection[str] = (), **changes: object) -> Stage:
@@ -71,8 +72,9 @@ def _add_corpus(graph: Graph, bias: BiasSettings, corpus: str) -> None:
     files["ratings"] = [graph.dataset(name) for name in ratings.values()]
     files["wordnets"] = [graph.dataset(name) for name in (language.wordnets if language and ratings else ())]
     files["english"] = [graph.dataset(ENGLISH_WORDNET)] if files["wordnets"] else []
+    files["metadata"] = [graph.dataset(name) for name in table.values()]
     about = {"corpus": corpus, "compared": "baselines" in files, "window": own.counts.window, "unit": own.change.unit}
-    add(steps.measure, about, run_name=corpus)
+    add(steps.measure, about | {"groups": own.groups.model_dump(include={*COLUMN_KEYS})}, run_name=corpus)
 
 
 def _grammar_files(graph: Graph, code: str, language: Language) -> Inputs:

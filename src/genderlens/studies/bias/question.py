@@ -6,9 +6,10 @@ from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from genderlens.diachronic.pairs import Pair, PairTable
-from genderlens.diachronic.settings import ChangeSettings, NullSettings, TrajectorySettings
+from genderlens.diachronic.settings import ChangeSettings, GroupSettings, NullSettings, TrajectorySettings
 from genderlens.diachronic.terms import Term, single_words
 from genderlens.diachronic.wordlists import WordLists
+from genderlens.phrases import in_words
 
 if TYPE_CHECKING:
     from genderlens.diachronic.counts.matrices import Counts
@@ -69,3 +70,14 @@ class Measuring(NamedTuple):
     trajectories: TrajectorySettings
     change: ChangeSettings
     nulls: NullSettings
+    groups: GroupSettings
+
+    def needing_text(self) -> str:
+        """Name the options among these that only a corpus of documents can meet, if there are any."""
+        asked = {
+            "--unit (bias.change.unit)": self.change.unit,
+            "--by (bias.groups.by)": self.groups.by,
+            "--where (bias.groups.where)": self.groups.where,
+            "--discover (bias.groups.discover)": self.groups.discover,
+        }
+        return in_words([option for option, value in asked.items() if value])

@@ -9,7 +9,8 @@ from genderlens.diachronic.embeddings import RESULT_FILE, RESULT_FORMAT
 from genderlens.pipeline.records import StageResults
 from genderlens.report.drawing import curve_figure
 from genderlens.storage import link_or_copy
-from genderlens.studies.bias.analysis import BiasResult, direction_curve
+from genderlens.studies.bias.analysis import BiasResult
+from genderlens.studies.bias.measuring.metrics import direction_curve
 from genderlens.studies.bias.report.figures import bias_figures
 from genderlens.studies.bias.report.sentences import direction_sentences, findings
 from genderlens.studies.bias.report.summary import stage_result

@@ -11,11 +11,13 @@ from genderlens.config.yamlfile import first_problem
 from genderlens.datasets.catalogue import GLASGOW_NORMS, Catalogue, Content
 from genderlens.diachronic.gendered_words import base_language
 from genderlens.diachronic.settings import (
+    COLUMN_KEYS,
     PERIOD_KEYS,
     READING_KEYS,
     BaselineSettings,
     ChangeSettings,
     CountSettings,
+    GroupSettings,
     NullSettings,
     QueryWord,
     SmoothingSettings,
@@ -28,7 +30,7 @@ from genderlens.storage import Json
 PAIRS = "data/pairs.tsv"
 COUNTS, SMOOTHING = "bias.counts", "bias.smoothing"
 ALL_YEARS = {"first_year": 0, "last_year": 9999}
-GROUPS = ("counts", "smoothing", "baselines", "trajectories", "change", "nulls")
+GROUPS = ("counts", "smoothing", "baselines", "trajectories", "change", "nulls", "groups")
 TERM_KEYS = ("words", "categories")
 
 _UN_DEBATES: Json = {
@@ -70,6 +72,7 @@ _NOVELS = {
     "baselines": {"methods": []},
     "trajectories": {"neighbour_years": 20},
     "change": {"unit": "author"},
+    "groups": {"by": "author_gender", "discover": True},
 }
 _STATE_OF_THE_UNION = {
     "counts": {"first_year": 1790, "last_year": 2029, "period_years": 5, "vocabulary": 2000},
@@ -130,6 +133,7 @@ class Overrides(Settings):
     trajectories: dict[str, JsonValue] = {}
     change: dict[str, JsonValue] = {}
     nulls: dict[str, JsonValue] = {}
+    groups: dict[str, JsonValue] = {}
 
 
 class BiasSettings(Settings):
@@ -145,6 +149,7 @@ class BiasSettings(Settings):
     trajectories: TrajectorySettings = TrajectorySettings()
     change: ChangeSettings = ChangeSettings()
     nulls: NullSettings = NullSettings()
+    groups: GroupSettings = GroupSettings()
     others: dict[Slug, Overrides] = {}
 
     @model_validator(mode="before")
@@ -195,22 +200,26 @@ class BiasSettings(Settings):
             yield from catalogue.unsuitable(f"bias.{role}", name, role)
         if self.ratings:
             yield from catalogue.unsuitable("bias.ratings", self.ratings, "ratings")
+        if self.groups.metadata:
+            yield from catalogue.unsuitable("bias.groups.metadata", self.groups.metadata, "metadata")
         for corpus in self.others:
             yield from catalogue.unsuitable(key := f"bias.others.{corpus}", corpus, "dated")
             if corpus == self.corpus:
                 yield key, "is also the main corpus. Remove it, or change bias.corpus."
             try:
-                self.of(corpus)
+                table = self.of(corpus).groups.metadata
             except ValidationError as error:
                 within, problem = first_problem(BiasSettings, error)
                 yield f"{key}.{within}", problem
+            else:
+                yield from catalogue.unsuitable(f"{key}.groups.metadata", table, "metadata") if table else ()
 
     def _not_inherited(self, corpus: str, group: str) -> set[str]:
         """Each corpus is written its own way and has its own columns, and the main periods must not outrank its own."""
-        if corpus not in self.others or group not in ("counts", "change"):
+        if corpus not in self.others:
             return set()
-        if group == "change":
-            return {"unit"}
+        if group != "counts":
+            return {"change": {"unit"}, "groups": {*COLUMN_KEYS}}.get(group, set())
         return {*READING_KEYS} | (set() if PERIOD_KEYS.isdisjoint(self.others[corpus].counts) else PERIOD_KEYS)
 
 

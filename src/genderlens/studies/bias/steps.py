@@ -10,6 +10,7 @@ from genderlens.diachronic.pairs import PairTable
 from genderlens.diachronic.settings import REFITS
 from genderlens.diachronic.terms import parse_term
 from genderlens.diachronic.wordlists import WordLists
+from genderlens.errors import InputError
 from genderlens.pipeline.stage import DETAILS, DETAILS_FORMAT, Context, Outcome, Step
 from genderlens.storage import Json
 from genderlens.studies.bias.question import Fitted, Measuring, Question, Text
@@ -23,6 +24,7 @@ INDEX, COUNTS, MODEL, EXPLORER_INDEX = "index", "counts.npz", "model.npz", "atla
 
 _LISTS = ["pairs", "occupations", "associations"]
 _WORDS = ["bias.words", "bias.occupations", "bias.associations"]
+_MEASURING = [f"bias.{group}" for group in Measuring._fields]
 
 
 @Step("index", inputs=["corpus", *_LISTS], settings=["bias.counts"], outputs=[INDEX])
@@ -182,26 +184,32 @@ def compare(context: Context) -> Outcome:
 
 @Step(
     "bias",
-    inputs=["index", "counts", "model", "refits", "baselines", "ratings", "english", "wordnets", *_LISTS],
-    settings=[*_WORDS, "bias.categories", "bias.ratings", "bias.trajectories", "bias.change", "bias.nulls"],
+    inputs=["index", "counts", "model", "refits", "baselines", "ratings", "english", "wordnets", "metadata", *_LISTS],
+    settings=[*_WORDS, "bias.categories", "bias.ratings", *_MEASURING],
     outputs=[DETAILS, EXPLORER_INDEX],
     plot=("year", "similarity"),
     kind="dynamic-bias",
     reported=[EXPLORER_INDEX],
 )
 def measure(context: Context) -> Outcome:
-    """Judge the gender direction, follow the words along it, and test their change."""
+    """Judge the gender direction, follow the words along it, test their change, and compare the groups."""
     from genderlens.diachronic.counts.matrices import Counts
     from genderlens.diachronic.index.metadata import Metadata
     from genderlens.diachronic.measures.explorer_index import build_explorer_index
     from genderlens.diachronic.model import DynamicModel
-    from genderlens.studies.bias.analysis import analyse_bias, bias_metrics, direction_curve
-    from genderlens.studies.bias.yardsticks import References, gather_yardsticks
+    from genderlens.studies.bias.analysis import analyse_bias
+    from genderlens.studies.bias.measuring.metrics import bias_metrics, direction_curve
+    from genderlens.studies.bias.measuring.yardsticks import References, gather_yardsticks
 
     about, files, index = context.arguments, context.inputs, _index(context)
-    text = Text(index, Metadata(index, about["corpus"]), about["window"]) if index else None
+    settings, text = Measuring(*(context.params[key] for key in _MEASURING)), None
+    if index:
+        with context.decoding("metadata"):
+            metadata = Metadata(index, about["corpus"], next(iter(files["metadata"]), None), settings.groups.join_on)
+        text = Text(index, metadata, about["window"])
+    elif options := settings.needing_text():
+        raise InputError(f"these are n-grams, which have no documents. Leave out {options}.", file=about["corpus"])
     fitted = Fitted(DynamicModel.load(context.input("model")), Counts.load(context.input("counts")), text)
-    settings = Measuring(*(context.params[f"bias.{group}"] for group in Measuring._fields))
     question = _question(context).respelt(index)
     references = References(next(iter(files["ratings"]), None), files["english"], files["wordnets"])
     with context.decoding("ratings"):

@@ -69,6 +69,13 @@ def find_grammar(inputs: Inputs, given: Json, treebanks: Sequence[Path]) -> Gram
     return GrammarFiles(code, entry, training, gold, *tables)
 
 
+def locate_metadata(inputs: Inputs, argument: str | None, keys: Sequence[str] | None) -> Path | None:
+    """Return the table that is to be joined to the documents, if one is named."""
+    if keys and not argument:
+        raise InputError("--on names the key of a second table. Give that table with --metadata FILE.")
+    return inputs.locate(argument, "metadata")[1] if argument else None
+
+
 def open_index(
     path: Path,
     checksum: str,

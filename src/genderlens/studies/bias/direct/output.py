@@ -14,13 +14,26 @@ from genderlens.studies.bias.report.summary import summary_of
 
 # What a report may hold, by the word list that it needs. The files must be known before there is a result.
 _FIGURES = {
-    None: ["axis", "change", "trajectory", "bias", "without-pair", "shifted", "direction", "pairs"],
+    None: [
+        "axis",
+        "change",
+        "groups",
+        "group-curves",
+        "trajectory",
+        "bias",
+        "without-pair",
+        "shifted",
+        "direction",
+        "pairs",
+    ],
     "occupations": ["census"],
     "associations": ["weat"],
 }
 _TABLES = {
     None: [
         *("axis", "axis-periods", "changes", "change-curves", "refits", "quotes", "pair-quotes"),
+        *("groups", "group-changes", "group-levels", "group-curves", "group-sizes"),
+        *("differing", "differing-quotes", "changing", "changing-quotes"),
         *("bias-results", "word-changes", "published", "most-female", "most-male", "most-shifted", "neighbours"),
         *("pairs", "direction", "trajectories", "nulls", "word-nulls", "relative-norm"),
         *("read", "left-out", "settings", "input-hashes", "versions"),

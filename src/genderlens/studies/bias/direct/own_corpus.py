@@ -13,6 +13,7 @@ from genderlens.datasets.catalogue import ENGLISH_WORDNET, GLASGOW_NORMS
 from genderlens.diachronic.counts.matrices import Counts, isolated_words
 from genderlens.diachronic.embeddings import MODEL_FILE, DynamicEmbeddings, load_model
 from genderlens.diachronic.gendered_words import base_language, choose_pairs
+from genderlens.diachronic.groups.grouping import group_documents
 from genderlens.diachronic.index.metadata import Metadata
 from genderlens.diachronic.index.search import find_terms
 from genderlens.diachronic.measures.space import Space, require_words
@@ -28,28 +29,30 @@ from genderlens.semantics.ratings import read_ratings
 from genderlens.semantics.settings import GENDER_SCALE
 from genderlens.settings import Settings
 from genderlens.storage import Json
-from genderlens.studies.bias.analysis import BiasResult, Corpus, analyse_bias, bias_metrics
+from genderlens.studies.bias.analysis import BiasResult, Corpus, analyse_bias
 from genderlens.studies.bias.direct.fitting import FIT_CODE, Source, fit_corpus, refit_corpus, smoothing_settings
-from genderlens.studies.bias.direct.indexing import INDEX_CODE, find_grammar, open_index
+from genderlens.studies.bias.direct.indexing import INDEX_CODE, find_grammar, locate_metadata, open_index
 from genderlens.studies.bias.direct.interrupts import exit_on_interrupt
 from genderlens.studies.bias.direct.output import prepare_folder
-from genderlens.studies.bias.direct.request import TRAJECTORIES, Request, checked_changes, measuring_settings
+from genderlens.studies.bias.direct.request import GROUPS, TRAJECTORIES, Request, checked_changes, measuring_settings
+from genderlens.studies.bias.measuring.metrics import bias_metrics
+from genderlens.studies.bias.measuring.yardsticks import References, gather_yardsticks
 from genderlens.studies.bias.question import Fitted, Measuring, Question, Text
 from genderlens.studies.bias.report.summary import complete
 from genderlens.studies.bias.settings import COUNTS, PAIRS, SMOOTHING
 from genderlens.studies.bias.steps import corpus_sizes
-from genderlens.studies.bias.yardsticks import References, gather_yardsticks
 from genderlens.workspace.inputs import Inputs, cache_folder, corpus_checksum, provenance
 from genderlens.workspace.layout import Workspace
 
 
 class Traced(NamedTuple):
-    """The files of the `corpus` and of the word `lists` last as long as the block that is given this."""
+    """The files of the `corpus`, the word `lists` and the `fitted` text last only as long as the block."""
 
     result: BiasResult
     embeddings: DynamicEmbeddings
     corpus: Path
     lists: dict[str, Path]
+    fitted: Fitted
 
 
 class _Prepared(NamedTuple):
@@ -72,7 +75,9 @@ def trace_bias(
     """
     given = checked_changes(request.changes)
     language, choice = given[COUNTS].get("language"), given[TRAJECTORIES].get("pairs", "auto")
-    terms, categories = request.terms(language)
+    if given[GROUPS].get("by") and not (request.words or request.categories):
+        given[GROUPS].setdefault("discover", True)
+    terms, categories = request.terms(language, discover=given[GROUPS].get("discover", False))
     pairs_file = request.pairs or workspace.input_or_default(PAIRS)
     table = read_pair_table(pairs_file, language) if request.pairs else choose_pairs(pairs_file, language, choice)
     with (
@@ -88,7 +93,9 @@ def trace_bias(
         if output:
             prepare_folder(output, corpus=path, lists=files)
         references = _references(inputs, request.ratings, language) if table.poles == GENDER_POLES else References()
-        checksum, read = corpus_checksum(path), [*files.values(), *filter(None, references[:1])]
+        second = request.metadata or given[GROUPS].get("metadata")
+        joined = locate_metadata(inputs, second, given[GROUPS].get("join_on"))
+        checksum, read = corpus_checksum(path), [*files.values(), *filter(None, [references.ratings, joined])]
         if path.suffix.lower() == ".npz":
             prepared = _load(path, given, question, own_pairs=bool(request.pairs) or choice != "auto")
         else:
@@ -97,7 +104,7 @@ def trace_bias(
             indexed = open_index(
                 path, checksum, given[COUNTS], cache, include=inputs.include(request.corpus), **reading
             )
-            prepared = _fit(Source(path, checksum, indexed), name, given, question, cache)
+            prepared = _fit(Source(path, checksum, indexed), name, given, question, cache, joined)
             read += grammar.paths if grammar else []
         fitted, question, measuring, settings, sizes, refits = prepared
         known = gather_yardsticks(fitted, question.pairs, language, references)
@@ -109,7 +116,7 @@ def trace_bias(
         origin = provenance(filter(Path.is_file, read), *INDEX_CODE, *FIT_CODE, analyse_bias, known={name: checksum})
         pairs, poles = question.pairs
         embeddings = DynamicEmbeddings(model, pairs=pairs, settings=measuring.trajectories, poles=poles)
-        yield Traced(result | {"credits": inputs.credits, "provenance": origin}, embeddings, path, files)
+        yield Traced(result | {"credits": inputs.credits, "provenance": origin}, embeddings, path, files, fitted)
 
 
 def _references(inputs: Inputs, ratings: str | None, language: str | None) -> References:
@@ -131,18 +138,28 @@ def _load(path: Path, given: dict[str, Json], question: Question, *, own_pairs: 
     model = saved.model
     trajectories = validated(TRAJECTORIES, TrajectorySettings, saved.settings.model_dump() | given[TRAJECTORIES])
     measuring = measuring_settings(given, trajectories)
-    if question.categories or measuring.change.unit or measuring.change.robustness:
-        problem = "is a model without its text, which --category, --unit and --robust need"
-        raise InputError(f"{problem}. Give the corpus instead.", file=path)
+    asked = "--category" if question.categories else "--robust" if measuring.change.robustness else ""
+    if options := asked or measuring.needing_text():
+        raise InputError(f"is a model without its text, so {options} cannot be met. Give the corpus.", file=path)
     require_words([term.key for term in question.terms], Space(model).rows)
     question = question if own_pairs else question._replace(pairs=PairTable(saved.listed_pairs, saved.poles))
     sizes = {"periods": len(model.years), "tokens": int(model.frequencies.sum()), "vocabulary": len(model.words)}
     return _Prepared(Fitted(model), question, measuring, {}, sizes, {})
 
 
-def _fit(source: Source, name: str, given: dict[str, Json], question: Question, cache: Path) -> _Prepared:
+def _fit(
+    source: Source, name: str, given: dict[str, Json], question: Question, cache: Path, joined: Path | None
+) -> _Prepared:
     index = source.indexed.index if source.indexed else None
-    question, metadata = question.respelt(index), Metadata(index, name) if index else None
+    question, asked, metadata = question.respelt(index), measuring_settings(given, TrajectorySettings()), None
+    if index:
+        metadata = Metadata(index, name, joined, asked.groups.join_on)
+        metadata.units(asked.change.unit)
+        metadata.passing(asked.groups.where)
+        if asked.groups.by:
+            group_documents(metadata, asked.groups, asked.change.unit)
+    elif options := asked.needing_text():
+        raise InputError(f"these are n-grams, which have no documents. Leave out {options}.", file=name)
 
     def measuring(counts: Counts) -> Measuring:
         sizes = measuring_sizes(int(counts.frequencies.sum()), counts.years[-1] - counts.years[0])
@@ -150,16 +167,12 @@ def _fit(source: Source, name: str, given: dict[str, Json], question: Question, 
 
     def check(counts: Counts) -> None:
         totals = dict(zip(counts.words, counts.frequencies.sum(axis=0).tolist(), strict=True))
-        isolated, (trajectories, change, nulls) = isolated_words(counts), measuring(counts)
+        isolated, (trajectories, _, nulls, _) = isolated_words(counts), measuring(counts)
         informed = {word: total for word, total in totals.items() if total and word not in isolated}
         others = [term for term in question.all_terms if term.key not in totals]
-        if not (index and any(map(len, find_terms(index, others)))):
+        if question.all_terms and not (index and any(map(len, find_terms(index, others)))):
             require_words([term.key for term in question.all_terms], informed, occurring=totals)
         usable_pairs(question.pairs.pairs, informed, trajectories)
-        if metadata:
-            metadata.units(change.unit)
-        elif change.unit:
-            raise InputError("these are n-grams, which have no documents to resample. Leave out --unit.", file=name)
         sizes = len(counts.years), smoothing_settings(counts, given[SMOOTHING]).dimensions
         require_band_memory(*sizes, trajectories)
         tested = {*(term.key for term in question.terms), *chain(*question.pairs.pairs)}

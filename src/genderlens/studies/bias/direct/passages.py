@@ -16,7 +16,7 @@ from genderlens.diachronic.terms import Term, parse_term
 from genderlens.errors import InputError
 from genderlens.pipeline.stage import ARTIFACTS
 from genderlens.storage import Json
-from genderlens.studies.bias.direct.indexing import find_grammar, open_index
+from genderlens.studies.bias.direct.indexing import find_grammar, locate_metadata, open_index
 from genderlens.studies.bias.settings import COUNTS, PAIRS
 from genderlens.studies.bias.steps import INDEX
 from genderlens.workspace.inputs import Inputs, cache_folder, corpus_checksum
@@ -41,6 +41,8 @@ def search_corpus(
     years: tuple[int | None, int | None] = (None, None),
     near: str | None = None,
     where: Filters,
+    metadata: str | None = None,
+    keys: Sequence[str] = (),
     limit: int | None = None,
     changes: Mapping[str, Any],
     treebanks: Sequence[Path] = (),
@@ -55,12 +57,13 @@ def search_corpus(
     if limit is not None and limit < 1:
         raise InputError(f"the limit cannot be {limit}. Give 1 or more, or leave it out.")
     with cache_folder(workspace, keep=keep) as (cache, scratch):
+        inputs = Inputs(workspace, downloads=cache / "downloads", scratch=scratch)
+        joined = locate_metadata(inputs, metadata, keys)
         name, staged = corpus, workspace.root / ARTIFACTS / f"index-{corpus}" / INDEX
         if workspace.exists and not (given or Path(corpus).exists()) and (staged / HEADER).is_file():
             index = CorpusIndex(staged)
             say(f"Searching {corpus} as the last run read it, from {index.years.min()} to {index.years.max()}.")
         else:
-            inputs = Inputs(workspace, downloads=cache / "downloads", scratch=scratch)
             grammar = find_grammar(inputs, given, treebanks)
             pairs = choose_pairs(workspace.input_or_default(PAIRS), language).pairs if grammar else []
             name, path = inputs.locate(corpus, "dated")
@@ -68,7 +71,7 @@ def search_corpus(
             if not (found := open_index(path, corpus_checksum(path), given, cache, **reading)):
                 raise InputError("these are n-grams, which have no sentences. Give running text.", file=path)
             index = found.index
-        documents = Metadata(index, name).passing(where)
+        documents = Metadata(index, name, joined, keys).passing(where)
         documents &= (index.years >= (first or 0)) & (index.years <= (9999 if last is None else last))
         count, passages = find_passages(index, sought, near=other, documents=documents, limit=limit)
     result: Json = {"corpus": name, "term": sought.key, "count": count, "passages": passages}

@@ -11,6 +11,7 @@ from genderlens.datasets.catalogue import Content
 from genderlens.diachronic.settings import (
     ChangeSettings,
     CountSettings,
+    GroupSettings,
     NullSettings,
     SmoothingSettings,
     TrajectorySettings,
@@ -22,12 +23,12 @@ from genderlens.storage import Json
 from genderlens.studies.bias.question import Measuring
 from genderlens.studies.bias.settings import ALL_YEARS, COUNTS, SMOOTHING
 
-TRAJECTORIES, CHANGE, NULLS = "bias.trajectories", "bias.change", "bias.nulls"
+TRAJECTORIES, CHANGE, NULLS, GROUPS = "bias.trajectories", "bias.change", "bias.nulls", "bias.groups"
 
 
 @dataclass(frozen=True)
 class Request:
-    """The `corpus`, the `lists` and the `ratings` are paths or names of datasets."""
+    """The `corpus`, the `lists`, the `ratings` and the `metadata` are paths or names of datasets."""
 
     corpus: str
     words: Sequence[str] = ()
@@ -39,14 +40,15 @@ class Request:
     lists: Mapping[Content, str | None] = field(default_factory=dict)
     ratings: str | None = None
     treebanks: Sequence[Path] = ()
+    metadata: str | None = None
 
-    def terms(self, language: str | None) -> tuple[list[Term], dict[str, list[Term]]]:
-        """Return the terms to follow, and those of each category."""
+    def terms(self, language: str | None, *, discover: bool) -> tuple[list[Term], dict[str, list[Term]]]:
+        """Return the terms to follow, and those of each category. To `discover` words, none need be named."""
         categories = {
             name: listed_in(read_followed_words(own, language) if isinstance(own, Path) else own, language, name)
             for name, own in self.categories.items()
         }
-        return listed_in(self.words, language) if self.words or not categories else [], categories
+        return listed_in(self.words, language) if self.words or not (categories or discover) else [], categories
 
 
 def listed_in(lists: Iterable[str], language: str | None = None, category: str | None = None) -> list[Term]:
@@ -77,7 +79,7 @@ def parse_categories(options: Iterable[str]) -> dict[str, Path]:
 
 def checked_changes(changes: Mapping[str, Any]) -> dict[str, Json]:
     """Check and return what is changed in each group of settings. The rest has to wait for the corpus."""
-    given = given_values(changes, (COUNTS, SMOOTHING, TRAJECTORIES, CHANGE, NULLS))
+    given = given_values(changes, (COUNTS, SMOOTHING, TRAJECTORIES, CHANGE, NULLS, GROUPS))
     validated(COUNTS, CountSettings, ALL_YEARS | given[COUNTS])
     validated(SMOOTHING, SmoothingSettings, given[SMOOTHING])
     measuring_settings(given, validated(TRAJECTORIES, TrajectorySettings, given[TRAJECTORIES]))
@@ -87,4 +89,4 @@ def checked_changes(changes: Mapping[str, Any]) -> dict[str, Json]:
 def measuring_settings(given: dict[str, Json], trajectories: TrajectorySettings) -> Measuring:
     """Return the settings of the measures. Only those of the `trajectories` depend on the corpus."""
     change, nulls = validated(CHANGE, ChangeSettings, given[CHANGE]), validated(NULLS, NullSettings, given[NULLS])
-    return Measuring(trajectories, change, nulls)
+    return Measuring(trajectories, change, nulls, validated(GROUPS, GroupSettings, given[GROUPS]))

@@ -2,27 +2,29 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import cast
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
-from genderlens.diachronic.results import Change
+from genderlens.diachronic.results import Change, Corrected
 from genderlens.phrases import plural, some
 from genderlens.report.drawing import BLUE, GREY
 from genderlens.report.table import Table, with_interval
+from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult
+from genderlens.studies.bias.measuring.robustness import changes_of, sign_of
 from genderlens.studies.bias.report import time_plots as plots
-from genderlens.studies.bias.report.terms import axis_name, interval_name, p_text, period_name
-from genderlens.studies.bias.robustness import changes_of, sign_of
+from genderlens.studies.bias.report.terms import axis_name, interval_name, p_text, period_name, term_name
 
-_SURVIVAL = {True: "survives", False: "does not survive", None: ""}
+SURVIVAL = {True: "survives", False: "does not survive", None: ""}
 
 
 def named_changes(bias: BiasResult) -> list[tuple[str, Change]]:
     """Return each term and category that has a curve, with its name."""
     words, categories = changes_of(bias).values()
-    named = [*words.items(), *((f"{name} (category)", change) for name, change in categories.items())]
+    named = [*words.items(), *((term_name(name, is_category=True), change) for name, change in categories.items())]
     return [(name, change) for name, change in named if change["uses"]]
 
 
@@ -36,7 +38,7 @@ def change_findings(bias: BiasResult) -> Iterator[str]:
     along = f"along the {axis_name(bias)} direction"
     if moved:
         listed = some(
-            f"{name} became more {bias['poles'][sign_of(own) > 0]} ({_size(bias, own)})" for name, own in moved
+            f"{name} became more {bias['poles'][sign_of(own) > 0]} ({estimate_text(bias, own)})" for name, own in moved
         )
         yield f"Of the {plural(len(tested), 'term')} tested, {listed}."
         if len(moved) < len(tested):
@@ -49,10 +51,20 @@ def change_findings(bias: BiasResult) -> Iterator[str]:
         )
 
 
-def _size(bias: BiasResult, change: Change) -> str:
-    survival = f"; it {_SURVIVAL[change['robust']]} the refits" if change.get("robust") is not None else ""
-    interval = f"{interval_name(bias)} {change['low']:+.2f} to {change['high']:+.2f}"
-    return f"{change['estimate']:+.2f}, {interval}, corrected {p_text(change['p_adjusted'])}{survival}"
+def estimate_text(bias: BiasResult, found: Corrected) -> str:
+    """Return an estimate with its interval and its corrected p, as a sentence has them in brackets."""
+    robust = cast(bool | None, found.get("robust"))
+    survival = "" if robust is None else f"; it {SURVIVAL[robust]} the refits"
+    digits = 2 if min(abs(found["low"] or 0), abs(found["high"] or 0)) >= 0.01 else 3
+    estimate, low, high = (f"{value:+.{digits}f}" for value in (found["estimate"], found["low"], found["high"]))
+    return f"{estimate}, {interval_name(bias)} {low} to {high}, corrected {p_text(found['p_adjusted'])}{survival}"
+
+
+def estimate_cells(column: str, found: Corrected) -> Json:
+    """Return an estimate with its interval and its p-values, as the cells of a row."""
+    interval = None if found["low"] is None else (found["low"], found["high"] or 0)
+    p_values = {"p": found["p_value"], "corrected p": found["p_adjusted"]}
+    return with_interval(column, found["estimate"], interval) | p_values
 
 
 def change_table(bias: BiasResult) -> Table:
@@ -62,10 +74,8 @@ def change_table(bias: BiasResult) -> Table:
             "term": name,
             "uses": own["uses"],
             "units": own["units"],
-            **with_interval("change", own["estimate"], None if own["low"] is None else (own["low"], own["high"] or 0)),
-            "p": own["p_value"],
-            "corrected p": own["p_adjusted"],
-            "refits": _SURVIVAL[own.get("robust")],
+            **estimate_cells("change", own),
+            "refits": SURVIVAL[own.get("robust")],
             "not tested": own["reason"],
         }
         for name, own in named_changes(bias)

@@ -15,11 +15,12 @@ from genderlens.diachronic.results import Band, Census, DirectionCurve, Occupati
 from genderlens.report.drawing import BLUE, COLOURS, GREEN, GREY, ORANGE, new_figure
 from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult
+from genderlens.studies.bias.measuring.robustness import SIGNIFICANT
 from genderlens.studies.bias.report import terms
 from genderlens.studies.bias.report import time_plots as plots
 from genderlens.studies.bias.report.axis import axis_figure
 from genderlens.studies.bias.report.changes import change_figure, named_changes
-from genderlens.studies.bias.robustness import SIGNIFICANT
+from genderlens.studies.bias.report.group_figures import group_figures
 
 _MOST_LISTS = 8
 _MOST_SHIFTED = 6
@@ -55,6 +56,7 @@ def bias_figures(title: str, bias: BiasResult) -> dict[str, Figure]:
         figures["axis"] = axis_figure(f"{title}: checks of the {axis} axis", bias)
     if named_changes(bias):
         figures["change"] = change_figure(f"{title}: change in {axis} bias", bias)
+    figures |= group_figures(title, bias)
     if found:
         word = next(iter(found))
         figures["trajectory"] = _trajectory(f"{title}: “{word}” and its nearest neighbours", bias, found[word])

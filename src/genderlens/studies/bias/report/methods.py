@@ -6,6 +6,7 @@ from genderlens.config.schema import Group, group_in
 from genderlens.diachronic.settings import CountSettings, SmoothingSettings, TrajectorySettings
 from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult
+from genderlens.studies.bias.report.groups import held_fixed, selection_sentences
 from genderlens.studies.bias.report.terms import associations, axis_name, census, interval_name, period_name
 from genderlens.studies.bias.settings import BiasSettings
 
@@ -60,6 +61,14 @@ def methods_sentences(bias: BiasResult) -> Iterator[str]:
             f"period, adjusted for the frequencies of words. Its {interval_name(bias)} and p-value came from a "
             f"jackknife by {resampling['unit']} ({resampling['units']:,} units), with Holm's correction over the terms."
         )
+    yield from selection_sentences(bias)
+    if groups := bias.get("groups"):
+        yield (
+            f"The {len(groups['sizes'])} groups by {groups['by']} shared one model and direction, and were compared "
+            f"by weighted regression of the same scores{held_fixed(groups)}, with the same jackknife and correction."
+        )
+    if found := bias.get("discovery"):
+        yield f"The vocabulary was searched at a false discovery rate of {found['fdr']} (Benjamini and Hochberg 1995)."
     if bias.get("robustness"):
         yield "The model was refitted with another seed, with half the vocabulary, and with periods twice as long."
     if level := bias["band_level"]:

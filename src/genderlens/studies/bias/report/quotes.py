@@ -43,12 +43,13 @@ def quote_tables(bias: "BiasResult") -> Iterator[Table]:
         yield _table("pair-quotes", "Sentences with the words that define the direction", quotes["pairs"])
 
 
+def passage_cells(passage: Passage) -> Json:
+    """Return a passage as the cells of a table's row."""
+    return {"date": passage["date"], "sentence": passage["text"], "source": source_of(passage, most=2)}
+
+
 def _table(name: str, title: str, quotes: Mapping[str, list[Passage]]) -> Table:
-    rows = [
-        {"term": term, "date": passage["date"], "sentence": passage["text"], "source": source_of(passage, most=2)}
-        for term, passages in quotes.items()
-        for passage in passages
-    ]
+    rows = [{"term": term, **passage_cells(passage)} for term, passages in quotes.items() for passage in passages]
     return Table(name, title, rows)
 
 

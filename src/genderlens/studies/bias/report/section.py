@@ -18,7 +18,9 @@ from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.report import sentences
 from genderlens.studies.bias.report.axis import axis_table, verdict_sentences
 from genderlens.studies.bias.report.changes import change_findings, change_table
+from genderlens.studies.bias.report.discovery import discovery_findings
 from genderlens.studies.bias.report.figures import bias_figures, turning_figure
+from genderlens.studies.bias.report.groups import contrast_table, group_findings, selection_sentences
 from genderlens.studies.bias.report.methods import methods_sentences
 from genderlens.studies.bias.report.summary import read_corpora, summarise
 from genderlens.studies.bias.report.tables import bias_results, bias_tables, format_bias
@@ -48,6 +50,9 @@ class _Part:
             "window": span_name(*bias["window"]) if covers_window(bias) else None,
             "verdict": " ".join(verdict_sentences(bias)),
             "changes": [] if is_invalid(bias) else list(change_findings(bias)),
+            "selection": list(selection_sentences(bias)),
+            "groups": [] if is_invalid(bias) else list(group_findings(bias)),
+            "discovery": [] if is_invalid(bias) else list(discovery_findings(bias)),
             "held_out_years": bias["baselines"] and ", ".join(map(period_name, bias["baselines"]["held_out_years"])),
             "direction": sentences.direction_sentences(bias),
             "baselines": sentences.baseline_sentences(bias),
@@ -109,10 +114,10 @@ class BiasSection(Section):
     def main_tables(self) -> Mapping[str, Table]:
         tables: dict[str, Table] = {}
         for bias in self._results:
-            own = {} if is_invalid(bias) else {"changes": change_table(bias), "bias": bias_results(bias)}
-            tables |= {
-                f"{kind}-{bias['corpus']['name']}": table for kind, table in ({"axis": axis_table(bias)} | own).items()
-            }
+            own = {"axis": axis_table(bias)}
+            if not is_invalid(bias):
+                own |= {"changes": change_table(bias), "groups": contrast_table(bias), "bias": bias_results(bias)}
+            tables |= {f"{kind}-{bias['corpus']['name']}": table for kind, table in own.items() if table.rows}
         return tables
 
     def figures(self) -> Iterator[tuple[str, Figure]]:

@@ -9,9 +9,13 @@ from genderlens.diachronic.change.nulls import MIN_PERIODS, MIN_SIDE
 from genderlens.diachronic.results import Explained, Measures, Nulls
 from genderlens.phrases import in_words, plural, some
 from genderlens.storage import Json
-from genderlens.studies.bias.analysis import Analysis, BiasResult, fastest_year
+from genderlens.studies.bias.analysis import Analysis, BiasResult
+from genderlens.studies.bias.measuring.metrics import fastest_year
+from genderlens.studies.bias.measuring.robustness import SIGNIFICANT, leanings
 from genderlens.studies.bias.report.axis import period_caution, verdict_sentences, worded_axis
 from genderlens.studies.bias.report.changes import change_findings
+from genderlens.studies.bias.report.discovery import discovery_findings
+from genderlens.studies.bias.report.groups import group_cautions, group_findings, selection_sentences
 from genderlens.studies.bias.report.terms import (
     METHODS,
     axis_name,
@@ -23,7 +27,6 @@ from genderlens.studies.bias.report.terms import (
     span_name,
     word_tests,
 )
-from genderlens.studies.bias.robustness import SIGNIFICANT, leanings
 
 AnyMeasure = TypeVar("AnyMeasure", bound=Explained)
 
@@ -35,6 +38,8 @@ _REASONS = {
     "no_text": "is a phrase, which n-grams are too short to follow",
     "no_contexts": "has no contexts in the vocabulary",
     "one_period": "occurs in one period alone",
+    "few_in_group": "each group needs {needed} units that use it",
+    "confounded": "it cannot be told from time, from what is held fixed, or from a single unit",
     "few_units": "needs {needed} units that use it, and several in different periods",
     "small_set": "{found} of the {listed} words of the set with {first!r} occur {count} times, and a set "
     "needs {needed}",
@@ -66,6 +71,10 @@ def worded(result: Mapping[str, Any]) -> Json:
     if "axis" in result:
         changed["axis"] = worded_axis(cast(Analysis, result))
         changed["categories"] = {name: _with_worded_change(own) for name, own in result["categories"].items()}
+    if groups := result.get("groups"):
+        kinds = {kind: groups[kind].items() for kind in ("words", "categories")}
+        contrasts = {kind: {key: list(map(explained, own)) for key, own in terms} for kind, terms in kinds.items()}
+        changed["groups"] = groups | contrasts | {"whole_text": list(map(explained, groups["whole_text"]))}
     changed["weat"] = list(map(explained, result["weat"]))
     if nulls := result.get("nulls"):
         changed["nulls"] = worded_nulls(nulls, axis_name(cast(Measures, result)))
@@ -169,7 +178,7 @@ def bias_warnings(bias: BiasResult) -> Iterator[str]:
             f"{bias['name']}: the fit reached its limit of steps before it converged, so trajectories and bands may "
             "still move. Raise bias.smoothing.steps."
         )
-    for caution in (*period_caution(bias), *_direction_cautions(bias), *_word_cautions(bias)):
+    for caution in (*period_caution(bias), *_direction_cautions(bias), *group_cautions(bias), *_word_cautions(bias)):
         yield f"{bias['name']}: {caution}"
 
 
@@ -223,6 +232,7 @@ def findings(bias: BiasResult) -> list[str]:
     parts = [verdict_sentences(bias)]
     if not is_invalid(bias):
         parts += [list(direction_findings(bias)), list(word_findings(bias))]
+        parts += [list(group_findings(bias)), list(discovery_findings(bias))]
     return [" ".join(sentences) for sentences in parts if sentences]
 
 
@@ -242,6 +252,7 @@ def direction_findings(bias: BiasResult) -> Iterator[str]:
 
 def word_findings(bias: BiasResult) -> Iterator[str]:
     """Yield which terms moved, which lean to a side, and how the first one's neighbours changed."""
+    yield from selection_sentences(bias)
     yield from change_findings(bias) if "axis" in bias else _first_releases_moves(bias)
     if not (words := followed(bias)):
         return

@@ -1,6 +1,7 @@
 """The tables of the bias study, for one corpus. One whose measure is missing has no rows."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import get_args
 
 from genderlens.diachronic.measures.axis import CURVES
@@ -9,11 +10,17 @@ from genderlens.report.reading import reading_rows
 from genderlens.report.table import Table, interval_cells
 from genderlens.report.terminal import format_table
 from genderlens.storage import Json
-from genderlens.studies.bias.analysis import BiasResult, Corpus, fastest_year
+from genderlens.studies.bias.analysis import BiasResult, Corpus
+from genderlens.studies.bias.measuring.metrics import fastest_year
 from genderlens.studies.bias.report import sentences, terms
 from genderlens.studies.bias.report.axis import axis_tables, verdict_sentences
 from genderlens.studies.bias.report.changes import change_findings, change_table, change_tables
+from genderlens.studies.bias.report.discovery import discovery_findings, discovery_table, discovery_tables, searches
+from genderlens.studies.bias.report.groups import contrast_table, group_findings, group_tables, selection_sentences
 from genderlens.studies.bias.report.quotes import quote_tables
+
+_MOST_DISCOVERED = 10
+"""The terminal shows so many of the words that a search found."""
 
 _NULL_TESTS = {test: test.replace("_", " ") for test in get_args(NullTest)}
 _WORD_CURVES = [curve for curve in CURVES if curve != "frequencies"]
@@ -71,6 +78,8 @@ def bias_tables(bias: BiasResult) -> Iterator[Table]:
     negative, positive = bias["poles"]
     yield from axis_tables(bias)
     yield from change_tables(bias)
+    yield from group_tables(bias)
+    yield from discovery_tables(bias)
     yield from quote_tables(bias)
     yield bias_results(bias)
     yield word_changes(bias)
@@ -199,10 +208,13 @@ def format_bias(bias: BiasResult) -> str:
         return verdict
     title = f"Bias over time: {bias['name']} ({bias['corpus']['tokens']:,} tokens); positive is {bias['poles'][1]}"
     tables = [format_table(table) for table in [bias_results(bias)] if table.rows]
-    if (changes := change_table(bias)).rows:
-        tables += [f"  {changes.title}:", format_table(changes, intervals=True)]
-    elif (shifts := word_changes(bias)).rows:
+    found = (discovery_table(bias, kind) for kind in searches(bias))
+    largest = (replace(table, rows=table.rows[:_MOST_DISCOVERED]) for table in found)
+    for table in (changes := change_table(bias), contrast_table(bias), *largest):
+        tables += [f"  {table.title}:", format_table(table, intervals=True)] if table.rows else []
+    if not changes.rows and (shifts := word_changes(bias)).rows:
         tables.append(format_table(shifts))
-    lines = [*change_findings(bias), *sentences.direction_sentences(bias), *sentences.occupation_sentences(bias)]
+    lines = [*selection_sentences(bias), *change_findings(bias), *group_findings(bias), *discovery_findings(bias)]
+    lines += [*sentences.direction_sentences(bias), *sentences.occupation_sentences(bias)]
     lines += sentences.association_sentences(bias) + sentences.baseline_sentences(bias)
     return "\n".join(filter(None, [verdict, title, *tables, *(f"  {line}" for line in lines)]))

@@ -44,6 +44,16 @@ def interval_name(bias: BiasResult) -> str:
     return f"{100 * resampling['level']:g}% interval" if (resampling := bias.get("resampling")) else "interval"
 
 
+def unit_name(bias: BiasResult) -> str:
+    """Return what was resampled, such as "speaker"."""
+    return resampling["unit"] if (resampling := bias.get("resampling")) else "document"
+
+
+def term_name(key: str, *, is_category: bool) -> str:
+    """Return how tables and figures name a term or a category."""
+    return f"{key} (category)" if is_category else key
+
+
 def p_text(p_value: float | None) -> str:
     """Return a p-value as a sentence gives it."""
     return "p < 0.001" if (p_value or 0) < 0.001 else f"p = {p_value:.2g}"

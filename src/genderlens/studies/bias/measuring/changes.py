@@ -5,16 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genderlens.diachronic.change.sample import Sample, sample_documents, sample_periods
+from genderlens.diachronic.change.sample import DocumentSample, Sample, sample_documents
 from genderlens.diachronic.change.scores import Scorer, Scores
 from genderlens.diachronic.change.trends import measure_change
 from genderlens.diachronic.counts.matrices import Counts
 from genderlens.diachronic.inference.folding import fold_in
 from genderlens.diachronic.model import DynamicModel
-from genderlens.diachronic.results import Category, Change, Gapped
+from genderlens.diachronic.results import Category, Change, Corrected, Gapped
 from genderlens.diachronic.settings import ChangeSettings
 from genderlens.diachronic.terms import Phrase, Term
 from genderlens.probing.resampling import holm
+from genderlens.storage import Array
 from genderlens.studies.bias.question import Question, Text
 
 
@@ -26,12 +27,14 @@ class Changes(NamedTuple):
     whole_text: Gapped
 
 
-def draw_sample(counts: Counts, text: Text | None, settings: ChangeSettings) -> Sample:
-    """Return the rows that the tests resample."""
-    if not text:
-        return sample_periods(counts)
-    periods = np.searchsorted(counts.years, text.index.times + 1e-6) - 1
-    units = text.metadata.units(settings.unit)
+def periods_of(counts: Counts, text: Text) -> Array:
+    """Return each document's period."""
+    return np.searchsorted(counts.years, text.index.times + 1e-6) - 1
+
+
+def draw_sample(counts: Counts, text: Text, settings: ChangeSettings, chosen: Array | bool = True) -> DocumentSample:
+    """Return the rows that the tests resample, which hold the `chosen` documents."""
+    periods, units = np.where(chosen, periods_of(counts, text), -1), text.metadata.units(settings.unit)
     return sample_documents(text.index, counts.words, window=text.window, periods=periods, units=units)
 
 
@@ -55,6 +58,13 @@ def phrases_of(terms: Iterable[Term]) -> list[Phrase]:
     return list(dict.fromkeys(phrase for term in terms for phrase in term.phrases))
 
 
+def correct(family: Iterable[Corrected]) -> None:
+    """Give each test of a family its p-value after Holm's correction."""
+    tested = [own for own in family if own["p_value"] is not None]
+    for own, adjusted in zip(tested, holm(np.array([own["p_value"] for own in tested])).tolist(), strict=True):
+        own["p_adjusted"] = adjusted
+
+
 def measure_changes(scorer: Scorer, years: Sequence[float], question: Question, settings: ChangeSettings) -> Changes:
     """Test every term and category. Together they are one family for Holm's correction."""
     phrases = phrases_of(question.all_terms)
@@ -73,8 +83,5 @@ def measure_changes(scorer: Scorer, years: Sequence[float], question: Question, 
 
     words = {term.key: change(scores[phrase] for phrase in term.phrases) for term in question.terms}
     categories = {name: category(terms) for name, terms in question.categories.items()}
-    changes = [*words.values(), *(own["change"] for own in categories.values())]
-    tested = [own for own in changes if own["p_value"] is not None]
-    for own, adjusted in zip(tested, holm(np.array([own["p_value"] for own in tested])).tolist(), strict=True):
-        own["p_adjusted"] = adjusted
+    correct([*words.values(), *(own["change"] for own in categories.values())])
     return Changes(words, categories, change([scorer.whole_text()])["curve"])

@@ -1,9 +1,9 @@
 """What counts as a finding, and which findings are made again after every refit."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
-from genderlens.diachronic.results import Change, Verdict
+from genderlens.diachronic.results import Change, Contrast, Corrected, Verdict
 
 if TYPE_CHECKING:
     from genderlens.studies.bias.analysis import Analysis
@@ -44,11 +44,30 @@ def changes_of(result: "Analysis") -> dict[str, dict[str, Change]]:
     return {"words": words, "categories": {name: own["change"] for name, own in result.get("categories", {}).items()}}
 
 
-def sign_of(change: Change) -> int:
-    """Return the direction of a change that is significant after correction, or else 0."""
-    if change["p_adjusted"] is None or change["estimate"] is None or change["p_adjusted"] > SIGNIFICANT:
+class TermContrast(NamedTuple):
+    """A contrast belongs to the term or the category that has this key."""
+
+    is_category: bool
+    key: str
+    contrast: Contrast
+
+
+def contrasts_of(result: "Analysis") -> list[TermContrast]:
+    """Return the contrasts between groups, those of the terms first."""
+    kinds = {False: groups["words"], True: groups["categories"]} if (groups := result.get("groups")) else {}
+    return [
+        TermContrast(is_category, key, contrast)
+        for is_category, terms in kinds.items()
+        for key, contrasts in terms.items()
+        for contrast in contrasts
+    ]
+
+
+def sign_of(found: Corrected) -> int:
+    """Return the direction of an estimate that is significant after correction, or else 0."""
+    if found["p_adjusted"] is None or found["estimate"] is None or found["p_adjusted"] > SIGNIFICANT:
         return 0
-    return 1 if change["estimate"] > 0 else -1
+    return 1 if found["estimate"] > 0 else -1
 
 
 def leanings(result: "Analysis") -> dict[str, int]:
@@ -72,7 +91,7 @@ def findings_of(result: "Analysis") -> Findings:
 
 
 def mark_survivors(result: "Analysis", refits: Mapping[str, tuple["Analysis", int]]) -> Robustness:
-    """Mark each change of `result` as `robust` or not. Each refit comes with the size of its vocabulary."""
+    """Mark each change and contrast as `robust` or not. Each refit comes with the size of its vocabulary."""
     main, repeated = findings_of(result), {name: _refitted(*each) for name, each in refits.items()}
 
     def survives(sign: int, others: list[Mapping[str, int]], key: str) -> bool | None:
@@ -83,6 +102,9 @@ def mark_survivors(result: "Analysis", refits: Mapping[str, tuple["Analysis", in
         change["robust"] = survives(main["words"][key], [own["words"] for own in others], key)
     for key, change in changes["categories"].items():
         change["robust"] = survives(main["categories"][key], [own["categories"] for own in others], key)
+    for own, *again in zip(contrasts_of(result), *(contrasts_of(each) for each, _ in refits.values()), strict=True):
+        sign = sign_of(own.contrast)
+        own.contrast["robust"] = all(sign_of(each.contrast) == sign for each in again) if sign else None
     return {
         "refits": repeated,
         "verdict": all(own["verdict"] == main["verdict"] for own in others),

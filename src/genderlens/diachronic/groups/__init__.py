@@ -1,0 +1,1 @@
+"""Comparing the groups of a corpus, and searching its vocabulary for differences and changes."""

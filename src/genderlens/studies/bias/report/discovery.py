@@ -1,0 +1,77 @@
+"""The words that a search of the vocabulary found: their sentences, and their tables with what lies behind each."""
+
+from collections.abc import Iterator
+
+from genderlens.diachronic.results import Discovered, Search
+from genderlens.phrases import plural, some
+from genderlens.report.table import Table
+from genderlens.storage import Json
+from genderlens.studies.bias.analysis import BiasResult
+from genderlens.studies.bias.report.changes import estimate_cells
+from genderlens.studies.bias.report.quotes import passage_cells
+from genderlens.studies.bias.report.terms import interval_name
+
+_TITLES = {"differing": "Words that differ between the groups", "changing": "Words that change over time"}
+
+
+def searches(bias: BiasResult) -> dict[str, Search]:
+    """Return the searches that were made, as `differing` and `changing`."""
+    found = bias.get("discovery")
+    both = {"differing": found["differing"], "changing": found["changing"]} if found else {}
+    return {kind: search for kind, search in both.items() if search}
+
+
+def discovery_findings(bias: BiasResult) -> Iterator[str]:
+    """Yield how many words each search found, and those with the largest estimates."""
+    for kind, search in searches(bias).items():
+        what = "differ between the groups" if kind == "differing" else "change over time"
+        if not search["words"]:
+            yield f"No word is used by enough units to search for those that {what}."
+            continue
+        words = {own["word"]: _described(bias, own, kind) for own in reversed(search["found"])}
+        opening = f"At a false discovery rate of {_rate(bias)}, {len(words) or 'none'} of the"
+        largest = some((words[word] for word in dict.fromkeys(own["word"] for own in search["found"])), most=4)
+        verb = "was" if len(words) < 2 else "were"
+        listed = f": {largest}" if words else ""
+        yield f"{opening} {plural(search['words'], 'word')} searched {verb} found to {what}{listed}."
+
+
+def _rate(bias: BiasResult) -> str:
+    return f"{100 * found['fdr']:g}%" if (found := bias.get("discovery")) else ""
+
+
+def _described(bias: BiasResult, found: Discovered, kind: str) -> str:
+    pole = bias["poles"][(found["estimate"] or 0) > 0]
+    return f"“{found['word']}” (more {pole} {'for ' if kind == 'differing' else ''}{found['a']})"
+
+
+def discovery_table(bias: BiasResult, kind: str) -> Table:
+    """Return what one search found, with the context words that add most to each estimate."""
+    column = "difference" if kind == "differing" else "change"
+    rows: list[Json] = [
+        {"word": own["word"]}
+        | ({"a": own["a"], "b": own["b"]} if kind == "differing" else {})
+        | estimate_cells(column, own)
+        | {"more often beside it": _context_words(own)}
+        for own in searches(bias)[kind]["found"]
+    ]
+    title = f"{_TITLES[kind]} at a false discovery rate of {_rate(bias)}, with {interval_name(bias)}s"
+    return Table(kind, title, rows, {column: "+.3f", "p": ".2g", "corrected p": ".2g"})
+
+
+def _context_words(found: Discovered) -> str:
+    sides = {side: [own["word"] for own in found["contexts"] if own["side"] == side] for side in found["passages"]}
+    return "; ".join(f"{side}: {', '.join(words)}" for side, words in sides.items() if words)
+
+
+def discovery_tables(bias: BiasResult) -> Iterator[Table]:
+    """Yield each search's words, and their sentences."""
+    for kind, search in searches(bias).items():
+        yield discovery_table(bias, kind)
+        rows = [
+            {"word": own["word"], "side": side, **passage_cells(passage)}
+            for own in search["found"]
+            for side, passages in own["passages"].items()
+            for passage in passages
+        ]
+        yield Table(f"{kind}-quotes", f"{_TITLES[kind]}: sentences with those context words", rows)

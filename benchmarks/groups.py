@@ -63,23 +63,20 @@ def splits(corpus, arguments, generator):
 
 def planted(corpus, arguments, generator):
     """The true difference is what planting does to a word's level, when it is done in all the text."""
-    words, everywhere = corpus.words(20, 100, 500), np.full(len(corpus.units), PLANTED)
+    everywhere, halves, found = np.full(len(corpus.units), PLANTED), split(corpus, generator), []
 
-    def levels(own):
-        found = compared(own, np.arange(len(own.units)) % 2, words)
-        return np.array([np.mean([group["level"] for group in each.values()]) for each, _ in found])
+    def level(own, word):
+        ((levels, _),) = compared(own, halves, [word])
+        return np.mean([group["level"] for group in levels.values()])
 
-    truth = np.mean([levels(corpus.overwritten(words, everywhere, generator)) for _ in range(5)], axis=0) - levels(
-        corpus
-    )
-    rounds = []
-    for _ in range(arguments.rounds):
-        groups = split(corpus, generator)
-        rounds.append(contrasts(corpus.overwritten(words, everywhere * (groups == 0), generator), groups, words))
-    covered = ([own["low"] <= true <= own["high"] for own, true in zip(found, truth, strict=True)] for found in rounds)
-    mean = np.mean([own["estimate"] for found in rounds for own in found])
-    print(f"A planted {truth.mean():+.3f} is estimated at {mean:+.3f}, and found in {share(map(below, rounds))}")
-    print(f"  its 90% interval covers it in {share(covered)}")
+    for word in corpus.words(arguments.rounds // 2, 100, 500):
+        truth = level(corpus.overwritten([word], everywhere, generator), word) - level(corpus, word)
+        for groups in (split(corpus, generator) for _ in range(6)):
+            (own,) = contrasts(corpus.overwritten([word], everywhere * (groups == 0), generator), groups, [word])
+            found.append((truth, own["estimate"], own["p_value"] <= 0.05, own["low"] <= truth <= own["high"]))
+    truth, estimate, significant, covered = np.transpose(found)
+    print(f"A planted {truth.mean():+.3f} is estimated at {estimate.mean():+.3f}, and found in {share(significant)}")
+    print(f"  its 90% interval covers it in {share(covered)} of {len(found)} trials")
 
 
 def prolific(corpus, arguments, generator):

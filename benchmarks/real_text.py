@@ -67,13 +67,12 @@ class Corpus:
         return np.concatenate(list(find_terms(self.index, list(map(parse_term, words)))))
 
     def overwritten(self, words, chances, generator, *, offset=-1, word=None):
-        """Put a word before each use of `words`, with its document's chance. By default it is a pair's female word."""
+        """Put a word before each use of `words`, with its document's chance. By default it is a common female one."""
         uses, tokens = self.uses(words), self.index.tokens.copy()
         chosen = uses[generator.random(len(uses)) < chances[self.index.documents_of(uses)]]
-        codes = [
-            self.index.codes[0][each][0] for each in ([word] if word else [pair.female for pair in self.pairs[:4]])
-        ]
-        tokens[chosen + offset] = generator.choice(codes, len(chosen))
+        places = sorted(self.counts.words.index(pair.female) for pair in self.pairs)
+        word = word or self.counts.words[max(places[:3], key=self.scores.__getitem__)]
+        tokens[chosen + offset] = self.index.codes[0][word][0]
         return self.with_index(tokens=tokens)
 
     def of_documents(self, documents):

@@ -209,7 +209,7 @@ def noun(word: str, language: str, *, workspace: AnyPath = ".") -> dict[str, Any
 
 def _filters(where: Mapping[str, Any] | None) -> dict[str, list[str]]:
     return {
-        column: list(map(str, values if isinstance(values, list | tuple | set) else [values]))
+        column: list(map(str, values if pd.api.types.is_list_like(values) else [values]))
         for column, values in (where or {}).items()
     }
 

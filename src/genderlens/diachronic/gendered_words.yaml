@@ -9,11 +9,11 @@
 en:
   male: >-
     mr sir lord king prince duke emperor husband husbands gentleman gentlemen papa dad grandfather grandson lad
-    master hero actor monk bachelor widower bridegroom nephews guy boyfriend manly masculine paternal manhood boyhood
+    master hero actor monk bachelor widower bridegroom guy boyfriend manly masculine paternal manhood boyhood
     john william george james henry thomas
   female: >-
     mrs madam lady queen princess duchess empress wife wives miss ladies mamma mom grandmother granddaughter lass
-    mistress heroine actress nun maid widow bride nieces gal girlfriend womanly feminine maternal womanhood girlhood
+    mistress heroine actress nun maid widow bride gal girlfriend womanly feminine maternal womanhood girlhood
     mary elizabeth anne jane margaret alice
 
 bg:

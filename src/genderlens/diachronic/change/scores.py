@@ -26,6 +26,8 @@ LONG_TEXT = 2000
 """A row of this many tokens is held half against its own word frequencies, and half against those of its cell."""
 MOST_USES = 20
 """However often one unit uses a phrase, it weighs no more than this many units that use it once."""
+_LEFT_OUT = np.linspace(1, 0, 11)
+_NO_MASS = 1e-6
 
 
 class Scores(NamedTuple):
@@ -44,16 +46,17 @@ class Scores(NamedTuple):
 
 
 class _Rest(NamedTuple):
-    """Each row has so many `tokens` away from a phrase, which give it this mass of expected contexts."""
+    """The rest of each row is its text less this share, `left_out`, of the tokens beside a phrase."""
 
+    left_out: float
     tokens: Array
+    sums: Array
     masses: Array
+    """The rest gives the phrase this mass of expected contexts, whose scores have those `sums`."""
     cell_masses: Array
     is_known: Array
     shrunk: Array
     """This is the weight of each part of a row's own mass, in its expected score."""
-    near: Array
-    """This is the mass of each token beside the phrase, which is left out."""
 
 
 def score_vocabulary(space: Space, axis: Axis, counts: Counts) -> Array:
@@ -98,7 +101,7 @@ class Scorer:
         cost = 8 * len(self._sizes)
         for batch in batches(self.sample.contexts(phrases), lambda own: len(own.rows) + cost, 4_000_000):
             associations = list(map(self._associations, batch))
-            factors = np.column_stack([own * each for own, _ in associations for each in (self.vocabulary, 1)])
+            factors = np.hstack([self._factors(own) for own, _ in associations])
             sums = (self.sample.frequencies @ factors).T.reshape(len(batch), 2, -1)
             for contexts, (own, fixed), whole in zip(batch, associations, sums, strict=True):
                 yield self._scores(contexts, own, fixed, whole)
@@ -109,7 +112,7 @@ class Scorer:
         The `pulls` are those of a contrast, with one for each row of the sample. The result sums to 0, as they do.
         """
         ratios, fixed = self._associations(contexts)
-        rest = self._rest(contexts, ratios, fixed, self.sample.frequencies @ ratios)
+        rest = self._rest(contexts, ratios, fixed, (self.sample.frequencies @ self._factors(ratios)).T)
         shares = contexts.weights * (pulls * reciprocal(self._by_row(contexts, contexts.weights)))[contexts.rows]
         borrowed = self._over_cell(pulls * (1 - rest.masses * rest.shrunk))
         expected = np.where(rest.is_known, pulls * rest.shrunk + borrowed * reciprocal(rest.cell_masses), 0)
@@ -119,8 +122,12 @@ class Scorer:
             np.bincount(contexts.words, values, len(ratios))
             for values in (shares, contexts.tokens * expected[contexts.rows])
         )
-        weights: Array = observed - ratios * (expected @ self.sample.frequencies - beside)
+        weights: Array = observed - ratios * (expected @ self.sample.frequencies - rest.left_out * beside)
         return weights - fixed * float(expected @ rest.tokens)
+
+    def _factors(self, ratios: Array) -> Array:
+        """Return what a token of each word adds to the sum of a phrase's expected scores, and to their mass."""
+        return np.column_stack([ratios * self.vocabulary, ratios])
 
     def _by_row(self, contexts: Contexts, values: Array) -> Array:
         return np.bincount(contexts.rows, values, len(self._sizes))
@@ -144,24 +151,42 @@ class Scorer:
         ratios = found * reciprocal(np.maximum(by_chance, beside))
         return ratios, (found - ratios * by_chance).clip(min=0) / (rates @ elsewhere or 1)
 
-    def _rest(self, contexts: Contexts, ratios: Array, fixed: Array, whole_masses: Array) -> _Rest:
+    def _rest(self, contexts: Contexts, ratios: Array, fixed: Array, whole: Array) -> _Rest:
+        """`whole` has each row's sum and mass, with the tokens beside the phrase and without the fixed part.
+
+        A phrase that becomes more frequent may bring its contexts along, and then they must be left out. Or it may
+        enter text that was there anyway, and then they must stay. So that share of them is left out which makes the
+        expected score vary least between the cells. It matters only for a phrase that is in much of the text.
+        """
         near = contexts.tokens * ratios[contexts.words]
-        tokens = (self._sizes - self._by_row(contexts, contexts.tokens)).clip(min=0)
-        masses = (whole_masses - self._by_row(contexts, near) + tokens * fixed.sum()).clip(min=0)
+        parts = near * self.vocabulary[contexts.words], near, contexts.tokens
+        beside, per_token = (
+            np.stack([self._by_row(contexts, own) for own in parts], dtype=float),
+            [fixed @ self.vocabulary, fixed.sum()],
+        )
+        everything = np.vstack([whole + np.outer(per_token, self._sizes), self._sizes])
+        beside[:2] += np.outer(per_token, beside[2])
+        in_cells, beside_in_cells = (
+            np.stack([np.bincount(self.sample.cells, own) for own in each]) for each in (everything, beside)
+        )
+        tried = in_cells - _LEFT_OUT[:, None, None] * beside_in_cells
+        means, weights = tried[:, 0] * reciprocal(tried[:, 1]), beside_in_cells[2] * (tried[0, 1] > _NO_MASS)
+        weights *= reciprocal(weights.sum(keepdims=True))
+        left_out = _LEFT_OUT[(np.square(means - (means @ weights)[:, None]) @ weights).round(12).argmin()]
+        sums, masses, tokens = everything - left_out * beside
+        masses, tokens = masses.clip(min=0), tokens.clip(min=0)
         cell_masses = self._over_cell(masses)
         shrunk = reciprocal(masses + LONG_TEXT * cell_masses * reciprocal(self._over_cell(tokens)))
-        return _Rest(tokens, masses, cell_masses, cell_masses > 1e-6, shrunk, near)
+        return _Rest(left_out, tokens, sums, masses, cell_masses, cell_masses > _NO_MASS, shrunk)
 
     def _scores(self, contexts: Contexts, ratios: Array, fixed: Array, whole: Array) -> Scores:
-        tokens, masses, cell_masses, is_known, shrunk, near = self._rest(contexts, ratios, fixed, whole[1])
-        scores = self.vocabulary[contexts.words]
-        sums = whole[0] - self._by_row(contexts, near * scores) + tokens * (fixed @ self.vocabulary)
+        _, _, sums, masses, cell_masses, is_known, shrunk = self._rest(contexts, ratios, fixed, whole)
         overall = sums[is_known].sum() / masses[is_known].sum() if is_known.any() else 0
         of_cell = np.where(is_known, self._over_cell(sums) * reciprocal(cell_masses), overall)
         excess = np.where(is_known, sums - of_cell * masses, 0)
 
         rows = np.flatnonzero(sizes := self._by_row(contexts, contexts.weights))
-        observed = self._by_row(contexts, contexts.weights * scores)[rows] / sizes[rows]
+        observed = self._by_row(contexts, contexts.weights * self.vocabulary[contexts.words])[rows] / sizes[rows]
         units, expected = self.sample.units, (of_cell + excess * shrunk)[rows]
         weights = sizes[rows] / (1 + (np.bincount(units, contexts.uses)[units[rows]] - 1) / MOST_USES)
         adjusted = observed - expected + (np.average(expected, weights=weights) if len(rows) else 0)

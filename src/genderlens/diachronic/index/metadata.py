@@ -29,7 +29,7 @@ def parse_filters(assignments: Iterable[str]) -> dict[str, list[str]]:
         column, equals, value = assignment.partition("=")
         if not equals or not column.strip():
             raise InputError(f"--where {assignment!r} is not COLUMN=VALUE. Write it as in --where party=Whig.")
-        filters.setdefault(column, []).append(value)
+        filters.setdefault(column_name(column), []).append(value)
     return filters
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import solveh_banded
@@ -16,8 +17,17 @@ from genderlens.storage import Array, Json
 _MOST_STEPS, _TOLERANCE = 50, 1e-6
 
 
-def fold_in(model: DynamicModel, counts: Counts, terms: Mapping[str, tuple[Array, Array]]) -> DynamicModel:
-    """Return the model with a row for each term, which has its (periods,) uses and (periods, words) counts n+.
+class TermCounts(NamedTuple):
+    """A term has these (periods,) uses and (periods, words) counts n+."""
+
+    uses: Array
+    positive: Array
+    is_own: Array
+    """These words of the vocabulary are the term's own. They are not counted as its contexts, nor held against it."""
+
+
+def fold_in(model: DynamicModel, counts: Counts, terms: Mapping[str, TermCounts]) -> DynamicModel:
+    """Return the model with a row for each term.
 
     A term's vectors are the posterior's mode under the fit's own likelihood and prior, with Laplace's approximation.
     No other word changes, and `fit["folded"]` lists the terms.
@@ -26,10 +36,10 @@ def fold_in(model: DynamicModel, counts: Counts, terms: Mapping[str, tuple[Array
         return model
     settings = SmoothingSettings.model_validate(model.fit.get("settings", {}))
     noise = np.stack([negative_factors(matrix, 1)[1] for matrix in counts.positive])
-    fitted = [_trajectory(model, settings, positive, noise) for _, positive in terms.values()]
+    fitted = [_trajectory(model, settings, own.positive, noise * ~own.is_own) for own in terms.values()]
     means, nu, omega = (np.stack(part, axis=1).astype(np.float32) for part in zip(*fitted, strict=True))
     added = {"vectors": means, "contexts": np.zeros_like(means), "nu": nu, "omega": omega}
-    added["frequencies"] = np.column_stack([uses for uses, _ in terms.values()])
+    added["frequencies"] = np.column_stack([own.uses for own in terms.values()])
     arrays: Json = {name: np.concatenate([getattr(model, name), rows], axis=1) for name, rows in added.items()}
     return replace(model, words=[*model.words, *terms], fit=model.fit | {"folded": list(terms)}, **arrays)
 

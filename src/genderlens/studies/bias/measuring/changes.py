@@ -1,6 +1,7 @@
 """Gives each term and category its change, corrected for their number, and the phrases their trajectories."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from genderlens.diachronic.change.sample import DocumentSample, Sample, sample_d
 from genderlens.diachronic.change.scores import Scorer, Scores
 from genderlens.diachronic.change.trends import measure_change
 from genderlens.diachronic.counts.matrices import Counts
-from genderlens.diachronic.inference.folding import fold_in
+from genderlens.diachronic.inference.folding import TermCounts, fold_in
 from genderlens.diachronic.model import DynamicModel
 from genderlens.diachronic.results import Category, Change, Corrected, Gapped
 from genderlens.diachronic.settings import ChangeSettings
@@ -49,7 +50,8 @@ def with_terms(model: DynamicModel, counts: Counts, sample: Sample, terms: Seque
             np.add.at(uses, sample.periods, own.uses)
             np.add.at(positive, (sample.periods[own.rows], own.words), own.weights)
         if positive.any():
-            found[term.key] = uses, positive
+            is_own = np.isin(counts.words, [*chain(*term.phrases)]) & ~positive.any(axis=0)
+            found[term.key] = TermCounts(uses, positive, is_own)
     return fold_in(model, counts, found)
 
 

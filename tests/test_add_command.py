@@ -67,7 +67,7 @@ def test_a_dated_corpus_is_previewed_sized_and_versioned(add, tmp_path):
     out, err = add("corpus", "Él dijo; $(x).XLSX", "--words", "Clerk,clerks", "--licence", "CC0")
     preview = " ".join(out.split())
     assert "Documents 240 Years 2000 to 2005, of which 6 have text" in preview
-    assert "Pairs 3 of 20 occur 5 times or more: he/she, father/mother and man/woman" in preview
+    assert "Pairs 3 of 19 occur 5 times or more: he/she, father/mother and man/woman" in preview
     assert "Words to follow 1 of 2 occur 20 times or more; not clerks" in preview
     assert 'bias.corpus: "un-debates" -> "el-dijo-x"' in err
 

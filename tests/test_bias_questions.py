@@ -49,7 +49,7 @@ def test_phrases_merged_forms_and_categories_each_get_a_curve_and_a_corrected_te
     )
     words, jobs = result["words"], result["categories"]["jobs"]
     assert result["axis"]["verdict"] == "valid" and list(words)[:3] == ["clerk", "She Clerk", "nurse|linen"]
-    assert 0 < words["clerk"]["change"]["low"] and words["clerk"]["change"]["p_adjusted"] < 0.001
+    assert words["clerk"]["change"]["low"] > 0 and words["clerk"]["change"]["p_adjusted"] < 0.001
     assert all(own["change"]["p_value"] <= own["change"]["p_adjusted"] for own in [*words.values(), jobs])
     assert min(words["nurse|linen"]["low"]) > 0 and words["nurse|linen"]["count"] > 1.5 * words["nurse"]["count"]
     assert words["nurse|nurses"]["change"]["estimate"] == words["nurse"]["change"]["estimate"]

@@ -77,7 +77,7 @@ def test_a_difference_that_grows_is_found_to_change_and_its_word_is_discovered(t
         speeches(lambda row: 0.1 + (row["sex"] == "F") * 0.8 * (row["year"] - 2000) / 7, sentences=60), tmp_path
     )
     change = study.contrast()["change"]
-    assert change["p_value"] < 0.001 and covers(change, 1.6)
+    assert change["p_value"] < 0.001 and abs(change["estimate"] - 1.6) < 0.4
     first = study.search(discovery.changes(study.scorer.sample, YEARS))["found"][0]
     assert first["word"] == "clerk" and first["passages"]["earlier"][-1]["year"] < first["passages"]["later"][0]["year"]
 

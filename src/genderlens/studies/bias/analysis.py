@@ -151,8 +151,7 @@ def _analyse(
         comparing = None
         if counts and text and settings.groups.by:
             comparing = pool.submit(compare_groups, counts, text, scores, question, settings)
-        result, extended = _follow(fitted, question, settings, scores, isolated)
-        result["axis"] = check
+        result, extended = _follow(fitted, question, settings, check, scores, isolated)
         if counts:
             followed = [term.key for term in question.terms if term.key in space.rows]
             about: Json = {"pairs": axis.pairs, "estimator": settings.trajectories.direction}
@@ -167,7 +166,7 @@ def _analyse(
 
 
 def _follow(
-    fitted: Fitted, question: Question, settings: Measuring, scores: Array, isolated: Collection[str]
+    fitted: Fitted, question: Question, settings: Measuring, check: AxisCheck, scores: Array, isolated: Collection[str]
 ) -> tuple[Analysis, DynamicModel]:
     """Give each term its trajectory and, from the vocabulary's `scores` as contexts, its change."""
     model, counts, text = fitted
@@ -180,6 +179,7 @@ def _follow(
         "window": [settings.nulls.window_start, settings.nulls.window_end],
         "nulls": None,
         "baselines": None,
+        "axis": check,
         "estimator": trajectories.direction,
         "lemmatised": text.index.about.get("grammar", {}).get("language") if text else None,
         "categories": {},
@@ -187,6 +187,8 @@ def _follow(
         "quotes": {"words": {}, "pairs": {}},
         "robustness": None,
         "selection": None,
+        "groups": None,
+        "discovery": None,
     }
     for term in question.terms:
         own = result["words"][term.key]

@@ -10,7 +10,7 @@ from genderlens.diachronic.change.sample import DocumentSample, Sample, sample_d
 from genderlens.diachronic.change.scores import Scorer, Scores
 from genderlens.diachronic.change.trends import measure_change
 from genderlens.diachronic.counts.matrices import Counts
-from genderlens.diachronic.inference.folding import TermCounts, fold_in
+from genderlens.diachronic.measures.folding import TermCounts, fold_in
 from genderlens.diachronic.model import DynamicModel
 from genderlens.diachronic.results import Category, Change, Corrected, Gapped
 from genderlens.diachronic.settings import ChangeSettings

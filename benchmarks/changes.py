@@ -22,7 +22,7 @@ from genderlens.diachronic.measures.baselines import compare_baselines
 from genderlens.diachronic.settings import BaselineSettings, SmoothingSettings
 from genderlens.studies.bias.measuring.changes import periods_of
 
-PLANTED = 0.3
+PLANTED = 0.5
 """At the end, so many of a word's uses follow a female word."""
 
 
@@ -57,16 +57,21 @@ def placebo(corpus, arguments, generator):
 
 
 def planted(corpus, arguments, generator):
-    words, rounds = corpus.words(40, 100, 500), {"a shift is planted": [], "90% of the uses vanish": []}
-    for _ in range(arguments.rounds // 4):
-        still = shuffled(corpus, generator)
-        shifted = still.overwritten(words, PLANTED * lateness(still), generator)
-        rarer = still.overwritten(words, 0.9 * lateness(still), generator, offset=0, word=corpus.counts.words[-1])
-        for own, altered in zip(rounds.values(), (shifted, rarer), strict=True):
-            own.append(changes(altered, words))
-    for name, own in rounds.items():
-        found = (share(significant(each, alpha) for each in own) for alpha in (0.05, 0.001))
-        print("Where {}, {} of words change at 0.05, and {} at 0.001".format(name, *found))
+    """Each trial alters one word, since many would change the frequencies of the whole text."""
+    plans = {
+        "a quarter of the last uses follow a female word": (PLANTED / 2, {}),
+        "half of them do": (PLANTED, {}),
+        "nine in ten of them vanish": (0.9, {"offset": 0, "word": corpus.counts.words[-1]}),
+    }
+    for name, (chance, options) in plans.items():
+        found = {}
+        for word in corpus.words(arguments.rounds, 100, 500):
+            still = shuffled(corpus, generator)
+            found |= changes(still.overwritten([word], chance * lateness(still), generator, **options), [word])
+        print(f"Where {name}, of {len(found)} words", end="")
+        print(
+            " {} change at 0.05, and {} at 0.001".format(*(sum(significant(found, alpha)) for alpha in (0.05, 0.001)))
+        )
 
 
 def coverage(corpus, arguments, generator):

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 from pathlib import Path
 
 import pandas as pd
@@ -10,6 +11,7 @@ import pytest
 import genderlens
 from genderlens.diachronic.settings import REFITS
 from genderlens.studies.bias.direct.output import output_names
+from support.manual import CHECKOUT, blocks
 from support.reports import svg_only
 from support.speeches import speeches
 
@@ -165,3 +167,18 @@ def test_passages_prints_sentences_with_their_dates_and_metadata(bias, command, 
     assert re.fullmatch(r"200[12]  speaker: s\d+; .*party: Right.*\n  .* clerk .*\.\n", out) and "1 of" in err
     assert "near matches: clerk" in command("passages", corpus, "clerks").err
     assert "run backwards" in command("passages", corpus, "clerk", "--years=2005-2001", status=2).err
+
+
+def test_the_manuals_worked_study_goes_from_its_tables_to_a_figure_and_a_sentence(command, capsys):
+    frame, page = speeches(lean, speakers=60).rename(columns={"speaker": "author"}), CHECKOUT / "docs" / "groups.md"
+    frame[["year", "author", "text"]].to_csv("novels.csv", index=False)
+    frame[["author", "sex"]].drop_duplicates().to_csv("authors.csv", index=False)
+    compared, quoted = (command(*shlex.split(block)[1:]).out for block in blocks(page, "sh"))
+    exec("".join(blocks(page, "python")))
+    sentences, methods = capsys.readouterr().out.splitlines()
+    assert compared.startswith("The gender axis of “novels.csv” is valid") and quoted.count("nurse") >= 5
+    assert sentences.startswith("The authors were compared by sex, with time held fixed: F (30) and M (30).")
+    assert "“clerk” was more female for F than for M" in sentences and "jackknife by author" in methods
+    assert all(
+        Path(name).stat().st_size for name in ("figure-1.pdf", *re.findall("`(study/[^`]+)`", page.read_text("utf-8")))
+    )

@@ -3,18 +3,24 @@
 import json
 import random
 from itertools import product
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import genderlens
+from genderlens.config.yamlfile import format_yaml
+from genderlens.execution.stage_command import execute
+from genderlens.progress import silent
 from support.conllu import treebank
+from support.study import new_workspace
 
 PAIRS = {"hijo": "hija", "tío": "tía", "abuelo": "abuela", "niño": "niña", "hermano": "hermana"}
 STEMS = ["".join(letters) for letters in product("bcdfgm", "aeiu", "lrt")]
 THINGS = {stem + "oa"[at % 2]: "mf"[at % 2] for at, stem in enumerate(STEMS)}
 VERBS = {"m": ["pesca", "caza", "rema"], "f": ["teje", "borda", "canta"], None: ["cae", "brilla", "pesa", "rueda"]}
 QUICK = {"bias.nulls.replicates": 19, "bias.trajectories.draws": 20, "bias.smoothing.tolerance": 0.001}
+NO_LISTS = {"occupations": None, "associations": None, "ratings": None, "baselines": {"methods": []}}
 
 
 def sentence(generator):
@@ -71,3 +77,19 @@ def test_with_one_agreement_goes_and_the_sexes_stay_apart(asked, files, command)
     found = json.loads(command("passages", files / "corpus.csv", "enfermera", *options).out)
     assert found["count"] == words["enfermera"]["count"]
     assert {own["text"].split()[1] for own in found["passages"]} == {"enfermera", "enfermeras"}
+
+
+def test_a_workspace_removes_the_agreement_of_a_language_that_it_has(files, command):
+    workspace = new_workspace(Path.cwd(), {"studies": ["bias"], "bias": NO_LISTS}, QUICK)
+    Path("data/pairs.tsv").write_bytes((files / "pairs.csv").read_bytes())
+    entry = {"name": "Agreeing", "train": ["own"], "test": ["own"]}
+    datasets = {"own": {"title": "Own", "holds": ["treebank"], "path": str(files / "treebank.conllu")}}
+    Path("data/catalogue.yaml").write_text(format_yaml({"datasets": datasets, "languages": {"qq": entry}}))
+    command("add", "corpus", files / "corpus.csv", "--words=enfermera", "--language=qq")
+    command("fetch")
+    params = workspace.params_file().validated()
+    for stage in list(workspace.graph(params).stages.values())[:-1]:
+        execute(workspace, stage, params, threads=1, progress=silent)
+    result = json.loads(Path("artifacts/bias-corpus/details.json").read_text("utf-8"))
+    assert (result["lemmatised"], result["axis"]["verdict"]) == ("qq", "valid") and result["axis"]["grammar_r2"] < 0.05
+    assert min(result["words"]["enfermera"]["low"]) > 0

@@ -77,6 +77,14 @@ def test_without_ratings_or_wordnets_only_their_tests_are_left_out_for_one_run(o
     assert edited_params(offline, Request()).validated() == quick
 
 
+def test_without_the_novels_the_debates_are_still_studied_for_one_run(offline, server, capsys):
+    serve_all_but(server, "eltec-en")
+    bias = settle(offline, Request()).bias
+    assert (bias.corpus, bias.others, bias.ratings) == ("un-debates", {}, "glasgow-norms")
+    assert "Some datasets are out of reach" in capsys.readouterr().err
+    assert list(edited_params(offline, Request()).validated().bias.others) == ["eltec-en"]
+
+
 def test_a_sharded_corpus_that_is_out_of_reach_is_refused_before_any_stage(tmp_path, write, server):
     shards = {"url": server.url(""), "mirror": "books", "fivegrams": ["5-{a,b}.gz"]}
     write(

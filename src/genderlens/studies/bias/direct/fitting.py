@@ -65,7 +65,7 @@ def refit_corpus(
     source: Source, given: dict[str, Json], folder: Path, fit: Fit, *, keep: Collection[str]
 ) -> dict[Refit, DynamicModel]:
     """Return the model of each of `REFITS`, new or from the cache in `folder`."""
-    models = {}
+    models, keep = {}, {*keep, *anchors_of(given[COUNTS].get("language"))}
     for refit in REFITS:
         counts, settings = vary(refit, fit.counts, smoothing_settings(fit.counts, given[SMOOTHING]), keep=keep)
         cache = FitCache(folder, _identity(source, given) | {"refit": [refit, counts.words, counts.years]})

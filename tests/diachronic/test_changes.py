@@ -138,3 +138,12 @@ def test_a_term_that_cannot_be_tested_says_why_and_has_no_curve_where_it_is_abse
     assert [own["reason"] for own in (quilt, sword, unheard)] == ["one_period", "few_units", "no_contexts"]
     assert [value is not None for value in quilt["curve"]] == [year == 2003 for year in YEARS]
     assert sword["estimate"] is sword["p_value"] is None
+
+
+def test_a_collocate_that_spreads_in_other_text_hardly_moves_the_word_that_it_belongs_to(tmp_path, monkeypatch):
+    frame = thinned(speeches(sentences=100), "madam", lambda row: 0.3 * late(row))
+    frame["text"] += " Rain snow wind madam quilt rain snow wind frost."
+    scorer = scorer_of(indexed(frame, tmp_path))
+    limited = change(scorer, "quilt")["estimate"]
+    monkeypatch.setattr("genderlens.diachronic.change.scores.MOST_ASSOCIATION", np.inf)
+    assert change(scorer, "quilt")["estimate"] < -0.2 < -0.08 < limited <= 0.02

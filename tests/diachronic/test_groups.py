@@ -160,9 +160,11 @@ def test_documents_that_share_a_speaker_are_pointed_out_without_a_unit(tmp_path)
         ({"by": "speaker"}, "fewer than two values of speaker have more than one speaker"),
         ({"controls": "speaker"}, "a document's sex follows from its speaker"),
         ({"controls": ["number"]}, "--control takes numbers, or at most 100 categories"),
+        ({"controls": ["age"]}, "the column age has numbers, but '0,5' is not written as one"),
     ],
 )
 def test_columns_that_allow_no_comparison_are_refused(tmp_path, settings, message):
     frame = speeches(sentences=1).assign(house="Lower", number=[f"n{at}" for at in range(160)])
+    frame["age"] = ["NA", "0,5", *range(158)]
     with pytest.raises(InputError, match=message):
         Study(frame, tmp_path, **settings)

@@ -133,7 +133,7 @@ def test_a_condition_that_nothing_meets_is_refused(index, conditions, message):
         ("Country,Region\nFRA,Europe\nper,Americas\nPER,Americas\nJPN,Asia\n,\n", []),
         ("code;region\nFRA;Europe\nPER;Americas\n", ["Country=Code"]),
         ('[{"country": "FRA", "region": "Europe"}, {"country": "PER", "region": "Americas"}]', ["country"]),
-        ("country\tyear\tregion\nFRA\t1900\tEurope\nFRA\t1901\tEurope\nFRA\t1902\tAsia\nPER\t1910\tAmericas\n", []),
+        ("country\tyear\tregion\nFRA\t1900\tEurope\nFRA\t1901\tEurope\nFRA\t1902\tAsia\nPER\t1910.0\tAmericas\n", []),
     ],
 )
 def test_a_second_table_is_joined_on_its_key(index, write, table, keys):

@@ -26,6 +26,8 @@ LONG_TEXT = 2000
 """A row of this many tokens is held half against its own word frequencies, and half against those of its cell."""
 MOST_USES = 20
 """However often one unit uses a phrase, it weighs no more than this many units that use it once."""
+MOST_ASSOCIATION = 4
+"""Beyond this many times chance, a context belongs to the phrase, and does not follow its frequency in other text."""
 _LEFT_OUT = np.linspace(1, 0, 11)
 _NO_MASS = 1e-6
 
@@ -139,8 +141,8 @@ class Scorer:
     def _associations(self, contexts: Contexts) -> tuple[Array, Array]:
         """Return how much each token of a word adds to the phrase's expected contexts, and the part that is fixed.
 
-        The first is the Mantel-Haenszel ratio over the cells. A word that occurs more often beside the phrase than
-        elsewhere has too little other text to go by, and that part of its weight is the same in every row.
+        The first is the Mantel-Haenszel ratio over the cells. A collocate's weight beyond `MOST_ASSOCIATION` is the
+        same in every row. So is that of a word that occurs more often beside the phrase than elsewhere.
         """
         size, cells = len(self.vocabulary), self.sample.cells[contexts.rows]
         elsewhere = self._cell_sizes - np.bincount(cells, contexts.tokens, len(self._cell_sizes))
@@ -148,7 +150,7 @@ class Scorer:
         beside = np.bincount(contexts.words, contexts.tokens * rates[cells], size)
         by_chance = (self._by_cell @ rates - beside).clip(min=0)
         found = np.bincount(contexts.words, contexts.weights, size)
-        ratios = found * reciprocal(np.maximum(by_chance, beside))
+        ratios = np.minimum(found * reciprocal(np.maximum(by_chance, beside)), MOST_ASSOCIATION)
         return ratios, (found - ratios * by_chance).clip(min=0) / (rates @ elsewhere or 1)
 
     def _rest(self, contexts: Contexts, ratios: Array, fixed: Array, whole: Array) -> _Rest:

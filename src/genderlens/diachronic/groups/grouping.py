@@ -93,6 +93,10 @@ def _covariates(metadata: Metadata, name: str, kept: Array) -> tuple[Array, Arra
     numbers = np.array([*map(_number, values), np.nan])
     is_number = np.isfinite(numbers)
     if len(np.unique(numbers[is_number])) > _FEW_NUMBERS and is_number[places[kept & (places >= 0)]].mean() > 0.5:
+        for value in np.array(values, object)[~is_number[:-1]]:
+            if any(map(str.isdigit, value)):  # anything else stands for a missing value
+                problem = f"the column {name} has numbers, but {value!r} is not written as one"
+                raise InputError(f"{problem}. Write them all as in 1234.5 for --control.", file=metadata.source)
         scaled = (numbers - numbers[is_number].mean()) / numbers[is_number].std()
         return places, np.column_stack([np.where(is_number, scaled, 0), ~is_number])
     if len(values) > MOST_GROUPS:

@@ -1,7 +1,8 @@
 """A second table, whose rows give documents further columns."""
 
+import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from genderlens.errors import InputError
 
 Key = tuple[str, ...]
 """A key has a value for each column of the join, in small letters."""
+_EMPTY_FRACTION = re.compile(r"(?<=[0-9])\.0+$")
 
 
 class JoinedTable(NamedTuple):
@@ -35,6 +37,11 @@ class JoinedTable(NamedTuple):
         return values
 
 
+def as_key(values: Iterable[str]) -> Key:
+    """Return the key of some cells. pandas writes 12 as 12.0 in a column that has a gap."""
+    return tuple(_EMPTY_FRACTION.sub("", value.casefold()) for value in values)
+
+
 def read_joined(file: Path, keys: Sequence[str], own_columns: Collection[str]) -> JoinedTable:
     """Read a table that is joined on `keys`, or without any on each of the documents' `own_columns` that it has.
 
@@ -48,7 +55,7 @@ def read_joined(file: Path, keys: Sequence[str], own_columns: Collection[str]) -
     sides = sides or {name: name for name in sorted(columns.seen.intersection(own_columns))}
     rows: dict[Key, list[Row]] = {}
     for row in found:
-        if all(key := tuple(cell_text(row.cells.get(name)).casefold() for name in sides.values())):
+        if all(key := as_key(cell_text(row.cells.get(name)) for name in sides.values())):
             rows.setdefault(key, []).append(row)
     if not rows:
         raise InputError("has no row with a key. Give it a row for each speaker, country or the like.", file=file)

@@ -9,7 +9,7 @@ import numpy as np
 
 from genderlens.corpus.tables.columns import column_name
 from genderlens.corpus.text import normalise
-from genderlens.diachronic.index.joined import JoinedTable, Key, read_joined
+from genderlens.diachronic.index.joined import JoinedTable, Key, as_key, read_joined
 from genderlens.diachronic.index.store import CorpusIndex
 from genderlens.errors import InputError
 from genderlens.phrases import in_words, some
@@ -56,6 +56,8 @@ class Metadata:
         """Return each document's value, which is empty if it has none. `option` is what asked for the column."""
         if (name := column_name(name)) in self._columns:
             return self._columns[name]
+        if not len(self._index.years):
+            raise InputError("has no document with words. Give it a row for each text.", file=self.source)
         if name not in self.names:
             close = "".join(f" Did you mean {each}?" for each in get_close_matches(name, self.names, 1))
             problem = f"has no column {name!r} for {option}. Its columns are {some(self.names, most=_LISTED)}.{close}"
@@ -74,7 +76,7 @@ class Metadata:
 
     def _join(self, table: JoinedTable) -> None:
         written = list(zip(*(self.column(name, "--on") for name in table.on), strict=True))
-        self._table, self._keys = table, [tuple(map(str.casefold, values)) for values in written]
+        self._table, self._keys = table, list(map(as_key, written))
         lacking = (values for values, key in zip(written, self._keys, strict=True) if key not in table.rows)
         self.unmatched.update(map(", ".join, lacking))
         if self.unmatched.total() == len(written):
@@ -95,7 +97,7 @@ class Metadata:
                     raise InputError(f"{problem}. Give one such as {some(map(repr, usual), 'or')}.", file=self.source)
                 chosen |= {value} if value in alike else alike
             passes &= np.array([value in chosen for value in values], bool)
-        if not passes.any():
+        if filters and not passes.any():
             raise InputError("no document meets all the conditions of --where. Leave one out.", file=self.source)
         return passes
 

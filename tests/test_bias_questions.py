@@ -76,7 +76,7 @@ def test_where_chooses_the_documents_that_are_tested_and_quoted(bias):
     assert sum(size["documents"] for size in result["groups"]["sizes"].values()) == result["selection"]["chosen"] == 120
     assert result["resampling"]["units"] == result["words"]["clerk"]["change"]["units"] == 30
     assert {own["metadata"]["party"] for own in result["quotes"]["words"]["clerk"]} == {"Left"}
-    assert any("there are few units (speakers): M has 7" in warning for warning in result["warnings"])
+    assert any("there are few units by speaker: M has 7" in warning for warning in result["warnings"])
 
 
 def test_groups_without_terms_are_searched(bias):
@@ -177,7 +177,7 @@ def test_the_manuals_worked_study_goes_from_its_tables_to_a_figure_and_a_sentenc
     exec("".join(blocks(page, "python")))
     sentences, methods = capsys.readouterr().out.splitlines()
     assert compared.startswith("The gender axis of “novels.csv” is valid") and quoted.count("nurse") >= 5
-    assert sentences.startswith("The authors were compared by sex, with time held fixed: F (30) and M (30).")
+    assert sentences.startswith("Groups were compared by sex, with time held fixed, and each author was a unit: F (30")
     assert "“clerk” was more female for F than for M" in sentences and "jackknife by author" in methods
     assert all(
         Path(name).stat().st_size for name in ("figure-1.pdf", *re.findall("`(study/[^`]+)`", page.read_text("utf-8")))

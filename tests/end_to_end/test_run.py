@@ -38,8 +38,8 @@ def test_a_run_prints_its_table_and_writes_the_results(finished):
     assert results["bias"]["years"] == list(range(1940, 2020, 10))
     assert len(results["bias"]["words"]["race"]["bias"]) == 8
     figures = Counter(path.suffix for path in (finished.root / "results" / "figures").iterdir())
-    assert figures == {".png": 12, ".pdf": 12, ".svg": 12}
-    assert (finished.root / "results" / "report.html").read_text("utf-8").count("<img") == 12
+    assert figures == {".png": 14, ".pdf": 14, ".svg": 14}
+    assert (finished.root / "results" / "report.html").read_text("utf-8").count("<img") == 14
 
 
 def test_a_run_answers_the_whorf_question_in_a_sentence_and_a_noun_can_be_looked_into(finished, command, monkeypatch):

@@ -65,7 +65,9 @@ def test_the_bias_run_holds_the_baselines_the_convergence_and_the_nulls(finished
     for name, test in bias["nulls"]["direction"].items():
         assert run.metrics[f"p_{name}"] == test["p_value"]
     assert (run.metrics["converged"], run.metrics["steps"]) == (0, 20)
-    assert "against constant drift" in run.tags["mlflow.note.content"]
+    assert (run.tags["verdict"], run.metrics["anchors"]) == ("invalid", bias["axis"]["anchors"])
+    assert run.tags["mlflow.note.content"].startswith("The gender axis of “State of the Union” is invalid")
+    assert run.metrics["word1_race_change"] == bias["words"]["race"]["change"]["estimate"]
 
 
 def test_both_tests_of_the_whorf_question_are_runs_with_their_sentences(finished):

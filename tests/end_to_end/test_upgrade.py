@@ -4,6 +4,7 @@ The tests are the steps of one story.
 """
 
 import json
+import re
 import shutil
 import sys
 from types import SimpleNamespace
@@ -30,6 +31,7 @@ new_workspace(Path.cwd(), {SMALL}, {SIZES})
 write_own_files(Path.cwd(), sentences=3000)
 """
 TREEBANK = "UD_Catalan-AnCora/ca_ancora-ud-{}.conllu"
+PAPERS_METHOD = "bias.trajectories={pairs: paper, direction: principal_component}"
 ANNOTATE = ("annotate", TREEBANK.format("test"), "--model", "mine.npz")
 
 pytestmark = pytest.mark.filterwarnings("ignore:genderlens.* has moved")
@@ -126,9 +128,15 @@ def test_sync_finds_its_runs_published_and_gives_a_new_store_the_same_ones(store
 def test_status_knows_every_stage_and_finds_only_the_code_changed(stored, command, monkeypatch):
     monkeypatch.chdir(stored.root)
     stale = json.loads(command("status", "--json").out)["stale"]
-    assert {reason.split(":")[0] for own in stale.values() for reason in own} <= {
+    reasons = {reason.split(":")[0] for own in stale.values() for reason in own}
+    new_keys = re.compile(
+        r"gender.lexicon.confidence|bias.(categories|ratings|change|groups|counts|trajectories.pairs)"
+    )
+    assert stale.pop("index-speeches") == ["it has never run"]
+    assert {reason for reason in reasons if not new_keys.match(reason)} - {"it has never run"} <= {
         f"its {part} changed" for part in ("code", "libraries", "definition")
-    } | {"gender.lexicon.confidence"}  # a new key
+    }
+    assert not any("it has never run" in own for own in stale.values())
 
 
 def test_the_examples_run(followed):
@@ -148,11 +156,16 @@ def test_the_released_flows_computed_every_stage_again_with_the_same_results(rel
     old, new = stored.after, followed.root
     assert (new / "flows/studies.py").read_bytes() == (release / "flows/studies.py").read_bytes()
     assert_kept(*(plain(read_yaml(root / "params.yaml")) for root in (old, new)))
-    assert followed.computed == {"report", *(path.parent.name for path in old.glob("artifacts/*/record.json"))}
+    assert followed.computed == {
+        "report",
+        "index-speeches",
+        *(path.parent.name for path in old.glob("artifacts/*/record.json")),
+    }
     for path in old.glob("artifacts/*/metrics.json"):
         assert_kept(*(json.loads(each.read_bytes()) for each in (path, new / path.relative_to(old))), str(path))
     for path in old.glob("artifacts/*/curve.csv"):
         assert (new / path.relative_to(old)).read_text("utf-8") == path.read_text("utf-8"), path
+    call(new, "genderlens", "bias", "speeches.xlsx", "--words=nurse,engineer", "-o", "out", f"--set={PAPERS_METHOD}")
     for name in ("results/summary.json", "out/bias.json"):
         before, after = (json.loads((root / name).read_text("utf-8")) for root in (old, new))
         assert before.pop("provenance")["inputs"] == after["provenance"]["inputs"]

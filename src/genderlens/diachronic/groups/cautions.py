@@ -58,8 +58,9 @@ def design_cautions(
 def dominant_units(
     index: CorpusIndex, grouping: Grouping, terms: Sequence[Term], unit_names: Array | None
 ) -> Iterator[Explained]:
-    """Yield each term and group in which one unit has most of the uses. `unit_names` has each document's."""
+    """Yield each term and group in which one of several units has most uses. `unit_names` has each document's."""
     size = len(grouping.names)
+    has_several = units_by_group(grouping.groups, grouping.units, size) > 1
     for term, starts in zip(terms, find_terms(index, terms), strict=True):
         documents = index.documents_of(starts)
         documents = documents[grouping.groups[documents] >= 0]
@@ -67,7 +68,7 @@ def dominant_units(
         keys, firsts, uses = np.unique(keys, return_index=True, return_counts=True)
         groups = keys % size
         totals = np.bincount(groups, uses, size)[groups]
-        for at in np.flatnonzero((uses > DOMINANT * totals) & (totals >= _FEW_USES)):
+        for at in np.flatnonzero((uses > DOMINANT * totals) & (totals >= _FEW_USES) & has_several[groups]):
             document = documents[firsts[at]]
             name = unit_names[document] if unit_names is not None else None
             facts = {"term": term.key, "group": grouping.names[groups[at]], "unit": name or None}

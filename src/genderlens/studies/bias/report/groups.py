@@ -35,8 +35,8 @@ def group_findings(bias: BiasResult) -> Iterator[str]:
     """Yield which terms differ between the groups, whether that changed, and how the whole texts differ."""
     if not (groups := bias.get("groups")):
         return
-    sizes = some(f"{name} ({size['units']:,})" for name, size in groups["sizes"].items())
-    yield f"The {unit_name(bias)}s were compared by {groups['by']}{held_fixed(groups)}: {sizes}."
+    sizes = some(f"{name} ({plural(size['units'], 'unit')})" for name, size in groups["sizes"].items())
+    yield f"Groups were compared by {groups['by']}{held_fixed(groups)}, and each {unit_name(bias)} was a unit: {sizes}."
     tested = [own for own in contrasts_of(bias) if own.contrast["p_value"] is not None]
     tested.sort(key=lambda own: own.contrast["p_value"] or 0)
     if differing := [f"{_name(own)} was {_difference(bias, own.contrast)}" for own in tested if sign_of(own.contrast)]:
@@ -84,7 +84,7 @@ def group_cautions(bias: BiasResult) -> Iterator[str]:
             yield f"the comparison leaves out {plural(facts['documents'], 'document')} with no {by}."
         elif reason == "few_units":
             listed = some(f"{name} has {count}" for name, count in facts["groups"].items())
-            yield f"there are few units ({unit}s): {listed}. Below {facts['enough']}, intervals are wide and rough."
+            yield f"there are few units by {unit}: {listed}. Below {facts['enough']}, intervals are wide and rough."
         elif reason == "no_unit":
             column = facts["column"]
             yield f"documents are taken as independent, although several share a {column}. Give --unit {column}."

@@ -94,7 +94,7 @@ def prolific(corpus, arguments, generator):
 def speed(corpus, arguments, generator):
     command = [sys.executable, "-m", "genderlens", "bias", arguments.corpus, "--json", "--by", arguments.by]
     command += ["--unit", arguments.unit, *(f"--set={each}" for each in arguments.set)]
-    words = corpus.counts.words[:2000]
+    words = list(filter(str.isalpha, corpus.counts.words))[:2000]
     for name, terms in (("one word", words[:1]), ("2,000 words", words), ("a search of the vocabulary", [])):
         start = time.perf_counter()
         done = subprocess.run(command + [f"--words={','.join(terms)}"] * bool(terms), capture_output=True, check=True)

@@ -36,6 +36,10 @@ def test_a_deployment_runs_on_a_real_server_and_worker_and_both_uis_show_it(copy
         stages = {"check", "evidence-synthetic", "verdict", "whorf", "report"}
         wait_until(lambda: completed_tasks() == stages, "a task per stage", 60)
 
+        assert summary(copy)["settings"]["gender.verdict.margin"] == 0.1
+        comparison = ("-p", "by=party", "-p", "unit=president", "-p", 'where={"party": ["Democratic", "Republican"]}')
+        call(tmp_path, *start[:3], "bias/local", *start[4:], *comparison, env={"PREFECT_API_URL": api})
+
         command = ("genderlens", "ui", "--prefect-port", port, "--mlflow-port", mlflow_port)
         with in_background(copy, *command, log=tmp_path / "ui.log", ready="Prefect: ") as ui:
             for each in (port, mlflow_port):
@@ -46,6 +50,10 @@ def test_a_deployment_runs_on_a_real_server_and_worker_and_both_uis_show_it(copy
 
     assert (serve.returncode, ui.returncode) == (0, 0)
     assert alive(children) == []
-    assert summary(copy)["settings"]["gender.verdict.margin"] == 0.1
+    (race,) = summary(copy)["bias"]["groups"]["words"]["race"]
+    assert (race["a"], race["b"]) == ("Democratic", "Republican") and race["low"] < race["high"]
+    assert race["estimate"] in [
+        run.data.metrics.get("contrast1_race_democratic_less_republican_difference") for run in mlflow_runs(copy)
+    ]
     rerun = [run.info.run_name for run in mlflow_runs(copy) if run.data.params.get("gender.verdict.margin") == "0.1"]
     assert sorted(rerun) == [f"synthetic/{name}" for name in ("adjectives", "forms/cross-validation", "forms/verdict")]

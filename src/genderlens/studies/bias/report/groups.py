@@ -38,13 +38,14 @@ def group_findings(bias: BiasResult) -> Iterator[str]:
     sizes = some(f"{name} ({plural(size['units'], 'unit')})" for name, size in groups["sizes"].items())
     yield f"Groups were compared by {groups['by']}{held_fixed(groups)}, and each {unit_name(bias)} was a unit: {sizes}."
     tested = [own for own in contrasts_of(bias) if own.contrast["p_value"] is not None]
+    names = dict.fromkeys(map(_name, tested))
     tested.sort(key=lambda own: own.contrast["p_value"] or 0)
     if differing := [f"{_name(own)} was {_difference(bias, own.contrast)}" for own in tested if sign_of(own.contrast)]:
         yield f"Of the {plural(len(tested), 'difference')} tested, {some(differing, most=_MOST_LISTED)}."
     elif tested:
         widest = max(abs(end or 0) for own in tested for end in (own.contrast["low"], own.contrast["high"]))
         yield (
-            f"There is no evidence that they use {some(dict.fromkeys(map(_name, tested)), 'or')} differently along the "
+            f"There is no evidence that they use {some(names, 'or')} differently along the "
             f"{axis_name(bias)} direction, though differences of up to {widest:.2f} are within a {interval_name(bias)}."
         )
     moved = [

@@ -24,7 +24,7 @@ _WORDS = 300
 
 
 def main() -> None:
-    pairs, settings = read_pairs(ENGLISH_PAIRS), TrajectorySettings()
+    pairs, settings = read_pairs(ENGLISH_PAIRS), TrajectorySettings(direction="principal_component")
     documents = dated_documents(dataset_path("un-debates", CACHE), Reading(), Counter())
     speeches = [(date.year, text) for text, date, _ in documents]
     sides = np.random.default_rng(0).integers(2, size=len(speeches))

@@ -148,7 +148,8 @@ def nulls(count: int) -> None:
     for name, scenario in NULLS.items():
         direction, words = [], []
         for _, counts in corpora(f"nulls, {name}", scenario, count // 2 if scenario.window_turn else count):
-            found = judge_change(counts, fitted(counts), settings, pairs=PAIRS, words=counts.words[9::20])
+            about = {"pairs": PAIRS, "words": counts.words[9::20], "estimator": MEASURES.direction}
+            found = judge_change(counts, fitted(counts), settings, **about)
             direction.append([found["direction"][test]["p_value"] for test in TESTS])
             words += [[each[test]["p_value"] for test in TESTS] for each in found["words"].values()]
         for label, values in (("direction", direction), ("words", words)):

@@ -118,8 +118,8 @@ def test_a_trend_that_all_share_is_no_difference_between_an_early_group_and_a_la
     held, loose = Study(frame, tmp_path / "held"), Study(frame, tmp_path / "loose", hold_time=False)
     assert loose.contrast()["p_value"] < 0.001 and held.contrast()["p_value"] > 0.05
     assert list(held.cautions()["confounded"]["groups"]) == ["F", "M"]
-    two_years = Study(frame[frame.year.isin([2000, 2007])], tmp_path / "two", by="year")
-    assert not two_years.model.holds_time and two_years.contrast()["high"] < -1
+    by_year = Study(frame[frame.year.isin([2000, 2005, 2007])], tmp_path / "years", by="year")
+    assert not by_year.model.holds_time and by_year.contrast()["high"] < -1
 
 
 def test_one_prolific_speakers_topic_is_not_the_groups_and_is_pointed_out(tmp_path):

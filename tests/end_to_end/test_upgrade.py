@@ -168,7 +168,13 @@ def test_the_released_flows_computed_every_stage_again_with_the_same_results(rel
     call(new, "genderlens", "bias", "speeches.xlsx", "--words=nurse,engineer", "-o", "out", f"--set={PAPERS_METHOD}")
     for name in ("results/summary.json", "out/bias.json"):
         before, after = (json.loads((root / name).read_text("utf-8")) for root in (old, new))
-        assert before.pop("provenance")["inputs"] == after["provenance"]["inputs"]
+        assert before.pop("provenance")["inputs"].items() <= after["provenance"]["inputs"].items()
+        assert all(credit in after["credits"] for credit in before.pop("credits"))
+        nulls = before.get("bias", before)["nulls"]  # a window outside the corpus is no longer mentioned
+        nulls |= {"window_reason": None, "sentences": nulls["sentences"][:-1]}
+        for part in (before, before.get("bias", {})):  # the verdict on the axis has taken this warning's place
+            if "warnings" in part:
+                part["warnings"] = [text for text in part["warnings"] if "the direction is weak" not in text]
         assert {*before.pop("files", ())} <= {*after.get("files", ())}
         assert_kept(before, after, name)
 

@@ -10,7 +10,7 @@ from genderlens.diachronic.change.regression import FEWEST_UNITS, Estimate, Regr
 from genderlens.diachronic.change.sample import DocumentSample
 from genderlens.diachronic.change.scores import Scores
 from genderlens.diachronic.change.trends import by_period, standard_times
-from genderlens.diachronic.groups.grouping import Grouping, explains_groups, units_by_group
+from genderlens.diachronic.groups.grouping import Grouping, explains, units_by_group
 from genderlens.diachronic.results import Contrast, Corrected, Interval, Level
 from genderlens.storage import Array
 
@@ -22,14 +22,13 @@ class GroupModel:
     """This model has a level for each group, a trend that they share, and a coefficient for each covariate."""
 
     def __init__(self, sample: DocumentSample, grouping: Grouping, years: Sequence[float], *, hold_time: bool) -> None:
-        """The trend is left out if a row's time gives away its group."""
+        """The trend is left out if a row's time follows from its group and its covariates."""
         self.sample, self.names, self._periods = sample, grouping.names, len(years)
         self.groups: Array = grouping.groups[sample.documents]
         self._times, self._indicators = standard_times(sample, years), np.eye(len(self.names))[self.groups]
         covariates = grouping.covariates[grouping.strata[sample.documents]]
-        with_time = np.column_stack([self._times, covariates])
-        self.holds_time = hold_time and not explains_groups(with_time, self.groups)
-        self.design = np.hstack([self._indicators, with_time if self.holds_time else covariates])
+        self.holds_time = hold_time and not explains(np.hstack([self._indicators, covariates]), self._times)
+        self.design = np.column_stack([self._indicators, *([self._times] if self.holds_time else []), covariates])
         self._own_trends = np.hstack([self._indicators * self._times[:, None], self._indicators, covariates])
 
     def units(self, fit: Regression) -> Array:

@@ -56,7 +56,7 @@ def group_documents(metadata: Metadata, settings: GroupSettings, unit: str | Non
     columns = [rows[values] for (_, rows), values in zip(controls, combinations.T, strict=True)]
     covariates = np.hstack([np.empty((len(combinations), 0)), *columns])
     present = np.unique(np.column_stack([groups, strata])[kept], axis=0)
-    if controls and explains_groups(covariates[present[:, 1]], present[:, 0]):
+    if controls and explains(covariates[present[:, 1]], np.eye(len(names))[present[:, 0]]):
         problem = f"a document's {by} follows from its {in_words(settings.controls)}, so no difference is left"
         raise InputError(f"{problem} once that is held fixed. Leave it out of --control.", file=metadata.source)
     return Grouping(names, groups, units, strata, covariates, int(np.count_nonzero(chosen & ~kept)))
@@ -67,11 +67,10 @@ def units_by_group(groups: Array, units: Array, size: int) -> Array:
     return np.bincount(np.unique((units * size + groups)[groups >= 0]) % size, minlength=size)
 
 
-def explains_groups(covariates: Array, groups: Array) -> bool:
-    """Tell whether the covariates of some rows give away the group of each."""
-    known = np.column_stack([np.ones(len(groups)), covariates])
-    indicators = np.eye(groups.max() + 1)[groups]
-    return bool(np.allclose(known @ np.linalg.lstsq(known, indicators)[0], indicators, atol=1e-6))
+def explains(columns: Array, values: Array) -> bool:
+    """Tell whether the values of some rows follow exactly from their other columns."""
+    known = np.column_stack([np.ones(len(values)), columns])
+    return bool(np.allclose(known @ np.linalg.lstsq(known, values)[0], values, atol=1e-6))
 
 
 def _categories(values: Array, chosen: Array) -> tuple[list[str], Array]:

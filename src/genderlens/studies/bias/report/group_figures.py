@@ -13,9 +13,11 @@ from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.measuring.robustness import SIGNIFICANT, sign_of
 from genderlens.studies.bias.report import time_plots as plots
 from genderlens.studies.bias.report.groups import WHOLE_TEXT, named_contrasts, named_levels
+from genderlens.studies.bias.report.quotes import shortened
 from genderlens.studies.bias.report.terms import axis_name, interval_name
 
 _MOST_CONTRASTS = 40
+_LONGEST_NAME = 22
 _MARKERS = "os^Dv<>"
 
 
@@ -31,9 +33,13 @@ def group_figures(title: str, bias: BiasResult) -> dict[str, Figure]:
 
 
 def _differences(title: str, bias: BiasResult, groups: Comparison) -> Figure:
-    """Draw the differences in the order of the table. Of too many, those with the least p-values are drawn."""
+    """Draw the differences in the order of the table. Of too many, those with the least p-values are drawn.
+
+    The terms' differences go before those of the whole text.
+    """
     tested = [(name, own) for name, own in named_contrasts(bias) if own["estimate"] is not None]
-    firmest = sorted(sorted(range(len(tested)), key=lambda at: tested[at][1]["p_value"] or 0)[:_MOST_CONTRASTS])
+    ranks = [(name == WHOLE_TEXT, own["p_value"] or 0) for name, own in tested]
+    firmest = sorted(sorted(range(len(tested)), key=ranks.__getitem__)[:_MOST_CONTRASTS])
     shown, is_pair = [tested[at] for at in firmest], len(groups["sizes"]) == 2
     if len(shown) < len(tested):
         title += f"\nthe {len(shown)} of {len(tested):,} differences with the least p"
@@ -42,11 +48,11 @@ def _differences(title: str, bias: BiasResult, groups: Comparison) -> Figure:
         colour = GREY if name == WHOLE_TEXT else BLUE
         axes.plot(plots.with_gaps([own["low"], own["high"]]), [place, place], color=colour)
         axes.plot(own["estimate"] or 0, place, "o", color=colour, markerfacecolor=colour if sign_of(own) else "white")
-    labels = [name if is_pair else f"{name}: {own['a']} less {own['b']}" for name, own in shown]
+    labels = [name if is_pair else f"{name}: {_sides(own['a'], own['b'])}" for name, own in shown]
     axes.set_yticks(range(len(shown)), labels, fontsize=9)
     axes.set_ylim(len(shown) - 0.4, -0.6)
     axes.axvline(0, color=GREY, linewidth=0.8)
-    sides = "{} less {}".format(*groups["sizes"]) if is_pair else "difference"
+    sides = _sides(*groups["sizes"]) if is_pair else "difference"
     axes.set_xlabel(f"{sides}:   {plots.pole_arrows(bias)}")
     legend: list[tuple[Artist, str]] = [
         (Line2D([], [], color=BLUE), interval_name(bias)),
@@ -54,6 +60,10 @@ def _differences(title: str, bias: BiasResult, groups: Comparison) -> Figure:
         (Line2D([], [], color=BLUE, marker="o", linestyle="", markerfacecolor="white"), "not shown to differ"),
     ]
     return plots.finish(figure, legend)
+
+
+def _sides(a: str, b: str) -> str:
+    return f"{shortened(a, _LONGEST_NAME)} less {shortened(b, _LONGEST_NAME)}"
 
 
 def _curves(title: str, bias: BiasResult, groups: Comparison) -> Figure:
@@ -75,4 +85,4 @@ def _curves(title: str, bias: BiasResult, groups: Comparison) -> Figure:
                 axes.scatter(years, curve, sizes, colour, marker=marker, linewidths=0, clip_on=False)
         plots.time_axis(axes, bias, shaded=False)
     figure.supylabel(f"score of contexts:   {plots.pole_arrows(bias)}", fontsize=10)
-    return plots.finish(figure, [(artist, label) for label, artist in legend.items()])
+    return plots.finish(figure, [(artist, shortened(label, _LONGEST_NAME)) for label, artist in legend.items()])

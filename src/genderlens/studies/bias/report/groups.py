@@ -48,6 +48,8 @@ def group_findings(bias: BiasResult) -> Iterator[str]:
             f"There is no evidence that they use {some(names, 'or')} differently along the "
             f"{axis_name(bias)} direction, though differences of up to {widest:.2f} are within a {interval_name(bias)}."
         )
+    elif reasons := dict.fromkeys(str(own.contrast["reason"]) for own in contrasts_of(bias)):
+        yield f"No term's difference could be tested ({'; '.join(reasons)})."
     moved = [
         f"for {_name(own)}, {own.contrast['a']} moved toward {bias['poles'][sign > 0]} against {own.contrast['b']} "
         f"({estimate_text(bias, own.contrast['change'])})"

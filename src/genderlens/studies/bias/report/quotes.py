@@ -19,7 +19,7 @@ def source_of(passage: Passage, *, most: int | None = None) -> str:
     """Return a passage's metadata in one line, with who wrote it first."""
     cells = {name: value for name, value in passage["metadata"].items() if value and value != passage["date"]}
     names = sorted(cells, key=lambda name: _FIRST.index(name) if name in _FIRST else len(_FIRST) + (name == "file"))
-    return "; ".join(f"{name}: {_shortened(cells[name])}" for name in names[:most])
+    return "; ".join(f"{name}: {shortened(cells[name])}" for name in names[:most])
 
 
 def format_passage(passage: Passage) -> str:
@@ -53,5 +53,6 @@ def _table(name: str, title: str, quotes: Mapping[str, list[Passage]]) -> Table:
     return Table(name, title, rows)
 
 
-def _shortened(value: str) -> str:
-    return value if len(value) <= _LONGEST_CELL else f"{value[:_LONGEST_CELL]}…"
+def shortened(text: str, most: int = _LONGEST_CELL) -> str:
+    """Return a value of the metadata, cut to so many characters."""
+    return text if len(text) <= most else f"{text[:most]}…"

@@ -117,7 +117,8 @@ def test_the_api_gives_frames_and_figures(bias, folder):
     assert (result.verdict, row.term, row.a, row.b) == ("valid", "jobs (category)", "blue", "red")
     assert row["difference low"] < row.difference < row["difference high"] < 0
     assert result.tables["group-curves"].year.max() == "2005" and {"groups", "group-curves"} <= {*result.figures}
-    assert genderlens.load_results(result.save("saved").parent).findings == result.findings
+    with svg_only():
+        assert genderlens.load_results(result.save("saved").parent).findings == result.findings
 
 
 def test_an_invalid_axis_is_said_first_and_nothing_is_claimed_of_any_word(bias, write, folder):

@@ -94,7 +94,8 @@ def test_any_word_can_be_searched_in_the_report_alone_on_a_phone(visit, finished
     neighbour = expected["neighbours"][0]["words"][0]
     assert neighbour not in bias["words"]
     found.find_element(By.TAG_NAME, "button").click()
-    assert found.text.startswith(f"“{neighbour}” occurs")
+    caution, said = found.text.splitlines()[:2]
+    assert caution in bias["warnings"] and "is invalid" in caution and said.startswith(f"“{neighbour}” occurs")
     assert "Near matches: education" in search(page, "edukation").text
     assert "“<img src=x>” is not among" in search(page, "<img src=x>").text
 

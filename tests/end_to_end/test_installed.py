@@ -61,7 +61,7 @@ def test_a_wheel_runs_in_an_empty_folder_without_a_git_identity(source, tmp_path
     env = install(next(tmp_path.glob("*.whl")), source.with_name("venv"), identity=False)
     (root := tmp_path / "études d'été").mkdir()
     done = call(root, *RUN, env=env)
-    assert computed(done) == {"report", *(f"{step}-sotu" for step in ("fetch", "count", "smooth", "bias"))}
+    assert computed(done) == {"report", *(f"{step}-sotu" for step in ("fetch", "index", "count", "smooth", "bias"))}
     assert len(summary(root)["bias"]["words"]["race"]["bias"]) == 8
     assert summary(root)["gender"] == {}
     for name in ("flows/studies.py", "prefect.yaml"):
@@ -89,6 +89,6 @@ def test_a_git_url_gives_a_command_that_spares_ones_files_and_takes_any_name_as_
     refused = call(root, *RUN, f"--set=bias.corpus={json.dumps(SHELL_NAME)}", status=2, env=env)
     assert "bias.corpus cannot be" in refused.stderr
     done = call(root, *RUN, "--set=bias.corpus=mine", env=env)
-    assert f"Bias over time: {SHELL_NAME} (8,000 tokens)" in done.stdout
+    assert f"The gender axis of “{SHELL_NAME}” is" in done.stdout
     assert {name: (root / name).read_text() for name in own} == own
     assert list(tmp_path.rglob("hacked")) == []

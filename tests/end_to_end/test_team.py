@@ -59,6 +59,7 @@ def test_a_deployment_runs_in_the_pool_and_leads_to_its_results(finished, team, 
         "synthetic/neutral/w2",
     ]
     assert json.loads(shown["results-bias-sotu"])[0]["word"] == "race"
+    assert json.loads(shown["results-axis-sotu"])[0]["found"] == "invalid"
 
     monkeypatch.setenv("PGPASSWORD", PASSWORD)
     studies = optuna.get_all_study_summaries(team.env["GENDERLENS_OPTUNA_STORAGE"])

@@ -19,7 +19,7 @@ from genderlens.diachronic.index.search import find_terms
 from genderlens.diachronic.measures.space import Space, require_words
 from genderlens.diachronic.memory import require_band_memory, require_null_memory
 from genderlens.diachronic.model import DynamicModel
-from genderlens.diachronic.pairs import GENDER_POLES, PairTable, read_pair_table, usable_pairs
+from genderlens.diachronic.pairs import ENGLISH_PAIRS, GENDER_POLES, PairTable, read_pair_table, usable_pairs
 from genderlens.diachronic.settings import CountSettings, Refit, SmoothingSettings, TrajectorySettings
 from genderlens.diachronic.sizes import measuring_sizes
 from genderlens.diachronic.wordlists import WordLists
@@ -112,7 +112,7 @@ def trace_bias(
         about = cast(Corpus, {"name": name, "checksum": checksum, **sizes})
         flat = flatten(settings | {f"bias.{group}": own for group, own in measuring._asdict().items()})
         result = complete(analysis, name=name, corpus=about, metrics=bias_metrics(analysis), settings=flat)
-        read += [pairs_file] if question.pairs == read_pair_table(pairs_file, language) else []
+        read += [file for file in (pairs_file, ENGLISH_PAIRS) if question.pairs == read_pair_table(file, language)][:1]
         origin = provenance(filter(Path.is_file, read), *INDEX_CODE, *FIT_CODE, analyse_bias, known={name: checksum})
         pairs, poles = question.pairs
         embeddings = DynamicEmbeddings(model, pairs=pairs, settings=measuring.trajectories, poles=poles)

@@ -73,9 +73,7 @@ def bias_figures(title: str, bias: BiasResult) -> dict[str, Figure]:
     if terms.associations(bias):
         figures["weat"] = weat_figure(f"{title}: word embedding association tests", bias)
     for figure in figures.values() if terms.is_invalid(bias) else ():
-        figure.suptitle(
-            f"The axis is invalid, so this measures no {axis} bias.\n{figure.get_suptitle()}", parse_math=False
-        )
+        figure.suptitle(f"{terms.disclaimer(bias)}\n{figure.get_suptitle()}", parse_math=False)
     return figures
 
 

@@ -24,7 +24,15 @@ from genderlens.studies.bias.report.groups import contrast_table, group_findings
 from genderlens.studies.bias.report.methods import methods_sentences
 from genderlens.studies.bias.report.summary import read_corpora, summarise
 from genderlens.studies.bias.report.tables import bias_results, bias_tables, format_bias
-from genderlens.studies.bias.report.terms import axis_name, band_name, covers_window, is_invalid, period_name, span_name
+from genderlens.studies.bias.report.terms import (
+    axis_name,
+    band_name,
+    covers_window,
+    disclaimer,
+    is_invalid,
+    period_name,
+    span_name,
+)
 from genderlens.studies.bias.steps import EXPLORER_INDEX
 
 _HERE = Path(__file__).parent
@@ -114,9 +122,10 @@ class BiasSection(Section):
     def main_tables(self) -> Mapping[str, Table]:
         tables: dict[str, Table] = {}
         for bias in self._results:
-            own = {"axis": axis_table(bias)}
-            if not is_invalid(bias):
-                own |= {"changes": change_table(bias), "groups": contrast_table(bias), "bias": bias_results(bias)}
+            own = {"changes": change_table(bias), "groups": contrast_table(bias), "bias": bias_results(bias)}
+            if is_invalid(bias):
+                own = {kind: replace(table, title=f"{disclaimer(bias)} {table.title}") for kind, table in own.items()}
+            own = {"axis": axis_table(bias)} | own
             tables |= {f"{kind}-{bias['corpus']['name']}": table for kind, table in own.items() if table.rows}
         return tables
 

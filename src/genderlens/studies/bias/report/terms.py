@@ -64,6 +64,11 @@ def is_invalid(bias: BiasResult) -> bool:
     return "axis" in bias and bias["axis"]["verdict"] == "invalid"
 
 
+def disclaimer(bias: BiasResult) -> str:
+    """Return what stands over a figure or a table of a corpus whose axis is invalid."""
+    return f"The axis is invalid, so this measures no {axis_name(bias)} bias."
+
+
 def covers_window(bias: BiasResult, years: Sequence[float] | None = None) -> bool:
     """Tell whether any of the window lies within the corpus's years, or within other `years`."""
     (start, end), years = bias["window"], years or bias["years"]

@@ -19,6 +19,11 @@ class Term(NamedTuple):
     key: str
     phrases: tuple[Phrase, ...]
 
+    @classmethod
+    def of_word(cls, word: str) -> "Term":
+        """Return the term for a word that is spelt as the corpus's words are."""
+        return cls(word, ((word,),))
+
     @property
     def is_word(self) -> bool:
         """Tell whether the term is one word, which the fit itself gives a vector."""

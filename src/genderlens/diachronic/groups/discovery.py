@@ -128,7 +128,7 @@ def _telling_uses(
 ) -> Iterator[Array]:
     """Yield each word's uses on either side, or only those beside that side's context words if there are any."""
     index, places = sample.index, {word: place for place, word in enumerate(sample.words)}
-    found = find_terms(index, [Term(own.word, ((own.word,),)) for own in chosen])
+    found = find_terms(index, [Term.of_word(own.word) for own in chosen])
     for own, behind, starts in zip(chosen, contexts, found, strict=True):
         rows = sample.document_rows[index.documents_of(starts)]
         for side, on_side in zip(own.sides, (own.is_first, ~own.is_first), strict=True):

@@ -49,16 +49,14 @@ def group_documents(metadata: Metadata, settings: GroupSettings, unit: str | Non
         remedy = "Give --unit a finer column, or --by a coarser one."
         raise InputError(f"{problem}, so chance cannot be told from a difference. {remedy}", file=metadata.source)
 
-    controls = [_covariates(metadata, name, kept) for name in settings.controls]
-    combinations, strata = np.zeros((1, 0), int), np.zeros(len(groups), int)
-    if controls:
+    strata, covariates = np.zeros(len(groups), int), np.empty((1, 0))
+    if controls := [_covariates(metadata, name, kept) for name in settings.controls]:
         combinations, strata = np.unique(np.column_stack([own for own, _ in controls]), axis=0, return_inverse=True)
-    columns = [rows[values] for (_, rows), values in zip(controls, combinations.T, strict=True)]
-    covariates = np.hstack([np.empty((len(combinations), 0)), *columns])
-    present = np.unique(np.column_stack([groups, strata])[kept], axis=0)
-    if controls and explains(covariates[present[:, 1]], np.eye(len(names))[present[:, 0]]):
-        problem = f"a document's {by} follows from its {in_words(settings.controls)}, so no difference is left"
-        raise InputError(f"{problem} once that is held fixed. Leave it out of --control.", file=metadata.source)
+        covariates = np.hstack([rows[values] for (_, rows), values in zip(controls, combinations.T, strict=True)])
+        present = np.unique(np.column_stack([groups, strata])[kept], axis=0)
+        if explains(covariates[present[:, 1]], np.eye(len(names))[present[:, 0]]):
+            problem = f"a document's {by} follows from its {in_words(settings.controls)}, so no difference is left"
+            raise InputError(f"{problem} once that is held fixed. Leave it out of --control.", file=metadata.source)
     return Grouping(names, groups, units, strata, covariates, int(np.count_nonzero(chosen & ~kept)))
 
 

@@ -37,7 +37,7 @@ def find_passages(
     starts = _within(index, starts, documents)
     for other in others:
         starts = starts[np.isin(index.sentences_of(starts), index.sentences_of(other))]
-    starts = _first_in_each_sentence(index, starts)
+    starts = _first_in_each_sentence(index, starts, index.times)
     return len(starts), _passages(index, _spread(starts, limit or len(starts)))
 
 
@@ -51,9 +51,9 @@ def quote_terms(
 
 def quote_uses(index: CorpusIndex, uses: Iterable[Array], *, count: int) -> list[list[Passage]]:
     """Return a few sentences for each array of positions. They are spread evenly over it, whatever they say."""
-    chosen = []
+    chosen, times = [], index.times
     for positions in uses:
-        starts = _first_in_each_sentence(index, positions[:: 1 + len(positions) // _CANDIDATES])
+        starts = _first_in_each_sentence(index, positions[:: 1 + len(positions) // _CANDIDATES], times)
         sentences = index.sentences_of(starts)
         lengths = index.sentence_starts[sentences + 1] - index.sentence_starts[sentences]
         quotable = starts[(lengths >= _QUOTABLE.start) & (lengths < _QUOTABLE.stop)]
@@ -66,10 +66,10 @@ def _within(index: CorpusIndex, starts: Array, documents: Array | None) -> Array
     return starts if documents is None else starts[documents[index.documents_of(starts)]]
 
 
-def _first_in_each_sentence(index: CorpusIndex, starts: Array) -> Array:
-    """Return one use for each sentence, in the order of time."""
+def _first_in_each_sentence(index: CorpusIndex, starts: Array, times: Array) -> Array:
+    """Return one use for each sentence, in the order of their documents' `times`."""
     starts = starts[np.unique(index.sentences_of(starts), return_index=True)[1]]
-    return starts[np.argsort(index.times[index.documents_of(starts)], kind="stable")]
+    return starts[np.argsort(times[index.documents_of(starts)], kind="stable")]
 
 
 def _spread(starts: Array, count: int) -> Array:

@@ -8,7 +8,6 @@ from genderlens.batching import batches
 from genderlens.diachronic.index.store import BLOCK, CorpusIndex
 from genderlens.diachronic.terms import Phrase, Term
 from genderlens.diachronic.words import spelt
-from genderlens.morphology.spelling import Spelling
 from genderlens.storage import Array
 
 Pattern = list[list[int]]
@@ -21,8 +20,7 @@ _LEAST_SHARE = 0.2
 
 def respelt(index: CorpusIndex, word: str) -> str:
     """Return a word in the spelling of a lemmatised corpus's language, which may write ß as ss."""
-    grammar = index.about.get("grammar")
-    return spelt(Spelling(**grammar["spelling"]).word(word)) if grammar else word
+    return spelt(index.spelling.word(word)) if index.spelling else word
 
 
 def is_lemma(index: CorpusIndex, word: str) -> bool:

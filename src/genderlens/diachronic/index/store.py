@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from genderlens.corpus.account import Account
+from genderlens.morphology.spelling import Spelling
 from genderlens.storage import Array, Format, Json
 
 BLOCK = 1 << 22
@@ -80,6 +81,11 @@ class CorpusIndex:
         with pq.ParquetFile(self._folder / METADATA) as file:
             batches = (pc.map_lookup(batch[0], name, "first") for batch in file.iter_batches())
             return [value or "" for batch in batches for value in batch.to_pylist()]
+
+    @cached_property
+    def spelling(self) -> Spelling | None:
+        """Return the spelling of a lemmatised corpus's language."""
+        return Spelling(**grammar["spelling"]) if (grammar := self.about.get("grammar")) else None
 
     @cached_property
     def codes(self) -> tuple[dict[str, list[int]], dict[str, list[int]]]:

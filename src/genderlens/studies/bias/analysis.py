@@ -122,7 +122,7 @@ def analyse_bias(
     if fitted.text:
         index, metadata, where = fitted.text.index, fitted.text.metadata, settings.groups.where
         count, chosen = settings.change.quotes, metadata.passing(where)
-        paired = [Term(word, ((word,),)) for word in dict.fromkeys(chain(*used_pairs(result)))]
+        paired = [Term.of_word(word) for word in dict.fromkeys(chain(*used_pairs(result)))]
         words = quote_terms(index, question.terms, count=count, documents=chosen if where else None)
         result["quotes"] = {"words": words, "pairs": quote_terms(index, paired, count=count)}
         result["selection"] = Selection(

@@ -9,6 +9,7 @@ from genderlens.diachronic.pairs import Pair, PairTable
 from genderlens.diachronic.settings import ChangeSettings, GroupSettings, NullSettings, TrajectorySettings
 from genderlens.diachronic.terms import Term, single_words
 from genderlens.diachronic.wordlists import WordLists
+from genderlens.errors import InputError
 from genderlens.phrases import in_words
 
 if TYPE_CHECKING:
@@ -81,3 +82,8 @@ class Measuring(NamedTuple):
             "--discover (bias.groups.discover)": self.groups.discover,
         }
         return in_words([option for option, value in asked.items() if value])
+
+    def check_for_ngrams(self, corpus: str) -> None:
+        """Refuse the options that a `corpus` of n-grams cannot meet."""
+        if options := self.needing_text():
+            raise InputError(f"these are n-grams, which have no documents. Leave out {options}.", file=corpus)

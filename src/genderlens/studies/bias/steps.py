@@ -10,7 +10,6 @@ from genderlens.diachronic.pairs import PairTable
 from genderlens.diachronic.settings import REFITS
 from genderlens.diachronic.terms import parse_term
 from genderlens.diachronic.wordlists import WordLists
-from genderlens.errors import InputError
 from genderlens.pipeline.stage import DETAILS, DETAILS_FORMAT, Context, Outcome, Step
 from genderlens.storage import Json
 from genderlens.studies.bias.question import Fitted, Measuring, Question, Text
@@ -207,8 +206,8 @@ def measure(context: Context) -> Outcome:
         with context.decoding("metadata"):
             metadata = Metadata(index, about["corpus"], next(iter(files["metadata"]), None), settings.groups.join_on)
         text = Text(index, metadata, about["window"])
-    elif options := settings.needing_text():
-        raise InputError(f"these are n-grams, which have no documents. Leave out {options}.", file=about["corpus"])
+    else:
+        settings.check_for_ngrams(about["corpus"])
     fitted = Fitted(DynamicModel.load(context.input("model")), Counts.load(context.input("counts")), text)
     question = _question(context).respelt(index)
     references = References(next(iter(files["ratings"]), None), files["english"], files["wordnets"])

@@ -158,8 +158,8 @@ def _fit(
         metadata.passing(asked.groups.where)
         if asked.groups.by:
             group_documents(metadata, asked.groups, asked.change.unit)
-    elif options := asked.needing_text():
-        raise InputError(f"these are n-grams, which have no documents. Leave out {options}.", file=name)
+    else:
+        asked.check_for_ngrams(name)
 
     def measuring(counts: Counts) -> Measuring:
         sizes = measuring_sizes(int(counts.frequencies.sum()), counts.years[-1] - counts.years[0])

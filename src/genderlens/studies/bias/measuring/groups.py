@@ -89,4 +89,4 @@ def _search(
 
 
 def _terms_of(search: Search | None) -> Sequence[Term]:
-    return [Term(own["word"], ((own["word"],),)) for own in search["found"]] if search else []
+    return [Term.of_word(own["word"]) for own in search["found"]] if search else []

@@ -7,7 +7,7 @@ from typing import Final
 
 from genderlens.diachronic.results import Corrected, Measures
 from genderlens.studies.bias.analysis import Analysis
-from genderlens.studies.bias.measuring.robustness import changes_of, contrasts_of
+from genderlens.studies.bias.measuring.robustness import changes_of, contrasts_of, searches_of
 
 _MOST_METRICS = 50
 """So many words, and so many categories, have their changes among the metrics, and so many contrasts their size."""
@@ -49,9 +49,7 @@ def bias_metrics(result: Analysis) -> dict[str, float]:
     for place, (_, key, contrast) in enumerate(islice(tested, _MOST_METRICS), 1):
         name = _metric_name(f"contrast{place}", f"{key} {contrast['a']} less {contrast['b']}")
         metrics |= _estimate_metrics(name, "difference", contrast)
-    if found := result.get("discovery"):
-        searches = {"differing": found["differing"], "changing": found["changing"]}
-        metrics |= {f"words_{kind}": len(own["found"]) for kind, own in searches.items() if own}
+    metrics |= {f"words_{kind}": len(own["found"]) for kind, own in searches_of(result).items()}
     return {key: value for key, value in metrics.items() if value is not None}
 
 

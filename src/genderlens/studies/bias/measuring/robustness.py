@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
-from genderlens.diachronic.results import Change, Contrast, Corrected, Verdict
+from genderlens.diachronic.results import Change, Contrast, Corrected, Search, Verdict
 
 if TYPE_CHECKING:
     from genderlens.studies.bias.analysis import Analysis
@@ -61,6 +61,13 @@ def contrasts_of(result: "Analysis") -> list[TermContrast]:
         for key, contrasts in terms.items()
         for contrast in contrasts
     ]
+
+
+def searches_of(result: "Analysis") -> dict[str, Search]:
+    """Return the searches of the vocabulary that were made, as `differing` and `changing`."""
+    found = result.get("discovery")
+    both = {"differing": found["differing"], "changing": found["changing"]} if found else {}
+    return {kind: search for kind, search in both.items() if search}
 
 
 def sign_of(found: Corrected) -> int:

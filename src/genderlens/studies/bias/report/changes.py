@@ -67,6 +67,11 @@ def estimate_cells(column: str, found: Corrected) -> Json:
     return with_interval(column, found["estimate"], interval) | p_values
 
 
+def estimate_formats(column: str, digits: int = 3) -> dict[str, str]:
+    """Return the formats of the cells that `estimate_cells` gives."""
+    return {column: f"+.{digits}f", "p": ".2g", "corrected p": ".2g"}
+
+
 def change_table(bias: BiasResult) -> Table:
     """Return each change with its interval and its p-values."""
     rows = [
@@ -84,9 +89,7 @@ def change_table(bias: BiasResult) -> Table:
     if resampling := bias.get("resampling"):
         interval = f"its {interval_name(bias)} from leaving out each {resampling['unit']}"
         title = f"Change from a term's first period to its last, with {interval}; positive is {bias['poles'][1]}"
-    return Table(
-        "changes", title, rows, {"uses": ",", "units": ",", "change": "+.2f", "p": ".2g", "corrected p": ".2g"}
-    )
+    return Table("changes", title, rows, {"uses": ",", "units": ","} | estimate_formats("change", 2))
 
 
 def change_tables(bias: BiasResult) -> Iterator[Table]:

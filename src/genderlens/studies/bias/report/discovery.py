@@ -2,28 +2,22 @@
 
 from collections.abc import Iterator
 
-from genderlens.diachronic.results import Discovered, Search
+from genderlens.diachronic.results import Discovered
 from genderlens.phrases import plural, some
 from genderlens.report.table import Table
 from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult
-from genderlens.studies.bias.report.changes import estimate_cells
+from genderlens.studies.bias.measuring.robustness import searches_of
+from genderlens.studies.bias.report.changes import estimate_cells, estimate_formats
 from genderlens.studies.bias.report.quotes import passage_cells
 from genderlens.studies.bias.report.terms import interval_name
 
 _TITLES = {"differing": "Words that differ between the groups", "changing": "Words that change over time"}
 
 
-def searches(bias: BiasResult) -> dict[str, Search]:
-    """Return the searches that were made, as `differing` and `changing`."""
-    found = bias.get("discovery")
-    both = {"differing": found["differing"], "changing": found["changing"]} if found else {}
-    return {kind: search for kind, search in both.items() if search}
-
-
 def discovery_findings(bias: BiasResult) -> Iterator[str]:
     """Yield how many words each search found, and those with the largest estimates."""
-    for kind, search in searches(bias).items():
+    for kind, search in searches_of(bias).items():
         what = "differ between the groups" if kind == "differing" else "change over time"
         if not search["words"]:
             yield f"No word is used by enough units to search for those that {what}."
@@ -53,10 +47,10 @@ def discovery_table(bias: BiasResult, kind: str) -> Table:
         | ({"a": own["a"], "b": own["b"]} if kind == "differing" else {})
         | estimate_cells(column, own)
         | {"more often beside it": _context_words(own)}
-        for own in searches(bias)[kind]["found"]
+        for own in searches_of(bias)[kind]["found"]
     ]
     title = f"{_TITLES[kind]} at a false discovery rate of {_rate(bias)}, with {interval_name(bias)}s"
-    return Table(kind, title, rows, {column: "+.3f", "p": ".2g", "corrected p": ".2g"})
+    return Table(kind, title, rows, estimate_formats(column))
 
 
 def _context_words(found: Discovered) -> str:
@@ -66,7 +60,7 @@ def _context_words(found: Discovered) -> str:
 
 def discovery_tables(bias: BiasResult) -> Iterator[Table]:
     """Yield each search's words, and their sentences."""
-    for kind, search in searches(bias).items():
+    for kind, search in searches_of(bias).items():
         yield discovery_table(bias, kind)
         rows = [
             {"word": own["word"], "side": side, **passage_cells(passage)}

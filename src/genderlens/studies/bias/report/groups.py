@@ -8,7 +8,7 @@ from genderlens.report.table import Table
 from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.measuring.robustness import TermContrast, contrasts_of, sign_of
-from genderlens.studies.bias.report.changes import SURVIVAL, estimate_cells, estimate_text
+from genderlens.studies.bias.report.changes import SURVIVAL, estimate_cells, estimate_formats, estimate_text
 from genderlens.studies.bias.report.terms import axis_name, interval_name, period_name, term_name, unit_name
 
 WHOLE_TEXT = "(whole text)"
@@ -140,7 +140,7 @@ def contrast_table(bias: BiasResult) -> Table:
     if groups := bias.get("groups"):
         interval = f"its {interval_name(bias)} from leaving out each {unit_name(bias)}"
         title = f"Difference by {groups['by']}, a less b, with {interval}; positive is {bias['poles'][1]}"
-    return Table("groups", title, rows, _formats("difference") | {"unadjusted": "+.3f"})
+    return Table("groups", title, rows, estimate_formats("difference") | {"unadjusted": "+.3f"})
 
 
 def group_tables(bias: BiasResult) -> Iterator[Table]:
@@ -151,7 +151,7 @@ def group_tables(bias: BiasResult) -> Iterator[Table]:
     changes: list[tuple[Json, Corrected]] = [(_sides(name, own), own["change"]) for name, own in named_contrasts(bias)]
     rows = [sides | estimate_cells("change", change) for sides, change in changes if change["estimate"] is not None]
     title = "How far each difference rose, over the time in which both groups use the term"
-    yield Table("group-changes", title, rows, _formats("change"))
+    yield Table("group-changes", title, rows, estimate_formats("change"))
     levels = [(name, group, own) for name, found in named_levels(bias).items() for group, own in found.items()]
     rows = [
         {"term": name, "group": group, "level": own["level"], "uses": own["uses"], "units": own["units"]}
@@ -174,7 +174,3 @@ def group_tables(bias: BiasResult) -> Iterator[Table]:
 
 def _sides(name: str, contrast: Contrast) -> Json:
     return {"term": name, "a": contrast["a"], "b": contrast["b"]}
-
-
-def _formats(column: str) -> dict[str, str]:
-    return {column: "+.3f", "p": ".2g", "corrected p": ".2g"}

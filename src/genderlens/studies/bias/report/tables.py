@@ -12,10 +12,11 @@ from genderlens.report.terminal import format_table
 from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult, Corpus
 from genderlens.studies.bias.measuring.metrics import fastest_year
+from genderlens.studies.bias.measuring.robustness import searches_of
 from genderlens.studies.bias.report import sentences, terms
 from genderlens.studies.bias.report.axis import axis_tables, verdict_sentences
 from genderlens.studies.bias.report.changes import change_findings, change_table, change_tables
-from genderlens.studies.bias.report.discovery import discovery_findings, discovery_table, discovery_tables, searches
+from genderlens.studies.bias.report.discovery import discovery_findings, discovery_table, discovery_tables
 from genderlens.studies.bias.report.groups import contrast_table, group_findings, group_tables, selection_sentences
 from genderlens.studies.bias.report.quotes import quote_tables
 
@@ -208,7 +209,7 @@ def format_bias(bias: BiasResult) -> str:
         return verdict
     title = f"Bias over time: {bias['name']} ({bias['corpus']['tokens']:,} tokens); positive is {bias['poles'][1]}"
     tables = [format_table(table) for table in [bias_results(bias)] if table.rows]
-    found = (discovery_table(bias, kind) for kind in searches(bias))
+    found = (discovery_table(bias, kind) for kind in searches_of(bias))
     largest = (replace(table, rows=table.rows[:_MOST_DISCOVERED]) for table in found)
     for table in (changes := change_table(bias), contrast_table(bias), *largest):
         tables += [f"  {table.title}:", format_table(table, intervals=True)] if table.rows else []

@@ -2,8 +2,8 @@
 
     python benchmarks/measure_run.py make run
 
-Memory is sampled twice a second over all its processes, as the sum of resident set sizes (which counts
-shared libraries once per process) and, on Linux, of proportional set sizes (which counts them once).
+Memory is sampled once a second over all its processes, as the sum of resident set sizes, and on Linux of proportional
+set sizes. Only the second counts once what processes share: their libraries, and all that a forked one inherits.
 """
 
 import os
@@ -11,31 +11,47 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from typing import NamedTuple
 
 import psutil
 
 
-def main() -> int:
-    started = time.monotonic()
-    process = subprocess.Popen(sys.argv[1:])
-    peak_rss = peak_pss = 0
-    while process.poll() is None:
-        rss = pss = 0
-        for child in psutil.Process().children(recursive=True):
-            with suppress(psutil.Error):
-                memory = child.memory_full_info()
-                rss += memory.rss
-                pss += getattr(memory, "pss", 0)
-        peak_rss, peak_pss = max(peak_rss, rss), max(peak_pss, pss)
-        time.sleep(0.5)
-    elapsed = time.monotonic() - started
-    busy = (os.times().children_user + os.times().children_system) / elapsed
-    print(
-        f"{elapsed:.0f} s on {busy:.2f} cores; peak RSS {peak_rss / 1e9:.2f} GB, PSS {peak_pss / 1e9:.2f} GB",
-        file=sys.stderr,
-    )
-    return process.returncode
+class Usage(NamedTuple):
+    """Times are in seconds, and memory is in bytes."""
+
+    wall: float
+    processor: float
+    resident: int
+    proportional: int
+
+
+def measure(command: list[str], *, quiet: bool = False, **options) -> Usage:
+    """Run a command, which must succeed. `options` are those of `subprocess.Popen`."""
+    started, before = time.monotonic(), os.times()
+    output = subprocess.DEVNULL if quiet else None
+    resident = proportional = 0
+    with subprocess.Popen(command, **{"stdout": output, "stderr": output, **options}) as process:
+        while process.returncode is None:
+            sizes = []
+            for child in psutil.Process().children(recursive=True):
+                with suppress(psutil.Error):
+                    sizes.append(child.memory_full_info())
+            resident = max(resident, sum(size.rss for size in sizes))
+            proportional = max(proportional, sum(getattr(size, "pss", 0) for size in sizes))
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(1)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    after = os.times()
+    processor = after.children_user + after.children_system - before.children_user - before.children_system
+    return Usage(time.monotonic() - started, processor, resident, proportional)
+
+
+def main() -> None:
+    usage = measure(sys.argv[1:])
+    memory = f"peak RSS {usage.resident / 1e9:.2f} GB, PSS {usage.proportional / 1e9:.2f} GB"
+    print(f"{usage.wall:.0f} s on {usage.processor / usage.wall:.2f} cores; {memory}", file=sys.stderr)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -59,10 +59,9 @@ def paused_in(root, stage, when, log):
 
         def stage_process():
             assert process.poll() is None, log.read_text()
-            with suppress(psutil.Error):
-                for child in psutil.Process(process.pid).children(recursive=True):
-                    if child.cmdline()[-2:] == ["stage", stage]:
-                        return child
+            with suppress(psutil.Error, OSError, ValueError, KeyError):
+                held = json.loads((root / ".dvc/tmp/rwlock").read_bytes())["write"]
+                return psutil.Process(held[str(root / "artifacts" / stage / "record.json")]["pid"])
             return None
 
         own = wait_until(stage_process, stage, every=0.25)

@@ -1,19 +1,23 @@
-"""All that the adapter assumes of DVC's commands, messages and files, tried on the DVC that is installed."""
+"""All that the adapter assumes of DVC's commands, library and files, tried on the DVC that is installed."""
 
 import json
 import shutil
+import sys
+from contextlib import chdir
 from types import SimpleNamespace
 
 import pytest
 from dvc.repo import Repo
-from dvc.utils.serialize import _yaml, modify_yaml
+from dvc.utils.serialize import parse_yaml
 
-from genderlens.config.yamlfile import format_yaml
-from genderlens.pipeline.dvc import commands, files
+from genderlens.config.yamlfile import format_yaml, read_plain_yaml
+from genderlens.pipeline.dvc import commands, files, in_process
+from genderlens.pipeline.dvc.in_process import reproduce
+from support.study import call
 
 STAGES = {
     "first": {
-        "cmd": "mkdir -p out/sub; cp data/año.txt out/sub/; cp .dvc/tmp/rwlock out/held; echo $GENDERLENS_THREADS",
+        "cmd": "mkdir -p out/sub; cp data/año.txt out/sub/; cp .dvc/tmp/rwlock out/held",
         "deps": ["data/año.txt"],
         "params": ["group.size"],
         "outs": ["out"],
@@ -21,11 +25,6 @@ STAGES = {
     "second": {"cmd": "cp out/sub/año.txt copy.txt", "deps": ["out"], "outs": ["copy.txt"]},
     "broken": {"cmd": "exit 3", "deps": ["copy.txt", "out"]},
 }
-
-
-def reproduce(root, stage):
-    lines = []
-    return commands.reproduce(root, stage, lines.append, threads=7), lines
 
 
 @pytest.fixture(scope="module")
@@ -37,25 +36,58 @@ def ran(tmp_path_factory):
     assert files.locked_stages(root) == {}
     commands.initialise(root)
     commands.track_data(root)
-    return SimpleNamespace(root=root, results={stage: reproduce(root, stage) for stage in STAGES})
+    with chdir(root):
+        return SimpleNamespace(root=root, results=[reproduce(root, stage) for stage in STAGES])
 
 
 @pytest.fixture
-def copy(ran, tmp_path):
-    return shutil.copytree(ran.root, tmp_path / "copy")
+def copy(ran, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(ran.root, tmp_path / "copy"))
+    return tmp_path / "copy"
 
 
-def test_dvcs_messages_tell_what_became_of_a_stage(ran, copy):
-    assert [result for result, _ in ran.results.values()] == ["computed", "computed", "failed"]
-    assert "7\n" in ran.results["first"][1]
-    assert reproduce(copy, "second")[0] == "unchanged"
+def test_what_became_of_a_stage_is_told(ran, copy):
+    assert ran.results == ["computed", "computed", "failed"]
+    assert reproduce(copy, "second") == "unchanged"
     (copy / "copy.txt").unlink()
-    assert reproduce(copy, "second")[0] == "restored"
+    assert reproduce(copy, "second") == "restored"
     assert (copy / "copy.txt").read_bytes() == b"one\r\n"
 
 
-def test_the_graph_has_each_stages_parents_and_no_data_file(ran):
-    assert commands.read_graph(ran.root) == {"first": set(), "second": {"first"}, "broken": {"first", "second"}}
+def test_a_function_stands_in_for_the_command(copy):
+    assert reproduce(copy, "broken", lambda: 2) == "failed"
+    assert reproduce(copy, "broken", lambda: 0) == "computed"
+    assert reproduce(copy, "broken", pytest.fail) == "unchanged"
+
+
+@pytest.mark.parametrize(
+    "layout", [str, lambda text: text.replace("\n", "\r\n"), lambda text: json.dumps(parse_yaml(text, ""))]
+)
+def test_the_lock_file_is_the_one_that_dvcs_own_command_writes(copy, tmp_path, layout):
+    odd = {name: {"cmd": f"echo {name} > {n}.txt", "outs": [f"{n}.txt"]} for n, name in enumerate(["true", "x" * 200])}
+    (copy / "dvc.yaml").write_text(format_yaml({"stages": STAGES | odd, "plots": []}), "utf-8")
+    (copy / "params.yaml").write_text("one: &same [1, 2]\ngroup: {size: [*same, *same]}\n")
+    (copy / "dvc.lock").write_bytes(layout((copy / "dvc.lock").read_text("utf-8")).encode())
+    names, theirs = [*odd, "first", "second"], shutil.copytree(copy, tmp_path / "theirs")
+    for root in (copy, theirs):
+        (root / ".dvc/tmp/rwlock").unlink()
+    assert [reproduce(copy, name) for name in names * 2] == ["computed"] * 4 + ["unchanged"] * 4
+    call(theirs, sys.executable, "-m", "dvc", "repro", "--single-item", *names)
+    ours, theirs = (read_plain_yaml(root / "dvc.lock")["stages"] for root in (copy, theirs))
+    for lock in (ours, theirs):
+        del lock["first"]["outs"], lock["second"]["deps"]  # the folder holds a process id
+    assert list(ours.items()) == list(theirs.items())
+    assert commands.stale_stages(copy).keys() == {"broken"}
+
+
+def test_the_survey_has_the_status_and_each_stages_parents_and_no_data_file(copy):
+    (copy / "copy.txt").unlink()
+    found = in_process.survey(copy)
+    parents = {name: set(own) for name, own in found["parents"].items()}
+    assert [*parents.items()] == [("first", set()), ("second", {"first"}), ("broken", {"first", "second"})]
+    assert commands.changes_in(found["status"]) == commands.stale_stages(copy)
+    (copy / "dvc.lock").write_text("<<<<<<< HEAD\n")
+    assert "dvc.lock" in in_process.survey(copy)["error"]
 
 
 def test_the_status_names_each_file_that_changed(copy):
@@ -110,12 +142,3 @@ def test_a_remote_is_seen(copy):
     with Repo(str(copy)) as repo, repo.config.edit() as config:
         config["remote"]["team"] = {"url": str(copy / "elsewhere")}
     assert files.has_remote(copy)
-
-
-def test_the_parser_that_we_replace_is_the_one_that_dvc_rewrites_its_lock_file_with(copy, monkeypatch):
-    calls, before = [], (copy / "dvc.lock").read_bytes()
-    monkeypatch.setattr(_yaml, "parse_yaml_for_update", lambda *given: calls.append(given) or _yaml.parse_yaml(*given))
-    with modify_yaml(str(copy / "dvc.lock")):
-        pass
-    assert len(calls) == 1
-    assert (copy / "dvc.lock").read_bytes() == before

@@ -5,7 +5,7 @@ import pytest
 
 from genderlens.execution.computation import forget_recorded
 from genderlens.execution.stage_command import execute
-from genderlens.pipeline.dvc.files import LockBackup, dvc_hash, release_dead_locks
+from genderlens.pipeline.dvc.files import dvc_hash, release_dead_locks, restore_spare_lock
 from genderlens.progress import silent
 from support.study import small_workspace
 
@@ -34,12 +34,10 @@ def test_a_result_waits_until_dvc_has_recorded_it_and_is_used_only_whole(tmp_pat
 
 
 @pytest.mark.parametrize(("left", "mended"), [("", "one\n"), ("one\ntw", "one\n"), ("one\ntwo\n", "one\ntwo\n")])
-def test_a_lock_file_that_was_cut_short_is_restored(tmp_path, write, left, mended):
-    lock, path = LockBackup(tmp_path), write("dvc.lock", "one\n")
-    lock.update()
-    path.write_text(left)  # and the run is killed
-    with LockBackup(tmp_path).guarded():
-        assert path.read_text() == mended
+def test_a_lock_file_that_was_cut_short_under_the_first_release_is_restored(tmp_path, write, left, mended):
+    spare, lock = write(".genderlens/dvc.lock.spare", "one\n"), write("dvc.lock", left)
+    restore_spare_lock(tmp_path)
+    assert lock.read_text() == mended and not spare.exists()
 
 
 def test_dvcs_lock_is_freed_though_another_process_has_the_holders_id(tmp_path, write):

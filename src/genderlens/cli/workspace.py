@@ -33,7 +33,9 @@ def add_commands(commands: Commands) -> None:
     serve.add_argument("--name", default="local", help="the name in FLOW/NAME (default: %(default)s)")
     for command in (ui, serve):
         command.add_argument("--prefect-port", type=int, default=4200, metavar="PORT", help="default: %(default)s")
-    commands.add_parser("job").set_defaults(handler=_job)  # a cluster's workers call it, and --help does not list it
+    # A cluster's workers and the flows call these, and --help does not list them.
+    commands.add_parser("job").set_defaults(handler=_job)
+    commands.add_parser("stage-server").set_defaults(handler=_stage_server)
 
 
 def _run(arguments: Namespace, workspace: "Workspace") -> None:
@@ -56,6 +58,7 @@ def _fetch(arguments: Namespace, workspace: "Workspace") -> None:
 def _run_flow(workspace: "Workspace", flow: str, arguments: Namespace, study: str | None, *preload: str) -> None:
     from genderlens.config.params_file import parse_assignments
     from genderlens.execution.servers import prefect_server
+    from genderlens.execution.up_to_date import finish_if_up_to_date
     from genderlens.pipeline.disk import full_disk_errors
     from genderlens.workspace.preparation import Request, edited_params
 
@@ -66,6 +69,9 @@ def _run_flow(workspace: "Workspace", flow: str, arguments: Namespace, study: st
     workspace.refuse_foreign_files()
     with full_disk_errors(workspace.root), workspace.lock():
         workspace.lay_out()
+        request = Request(arguments.profile, [study] if study else list(workspace.studies), overrides)
+        if flow != "data" and finish_if_up_to_date(workspace, request):
+            return
         with prefect_server(workspace, preload=preload):
             from genderlens.execution.deployments import call_flow, flow_names
 
@@ -139,6 +145,13 @@ def _job(arguments: Namespace, workspace: "Workspace") -> None:
     from genderlens.execution.worker import compute_job
 
     compute_job(workspace)
+
+
+def _stage_server(arguments: Namespace, workspace: "Workspace") -> None:
+    from genderlens.cli import main
+    from genderlens.execution.stage_server import serve_stages
+
+    serve_stages(workspace, main)
 
 
 def _ui(arguments: Namespace, workspace: "Workspace") -> None:

@@ -1,7 +1,6 @@
 """Runs DVC's graph in Prefect: one task per stage. Call it from inside a flow."""
 
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from functools import partial
 from itertools import chain
@@ -22,13 +21,15 @@ from genderlens.execution.cluster import Cluster, connect
 from genderlens.execution.computation import forget_recorded
 from genderlens.execution.events import StageLog
 from genderlens.execution.schedule import Schedule
+from genderlens.execution.stage_server import StageServer
 from genderlens.pipeline.disk import DiskFullError, require_room
-from genderlens.pipeline.dvc import commands as dvc
-from genderlens.pipeline.dvc.files import LockBackup, release_dead_locks
+from genderlens.pipeline.dvc.commands import Reproduced
+from genderlens.pipeline.dvc.files import release_dead_locks, restore_spare_lock
 from genderlens.pipeline.environment import ELSEWHERE, configure, core_budget
 from genderlens.pipeline.stage import CHECK
 from genderlens.tracking.background import Tracker
 from genderlens.workspace.final_check import require_current
+from genderlens.workspace.first_finding import FirstFindings
 from genderlens.workspace.layout import Workspace
 from genderlens.workspace.preparation import Request, prepare
 
@@ -40,11 +41,10 @@ class _Stopped(GenderlensError):
 class _Run:
     """The tasks of one flow run share this."""
 
-    def __init__(self, workspace: Workspace, params: Params, tags: dict[str, str]) -> None:
-        self.workspace, self.cores = workspace, params.cores
+    def __init__(self, workspace: Workspace, params: Params, tags: dict[str, str], server: StageServer) -> None:
+        self.workspace, self.cores, self.server = workspace, params.cores, server
         self.stages = workspace.graph(params).stages
         self.tracker = Tracker(workspace.publisher(tags), self.stages)
-        self.lock_backup = LockBackup(workspace.root)
         self.stopping = Event()
         self.cluster: Cluster | None = None
         self.parents: dict[str, set[str]] = {}
@@ -56,7 +56,7 @@ class _Run:
         """Prefect sends a task's parameters along with those that it starts on a cluster, which need none of this."""
         return str, (str(self.workspace.root),)
 
-    def bring_up_to_date(self, log: StageLog, threads: int) -> dvc.Reproduced:
+    def bring_up_to_date(self, log: StageLog, threads: int) -> Reproduced:
         """With a cluster, DVC is asked twice: first the stage's command asks for a worker, and then it is finished."""
         name, stage = log.stage, self.stages.get(log.stage)
         if name in self.parents and self.changing.isdisjoint([name, *self.parents[name]]):
@@ -70,15 +70,14 @@ class _Run:
         log.conclude(failed=result == "failed")
         if result != "unchanged":
             self.changing.add(name)
-        self.lock_backup.update()
         forget_recorded(self.workspace, name)
         return result
 
-    def _reproduce(self, log: StageLog, threads: int) -> dvc.Reproduced:
+    def _reproduce(self, log: StageLog, threads: int) -> Reproduced:
         with self._turns:
             if self.stopping.is_set():
                 raise _Stopped(f"{log.stage} was stopped.")
-            return dvc.reproduce(log.root, log.stage, log.read, threads=threads)
+            return self.server.reproduce(log.stage, log.read, threads=threads)
 
 
 def _worth_retrying(task: Task[..., Any], task_run: TaskRun, state: State[Any]) -> bool:
@@ -95,7 +94,7 @@ def _worth_retrying(task: Task[..., Any], task_run: TaskRun, state: State[Any]) 
     cache_policy=NO_CACHE,
 )
 def run_stage(run: _Run, stage: str, threads: int) -> bool:
-    """Bring one DVC stage up to date in a subprocess, and tell whether it had to be computed."""
+    """Bring one DVC stage up to date in a process of its own, and tell whether it had to be computed."""
     started = time.monotonic()
     with progress_bar(stage) as progress:
         watch = partial(run.tracker.watch, stage)
@@ -120,9 +119,10 @@ def run_workspace(workspace: Workspace, request: Request, *, data_only: bool = F
     with workspace.lock(), ExitStack() as stack:
         require_room(workspace.root)
         release_dead_locks(workspace.root)
-        stack.enter_context(LockBackup(workspace.root).guarded())
+        restore_spare_lock(workspace.root)
         params = prepare(workspace, request)
-        run = _Run(workspace, params, stack.enter_context(flow_page.current_run(workspace)))
+        server = stack.enter_context(StageServer(workspace))
+        run = _Run(workspace, params, stack.enter_context(flow_page.current_run(workspace)), server)
         try:
             with run.tracker:
                 if not data_only:
@@ -133,7 +133,7 @@ def run_workspace(workspace: Workspace, request: Request, *, data_only: bool = F
                     run.cluster = stack.enter_context(connect(params.cluster, workspace, run.stopping))
                 computed = _run_schedule(run, schedule)
             if not data_only:
-                require_current(workspace)
+                require_current(workspace, lambda _: server.survey()[1])
         except GenderlensError:
             flow_page.link_runs(workspace, chain(*run.tracker.publisher.published.values()))
             raise
@@ -144,14 +144,12 @@ def run_workspace(workspace: Workspace, request: Request, *, data_only: bool = F
 
 
 def _plan(run: _Run, params: Params, *, data_only: bool) -> Schedule:
-    root = run.workspace.root
     run_stage(run, CHECK, 1)
-    with ThreadPoolExecutor() as pool:
-        graph, stale = pool.submit(dvc.read_graph, root), pool.submit(dvc.stale_stages, root)
-    run.changing = set(stale.result())
+    graph, stale = run.server.survey()
+    run.changing = set(stale)
     run.parents = parents = {
         stage: own - {CHECK}
-        for stage, own in graph.result().items()
+        for stage, own in graph.items()
         if stage != CHECK and (run.stages[stage].step.provides_data or not data_only)
     }
     if params.cluster and not data_only:  # all that is ready starts, and Dask keeps the queue
@@ -172,12 +170,16 @@ def _run_schedule(run: _Run, schedule: Schedule) -> list[str]:
     done: SimpleQueue[PrefectFuture[bool]] = SimpleQueue()
     computed: list[str] = []
     failures: dict[str, BaseException] = {}
+    findings = FirstFindings(run.workspace, run.stages, awaited=wanted)
     try:
         while True:
             for stage, threads in schedule.start():
                 upstream = [futures[parent] for parent in parents[stage] if parent in futures]
                 futures[stage] = run_stage.submit(run, stage, threads, wait_for=upstream, return_state=False)
                 futures[stage].add_done_callback(done.put)
+            for finding in findings.take():
+                say(finding)
+                get_run_logger().info(finding)
             if not schedule.running:
                 break
             finished = _next_finished(done)
@@ -190,11 +192,12 @@ def _run_schedule(run: _Run, schedule: Schedule) -> list[str]:
                 failures[stage] = result
             else:
                 run.tracker.publish(stage)
+                findings.finish(stage)
                 if result:
                     computed.append(stage)
     except BaseException:
         run.stopping.set()
-        dvc.stop_stages()
+        run.server.close()
         raise
     if failures:
         skipped = sum(stage not in futures for stage in wanted)

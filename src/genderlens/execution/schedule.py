@@ -20,12 +20,15 @@ class Schedule:
 
     def start(self) -> Iterator[tuple[str, int]]:
         """Yield each stage that can start now, with its number of threads."""
+        unfinished = {*self.waiting, *self.running}
         for stage in list(self.waiting):
-            free = self._cores - sum(self.running.values())
-            unfinished = {*self.waiting, *self.running} - {stage}
-            if free and unfinished.isdisjoint(self._ancestors[stage]):
+            if not (free := self._cores - sum(self.running.values())):
+                return
+            if unfinished.isdisjoint(self._ancestors[stage]):
                 # A threaded stage leaves half the budget to work that need not wait for it and could not use it all.
-                alone = all(stage in self._ancestors[other] or other in self._threaded for other in unfinished)
+                alone = all(
+                    stage in self._ancestors[other] or other in self._threaded for other in unfinished - {stage}
+                )
                 share = self._cores if alone else max(1, self._cores // 2)
                 self.waiting.remove(stage)
                 self.running[stage] = min(free, share) if stage in self._threaded else 1

@@ -6,7 +6,7 @@ import socket
 import subprocess
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -46,21 +46,12 @@ def prefect_server(workspace: Workspace, *, port: int | None = None, preload: Se
     with ExitStack() as stack:
         with FileLock(home / "start.lock"):  # the first start creates the schema
             ours = port is None or _take(stack, FileLock(home / f"port-{port}.lock", timeout=0))
-            number = claim_port(port or 0, "--prefect-port") if ours else port
+            number = port if port and not ours else claim_port(port or 0, "--prefect-port")
             url = os.environ["PREFECT_API_URL"] = f"http://{HOST}:{number}/api"
             stack.callback(os.environ.pop, "PREFECT_API_URL")
             if ours:
                 _check_database(home)
-                arguments = ["prefect", "server", "start", "--host", HOST, "--port", str(number), "--analytics-off"]
-                env = {
-                    "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(home / "ui"),
-                    "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
-                }
-                if not port:  # it has no deployments to watch over
-                    env |= {f"PREFECT_SERVER_SERVICES_{each}_ENABLED": "false" for each in DEPLOYMENT_SERVICES}
-                name = "Prefect server" if port else "Prefect run server"
-                arguments.append("--ui" if port else "--no-ui")
-                server = stack.enter_context(service(workspace, name, arguments, env=env))
+                server = stack.enter_context(_start_prefect(workspace, home, number, shared=bool(port)))
                 for module in ("prefect.flow_engine", *preload):
                     import_module(module)
                 try:
@@ -93,6 +84,20 @@ def mlflow_server(workspace: Workspace, *, port: int) -> Iterator[str]:
     with service(workspace, "MLflow server", arguments, env=env) as server:
         server.wait_for(f"{url}/health")
         yield url
+
+
+def _start_prefect(workspace: Workspace, home: Path, port: int, *, shared: bool) -> AbstractContextManager["Service"]:
+    """A run's private server starts as Prefect's own temporary one does, in two thirds of the command's time."""
+    address = ["--host", HOST, "--port", str(port)]
+    if shared:
+        env = {"UI_STATIC_DIRECTORY": str(home / "ui"), "UI_SHOW_PROMOTIONAL_CONTENT": "false"}
+        name, arguments = "Prefect server", ["prefect", "server", "start", *address, "--analytics-off", "--ui"]
+    else:  # it has no deployments to watch over, and no page on which to make a block
+        services = (f"SERVICES_{each}_ENABLED" for each in DEPLOYMENT_SERVICES)
+        env = dict.fromkeys([*services, "UI_ENABLED", "ANALYTICS_ENABLED", "REGISTER_BLOCKS_ON_START"], "false")
+        application = ["--factory", "prefect.server.api.server:create_app"]
+        name, arguments = "Prefect run server", ["uvicorn", *application, *address, "--no-access-log"]
+    return service(workspace, name, arguments, env={f"PREFECT_SERVER_{key}": value for key, value in env.items()})
 
 
 def _check_database(home: Path) -> None:

@@ -18,7 +18,10 @@ from genderlens.pipeline.environment import ELSEWHERE, THREADS_VARIABLE, core_bu
 from genderlens.pipeline.parent_watchdog import follow_parent
 from genderlens.pipeline.stage import ARTIFACTS, CHECK, Stage
 from genderlens.progress import Progress, Watch, unwatched
-from genderlens.workspace.layout import Workspace
+from genderlens.workspace.layout import CATALOGUE, Workspace
+
+_PLAN_FILES = ("params.yaml", CATALOGUE, "dvc.yaml")
+_plans: dict[tuple[Path, tuple[bytes | None, ...]], tuple[Params, dict[str, Stage]]] = {}
 
 
 def run_stage(workspace: Workspace, name: str) -> None:
@@ -56,12 +59,26 @@ def _alone(workspace: Workspace, stages: Mapping[str, Stage], name: str, params:
         tracker.publish(name)
 
 
+def planned_stages(workspace: Workspace) -> tuple[Params, dict[str, Stage]]:
+    """Return the settings and the stages, or refuse if dvc.yaml does not list just those.
+
+    The time that this takes grows with the graph, so the answer is kept for as long as its files stay the same.
+    """
+    paths = (workspace.root / name for name in _PLAN_FILES)
+    key = workspace.root, tuple(path.read_bytes() if path.exists() else None for path in paths)
+    if key not in _plans:
+        params = workspace.params_file().validated()
+        stages = workspace.graph(params).stages
+        if _read(workspace.root / "dvc.yaml") != format_dvcfile(stages.values()):
+            raise InputError("no longer matches params.yaml. Run `genderlens fetch` to regenerate it.", file="dvc.yaml")
+        _plans.clear()
+        _plans[key] = params, stages
+    return _plans[key]
+
+
 def current_stages(workspace: Workspace, name: str) -> tuple[Params, dict[str, Stage]]:
     """Return the settings and the stages, or refuse if what DVC knows of the stage `name` is not what would run."""
-    params = workspace.params_file().validated()
-    stages = workspace.graph(params).stages
-    if _read(workspace.root / "dvc.yaml") != format_dvcfile(stages.values()):
-        raise InputError("no longer matches params.yaml. Run `genderlens fetch` to regenerate it.", file="dvc.yaml")
+    params, stages = planned_stages(workspace)
     load_parsed(workspace.parsed_code)
     if name == CHECK:
         return params, stages

@@ -1,7 +1,7 @@
 """Ends a process with the one that started it, even after `kill -9`.
 
-The parent holds a pipe to the child's standard input open, and never writes to it. `python -m` on this module runs the
-module that is named next, and ends its whole process group in that way.
+The parent holds a pipe or a socket to the child's standard input open, and writes no more to it. `python -m` on this
+module runs the module that is named next, and ends its whole process group in that way.
 """
 
 import os
@@ -11,6 +11,7 @@ import stat
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from threading import Thread
 
 from genderlens.pipeline.environment import collect_less_garbage
@@ -24,11 +25,12 @@ def follow_parent(end: Callable[[], None] = lambda: os._exit(1)) -> None:
     """Call `end` as soon as the pipe from the parent closes."""
 
     def follow() -> None:
-        while os.read(0, 1024):
-            pass
+        with suppress(ConnectionError):  # a socket that is closed with output unread is reset
+            while os.read(0, 1024):
+                pass
         end()
 
-    if stat.S_ISFIFO(os.fstat(0).st_mode):
+    if stat.S_IFMT(os.fstat(0).st_mode) in (stat.S_IFIFO, stat.S_IFSOCK):
         Thread(target=follow, daemon=True).start()
 
 

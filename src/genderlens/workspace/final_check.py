@@ -5,19 +5,25 @@ from collections import defaultdict
 from genderlens.console import say
 from genderlens.errors import InputError
 from genderlens.pipeline.dvc.cache import Cache
+from genderlens.pipeline.dvc.commands import stale_stages
 from genderlens.pipeline.stage import RECORD
 from genderlens.workspace.layout import Workspace
-from genderlens.workspace.status import listed, study_status
+from genderlens.workspace.status import AskDvc, listed, study_status
 
 
-def require_current(workspace: Workspace) -> None:
+def say_current(stages: int) -> None:
+    """Say that all of so many stages are up to date."""
+    say(f"Checked: all {stages} stages are up to date with the settings, the data and the code.")
+
+
+def require_current(workspace: Workspace, ask_dvc: AskDvc = stale_stages) -> None:
     """Say that every stage is up to date, or raise an error that names what has changed. The caller holds the lock."""
     try:
-        status = study_status(workspace)
+        status = study_status(workspace, ask_dvc)
     except InputError as error:
         raise InputError(f"the report may be out of date, as an edit during the run left a fault. {error}") from error
     if not status["stale"]:
-        say(f"Checked: all {status['stages']} stages are up to date with the settings, the data and the code.")
+        say_current(status["stages"])
         return
     stages = workspace.graph(workspace.params_file().validated()).stages
     for name in status["misrecorded"]:

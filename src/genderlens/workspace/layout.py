@@ -99,6 +99,10 @@ class Workspace:
         """These are the files that data/ starts with, by their paths in the workspace."""
         return {name: seed for study in self.studies.values() for name, seed in study.seeds.items()}
 
+    def is_as_shipped(self, name: str) -> bool:
+        """Tell whether one of the files that a workspace starts with is still the package's own."""
+        return (self.root / name).read_bytes() == (_template() / name).read_bytes()
+
     def data_files(self) -> dict[str, Path]:
         """Return the files that DVC versions, or will, by their paths in data/."""
         return data_files(self.root, default_ignore=_template() / ".dvcignore")

@@ -16,8 +16,9 @@ if TYPE_CHECKING:
 
 Sections = Sequence[Callable[[], type["Section"]]]
 
+REPORT = "report"
 _REPORT = Step(
-    "report",
+    REPORT,
     inputs=["records", "files"],
     outputs=["report.html", "summary.json", "figures", "tables"],
     description="Gather the summary, the figures, the tables and the HTML report",

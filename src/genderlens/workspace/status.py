@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import chain
@@ -20,6 +20,9 @@ from genderlens.pipeline.stage import CHECKPOINTS, RECORD, Stage
 from genderlens.storage import Json
 from genderlens.tracking.outbox import Outbox
 from genderlens.workspace.layout import Workspace
+
+AskDvc = Callable[[Path], dict[str, list[Change]]]
+"""It gives what `stale_stages` does."""
 
 listed = partial(some, most=3)
 
@@ -39,11 +42,11 @@ class Status(TypedDict):
     unpublished: list[str]
 
 
-def study_status(workspace: Workspace) -> Status:
+def study_status(workspace: Workspace, ask_dvc: AskDvc = stale_stages) -> Status:
     """Compare the settings, the code and the files with what DVC last recorded."""
     root, params = workspace.root, workspace.params_file().validated()
     stages, locked = workspace.graph(params).stages, locked_stages(root)
-    declared, changes = (declared_stages(root), stale_stages(root)) if locked else ([], {})
+    declared, changes = (declared_stages(root), ask_dvc(root)) if locked else ([], {})
     load_parsed(workspace.parsed_code)
     misrecorded: list[str] = []
     stale: dict[str, list[str]] = {}

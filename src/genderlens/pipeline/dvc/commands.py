@@ -1,31 +1,24 @@
 """Calls DVC, which owns the stage graph and alone decides what is stale."""
 
 import json
-import os
-import re
 import shutil
 import subprocess
-from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
-
-import psutil
 
 from genderlens.errors import GenderlensError
 from genderlens.pipeline.disk import DiskFullError, is_full
 from genderlens.pipeline.dvc.data_folder import data_files, refuse_unsuitable_data
-from genderlens.pipeline.dvc.files import declared_stages, dvc_hash, folder_listing, object_path
+from genderlens.pipeline.dvc.files import dvc_hash, folder_listing, object_path
 from genderlens.pipeline.dvc.git import in_repository, refuse_git_conflicts
-from genderlens.pipeline.environment import THREADS_VARIABLE
 from genderlens.pipeline.parent_watchdog import PYTHON
+from genderlens.storage import Json
 
 Reproduced = Literal["failed", "computed", "restored", "unchanged"]
 """A stage is `restored` if DVC's cache had its outputs."""
 
-# DVC has no parallel repro, and without the flag its lock times out after three seconds.
+# Without the flag, DVC's lock times out after three seconds.
 _DVC = (*PYTHON, "genderlens.pipeline.dvc", "--wait-for-lock")
-_GRACE_SECONDS = 5
 _STATES = {"deleted": "missing", "modified": "changed"}
 
 
@@ -65,17 +58,13 @@ def track_data(root: Path) -> None:
         _dvc(root, "add", "data")
 
 
-def read_graph(root: Path) -> dict[str, set[str]]:
-    """Return each stage's parents, in the order of dvc.yaml."""
-    parents: dict[str, set[str]] = {name: set() for name in declared_stages(root)}
-    for parent, child in re.findall(r'"([^"]+)" -> "([^"]+)"', _dvc(root, "dag", "--dot")):
-        if parent in parents and child in parents:
-            parents[child].add(parent)
-    return parents
-
-
 def stale_stages(root: Path) -> dict[str, list[Change]]:
     """Return the stages that are stale themselves, with the files that changed. Their descendants are not listed."""
+    return changes_in(json.loads(_dvc(root, "status", "--json")))
+
+
+def changes_in(status: Json) -> dict[str, list[Change]]:
+    """Return the files that changed for each stage in DVC's status."""
     return {
         stage: [
             Change(side, _STATES.get(state) or state, path)
@@ -84,47 +73,8 @@ def stale_stages(root: Path) -> dict[str, list[Change]]:
             for path, state in (reason.get(heading, {}) if isinstance(reason, dict) else {}).items()
             if isinstance(state, str)  # a file of parameters has its keys there
         ]
-        for stage, reasons in json.loads(_dvc(root, "status", "--json")).items()
+        for stage, reasons in status.items()
     }
-
-
-def reproduce(root: Path, stage: str, read: Callable[[str], None], *, threads: int) -> Reproduced:
-    """Bring one stage up to date, and say what that took. `read` is given each line that is printed."""
-    signs: dict[str, Reproduced] = {
-        f"Running stage '{stage}'": "computed",
-        f"Stage '{stage}' didn't change, skipping": "unchanged",
-    }
-    result: Reproduced = "restored"
-    with subprocess.Popen(
-        [*_DVC, "repro", "--single-item", stage],
-        cwd=root,
-        env={**os.environ, THREADS_VARIABLE: str(threads)},
-        stdin=subprocess.PIPE,  # the stage watches this pipe, and ends when it closes
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        encoding="utf-8",
-        errors="replace",
-    ) as process:
-        for line in process.stdout or ():
-            result = next((meaning for sign, meaning in signs.items() if sign in line), result)
-            read(line)
-    return "failed" if process.returncode else result
-
-
-def stop_stages() -> None:
-    """End the stages that this process started. DVC then sees them fail, and releases its locks."""
-    processes: list[psutil.Process] = []
-    for child in psutil.Process().children():
-        with suppress(psutil.Error):
-            if tuple(child.cmdline()[1 : len(_DVC)]) == _DVC[1:]:
-                processes += child.children(recursive=True) or [child]
-    for process in processes:
-        with suppress(psutil.Error):
-            process.terminate()
-    # A library that is being imported can swallow the interruption.
-    for process in psutil.wait_procs(processes, timeout=_GRACE_SECONDS)[1]:
-        with suppress(psutil.Error):
-            process.kill()
 
 
 def _dvc(root: Path, *arguments: str) -> str:

@@ -2,19 +2,19 @@
 
 import hashlib
 import json
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 
-from genderlens.config.yamlfile import format_yaml, plain, read_yaml
+from genderlens.config.yamlfile import format_yaml, read_plain_yaml
 from genderlens.console import say
 from genderlens.datasets.checksums import checksum
 from genderlens.pipeline.stage import ARTIFACTS, CHECK, CURVE, METRICS, RECORD, STATE, Stage
-from genderlens.storage import Json, atomic
+from genderlens.storage import Json
 
 HEADER = "# Generated from params.yaml by `genderlens run` and `genderlens fetch`. Edit params.yaml, not this file.\n"
 
@@ -58,7 +58,7 @@ def _entry(stage: Stage) -> Json:
 
 def declared_stages(root: Path) -> list[str]:
     """Return the names of the stages in dvc.yaml."""
-    return list(read_yaml(root / "dvc.yaml")["stages"])
+    return list(read_plain_yaml(root / "dvc.yaml")["stages"])
 
 
 def locked_stages(root: Path) -> dict[str, LockedStage]:
@@ -70,7 +70,7 @@ def locked_stages(root: Path) -> dict[str, LockedStage]:
             {each["path"]: each.get("md5") for each in entry.get("deps", [])},
             entry.get("params", {}).get("params.yaml", {}),
         )
-        for name, entry in plain(read_yaml(root / "dvc.lock")).get("stages", {}).items()
+        for name, entry in read_plain_yaml(root / "dvc.lock").get("stages", {}).items()
     }
 
 
@@ -78,9 +78,9 @@ def recorded_outputs(root: Path) -> dict[str, str]:
     """Return the hash that dvc.lock or data.dvc holds for each output, by its path."""
     entries: list[Json] = []
     if (lock := root / "dvc.lock").exists():
-        entries += plain(read_yaml(lock)).get("stages", {}).values()
+        entries += read_plain_yaml(lock).get("stages", {}).values()
     if (pointer := root / "data.dvc").exists():
-        entries.append(plain(read_yaml(pointer)))
+        entries.append(read_plain_yaml(pointer))
     return {each["path"]: each["md5"] for entry in entries for each in entry.get("outs", []) if "md5" in each}
 
 
@@ -140,31 +140,10 @@ def _is_dvc(pid: int) -> bool:
         return False
 
 
-class LockBackup:
-    """DVC rewrites dvc.lock in place, so a kill or a full disk can cut it short. A run keeps a spare copy."""
-
-    def __init__(self, root: Path) -> None:
-        self._path, self._spare = root / "dvc.lock", root / STATE / "dvc.lock.spare"
-
-    @contextmanager
-    def guarded(self) -> Iterator[None]:
-        """Restore a file that is cut short, before the block and after it. No DVC may be running at those times."""
-        self._restore()
-        self.update()
-        try:
-            yield
-        finally:
-            self._restore()
-            self._spare.unlink(missing_ok=True)
-
-    def update(self) -> None:
-        """Copy dvc.lock, if it is whole."""
-        with suppress(OSError):
-            if (content := self._path.read_bytes()).endswith(b"\n"):
-                with atomic(self._spare) as scratch:
-                    scratch.write_bytes(content)
-
-    def _restore(self) -> None:
-        if self._spare.exists() and self._path.exists() and not self._path.read_bytes().endswith(b"\n"):
-            self._spare.replace(self._path)
-            say("dvc.lock: was cut short, and is restored")
+def restore_spare_lock(root: Path) -> None:
+    """Restore a dvc.lock that was cut short under the first release, whose runs kept a spare copy until they ended."""
+    lock, spare = root / "dvc.lock", root / STATE / "dvc.lock.spare"
+    if spare.exists() and lock.exists() and not lock.read_bytes().endswith(b"\n"):
+        spare.replace(lock)
+        say("dvc.lock: was cut short, and is restored")
+    spare.unlink(missing_ok=True)

@@ -1,0 +1,100 @@
+"""Calls DVC as a library, for a flow's fork server.
+
+`dvc repro` parses all of dvc.yaml and dvc.lock for each stage, and then writes the whole lock again. Here DVC is handed
+one stage's entries alone, so a stage costs the same in a graph of any size. DVC still decides whether it is stale.
+"""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from dvc.dvcfile import ProjectFile
+from dvc.exceptions import DvcException
+from dvc.repo import Repo, lock_repo
+from dvc.stage import run as stage_run
+from dvc.stage.exceptions import StageCmdFailedError
+from dvc.stage.loader import StageLoader
+from dvc.stage.serialize import to_lockfile
+from dvc.utils.serialize import dumps_yaml, parse_yaml
+
+from genderlens.config.yamlfile import plain, write_if_changed
+from genderlens.console import say
+from genderlens.pipeline.dvc.commands import Reproduced
+from genderlens.storage import Json
+
+_STAGES = "stages:\n"
+_LOCK_START = f"schema: '2.0'\n{_STAGES}"
+_AFTER_ENTRY = re.compile(r"^(?!   |  :|\n)", re.MULTILINE)
+
+
+def reproduce(root: Path, name: str, run: Callable[[], int] | None = None) -> Reproduced:
+    """Bring one stage up to date, and say what that took. `run` stands in for its command, and returns its status."""
+    in_shell, commands = stage_run._run, []
+
+    def execute(executable: str, command: str, **options: Any) -> None:
+        commands.append(command)
+        if run is None:
+            in_shell(executable, command, **options)
+        elif status := run():
+            raise StageCmdFailedError(command, status)
+
+    stage_run._run = execute
+    try:
+        with Repo(str(root), _wait_for_lock=True) as repo, lock_repo(repo), repo.scm_context(quiet=True):
+            definition, locked = _entry((root / "dvc.yaml").read_text("utf-8"), name), _entry(_read_lock(root), name)
+            stage = StageLoader.load_stage(ProjectFile(repo, str(root / "dvc.yaml")), name, definition, locked)
+            if not stage.reproduce():
+                return "unchanged"
+            _write_entry(root, name, plain(to_lockfile(stage)))
+            repo.scm_context.track_file("dvc.lock")
+    except (DvcException, OSError) as error:
+        say(f"DVC failed to reproduce {name}: {error}")
+        return "failed"
+    finally:
+        stage_run._run = in_shell
+    return "computed" if commands else "restored"
+
+
+def survey(root: Path) -> Json:
+    """Return what `dvc status` does, and each stage's parents in the order of dvc.yaml; or else DVC's `error`."""
+    try:
+        with Repo(str(root), _wait_for_lock=True) as repo, lock_repo(repo):
+            graph = repo.index.graph
+            own = [stage for stage in repo.index.stages if stage.cmd and stage.relpath == "dvc.yaml"]
+            names = {stage.name for stage in own}
+            parents = {stage.name: [*names & {each.addressing for each in graph[stage]}] for stage in own}
+            return {"status": repo.status(), "parents": parents}
+    except (DvcException, OSError) as error:
+        return {"error": str(error)}
+
+
+def _read_lock(root: Path) -> str:
+    """Return the text of dvc.lock, laid out as DVC does it."""
+    text = path.read_text("utf-8") if (path := root / "dvc.lock").exists() else ""
+    if re.match(rf"{re.escape(_LOCK_START)}  \S", text):
+        return text
+    stages = parse_yaml(text, str(path)).get("stages")
+    return dumps_yaml({"schema": "2.0", "stages": plain(stages)}) if stages else _LOCK_START
+
+
+def _span(text: str, name: str) -> tuple[int, int]:
+    """Return where a stage's lines begin and end, or else where they would be added."""
+    heading = "\n" + dumps_yaml({"stages": {name: {"cmd": ""}}}).split("\n")[1] + "\n"
+    first = text.index(_STAGES) + len(_STAGES)
+    last = after.start() + 1 if (after := re.compile(r"\n[^ \n]").search(text, first - 1)) else len(text)
+    if (start := text.find(heading, first - 1, last)) < 0:
+        return last, last
+    return start + 1, after.start() if (after := _AFTER_ENTRY.search(text, start + len(heading))) else last
+
+
+def _entry(text: str, name: str) -> Json:
+    start, end = _span(text, name)
+    return dict(parse_yaml(text[start:end], name).get(name, {}))
+
+
+def _write_entry(root: Path, name: str, entry: Json) -> None:
+    """The lock is read again, since other stages have been recorded meanwhile."""
+    start, end = _span(text := _read_lock(root), name)
+    lines = dumps_yaml({"stages": entry}).removeprefix(_STAGES)
+    write_if_changed(root / "dvc.lock", text[:start] + lines + text[end:])

@@ -2,8 +2,9 @@
 
     GENDERLENS_MIRROR=... python benchmarks/overhead.py NEW_FOLDER [--profile quick] [--release f73ca3c]
 
-Each stage logs the processor time of its own function, with the libraries that it imports itself. All the rest counts
-as overhead: the servers, DVC, starting the stages, hashing, and publishing with its figures and models.
+Each stage logs the processor time of its own function, with the libraries that it imports, and the fork server that
+of those which it imports in their place. All the rest counts as overhead: the servers, DVC, starting the stages,
+hashing, and publishing with its figures and models.
 
 The release comes from git's history. Both sides are measured as a user's very first run, with numba's cache empty.
 """
@@ -60,7 +61,7 @@ def run(checkout: Path, folder: Path, profile: str) -> dict[str, float]:
     logs = shutil.copytree(folder / ".genderlens/logs", folder.with_suffix(".logs"))
     stages = re.findall(r": ([\d.]+) s of processor time", "".join(path.read_text("utf-8") for path in logs.iterdir()))
     return {
-        "stages": len(stages),
+        "stages": len(list(folder.glob("artifacts/check/*.json"))),
         "wall time, s": first.wall,
         "until the first finding, s": min(findings, default=first.wall),
         PROCESSOR: first.processor,

@@ -22,7 +22,7 @@ def shared(tmp_path_factory, worker_id):
 @pytest.fixture(scope="session")
 def finished(shared):
     """A small study, run once for all workers through `genderlens run`. Tests that write anything take `copy`."""
-    root, snapshot, printed = shared / "study" / "mi año", shared / "snapshot", shared / "printed.txt"
+    root, snapshot, printed = shared / "study" / "mi año", shared / "snapshot", shared / "printed.json"
     with FileLock(shared / "study.lock"):
         if not printed.exists():
             assert not root.exists(), "the study failed in another worker"
@@ -32,8 +32,8 @@ def finished(shared):
             call(root, "git", *IDENTITY, "commit", "--quiet", "--message", "Start")
             output = call(root, "genderlens", "run")
             shutil.copytree(root, snapshot)  # no reader's temporary files come and go in it while it is copied
-            printed.write_text(output.stdout, "utf-8")
-    return SimpleNamespace(root=root, snapshot=snapshot, printed=printed.read_text("utf-8"))
+            printed.write_text(json.dumps({"printed": output.stdout, "said": output.stderr}))
+    return SimpleNamespace(root=root, snapshot=snapshot, **json.loads(printed.read_text()))
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,7 @@
 """`genderlens run`, with the real Prefect, DVC, Optuna and MLflow."""
 
 import os
+import shutil
 import signal
 from collections import Counter
 from types import SimpleNamespace
@@ -11,13 +12,18 @@ import pytest
 from optuna.storages.journal import JournalFileBackend, JournalStorage
 
 import genderlens
+from genderlens.execution.up_to_date import finish_if_up_to_date
+from genderlens.pipeline.dvc.files import dvc_hash
 from genderlens.studies.registry import open_workspace
+from genderlens.workspace.preparation import Request
 from support.study import (
     alive,
     call,
     computed,
     in_background,
+    mlflow_client,
     mlflow_runs,
+    result_runs,
     summary,
     wait_until,
 )
@@ -65,6 +71,46 @@ def test_a_run_answers_the_whorf_question_in_a_sentence_and_a_noun_can_be_looked
     assert noun["sentences"][0] in command("noun", word, "--language=synthetic").out
     assert f"near matches: {word}" in command("noun", f"{word}x", "--language=synthetic", status=2).err
     assert "the study has synthetic" in command("noun", word, "--language=es", status=2).err
+
+
+def test_each_studys_first_finding_is_said_once_before_the_report_is_begun(finished):
+    lines = finished.said.splitlines()
+    early = [line for line in lines[: [each.startswith("report:") for each in lines].index(True)] if "is done." in line]
+    assert sorted(line.split()[1] for line in early) == ["bias", "gender"]
+    assert {line.partition(" study is done. ")[2] for line in early} <= set(
+        genderlens.load_results(finished.root).findings
+    )
+
+
+def test_a_run_with_nothing_to_do_needs_no_prefect_and_still_publishes_and_versions(finished, copy):
+    shutil.rmtree(copy / ".genderlens/prefect")
+    client, (lost, *_) = (
+        mlflow_client(copy),
+        (run for run in mlflow_runs(copy) if run.data.tags.get("kind") == "embedding"),
+    )
+    client.delete_tag(lost.info.run_id, "genderlens.result")
+    (copy / "data/notes.txt").write_text("No stage reads this.")
+    done = call(copy, "genderlens", "run")
+    assert "0 of 26 stages" in done.stderr and "Checked: all 26 stages" in done.stderr
+    assert done.stdout.replace(str(copy), str(finished.root)) == finished.printed
+    assert not (copy / ".genderlens/prefect").exists()
+    assert result_runs(copy) == result_runs(finished.root)
+    assert dvc_hash(copy / "data") in (copy / "data.dvc").read_text()
+
+
+@pytest.mark.parametrize("change", ["a setting", "the studies", "an input", "an output", "the cache", "the flow"])
+def test_any_change_leaves_the_run_to_the_flow(copy, monkeypatch, change):
+    monkeypatch.chdir(copy)
+    edits = {"an input": ("data/pairs.tsv", "lord\tlady\n"), "the flow": ("flows/studies.py", "print('mine')\n")}
+    edits["an output"] = ("artifacts/verdict/details.json", " ")
+    if change in edits:
+        with (copy / edits[change][0]).open("a") as stream:
+            stream.write(edits[change][1])
+    if change == "the cache":
+        shutil.rmtree(copy / ".dvc/cache")
+    studies = ["bias"] if change == "the studies" else ["gender", "bias"]
+    request = Request(None, studies, {"gender.probe.epochs": 13 if change == "a setting" else 12})
+    assert not finish_if_up_to_date(open_workspace(copy), request)
 
 
 def test_optuna_holds_a_study_for_each_split(finished):

@@ -4,7 +4,11 @@ import pytest
 
 from genderlens.errors import InputError
 from genderlens.execution.stage_command import execute
+from genderlens.execution.stage_server import StageServer
 from genderlens.pipeline.dvc.files import format_dvcfile
+from genderlens.pipeline.records import Record
+from genderlens.pipeline.stage import RECORD
+from genderlens.workspace.preparation import Request, prepare
 from support.study import PACKAGE, PROFILES, SMALL, call, new_workspace, small_workspace
 
 
@@ -41,6 +45,25 @@ def test_what_check_parsed_serves_a_stage_only_while_the_code_is_the_same(tmp_pa
         stream.write("X = 1\n")
     refused = call(workspace.root, "genderlens", "stage", "fetch-sotu", env=env, status=2)
     assert "are not those that the stage `check` saw" in refused.stderr
+
+
+def test_the_fork_server_never_computes_with_code_that_has_been_edited_since_it_started(tmp_path, monkeypatch):
+    workspace = small_workspace(tmp_path / "study")
+    params = prepare(workspace, Request(overrides={"studies": ["bias"]}))
+    package = shutil.copytree(PACKAGE, tmp_path / "genderlens")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    lines = []
+    with StageServer(workspace) as server:
+        assert server.reproduce("check", lines.append, threads=1) == "computed"
+        step = package / "pipeline/graph.py"
+        step.write_text(step.read_text().replace('{"bytes":', '{"size":'))
+        assert server.reproduce("fetch-sotu", lines.append, threads=1) == "failed"
+        assert "are not those that the stage `check` saw" in "".join(lines)
+        assert [server.reproduce(name, print, threads=1) for name in ("check", "fetch-sotu")] == ["computed"] * 2
+        assert "fetch-sotu" not in server.survey()[1]
+    assert list(Record.load(workspace.root / workspace.graph(params).stages["fetch-sotu"].path(RECORD)).metrics) == [
+        "size"
+    ]
 
 
 @pytest.mark.parametrize(

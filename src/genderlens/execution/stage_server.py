@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, partial
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import psutil
 
+from genderlens.console import say
 from genderlens.errors import GenderlensError
 from genderlens.execution.stage_command import planned_stages
 from genderlens.pipeline.disk import DiskFullError, is_full
@@ -82,19 +84,24 @@ def serve_stages(workspace: Workspace, command_line: Callable[[Sequence[str]], i
                     _load(library)
         return partial(reproduce, **request)
 
+    in_process.load_modules(workspace.root)
     serve(prepare)
 
 
 @cache
 def _load(library: str) -> None:
-    for module in _SHARED_MODULES.get(library, ()):
+    if library not in _SHARED_MODULES:
+        return
+    started = time.process_time()
+    for module in _SHARED_MODULES[library]:
         import_module(module)
     if library == "numba":  # it fills its tables on the first call of any compiled function
         import_module("numba.core.registry").cpu_target.target_context.refresh()
+    say(f"importing {library} for the stages: {time.process_time() - started:.1f} s of processor time")
 
 
-def _is_edited_since(time: float, packages: set[str]) -> bool:
+def _is_edited_since(moment: float, packages: set[str]) -> bool:
     """Tell whether a module that this process has imported from these packages is no longer what its file holds."""
     own = (module for name, module in sys.modules.items() if name.partition(".")[0] in packages)
     files = (Path(module.__file__) for module in own if module.__file__)
-    return any(not file.exists() or file.stat().st_mtime > time for file in files)
+    return any(not file.exists() or file.stat().st_mtime > moment for file in files)

@@ -5,10 +5,14 @@ one stage's entries alone, so a stage costs the same in a graph of any size. DVC
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
+from dvc.dependency import param
 from dvc.dvcfile import ProjectFile
 from dvc.exceptions import DvcException
 from dvc.repo import Repo, lock_repo
@@ -28,6 +32,12 @@ _LOCK_START = f"schema: '2.0'\n{_STAGES}"
 _AFTER_ENTRY = re.compile(r"^(?!   |  :|\n)", re.MULTILINE)
 
 
+def load_modules(root: Path) -> None:
+    """Import what DVC does only once it opens a repository, so that forked processes need not."""
+    with suppress(DvcException, OSError):  # each stage will report it
+        Repo(str(root)).close()
+
+
 def reproduce(root: Path, name: str, run: Callable[[], int] | None = None) -> Reproduced:
     """Bring one stage up to date, and say what that took. `run` stands in for its command, and returns its status."""
     in_shell, commands = stage_run._run, []
@@ -39,9 +49,8 @@ def reproduce(root: Path, name: str, run: Callable[[], int] | None = None) -> Re
         elif status := run():
             raise StageCmdFailedError(command, status)
 
-    stage_run._run = execute
     try:
-        with Repo(str(root), _wait_for_lock=True) as repo, lock_repo(repo), repo.scm_context(quiet=True):
+        with _locked(root) as repo, repo.scm_context(quiet=True), patch.object(stage_run, "_run", execute):
             definition, locked = _entry((root / "dvc.yaml").read_text("utf-8"), name), _entry(_read_lock(root), name)
             stage = StageLoader.load_stage(ProjectFile(repo, str(root / "dvc.yaml")), name, definition, locked)
             if not stage.reproduce():
@@ -51,15 +60,13 @@ def reproduce(root: Path, name: str, run: Callable[[], int] | None = None) -> Re
     except (DvcException, OSError) as error:
         say(f"DVC failed to reproduce {name}: {error}")
         return "failed"
-    finally:
-        stage_run._run = in_shell
     return "computed" if commands else "restored"
 
 
 def survey(root: Path) -> Json:
     """Return what `dvc status` does, and each stage's parents in the order of dvc.yaml; or else DVC's `error`."""
     try:
-        with Repo(str(root), _wait_for_lock=True) as repo, lock_repo(repo):
+        with _locked(root) as repo:
             graph = repo.index.graph
             own = [stage for stage in repo.index.stages if stage.cmd and stage.relpath == "dvc.yaml"]
             names = {stage.name for stage in own}
@@ -67,6 +74,24 @@ def survey(root: Path) -> Json:
             return {"status": repo.status(), "parents": parents}
     except (DvcException, OSError) as error:
         return {"error": str(error)}
+
+
+@contextmanager
+def _locked(root: Path) -> Iterator[Any]:
+    """Yield the repository, under DVC's lock. DVC asks for a stage's settings ten times, and here parses them once."""
+    read, known = param.read_param_file, {}
+
+    def read_once(files: Any, path: str, keys: list[str] | None, *, flatten: bool) -> Any:
+        if (key := (Path(path).read_bytes(), tuple(keys or ()), flatten)) not in known:
+            known[key] = read(files, path, keys, flatten=flatten)
+        return deepcopy(known[key])
+
+    with (
+        Repo(str(root), _wait_for_lock=True) as repo,
+        lock_repo(repo),
+        patch.object(param, "read_param_file", read_once),
+    ):
+        yield repo
 
 
 def _read_lock(root: Path) -> str:

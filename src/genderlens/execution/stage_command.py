@@ -13,14 +13,14 @@ from genderlens.execution import events
 from genderlens.execution.computation import Computation, forget_recorded
 from genderlens.fingerprints import load_parsed, save_parsed
 from genderlens.pipeline.dvc.cache import Cache
-from genderlens.pipeline.dvc.files import format_dvcfile
+from genderlens.pipeline.dvc.files import format_dvcfile, format_entry
 from genderlens.pipeline.environment import ELSEWHERE, THREADS_VARIABLE, core_budget
 from genderlens.pipeline.parent_watchdog import follow_parent
 from genderlens.pipeline.stage import ARTIFACTS, CHECK, Stage
 from genderlens.progress import Progress, Watch, unwatched
 from genderlens.workspace.layout import CATALOGUE, Workspace
 
-_PLAN_FILES = ("params.yaml", CATALOGUE, "dvc.yaml")
+_PLAN_FILES = ("params.yaml", CATALOGUE)
 _plans: dict[tuple[Path, tuple[bytes | None, ...]], tuple[Params, dict[str, Stage]]] = {}
 
 
@@ -60,25 +60,27 @@ def _alone(workspace: Workspace, stages: Mapping[str, Stage], name: str, params:
 
 
 def planned_stages(workspace: Workspace) -> tuple[Params, dict[str, Stage]]:
-    """Return the settings and the stages, or refuse if dvc.yaml does not list just those.
-
-    The time that this takes grows with the graph, so the answer is kept for as long as its files stay the same.
-    """
+    """Return the settings and the stages. They are kept for as long as the files that decide them stay the same."""
     paths = (workspace.root / name for name in _PLAN_FILES)
     key = workspace.root, tuple(path.read_bytes() if path.exists() else None for path in paths)
     if key not in _plans:
         params = workspace.params_file().validated()
-        stages = workspace.graph(params).stages
-        if _read(workspace.root / "dvc.yaml") != format_dvcfile(stages.values()):
-            raise InputError("no longer matches params.yaml. Run `genderlens fetch` to regenerate it.", file="dvc.yaml")
         _plans.clear()
-        _plans[key] = params, stages
+        _plans[key] = params, workspace.graph(params).stages
     return _plans[key]
+
+
+def is_declared(workspace: Workspace, stages: Mapping[str, Stage], name: str = CHECK) -> bool:
+    """Tell whether dvc.yaml has the stage `name` as it is planned. For any other name, the whole file is compared."""
+    text = _read(workspace.root / "dvc.yaml") or ""
+    return format_entry(stages[name]) in text if name in stages else format_dvcfile(stages.values()) == text
 
 
 def current_stages(workspace: Workspace, name: str) -> tuple[Params, dict[str, Stage]]:
     """Return the settings and the stages, or refuse if what DVC knows of the stage `name` is not what would run."""
     params, stages = planned_stages(workspace)
+    if not is_declared(workspace, stages, name):
+        raise InputError("no longer matches params.yaml. Run `genderlens fetch` to regenerate it.", file="dvc.yaml")
     load_parsed(workspace.parsed_code)
     if name == CHECK:
         return params, stages

@@ -7,8 +7,9 @@ from importlib import import_module
 
 from genderlens.console import say
 from genderlens.errors import GenderlensError
-from genderlens.execution.stage_command import planned_stages
+from genderlens.execution.stage_command import is_declared, planned_stages
 from genderlens.pipeline.dvc.commands import stale_stages
+from genderlens.pipeline.dvc.files import release_dead_locks
 from genderlens.pipeline.stage import CHECK
 from genderlens.tracking.background import Tracker
 from genderlens.workspace.final_check import say_current
@@ -39,11 +40,12 @@ def _is_current(workspace: Workspace, request: Request) -> bool:
     if not (workspace.root / "dvc.lock").exists():
         return False
     try:
-        params = planned_stages(workspace)[0]
-    except GenderlensError:  # the flow regenerates dvc.yaml
+        params, stages = planned_stages(workspace)
+    except GenderlensError:  # the request mends the settings
         return False
-    if edited_params(workspace, request).validated() != params:
+    if edited_params(workspace, request).validated() != params or not is_declared(workspace, stages):
         return False
+    release_dead_locks(workspace.root)
     announce_unread_data(workspace, workspace.graph(params))
     version_data(workspace)
     with suppress(GenderlensError), ThreadPoolExecutor() as pool:  # the flow mends what it can, and reports the rest

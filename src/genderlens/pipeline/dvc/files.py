@@ -43,6 +43,11 @@ def format_dvcfile(stages: Collection[Stage]) -> str:
     return HEADER + format_yaml({"stages": entries, "plots": plots})
 
 
+def format_entry(stage: Stage) -> str:
+    """Return one stage's lines of dvc.yaml."""
+    return format_yaml({"stages": {stage.name: _entry(stage)}}).partition("\n")[2]
+
+
 def _entry(stage: Stage) -> Json:
     outputs = [path if stage.cached else {path: {"cache": False}} for path in map(stage.path, stage.outputs)]
     entry = {

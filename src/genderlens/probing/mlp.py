@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import islice, pairwise
+from math import isqrt
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -14,6 +15,8 @@ from torch import nn
 
 from genderlens.errors import InputError
 from genderlens.probing.adam import Adam
+from genderlens.probing.backpropagation import Backpropagation
+from genderlens.probing.saturation import ACTIVATIONS, lasting_outputs
 from genderlens.probing.settings import Nonlinearity, ProbeSettings
 from genderlens.storage import Array, Format, Json
 
@@ -69,32 +72,80 @@ def train_mlp(
     vectors: Array, feminine: Array, configuration: Configuration, settings: ProbeSettings, *, predict: Array
 ) -> Training:
     """Train on (nouns, dimensions) `vectors`, and classify the vectors `predict` after every epoch."""
-    queries = torch.tensor(predict, dtype=torch.float32)
-    predictions, losses = [], []
-    for network, loss in epochs(vectors, feminine, configuration, settings):
-        losses.append(loss)
-        with torch.no_grad():
-            predictions.append(network(queries).argmax(dim=1).numpy() == 1)
-    return Training(np.array(predictions), losses)
+    predictions, losses = zip(*epoch_predictions(vectors, feminine, configuration, settings, predict), strict=True)
+    return Training(np.array(predictions), list(losses))
+
+
+def epoch_predictions(
+    vectors: Array, feminine: Array, configuration: Configuration, settings: ProbeSettings, predict: Array
+) -> Iterator[tuple[Array, float]]:
+    """Yield, after each epoch, which of the vectors `predict` are classified as feminine, and the mean loss."""
+    trainer, queries = _Trainer(vectors, feminine, configuration, settings), torch.tensor(predict, dtype=torch.float32)
+    for _ in range(settings.epochs):
+        with _inference():
+            loss = trainer.run_epoch()
+            predictions = trainer.passes.logits(queries).numpy().argmax(axis=1) == 1
+            trainer.drop_finished_layers(queries)
+        yield predictions, loss
 
 
 def epochs(
     vectors: Array, feminine: Array, configuration: Configuration, settings: ProbeSettings
 ) -> Generator[tuple[nn.Sequential, float], None, None]:
     """Yield the one network as it is after each epoch, with that epoch's mean loss."""
-    inputs, targets = torch.tensor(vectors, dtype=torch.float32), torch.tensor(feminine, dtype=torch.int64)
-    with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(settings.seed)
-        network = build_mlp(inputs.shape[1], configuration)
-        parameters = list(network.parameters())
-        optimiser = Adam(parameters, configuration.learning_rate or settings.learning_rate)
-        for _ in range(settings.epochs):
-            total = 0.0
-            for batch in torch.randperm(len(inputs)).split(settings.batch_size):
-                loss = nn.functional.cross_entropy(network(inputs.index_select(0, batch)), targets[batch])
-                optimiser.step(torch.autograd.grad(loss, parameters))
-                total += loss.item() * len(batch)
-            yield network, total / len(inputs)
+    trainer = _Trainer(vectors, feminine, configuration, settings)
+    for _ in range(settings.epochs):
+        with _inference():
+            loss = trainer.run_epoch()
+        yield trainer.network, loss
+
+
+@contextmanager
+def _inference() -> Iterator[None]:
+    """Do without autograd's bookkeeping, and without warnings of an overflow, which the loss shows."""
+    with torch.inference_mode(), np.errstate(over="ignore", invalid="ignore"):
+        yield
+
+
+class _Trainer:
+    def __init__(self, vectors: Array, feminine: Array, configuration: Configuration, settings: ProbeSettings) -> None:
+        self._inputs = torch.tensor(vectors, dtype=torch.float32)
+        self._targets, self._batch_size = torch.tensor(feminine, dtype=torch.int64), settings.batch_size
+        with torch.random.fork_rng(devices=[]):
+            torch.default_generator.manual_seed(settings.seed)
+            self.network = build_mlp(vectors.shape[1], configuration)
+            self._generator = torch.Generator().set_state(torch.get_rng_state())
+        self.passes = Backpropagation(list(self.network.parameters()), ACTIVATIONS[configuration.nonlinearity])
+        self._optimiser = Adam(self.passes.parameters, configuration.learning_rate or settings.learning_rate)
+        self._idle_layers = self._idle_epochs = 0
+
+    def run_epoch(self) -> float:
+        """Train for an epoch, and return its mean loss."""
+        total, idle = 0.0, []
+        for batch in torch.randperm(len(self._inputs), generator=self._generator).split(self._batch_size):
+            nouns = self._inputs.index_select(0, batch), self._targets.index_select(0, batch)
+            loss, gradients, missed = self.passes.gradients(*nouns)
+            self._optimiser.step(gradients)
+            total += loss * len(batch)
+            idle.append(missed)
+        self._idle_layers = min(idle)
+        self._idle_epochs = self._idle_epochs + 1 if self._idle_layers else 0
+        return total / len(self._inputs)
+
+    def drop_finished_layers(self, queries: torch.Tensor) -> None:
+        """Stop computing the first layers if they provably give these and all training nouns one output for good.
+
+        `network` is then no longer kept up to date. A proof is tried after 1, 4, 9, ... epochs without a gradient.
+        """
+        if not self._idle_epochs or isqrt(self._idle_epochs) ** 2 != self._idle_epochs:
+            return
+        parameters, activation, constant = self.passes.parameters, self.passes.activation, self.passes.constant
+        nouns = torch.cat([self._inputs, queries]) if constant is None else torch.from_numpy(constant[None])
+        drifts = self._optimiser.drifts(2 * self._idle_layers)
+        if proved := lasting_outputs(parameters[: len(drifts)], drifts, activation, nouns):
+            layers, outputs = proved
+            self._optimiser.drop(2 * layers)
+            self.passes = Backpropagation(parameters[2 * layers :], activation, outputs)
 
 
 @dataclass(frozen=True)

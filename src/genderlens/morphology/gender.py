@@ -19,6 +19,7 @@ def written_gender(cell: str) -> str | None:
     return _WRITTEN.get(cell.lower().removeprefix("gender=").removesuffix("."))
 
 
+@cache
 def is_noun(tag: str) -> bool:
     """Tell whether the tag is a common noun's. Proper names are not nouns in this study."""
     return part_of_speech(tag) == "NOUN"

@@ -2,15 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import Self
 
 from genderlens.corpus.conllu import Word
-from genderlens.morphology.conditions import condition_token, count_by
-from genderlens.morphology.gender import FEMININE, MASCULINE, NEUTER
+from genderlens.morphology.conditions import as_token, count_by, count_forms
+from genderlens.morphology.gender import FEMININE, MASCULINE, NEUTER, is_noun
 from genderlens.morphology.labels import NO_NOUN, Labeller, Usage
-from genderlens.morphology.settings import CONDITIONS, LexiconSettings
+from genderlens.morphology.settings import CONDITIONS, LEMMATISED_CONTEXTS, LEMMATISED_NOUNS, LexiconSettings
 from genderlens.morphology.spelling import NounConventions
 from genderlens.storage import Format
 
@@ -108,5 +107,10 @@ def build_lexicon(
 
 
 def _embedded_everywhere(corpus: Mapping[Word, int], min_count: int) -> set[str]:
-    counts = (count_by(corpus, partial(condition_token, condition=condition)) for condition in CONDITIONS)
+    """A condition's counts are those of its nouns and those of its other words, each as lemmas or as forms."""
+    nouns, others = ({word: n for word, n in corpus.items() if is_noun(word.tag) == kind} for kind in (True, False))
+    by_noun, by_other = (
+        {True: count_by(words, lambda word: as_token(word.lemma)), False: count_forms(words)} for words in (nouns, others)
+    )
+    counts = (by_noun[each in LEMMATISED_NOUNS] + by_other[each in LEMMATISED_CONTEXTS] for each in CONDITIONS)
     return set.intersection(*({token for token, count in each.items() if count >= min_count} for each in counts))

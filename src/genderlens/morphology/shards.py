@@ -2,12 +2,13 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import pairwise
 from operator import itemgetter
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -18,6 +19,8 @@ from genderlens.corpus.conllu import Contraction, Sentence, Word
 from genderlens.storage import Array, Format, Json, atomic
 
 MAX_SENTENCE_TOKENS = 1000
+
+Key = TypeVar("Key")
 
 _FORMAT = Format("annotation", 1)
 _HEADER_KEY = b"genderlens"
@@ -67,13 +70,23 @@ class Shard:
             yield Sentence(words[first:last], own)
 
 
-def neighbours(shard: Shard, reach: int = 1) -> Iterator[tuple[Array, Array]]:
-    """For each distance and side, yield the places of words and those of their neighbours there."""
-    sentence = np.searchsorted(shard.starts, np.arange(len(shard.codes)), side="right")
+def sentence_numbers(shard: Shard) -> Array:
+    """Return (words,) a number that only the words of one sentence share."""
+    return np.bincount(shard.starts, minlength=len(shard.codes))[: len(shard.codes)].cumsum(dtype=np.int32)
+
+
+def neighbours(shard: Shard, reach: int = 1, *, of: Array | None = None) -> Iterator[tuple[Array, Array]]:
+    """For each distance and side, yield the places of words and those of their neighbours there.
+
+    The mask `of` marks the analyses whose words are wanted. Without it, all are.
+    """
+    sentence = sentence_numbers(shard)
+    wanted = np.ones(len(sentence), bool) if of is None else of[shard.codes]
     for distance in range(1, reach + 1):
-        left = np.flatnonzero(sentence[distance:] == sentence[:-distance])
+        together = sentence[distance:] == sentence[:-distance]
+        left, right = np.flatnonzero(together & wanted[:-distance]), np.flatnonzero(together & wanted[distance:])
         yield left, left + distance
-        yield left + distance, left
+        yield right + distance, right
 
 
 def shard_path(folder: Path, number: int) -> Path:
@@ -130,15 +143,34 @@ def read_shards(folder: Path) -> Iterator[Shard]:
             continue
         columns = [table[name].combine_chunks() for name in Word._fields]
         sizes = [len(column.dictionary) for column in columns]
-        keys = np.ravel_multi_index([column.indices.to_numpy() for column in columns], sizes)
-        _, examples, codes = np.unique(keys, return_index=True, return_inverse=True)
-        analyses = list(map(Word, *(column.take(examples).to_pylist() for column in columns)))
-        yield Shard(analyses, codes, np.flatnonzero(table["starts_sentence"].to_numpy()))
+        keys = np.ravel_multi_index([np.from_dlpack(column.indices) for column in columns], sizes)
+        distinct, codes = _sorted_codes(keys)
+        spellings = (np.array(column.dictionary.to_pylist(), object) for column in columns)
+        fields = (own[places].tolist() for own, places in zip(spellings, np.unravel_index(distinct, sizes), strict=True))
+        analyses = list(map(partial(tuple.__new__, Word), zip(*fields, strict=True)))  # as `Word._make`, but all in C
+        first = np.from_dlpack(table["starts_sentence"].combine_chunks().cast(pa.uint8()))
+        yield Shard(analyses, codes, np.flatnonzero(first))
+
+
+def _sorted_codes(keys: Array) -> tuple[Array, Array]:
+    """Return the distinct keys in order, and each key's place among them. Hashing spares sorting them all.
+
+    Arrow's own conversions to and from numpy are avoided, because they import pandas.
+    """
+    encoded = pa.Array.from_buffers(pa.int64(), len(keys), [None, pa.py_buffer(keys)]).dictionary_encode()
+    distinct, places = np.unique(np.from_dlpack(encoded.dictionary), return_inverse=True)
+    return distinct, places[np.from_dlpack(encoded.indices)]
 
 
 def count_words(shards: Iterable[Shard]) -> Counter[Word]:
     """Count the tokens of each (form, lemma, tag) triple."""
     counts: Counter[Word] = Counter()
     for shard in shards:
-        counts.update(dict(zip(shard.analyses, np.bincount(shard.codes).tolist(), strict=True)))
+        add_counts(counts, shard.analyses, shard.codes)
     return counts
+
+
+def add_counts(counts: Counter[Key], keys: Sequence[Key], codes: Array) -> None:
+    """Add to each key's count how often its place is among `codes`."""
+    for key, count in zip(keys, np.bincount(codes, minlength=len(keys)).tolist(), strict=True):
+        counts[key] = counts.get(key, 0) + count

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection
+from functools import cache
 from pathlib import Path
 
 from genderlens.corpus.tables.lists import read_table
@@ -28,7 +29,7 @@ def respelling(spelling: Spelling, conventions: NounConventions) -> Respelling:
         return as_token(respell(conventions.unstressed(normalise(word))))
 
     written = {token(listed): token(word) for listed, word in conventions.written_as.items()}
-    return lambda word: written.get(token(word), token(word))
+    return cache(lambda word: written.get(own := token(word), own))
 
 
 def read_concepts(path: Path) -> list[str]:

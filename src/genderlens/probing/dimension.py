@@ -1,10 +1,11 @@
 """Experiment 2 of Kann (2019): fit the gender dimension on each dev half, and score it on the test half."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 import torch
-from scipy.stats import spearmanr, zscore
+from scipy.special import stdtr
 
 from genderlens.errors import InputError
 from genderlens.memory import require_memory
@@ -15,6 +16,7 @@ from genderlens.progress import Progress, silent
 from genderlens.storage import Array, Json
 
 _CURVE_POINTS = 50
+_SPLITS_AT_ONCE = 16
 
 
 @dataclass(frozen=True)
@@ -35,20 +37,21 @@ def run_dimension(
     last = 1 if settings.method == "closed_form" else settings.steps
     size = vectors.shape[1]
     task = f"A gender dimension in {last:,} steps on vectors of {size:,} dimensions"
-    require_memory(32 * last * (size + 4) + 32 * size**2, task, "gender.dimension.steps, or take shorter vectors")
+    require_memory(16 * last * (4 * min(len(dev), _SPLITS_AT_ONCE) + 8) + 32 * size**2, task, "gender.dimension.steps, or take shorter vectors")
     steps = np.unique(np.linspace(1, last, _CURVE_POINTS).round().astype(int))
     held_out: list[dict[int, float]] = []
     splits: list[Json] = []
     objectives = []
-    for split, half in enumerate(dev):
-        direction, path = _fit(vectors[half], feminine[half], settings, seed=settings.seed + split)
+    for split, (half, path) in enumerate(zip(dev, _paths(vectors, feminine, dev, settings, steps), strict=True)):
+        direction = _towards_feminine(path[-1], vectors[half], feminine[half])
         scores = vectors[~half] @ direction
         if np.ptp(scores) == 0 or len(set(feminine[~half])) < 2:
             raise InputError("a half of the evaluation set has one gender or one vector only. Give more nouns.")
-        held_out.append(dict(zip(np.flatnonzero(~half).tolist(), zscore(scores).tolist(), strict=True)))
+        standardised = (scores - scores.mean()) / scores.std()
+        held_out.append(dict(zip(np.flatnonzero(~half).tolist(), standardised.tolist(), strict=True)))
         matrix = objective_matrix(vectors[half], feminine[half])
-        objectives.append(((path[steps - 1] @ matrix) * path[steps - 1]).sum(axis=1))
-        rho, p_value = map(float, spearmanr(scores, feminine[~half]))
+        objectives.append(((path @ matrix) * path).sum(axis=1))
+        rho, p_value = _spearman(scores, feminine[~half])
         reached, exact = float(objectives[-1][-1]), float(np.linalg.eigvalsh(matrix)[0])
         splits.append({"split": split, "rho": rho, "p_value": p_value, "objective": reached, "exact_objective": exact})
         progress(split + 1, len(dev))
@@ -57,13 +60,50 @@ def run_dimension(
     return DimensionResult(dimension_metrics(splits), splits, mean_scores(held_out), curve, held_out)
 
 
-def _fit(vectors: Array, feminine: Array, settings: DimensionSettings, *, seed: int) -> tuple[Array, Array]:
-    """Return the gender dimension, and the (steps, dimensions) way to it."""
+def _paths(vectors: Array, feminine: Array, dev: Array, settings: DimensionSettings, steps: Array) -> Iterator[Array]:
+    """Yield, for each split, the (steps, dimensions) gender dimension after these steps, with either sign."""
     if settings.method == "closed_form":
-        direction = exact_direction(vectors, feminine)
-        return direction, direction[None]
-    rotation, path = fit_rotation(vectors, feminine, settings, seed=seed)
-    return rotation[0], path
+        yield from (exact_direction(vectors[half], feminine[half])[None] for half in dev)
+        return
+    for first in range(0, len(dev), _SPLITS_AT_ONCE):
+        pairs = []
+        for split, half in enumerate(dev[first : first + _SPLITS_AT_ONCE], first):
+            _require_both_genders(own := feminine[half])
+            generator = np.random.default_rng(settings.seed + split)
+            drawn = [_sample_pairs(own, generator, same=same, size=settings.steps) for same in (True, False)]
+            pairs.append(np.flatnonzero(half)[drawn])
+        yield from _first_rows(vectors, np.transpose(pairs, (2, 3, 1, 0)), settings.learning_rate, set(steps.tolist()))
+
+
+def _first_rows(vectors: Array, pairs: Array, learning_rate: float, kept: set[int]) -> Array:
+    """Run Algorithm 1 on several splits together, and return Q's first row, as (splits, kept steps, dimensions).
+
+    `pairs` is (steps, 2 nouns, same or different, splits). No other row of Q bears on the first: in the plane of
+    `nearest_orthogonal`, UV' turns q to the unit vector along m + q, where m is the moved row. If m'q is negative,
+    UV' is a reflection, and gives the unit vector along m - q.
+    """
+    rows = np.zeros((pairs.shape[-1], vectors.shape[1]))
+    rows[:, 0] = 1
+    moved, path = rows.copy(), []
+    optimiser = Adam([torch.from_numpy(moved)], learning_rate)
+    for step, (first, second) in enumerate(pairs, 1):
+        differences = (vectors[first] - vectors[second]).astype(np.float64)
+        same, different = 2 * (differences * rows).sum(axis=2, keepdims=True) * differences
+        optimiser.step([torch.from_numpy(same - different)])
+        rows = moved + np.where((moved * rows).sum(axis=1, keepdims=True) < 0, -rows, rows)
+        moved[:] = rows = rows / np.linalg.norm(rows, axis=1, keepdims=True)
+        if step in kept:
+            path.append(rows)
+    return np.stack(path, axis=1)
+
+
+def _spearman(scores: Array, feminine: Array) -> tuple[float, float]:
+    """Return rho and its two-sided p-value, as `scipy.stats.spearmanr` does, whose import takes longer than the fit."""
+    ordered = np.sort(scores)
+    ranks = ordered.searchsorted(scores, "left") + ordered.searchsorted(scores, "right")
+    rho, freedom = np.corrcoef(ranks, feminine)[0, 1], len(scores) - 2
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return float(rho), float(2 * stdtr(freedom, -abs(rho) * np.sqrt(freedom / (1 - rho**2))))
 
 
 def objective_matrix(vectors: Array, feminine: Array) -> Array:
@@ -147,11 +187,16 @@ def _towards_feminine(direction: Array, vectors: Array, feminine: Array) -> Arra
 def _sample_differences(
     vectors: Array, feminine: Array, generator: np.random.Generator, *, same: bool, size: int
 ) -> Array:
-    """Return the differences of pairs drawn uniformly from S (`same`) or from D, without listing all pairs."""
+    first, second = _sample_pairs(feminine, generator, same=same, size=size).T
+    differences: Array = vectors[first] - vectors[second]
+    return differences.astype(np.float64)
+
+
+def _sample_pairs(feminine: Array, generator: np.random.Generator, *, same: bool, size: int) -> Array:
+    """Return (size, 2) nouns, drawn uniformly from S (`same`) or from D without listing all pairs."""
     pairs = np.empty((0, 2), np.int64)
     while len(pairs) < size:
-        drawn = generator.integers(len(vectors), size=(4 * size, 2))
+        drawn = generator.integers(len(feminine), size=(4 * size, 2))
         first, second = drawn.T
         pairs = np.concatenate([pairs, drawn[(first != second) & ((feminine[first] == feminine[second]) == same)]])
-    differences: Array = vectors[pairs[:size, 0]] - vectors[pairs[:size, 1]]
-    return differences.astype(np.float64)
+    return pairs[:size]

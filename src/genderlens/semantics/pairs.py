@@ -9,13 +9,14 @@ from statistics import fmean
 from typing import Self
 
 import numpy as np
+from scipy import sparse
 
 from genderlens.batching import batches
 from genderlens.corpus.conllu import Sentence, part_of_speech
 from genderlens.morphology.conditions import as_token
 from genderlens.morphology.gender import is_noun
 from genderlens.morphology.leaks.repair import Repair
-from genderlens.morphology.shards import Shard
+from genderlens.morphology.shards import Shard, sentence_numbers
 from genderlens.storage import Array, Format
 
 _FORMAT = Format("adjectives", 1)
@@ -53,7 +54,7 @@ def link_by_patterns(shards: Iterable[Shard], patterns: Sequence[Pattern]) -> It
     """Yield the words that stand in one of the patterns to a noun."""
     for shard in shards:
         classes = np.array([part_of_speech(word.tag) for word in shard.analyses])
-        sentence = np.searchsorted(shard.starts, np.arange(len(shard.codes)), side="right")
+        sentence = sentence_numbers(shard)
         all_nouns, found = np.flatnonzero((classes == "NOUN")[shard.codes]), []
         for offset, between in patterns:
             nouns = all_nouns[(all_nouns + offset >= 0) & (all_nouns + offset < len(sentence))]
@@ -97,23 +98,27 @@ class Adjectives:
 
         To go by each word's own tag would let in the tagger's errors, which differ between an adjective's genders.
         """
-        pairs: Counter[tuple[str, str]] = Counter()
-        lead: Counter[str] = Counter()
+        numbers: dict[str, int] = {}
+        pairs, leads = sparse.csr_array((0, 0), dtype=np.int64), np.zeros(0)
         for shard, places, nouns in links:
             readings, codes = repair.readings(shard)
-            for (word, token), count in zip(readings, np.bincount(codes).tolist(), strict=False):
-                lead[token] += count if part_of_speech(word.tag) == "ADJ" else -count
+            tokens = np.array([numbers.setdefault(token, len(numbers)) for _, token in readings], np.int64)
+            signs = np.array([1 if part_of_speech(word.tag) == "ADJ" else -1 for word, _ in readings])
+            votes = signs * np.bincount(codes, minlength=len(readings))
+            leads = np.pad(leads, (0, len(numbers) - len(leads))) + np.bincount(tokens, votes, len(numbers))
             whole = np.array([is_noun(word.tag) and token == as_token(word.lemma) for word, token in readings])
             kept = whole[codes[nouns]]
-            keys, sizes = np.unique(codes[nouns[kept]] * len(readings) + codes[places[kept]], return_counts=True)
-            for key, size in zip(keys.tolist(), sizes.tolist(), strict=True):
-                pairs[readings[key // len(readings)][1], readings[key % len(readings)][1]] += size
+            cells = tokens[codes[nouns[kept]]], tokens[codes[places[kept]]]
+            pairs.resize(shape := (len(numbers), len(numbers)))
+            pairs += sparse.csr_array((np.ones(kept.sum(), np.int64), cells), shape)
+        spelled, found = np.array(list(numbers), object), pairs.tocoo()
+        adjectives, wanted = set(spelled[leads > 0]), leads[found.col] > 0
+        rows = zip(spelled[found.row[wanted]], (-found.data[wanted]).tolist(), spelled[found.col[wanted]], strict=True)
         by_noun: defaultdict[str, dict[str, int]] = defaultdict(dict)
-        for (noun, token), size in sorted(pairs.items(), key=lambda item: (item[0][0], -item[1], item[0][1])):
-            if lead[token] > 0:
-                by_noun[noun][token] = size
+        for noun, negated, token in sorted(rows):
+            by_noun[noun][token] = -negated
         rated = _rate_tokens(ratings, repair)
-        return cls(dict(by_noun), {token: rated[token] for token in sorted(rated) if lead[token] > 0})
+        return cls(dict(by_noun), {token: rated[token] for token in sorted(rated) if token in adjectives})
 
     def rated(self, noun: str) -> dict[str, int]:
         """Return the counts of a noun's rated adjectives."""

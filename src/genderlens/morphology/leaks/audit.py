@@ -5,8 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import xlogy
-from scipy.stats import chi2, norm
+from scipy.special import chdtri, ndtri, xlogy
 
 from genderlens.corpus.conllu import features, part_of_speech
 from genderlens.morphology.conditions import as_token, count_by, count_forms
@@ -60,7 +59,7 @@ def audit_leaks(
     leanings = dict(zip(contexts.columns, contexts.leanings().tolist(), strict=True))
     level, p_values = 0.05 / len(paradigms), contexts.exclusive_p_values()
     exclusive = {token for token, p_value in zip(contexts.columns, p_values, strict=True) if p_value < level}
-    bound = norm.isf(level / 2)
+    bound = -ndtri(level / 2)
     strong = [token for token in paradigms if token in exclusive or abs(leanings.get(token, 0)) > bound]
     suspects = sorted(strong, key=lambda token: (token not in exclusive, -abs(leanings[token]), token))[:_SUSPECTS]
 
@@ -109,7 +108,7 @@ def _skew(rows: list[tuple[int, int]]) -> float:
         return 0
     expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
     statistic = float(2 * xlogy(table, table / expected).sum())
-    return statistic if statistic > chi2.isf(_LEVEL, len(table) - 1) else 0
+    return statistic if statistic > chdtri(len(table) - 1, _LEVEL) else 0
 
 
 def _most_telling(lemmas: Mapping[str, Uses]) -> list[str]:

@@ -2,11 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy import sparse
-from scipy.stats import binom
+from scipy.special import bdtr, bdtrc
 
 from genderlens.corpus.conllu import Word
 from genderlens.morphology.conditions import as_token
@@ -39,29 +39,36 @@ class Contexts:
         self.columns: dict[str, int] = {}
         self.beside = sparse.csr_array((len(rows), 0))
         """(nouns, tokens of `neutral`) how often they touch."""
+        numbers: dict[tuple[Word, str], int] = {}
+        tallies = np.zeros((3, 0), np.int64)  # how often each reading occurs, and beside a masculine and a feminine
         for shard in shards:
             readings, codes = repair.readings(shard)
-            nouns = np.array([rows.get(token, -1) if is_noun(word.tag) else -1 for word, token in readings])[codes]
-            places, others = map(np.concatenate, zip(*neighbours(shard), strict=True))
-            places, others = places[nouns[others] >= 0], others[nouns[others] >= 0]
-            contexts, beside = codes[places], nouns[others]
+            nouns = np.array([rows.get(token, -1) if is_noun(word.tag) else -1 for word, token in readings])
+            sides = neighbours(replace(shard, codes=codes), of=nouns >= 0)
+            others, places = map(np.concatenate, zip(*sides, strict=True))
+            contexts, beside = codes[places], nouns[codes[others]]
             feminine = self.feminine[beside]
-            selections = codes, contexts[~feminine], contexts[feminine]
-            tallies = (np.bincount(each, minlength=len(readings)).tolist() for each in selections)
-            for (word, token), count, by_masculine, by_feminine in zip(readings, *tallies, strict=True):
-                if count:
-                    uses = self.uses[token, as_token(word.lemma)]
-                    uses.words[word] += count
-                    uses.masculine += by_masculine
-                    uses.feminine += by_feminine
+            own = np.array([numbers.setdefault(reading, len(numbers)) for reading in readings])
+            tallies = np.pad(tallies, ((0, 0), (0, len(numbers) - tallies.shape[1])))
+            for tally, selected in zip(tallies, (codes, contexts[~feminine], contexts[feminine]), strict=True):
+                np.add.at(tally, own, np.bincount(selected, minlength=len(own)))
             # Of a contraction, only the part on the noun's side touches it.
-            first, last = (
-                np.array([self.columns.setdefault(token.split(" ")[end], len(self.columns)) for _, token in readings])
-                for end in (0, -1)
-            )
+            first = np.array([self._column(token.partition(" ")[0]) for _, token in readings])
+            last = first.copy()
+            for code in [code for code, (_, token) in enumerate(readings) if " " in token]:
+                last[code] = self._column(readings[code][1].rpartition(" ")[2])
             columns = np.where(others < places, first[contexts], last[contexts])
             self.beside.resize(shape := (len(rows), len(self.columns)))
             self.beside += sparse.csr_array((np.ones(len(beside)), (beside, columns)), shape)
+        for (word, token), count, by_masculine, by_feminine in zip(numbers, *tallies.tolist(), strict=True):
+            if count:
+                uses = self.uses[token, as_token(word.lemma)]
+                uses.words[word] = count
+                uses.masculine += by_masculine
+                uses.feminine += by_feminine
+
+    def _column(self, token: str) -> int:
+        return self.columns.setdefault(token, len(self.columns))
 
     def leanings(self) -> Array:
         """Return (tokens,) z-scores, positive for feminine. Nouns are the unit, so no one phrase decides them."""
@@ -78,7 +85,7 @@ class Contexts:
         """
         touched = (self.beside > 0).astype(int)
         nouns, feminine, share = touched.sum(axis=0), self.feminine @ touched, self.feminine.mean()
-        tails = np.minimum(binom.cdf(feminine, nouns, share), binom.sf(feminine - 1, nouns, share))
+        tails = np.minimum(bdtr(feminine, nouns, share), bdtrc(feminine - 1, nouns, share))
         return np.where(np.maximum(feminine, nouns - feminine) >= _NEARLY_ALL * nouns, 2 * tails, 1)
 
 
@@ -91,8 +98,11 @@ def find_examples(shards: Iterable[Shard], repair: Repair, keys: Sequence[Key], 
             break
         readings, codes = repair.readings(shard)
         numbers = {key: number for number, key in enumerate(wanted)}
-        found = np.array([numbers.get((token, as_token(word.lemma)), -1) for word, token in readings])[codes]
-        order = np.lexsort((~touches_noun(shard), found))
+        tokens = {token for token, _ in wanted}
+        known = [numbers.get((token, as_token(word.lemma)), -1) if token in tokens else -1 for word, token in readings]
+        found = np.array(known)[codes]
+        places = np.flatnonzero(found >= 0)
+        order = places[np.lexsort((~touches_noun(shard)[places], found[places]))]
         bounds = np.searchsorted(found[order], np.arange(len(wanted) + 1))
         for key, start, stop in zip(wanted, bounds, bounds[1:], strict=False):
             examples[key] += [quote(shard, place) for place in order[start:stop][: count - len(examples[key])]]

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 import numpy as np
 
 from genderlens.corpus.conllu import MISSING, Word, part_of_speech
-from genderlens.morphology.conditions import as_token, count_forms
+from genderlens.morphology.conditions import as_token
 from genderlens.morphology.gender import is_noun
 from genderlens.morphology.leaks.alternations import agreement
-from genderlens.morphology.shards import Shard, neighbours
+from genderlens.morphology.shards import Shard, add_counts, neighbours
 from genderlens.storage import Array
 
 _FEWEST_TOKENS = 5
@@ -17,10 +17,9 @@ _FEWEST_TOKENS = 5
 
 def touches_noun(shard: Shard) -> Array:
     """Return (words,) whether each stands directly before or after a noun."""
-    nouns = np.array([is_noun(word.tag) for word in shard.analyses])[shard.codes]
-    touches = np.zeros(len(nouns), bool)
-    for places, others in neighbours(shard):
-        touches[places] |= nouns[others]
+    touches = np.zeros(len(shard.codes), bool)
+    for _, others in neighbours(shard, of=np.array([is_noun(word.tag) for word in shard.analyses], bool)):
+        touches[others] = True
     return touches
 
 
@@ -29,15 +28,17 @@ class Forms:
         self.words: Counter[Word] = Counter()
         touching: Counter[Word] = Counter()
         for shard in shards:
-            for total, codes in ((self.words, shard.codes), (touching, shard.codes[touches_noun(shard)])):
-                total.update(dict(zip(shard.analyses, np.bincount(codes).tolist(), strict=False)))
+            add_counts(self.words, shard.analyses, shard.codes)
+            add_counts(touching, shard.analyses, shard.codes[touches_noun(shard)])
 
-        self.counts, self._touching = count_forms(self.words), count_forms(touching)
+        self.counts, self._touching = Counter[str](), Counter[str]()
         self.genders: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self.lemmas: defaultdict[str, Counter[str]] = defaultdict(Counter)
         """Where it is not tagged as a noun."""
         for word, count in self.words.items():
             form = as_token(word.form)
+            self.counts[form] = self.counts.get(form, 0) + count
+            self._touching[form] = self._touching.get(form, 0) + touching[word]
             if not is_noun(word.tag):
                 self.lemmas[form][form if word.lemma == MISSING else as_token(word.lemma)] += count
             if gender := agreement(word.tag):
@@ -59,7 +60,7 @@ class Forms:
 
     def noun_share(self, form: str) -> float:
         """Return the share of the form's tokens that are tagged as nouns. It is 1 for an unseen form."""
-        return 1 - self.lemmas.get(form, Counter()).total() / max(1, self.counts[form])
+        return 1 - self.lemmas[form].total() / max(1, self.counts[form]) if form in self.lemmas else 1
 
     def is_mistaken_for_noun(self, form: str) -> bool:
         """Tell whether the form is mostly tagged as a noun, yet touches nouns more as modifiers do than as nouns do."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Self
 
@@ -13,11 +14,12 @@ from genderlens.corpus.tables.lists import read_table
 from genderlens.errors import InputError
 from genderlens.morphology.conditions import as_token
 from genderlens.morphology.gender import is_noun
-from genderlens.morphology.shards import Shard, neighbours
+from genderlens.morphology.shards import Shard, add_counts, neighbours
 from genderlens.storage import Array, Format
 
 _FORMAT = Format("repair", 2, oldest=1)
 _REACH = 2
+_CACHED_WORDS = 1 << 18
 KEEP = "(keep)"
 
 
@@ -39,29 +41,36 @@ class Repair:
 
         Near another noun, a doubtful noun counts as a modifier. Of two such, it is the likelier one.
         """
-        readings = [(word, self._token(word, modifies=False)) for word in shard.analyses]
-        as_modifier = np.arange(len(readings))
-        doubt = np.full(len(readings), np.inf)
-        for code, word in enumerate(shard.analyses):
-            if is_noun(word.tag) and readings[code][1] in self.nouns:
-                doubt[code] = self.modifiers.get(as_token(word.form), -1)
-                if doubt[code] >= 0:
-                    as_modifier[code] = len(readings)
-                    readings.append((word, self._token(word, modifies=True)))
-        doubt = doubt[shard.codes]
-        modifies = np.zeros(len(shard.codes), bool)
-        for places, others in neighbours(shard, _REACH):
-            modifies[places] |= doubt[places] > doubt[others]
-        return readings, np.where(modifies, as_modifier[shard.codes], shard.codes)
+        tokens, doubts = zip(*map(self._token_and_doubt, shard.analyses), strict=True) if shard.analyses else ((), ())
+        readings, doubt = list(zip(shard.analyses, tokens, strict=True)), np.array(doubts)
+        doubtful, as_modifier = (doubt >= 0) & (doubt < np.inf), np.arange(len(readings))
+        for code in np.flatnonzero(doubtful).tolist():
+            as_modifier[code] = len(readings)
+            readings.append((shard.analyses[code], self._token(shard.analyses[code], modifies=True)))
+        codes = shard.codes.copy()
+        for places, others in neighbours(shard, _REACH, of=doubtful):
+            modifiers = places[doubt[shard.codes[places]] > doubt[shard.codes[others]]]
+            codes[modifiers] = as_modifier[shard.codes[modifiers]]
+        return readings, codes
 
     def count_readings(self, shards: Iterable[Shard]) -> Counter[tuple[Word, str]]:
         """Count how often each word becomes each token."""
         counts: Counter[tuple[Word, str]] = Counter()
         for shard in shards:
-            readings, codes = self.readings(shard)
-            for reading, count in zip(readings, np.bincount(codes).tolist(), strict=False):
-                counts[reading] += count
+            add_counts(counts, *self.readings(shard))
         return +counts
+
+    @cached_property
+    def _token_and_doubt(self) -> Callable[[Word], tuple[str, float]]:
+        """Most words recur in every shard. The doubt is -1 for a sure noun of the lexicon, and infinite for no noun."""
+
+        @lru_cache(maxsize=_CACHED_WORDS)
+        def read(word: Word) -> tuple[str, float]:
+            token = self._token(word, modifies=False)
+            is_listed = is_noun(word.tag) and token in self.nouns
+            return token, self.modifiers.get(as_token(word.form), -1) if is_listed else np.inf
+
+        return read
 
     def sentences(self, shards: Iterable[Shard]) -> Iterator[list[str]]:
         """Yield each sentence as the tokens of `neutral`, with contractions split."""

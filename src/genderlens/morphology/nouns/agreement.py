@@ -5,12 +5,12 @@ The tagger decides one token at a time, and repeats its errors. Here each noun i
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 from genderlens.corpus.conllu import Word, part_of_speech
 from genderlens.morphology.conditions import as_token
@@ -25,6 +25,7 @@ _REACH = 2
 _FOLDS = 5
 _INVERSE_PENALTY = 10
 _LONGEST_ENDING = 6
+_CACHED_WORDS = 1 << 18
 
 
 class Guess(NamedTuple):
@@ -40,20 +41,33 @@ def count_cues(shards: Iterable[Shard], nouns: Sequence[str]) -> sparse.csr_arra
     """
     rows = {noun: row for row, noun in enumerate(nouns)}
     columns: dict[Hashable, int] = {}
-    counts: Counter[tuple[int, int]] = Counter()
-    tokens = np.zeros(len(nouns))
+    names: dict[str, int] = {}
+
+    @lru_cache(maxsize=_CACHED_WORDS)
+    def describe(word: Word) -> tuple[int, ...]:
+        row = rows.get(as_token(word.lemma), -1) if is_noun(word.tag) else -1
+        cues = (names.setdefault(cue, len(names)) for cue in _context_cues(word))
+        return row, is_plural(word.tag), part_of_speech(word.tag) in _MODIFIERS, *cues
+
+    @lru_cache(maxsize=_CACHED_WORDS)
+    def own_columns(word: Word) -> list[int]:
+        return [columns.setdefault(cue, len(columns)) for cue in _own_cues(word)]
+
+    counts, tokens = sparse.csr_array((len(nouns), 0), dtype=np.int64), np.zeros(len(nouns))
     for shard in shards:
-        row_of = np.array([rows.get(as_token(word.lemma), -1) if is_noun(word.tag) else -1 for word in shard.analyses])
-        sizes = np.bincount(shard.codes, minlength=len(row_of))
-        for code in np.flatnonzero(row_of >= 0).tolist():
-            tokens[row := int(row_of[code])] += sizes[code]
-            for cue in _own_cues(shard.analyses[code]):
-                counts[row, columns.setdefault(cue, len(columns))] += sizes[code]
-        for row, cue, count in _neighbours_cues(shard, row_of):
-            counts[row, columns.setdefault(cue, len(columns))] += count
-    places = np.array(list(counts), np.int32).reshape(-1, 2).T
-    rates = np.array(list(counts.values())) / tokens[places[0]]
-    return sparse.csr_array((np.sqrt(rates), tuple(places)), (len(nouns), len(columns)))
+        described = np.fromiter(chain.from_iterable(map(describe, shard.analyses)), np.int64).reshape(-1, 5)
+        codes = np.flatnonzero(described[:, 0] >= 0)
+        row_of, sizes = described[codes, 0], np.bincount(shard.codes, minlength=len(described))[codes]
+        tokens += np.bincount(row_of, sizes, len(nouns))
+        own = [own_columns(shard.analyses[code]) for code in codes.tolist()]
+        lengths = np.array(list(map(len, own)), np.int64)
+        entries = [(sizes.repeat(lengths), row_of.repeat(lengths), np.fromiter(chain.from_iterable(own), np.int64))]
+        entries += _neighbours_cues(shard, described, list(names), columns)
+        values, *places = map(np.concatenate, zip(*entries, strict=True))
+        counts.resize(shape := (len(nouns), len(columns)))
+        counts += sparse.csr_array((values, tuple(each.astype(np.int32) for each in places)), shape)
+    rates = counts.data / tokens.repeat(np.diff(counts.indptr))
+    return sparse.csr_array((np.sqrt(rates), counts.indices, counts.indptr), counts.shape)
 
 
 def _own_cues(word: Word) -> Iterator[Hashable]:
@@ -72,26 +86,35 @@ def _context_cues(word: Word) -> tuple[str, str]:
     return f"{upos} -{form[-2:] if gender or upos in _MODIFIERS else ''}", f"{upos} {gender}"
 
 
-def _neighbours_cues(shard: Shard, row_of: Array) -> Iterator[tuple[int, Hashable, int]]:
-    names, cue_of = np.unique([_context_cues(word) for word in shard.analyses], return_inverse=True)
-    cue_of, rows = cue_of.reshape(-1, 2), row_of[shard.codes]
-    plural = np.array([is_plural(word.tag) for word in shard.analyses])[shard.codes]
-    modifies = np.array([part_of_speech(word.tag) in _MODIFIERS for word in shard.analyses])[shard.codes]
-    shape = (row_of.max() + 1, 2, len(names))
-    for side, (places, others) in enumerate(neighbours(shard, _REACH)):
+def _neighbours_cues(
+    shard: Shard, described: Array, names: list[str], columns: dict[Hashable, int]
+) -> Iterator[tuple[Array, Array, Array]]:
+    """Yield counts with their rows and columns. New cues join `columns`, by noun, number and name.
+
+    `described` is (analyses, 5): the noun's row or -1, whether it is plural, whether a modifier, and two of `names`.
+    """
+    row_of, plural, modifies = described[:, :3].T
+    ordered, ranks = np.unique(names, return_inverse=True)
+    cue_of, spelled, width = ranks[described[:, 3:]], ordered.tolist(), 2 * len(names)
+    for side, (places, others) in enumerate(neighbours(shard, _REACH, of=row_of >= 0)):
         # A word farther off counts only if a modifier stands between.
-        wanted = (rows[places] >= 0) & ((abs(others - places) == 1) | modifies[(places + others) // 2])
-        places, others = places[wanted], others[wanted]
-        for cues in cue_of[shard.codes[others]].T if len(places) else ():
-            keys = np.ravel_multi_index((rows[places], plural[places].astype(int), cues), shape)
-            found, sizes = np.unique(keys, return_counts=True)
-            row, number, cue = np.unravel_index(found, shape)
-            named = zip([side] * len(row), number.tolist(), names[cue].tolist(), strict=True)
-            yield from zip(row.tolist(), named, sizes.tolist(), strict=True)
+        wanted = (abs(others - places) == 1) | (modifies[shard.codes[(places + others) // 2]] > 0)
+        own = shard.codes[places[wanted]]
+        for cues in cue_of[shard.codes[others[wanted]]].T:
+            found, sizes = np.unique(row_of[own] * width + plural[own] * len(names) + cues, return_counts=True)
+            kinds, first, inverse = np.unique(found % width, return_index=True, return_inverse=True)
+            column_of = np.empty_like(kinds)
+            for place in np.argsort(first).tolist():
+                number, cue = divmod(int(kinds[place]), len(names))
+                column_of[place] = columns.setdefault((side, number, spelled[cue]), len(columns))
+            yield sizes, found // width, column_of[inverse]
 
 
 def guess_labels(cues: sparse.csr_array, nouns: Sequence[str], known: Mapping[str, str]) -> dict[str, Guess]:
     """Guess each noun's label by logistic regression. A `known` noun is guessed by a model that has not seen it."""
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import StratifiedKFold, cross_val_predict
+
     sizes = Counter(known.values())
     rows = [row for row, noun in enumerate(nouns) if sizes[known.get(noun, "")] >= _FOLDS]
     labels = np.array([known[nouns[row]] for row in rows])

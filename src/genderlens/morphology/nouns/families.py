@@ -4,8 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from statistics import median_low
 
-from scipy.cluster.hierarchy import DisjointSet
-
 from genderlens.corpus.conllu import Word, part_of_speech
 from genderlens.morphology.conditions import as_token
 from genderlens.morphology.gender import is_noun
@@ -103,6 +101,8 @@ def _cuts(noun: str, shortest: int) -> Iterator[tuple[str, str]]:
 
 def name_families(counts: Mapping[str, int], parents: Mapping[str, str]) -> dict[str, str]:
     """Map each noun of `counts` to the most frequent of its family. A word has one parent, or chains would join all."""
+    from scipy.cluster.hierarchy import DisjointSet
+
     sets = DisjointSet([*counts, *parents, *parents.values()])
     for word, parent in parents.items():
         sets.merge(word, parent)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -66,7 +66,8 @@ class Inventory:
     """How often the corpus's agreement is sure of a treebank's noun that it has not learned from, and then right."""
 
     def save(self, path: Path) -> None:
-        _FORMAT.write(path, asdict(self) | {"nouns": [asdict(noun) for noun in self.nouns.values()]})
+        listed = {"nouns": list(map(vars, self.nouns.values())), "doubts": list(map(vars, self.doubts))}
+        _FORMAT.write(path, vars(self) | listed)
 
     @classmethod
     def load(cls, path: Path) -> Self:

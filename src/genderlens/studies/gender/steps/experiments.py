@@ -1,7 +1,7 @@
 """The steps that embed one language and probe it."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
@@ -201,16 +201,32 @@ def run_name(about: Mapping[str, Any]) -> str:
 
 def load_nouns(context: Context, embedding: Path) -> Nouns:
     """Return a stage's nouns with their vectors in this file."""
-    from genderlens.embeddings.vectors import load_vectors, look_up
     from genderlens.morphology.lexicon import Lexicon
 
-    lexicon, vectors = Lexicon.load(context.input("lexicon")), load_vectors(embedding)
-    training, evaluation = (
-        (look_up(vectors, [noun.word for noun in nouns]), np.array([noun.gender == FEMININE for noun in nouns]))
-        for nouns in (lexicon.training, lexicon.evaluation)
-    )
+    lexicon = Lexicon.load(context.input("lexicon"))
+    nouns = [*lexicon.training, *lexicon.evaluation]
+    vectors, cut = vectors_of(embedding, [noun.word for noun in nouns]), len(lexicon.training)
+    feminine = np.array([noun.gender == FEMININE for noun in nouns])
+    training, evaluation = (vectors[:cut], feminine[:cut]), (vectors[cut:], feminine[cut:])
     dev = load_splits(context.input("splits"), [noun.word for noun in lexicon.evaluation])
     return Nouns(training, evaluation, dev, lexicon.evaluation)
+
+
+def find_vectors(embedding: Path, words: Iterable[str]) -> dict[str, Array]:
+    """Return the vectors that a stage's file has of these words. No other is kept, and gensim is not imported."""
+    from genderlens.embeddings.formats import VectorFile
+
+    wanted, rows = {word.encode(): word for word in words}, VectorFile(embedding).rows()
+    return {wanted[token]: np.frombuffer(numbers, "<f4") for _, token, numbers in rows if token in wanted}
+
+
+def vectors_of(embedding: Path, words: Sequence[str]) -> Array:
+    """Return the (words, dimensions) vectors in a stage's file. A missing word is an error."""
+    if (found := find_vectors(embedding, words)).keys() >= set(words):
+        return np.array([found[word] for word in words])
+    from genderlens.embeddings.vectors import load_vectors, look_up
+
+    return look_up(load_vectors(embedding), words)  # which suggests spellings from the whole vocabulary
 
 
 def accuracy_curve(splits: Sequence[Json]) -> list[dict[str, float]]:

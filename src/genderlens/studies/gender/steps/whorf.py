@@ -3,14 +3,18 @@
 from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import asdict
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from genderlens.corpus.conllu import read_conllu
 from genderlens.morphology.leaks.settings import NEUTRAL
 from genderlens.morphology.spelling import NounConventions, Spelling
 from genderlens.pipeline.stage import DETAILS, DETAILS_FORMAT, Context, Outcome, Step
 from genderlens.storage import Json
+from genderlens.studies.gender.steps.experiments import find_vectors
 from genderlens.studies.gender.steps.verdicts import find_shortfalls
 
 if TYPE_CHECKING:
@@ -73,7 +77,6 @@ def score_adjectives(context: Context) -> Outcome:
 )
 def probe_all_things(context: Context) -> Outcome:
     """Cross-validate a probe on all the wordnet's things, within classes and bands of frequency."""
-    from genderlens.embeddings.vectors import load_vectors, look_up
     from genderlens.morphology.leaks.repair import Repair
     from genderlens.morphology.nouns.inventory import Inventory
     from genderlens.morphology.shards import read_shards
@@ -84,14 +87,15 @@ def probe_all_things(context: Context) -> Outcome:
     found = list(find_things(nouns.values(), _wordnet(context, nouns), min_count=settings.min_count))
     shared = shared_tokens(read_shards(context.input("shards")), Repair.load(context.input("repair")), share=share)
     paths, seeds = iter(context.inputs["vectors"]), len(context.inputs["vectors"]) // len(conditions)
-    vectors = {condition: list(map(load_vectors, islice(paths, seeds))) for condition in conditions}
+    read = partial(find_vectors, words=[thing.word for thing in found])
+    vectors = {condition: list(map(read, islice(paths, seeds))) for condition in conditions}
     things = [thing for thing in found if thing.word not in shared and thing.word in vectors[NEUTRAL][0]]
     # The text as written is the positive control, and has vectors only for the lemmas that occur as forms.
     tests, results, answers = [(NEUTRAL, part) for part in PARTS] + [("forms", "all")] * ("forms" in vectors), [], {}
     for done, (condition, part) in enumerate(tests, 1):
         own = [thing for thing in things if bool(thing.ending) in PARTS[part] and thing.word in vectors[condition][0]]
         words, result = [thing.word for thing in own], {"condition": condition, "part": part, "nouns": len(own)}
-        rows = [look_up(each, words) for each in vectors[condition]] if own else []
+        rows = [np.array([each[word] for word in words]) for each in vectors[condition]] if own else []
         if probe := probe_things(rows, own, verdict, bands=settings.frequency_bands):
             result |= {"evidence": asdict(probe.evidence), "baseline": probe.baseline}
             result["plain_accuracy"] = probe.plain_accuracy

@@ -68,7 +68,7 @@ def container(tmp_path, write, monkeypatch):
             r"window of 5,000 needs about 3\.1 GB .* Lower bias\.counts\.window",
         ),
         (lambda: run_sweep(NOUNS, NOUNS, DEV, ProbeSettings(widths=[100, 10**6])), r"Lower gender\.probe\.widths"),
-        (lambda: run_dimension(*NOUNS, DEV, DimensionSettings(steps=10**6)), r"Lower gender\.dimension\.steps"),
+        (lambda: run_dimension(*NOUNS, DEV, DimensionSettings(steps=10**7)), r"Lower gender\.dimension\.steps"),
         (
             lambda: train_skipgram(SENTENCES, SkipGramSettings(dimensions=10_000), window=2),
             r"Lower gender\.skipgram\.dimensions",

@@ -5,6 +5,7 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import spearmanr, zscore
 
 from genderlens.errors import InputError
 from genderlens.probing.dimension import (
@@ -58,6 +59,23 @@ def test_algorithm_1_reaches_85_percent_of_the_eigenvector_objective(seed):
     np.testing.assert_allclose(rotation @ rotation.T, np.eye(100), atol=1e-8)
     assert 0.85 <= rotation[0] @ matrix @ rotation[0] / np.linalg.eigvalsh(matrix)[0] <= 1
     assert (vectors[feminine] @ rotation[0]).mean() > (vectors[~feminine] @ rotation[0]).mean()
+
+
+@pytest.mark.parametrize("rate", [0.01, 0.9])
+def test_splits_that_run_together_give_what_each_gives_alone_with_the_whole_rotation(rate):
+    """At the larger rate some projections are reflections. Repeated vectors give tied scores."""
+    vectors, feminine = nouns(40, 6, signal=2, seed=1)
+    vectors[:8], dev = vectors[8:16], make_splits(40, SplitSettings(count=18))
+    settings = DimensionSettings(steps=20, learning_rate=rate, seed=3)
+    result, objectives = run_dimension(vectors, feminine, dev, settings), []
+    for split, half in enumerate(dev):
+        rotation, path = fit_rotation(vectors[half], feminine[half], settings, seed=3 + split)
+        scores, own = (vectors[~half] * rotation[0]).sum(axis=1), result.splits[split]
+        found = list(result.scores_by_split[split].values())
+        np.testing.assert_allclose(found, zscore(scores), atol=1e-8)
+        assert (own["rho"], own["p_value"]) == pytest.approx(tuple(spearmanr(found, feminine[~half])))
+        objectives.append(np.diag(path @ objective_matrix(vectors[half], feminine[half]) @ path.T))
+    np.testing.assert_allclose([row["objective"] for row in result.curve], np.mean(objectives, axis=0), atol=1e-8)
 
 
 def test_the_steps_are_those_of_algorithm_1_with_autograd_and_a_full_svd():

@@ -3,9 +3,11 @@ import optuna
 import pytest
 import torch
 from optuna.storages.journal import JournalFileBackend
+from optuna.trial import TrialState
 from torch import nn
 
 from genderlens.errors import InputError
+from genderlens.probing import sweep as sweeping
 from genderlens.probing.adam import Adam
 from genderlens.probing.mlp import Configuration, build_mlp, train_mlp
 from genderlens.probing.probe import run_probe
@@ -16,7 +18,7 @@ from genderlens.probing.sweep import grid, new_journal, run_sweep
 
 SETTINGS = ProbeSettings(depths=[1, 2, 3], widths=[4, 8], nonlinearities=["tanh", "relu"], epochs=4, batch_size=50)
 RATES = SETTINGS.model_copy(update={"other_learning_rates": [0.001, 0.1]})
-TPE = RATES.model_copy(update={"sampler": "tpe", "trials": 14})
+TPE = RATES.model_copy(update={"sampler": "tpe", "trials": 14, "epochs": 9})
 DEV = make_splits(80, SplitSettings())
 
 
@@ -165,16 +167,73 @@ def test_an_overflow_names_the_learning_rate_at_fault():
         run_probe(TRAINING, EVALUATION, DEV[:1], SETTINGS.model_copy(update={"other_learning_rates": [1e30]}))
 
 
-def test_the_pool_of_tpe_knows_nothing_of_the_evaluation_nouns():
+def search(evaluation=EVALUATION, dev=DEV[:2], settings=TPE, **options):
+    """Return a sweep, and what became of each trial of its search."""
     storage = optuna.storages.InMemoryStorage()
-    sweep = run_sweep(TRAINING, EVALUATION, DEV[:2], TPE, storage=storage)
-    other = run_sweep(TRAINING, nouns(80, signal=0, seed=5), DEV[2:4], TPE)
-    assert list(other.trainings) == list(sweep.trainings)
-    assert 1 < len(sweep.trainings) <= TPE.trials == len(optuna.load_study(study_name="search", storage=storage).trials)
-    tried = optuna.load_study(study_name="split-1", storage=storage).trials
-    assert [Configuration(**trial.params) for trial in tried] == list(sweep.trainings)
+    sweep = run_sweep(TRAINING, evaluation, dev, settings, storage=storage, **options)
+    trials = optuna.load_study(study_name="search", storage=storage).trials
+    return sweep, [(trial.params, trial.state, trial.intermediate_values) for trial in trials]
+
+
+@pytest.fixture
+def trained_epochs(monkeypatch):
+    """The network of each epoch that is really trained."""
+    networks, original = [], sweeping.epoch_predictions
+
+    def counted(vectors, feminine, network, *rest):
+        for epoch in original(vectors, feminine, network, *rest):
+            networks.append(network)
+            yield epoch
+
+    monkeypatch.setattr(sweeping, "epoch_predictions", counted)
+    return networks
+
+
+def test_the_pool_of_tpe_knows_nothing_of_the_evaluation_nouns():
+    sweep, trials = search()
+    for evaluation in ((EVALUATION[0], ~EVALUATION[1]), (100 * nouns(80, signal=0, seed=5)[0], EVALUATION[1])):
+        other, other_trials = search(evaluation, DEV[2:4])
+        assert (list(other.trainings), other_trials) == (list(sweep.trainings), trials)
+    assert 1 < len(sweep.trainings) <= TPE.trials == len(trials)
     for configuration, trained in sweep.trainings.items():
         assert trained.losses == train_mlp(*TRAINING, configuration, TPE, predict=EVALUATION[0]).losses
+
+
+def test_the_splits_choose_among_the_trials_that_the_journal_does_not_show_as_pruned(tmp_path):
+    with new_journal(tmp_path / "sweep.log") as storage:
+        pool = list(run_sweep(TRAINING, EVALUATION, DEV[:2], TPE, storage=storage).trainings)
+    stored = optuna.storages.JournalStorage(JournalFileBackend(str(tmp_path / "sweep.log")))
+    searched, tried = (optuna.load_study(study_name=name, storage=stored).trials for name in ("search", "split-1"))
+    ends = {(trial.state, trial.last_step) for trial in searched}
+    assert {(TrialState.PRUNED, 1), (TrialState.COMPLETE, 9)} <= ends
+    assert ends <= {(TrialState.PRUNED, 1), (TrialState.PRUNED, 3), (TrialState.COMPLETE, 9)}
+    whole = {Configuration(**trial.params) for trial in searched if trial.state == TrialState.COMPLETE}
+    assert {sweeping._network(each, TPE) for each in whole} == set(pool)
+    assert [Configuration(**trial.params) for trial in tried] == pool
+
+
+def test_pruning_saves_real_training(trained_epochs):
+    sweep, trials = search(settings=TPE.model_copy(update={"pruner": "none"}))
+    assert {state for _, state, _ in trials} == {TrialState.COMPLETE}
+    assert (unpruned := len(trained_epochs)) == 2 * TPE.epochs * len(sweep.trainings)
+    trained_epochs.clear()
+    search()
+    assert len(trained_epochs) < 0.7 * unpruned
+
+
+@pytest.mark.parametrize("killed_at", [3, 9, 15])
+def test_a_search_resumes_to_the_same_trials_and_repeats_no_training(tmp_path, trained_epochs, killed_at):
+    def kill(done, _):
+        if done == killed_at:
+            raise KeyboardInterrupt
+
+    sweep, trials = search()
+    uninterrupted = list(trained_epochs)
+    trained_epochs.clear()
+    with pytest.raises(KeyboardInterrupt):
+        search(checkpoints=tmp_path, progress=kill)
+    resumed, resumed_trials = search(checkpoints=tmp_path)
+    assert (resumed.selections, resumed_trials, trained_epochs) == (sweep.selections, trials, uninterrupted)
 
 
 def test_tpe_needs_training_nouns_to_hold_out():

@@ -104,3 +104,13 @@ def test_in_cross_validation_no_nouns_own_gender_affects_its_answer():
     validation, feminine = CrossValidation(generator.normal(size=(40, 30)), generator), generator.random(40) < 0.5
     flipped = validation.predict(feminine ^ np.eye(40, dtype=bool))
     assert np.array_equal(flipped.diagonal(), validation.predict(feminine[None])[0])
+
+
+@given(SEEDS, st.sampled_from([0.03, 0.5, 0.97]))
+def test_cross_validation_answers_as_a_probe_fitted_without_each_fold_does(seed, share):
+    generator = np.random.default_rng(seed)
+    vectors, labels = generator.normal(3, 1, (40, 4)), generator.random((5, 40)) < share
+    answers = CrossValidation(vectors, np.random.default_rng(seed)).predict(labels)
+    folds = np.random.default_rng(seed).permutation(40) % 10
+    for rows in folds == np.arange(10)[:, None]:
+        assert np.array_equal(answers[:, rows], LinearProbe(vectors[~rows], vectors[rows]).predict(labels[:, ~rows]))

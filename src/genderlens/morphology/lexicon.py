@@ -110,7 +110,8 @@ def _embedded_everywhere(corpus: Mapping[Word, int], min_count: int) -> set[str]
     """A condition's counts are those of its nouns and those of its other words, each as lemmas or as forms."""
     nouns, others = ({word: n for word, n in corpus.items() if is_noun(word.tag) == kind} for kind in (True, False))
     by_noun, by_other = (
-        {True: count_by(words, lambda word: as_token(word.lemma)), False: count_forms(words)} for words in (nouns, others)
+        {True: count_by(words, lambda word: as_token(word.lemma)), False: count_forms(words)}
+        for words in (nouns, others)
     )
     counts = (by_noun[each in LEMMATISED_NOUNS] + by_other[each in LEMMATISED_CONTEXTS] for each in CONDITIONS)
     return set.intersection(*({token for token, count in each.items() if count >= min_count} for each in counts))

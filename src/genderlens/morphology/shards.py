@@ -146,7 +146,9 @@ def read_shards(folder: Path) -> Iterator[Shard]:
         keys = np.ravel_multi_index([np.from_dlpack(column.indices) for column in columns], sizes)
         distinct, codes = _sorted_codes(keys)
         spellings = (np.array(column.dictionary.to_pylist(), object) for column in columns)
-        fields = (own[places].tolist() for own, places in zip(spellings, np.unravel_index(distinct, sizes), strict=True))
+        fields = (
+            own[places].tolist() for own, places in zip(spellings, np.unravel_index(distinct, sizes), strict=True)
+        )
         analyses = list(map(partial(tuple.__new__, Word), zip(*fields, strict=True)))  # as `Word._make`, but all in C
         first = np.from_dlpack(table["starts_sentence"].combine_chunks().cast(pa.uint8()))
         yield Shard(analyses, codes, np.flatnonzero(first))

@@ -5,33 +5,30 @@ are not computed, and the backward pass ends where the gradient is zero. What re
 """
 
 from collections.abc import Sequence
+from functools import cache
 from math import gcd
 from typing import NamedTuple
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, from_numpy
 
-from genderlens.probing.products import Part, partial_product
+from genderlens.probing.products import all_places, partial_product
 from genderlens.probing.saturation import Activation, batch_bounds
+from genderlens.probing.submatrices import column_ranges, scatter
 from genderlens.storage import Array
 
-_aten = torch.ops.aten
-_MEAN, _NO_IGNORED_CLASS = 1, -100
 _SIGMOID_LANES = 32
+_NOTHING = np.empty((0, 0), np.float32), all_places(0), all_places(0)
 
 
 class _Output(NamedTuple):
-    values: Tensor
+    values: Array
     """(nouns, units)"""
     low: Array
     high: Array
     """(units,) each unit's range over the nouns."""
-
-    @property
-    def nonzero(self) -> Array:
-        result: Array = self.low.astype(bool) | self.high.astype(bool)
-        return result
+    nonzero: Array | None
 
 
 class Backpropagation:
@@ -41,10 +38,10 @@ class Backpropagation:
     """
 
     def __init__(self, parameters: Sequence[Tensor], activation: Activation, constant: Array | None = None) -> None:
-        self.parameters, self.activation = [parameter.detach() for parameter in parameters], activation
-        self.constant = constant
-        self._weights, self._biases = self.parameters[::2], self.parameters[1::2]
-        self._transposed = [weight.t() for weight in self._weights]
+        self.parameters = [parameter.detach() for parameter in parameters]
+        self.activation, self.constant = activation, constant
+        self._weights, self._biases = ([each.numpy() for each in self.parameters[first::2]] for first in (0, 1))
+        self._first, self._last = self.parameters[0].t(), self.parameters[-2].t()
         self._zeros = [torch.zeros_like(parameter) for parameter in self.parameters]
 
     def logits(self, inputs: Tensor) -> Tensor:
@@ -55,80 +52,79 @@ class Backpropagation:
         """Return a batch's mean cross-entropy, its gradient for each of `parameters`, and how many layers it missed."""
         logits, outputs = self._forward(inputs)
         loss, gradient = _cross_entropy(logits, targets)
-        gradients = [gradient.t().mm(outputs[-1].values), gradient.sum(0)]
-        live = None
+        gradients = [gradient.t().mm(from_numpy(outputs[-1].values)), gradient.sum(0)]
+        live, errors = None, gradient.numpy()
         for layer in reversed(range(len(self._weights) - 1)):
-            below, output = outputs[layer], outputs[layer + 1]
+            below, output, (units, sources) = outputs[layer], outputs[layer + 1], self._weights[layer].shape
             sloped = (output.high != self.activation.floor) & (output.low != self.activation.ceiling)
             if not np.count_nonzero(sloped):
                 break
-            wanted = None if live is None else sloped  # the two logits are too few terms for a part to be quicker
-            above = partial_product(gradient, self._weights[layer + 1], terms=live, columns=wanted)
-            gradient = self.activation.backward(above.whole(*output.values.shape), output.values)
-            if not np.count_nonzero(live := gradient.abs().sum(0).numpy() != 0):
+            if live is None:  # the two logits are too few terms for a part to be quicker
+                above = gradient.mm(self.parameters[-2])
+            else:
+                part = partial_product(errors, self._weights[layer + 1], terms=live, columns=sloped)
+                above = from_numpy(part.whole(len(errors), _zeros(units)))
+            gradient = self.activation.backward(above, from_numpy(output.values))
+            if not np.count_nonzero(live := column_ranges(errors := gradient.numpy())[2]):
                 break
-            part = partial_product(gradient.t(), below.values, rows=live, columns=below.nonzero)
-            gradients[:0] = part.whole(*self._weights[layer].shape), gradient.sum(0)
+            part = partial_product(errors.T, below.values, rows=live, columns=below.nonzero)
+            gradients[:0] = from_numpy(part.whole(units, _zeros(sources))), gradient.sum(0)
         missed = len(self.parameters) - len(gradients)
         return loss, self._zeros[:missed] + gradients, missed // 2
 
     def _forward(self, inputs: Tensor) -> tuple[Tensor, list[_Output]]:
         """Return the logits, and what each layer was given."""
         if self.constant is None:
-            unbounded = np.full(inputs.shape[1], np.inf, np.float32)
-            outputs = [_Output(inputs, -unbounded, unbounded)]
+            outputs = [_Output(inputs.numpy(), _zeros(0), _zeros(0), None)]
         else:
             outputs = [_repeated(self.constant, inputs.shape[0])]
         for layer in range(len(self._weights) - 1):
             if layer or self.constant is not None:
                 outputs.append(self._hidden_layer(layer, outputs[-1]))
             else:
-                outputs.append(_with_range(self.activation.apply(self._biases[0].addmm(inputs, self._transposed[0]))))
-        return self._biases[-1].addmm(outputs[-1].values, self._transposed[-1]), outputs
+                values = self.activation.apply(self.parameters[1].addmm(inputs, self._first)).numpy()
+                outputs.append(_Output(values, *column_ranges(values)))
+        return self.parameters[-1].addmm(from_numpy(outputs[-1].values), self._last), outputs
 
     def _hidden_layer(self, layer: int, below: _Output) -> _Output:
-        bounds = batch_bounds(self._weights[layer], self._biases[layer], below.low, below.high)
-        flat, nouns = self.activation.flat_outputs(*bounds), below.values.shape[0]
+        weight, bias, nouns = self._weights[layer], self._biases[layer], len(below.values)
+        least, most = batch_bounds(weight, bias, below.low, below.high)
+        flat, apply = self.activation.flat_outputs(least, most), self.activation.apply
         if not np.count_nonzero(unknown := np.isnan(flat)):
             return _repeated(flat, nouns)
-        factors = below.values, self._transposed[layer], self._biases[layer]
         # torch's sigmoid rounds differently in the entries that are left over after its vector registers are filled.
-        if self.activation.apply is torch.sigmoid_ and nouns * gcd(len(flat), _SIGMOID_LANES // 2) % _SIGMOID_LANES:
-            part = partial_product(*factors, terms=below.nonzero, columns=unknown)
-            return _with_range(torch.sigmoid_(_filled(np.where(flat == 0, bounds[1], bounds[0]), part)))
-        if np.array_equal(below.low, below.high):
-            part = partial_product(*factors, rows=np.arange(nouns) == 0)
-            if part.rows is not None:
-                return _repeated(self.activation.apply(part.values)[0].numpy(), nouns)
+        is_ragged = apply is torch.sigmoid_ and nouns * gcd(len(flat), _SIGMOID_LANES // 2) % _SIGMOID_LANES
+        if not is_ragged and not np.count_nonzero(below.low != below.high):  # all nouns are alike, so one will do
+            part = partial_product(below.values, weight.T, bias, rows=all_places(nouns) == 0)
+            if len(part.rows) < nouns:
+                return _repeated(apply(part.values).numpy()[0], nouns)
         else:
-            part = partial_product(*factors, terms=below.nonzero, columns=unknown)
-        computed = _with_range(self.activation.apply(part.values))
-        if part.columns is None:
-            return computed
-        low, high, places = flat.copy(), flat.copy(), part.columns.numpy()
-        low[places], high[places] = computed.low, computed.high
-        return _Output(_filled(flat, part), low, high)
+            part = partial_product(below.values, weight.T, bias, terms=below.nonzero, columns=unknown)
+        if is_ragged:
+            values = apply(from_numpy(part.whole(nouns, np.where(flat == 0, most, least)))).numpy()
+        else:
+            apply(part.values)
+            values = part.whole(nouns, flat)
+        return _Output(values, *column_ranges(values))
 
 
-def _with_range(values: Tensor) -> _Output:
-    return _Output(values, values.amin(0).numpy(), values.amax(0).numpy())
+@cache
+def _zeros(count: int) -> Array:
+    return np.zeros(count, np.float32)
 
 
 def _repeated(row: Array, nouns: int) -> _Output:
-    return _Output(torch.from_numpy(row).expand(nouns, -1).contiguous(), row, row)
+    return _Output(scatter(*_NOTHING, nouns, row), row, row, row != 0)
 
 
-def _filled(row: Array, part: Part) -> Tensor:
-    """Return the part's values, with those of the (units,) `row` in the columns that it lacks."""
-    if part.columns is None:
-        return part.values
-    whole = torch.from_numpy(np.tile(row, (part.values.shape[0], 1)))
-    return whole.scatter_(1, part.columns.expand_as(part.values), part.values)
+@cache
+def _label_gradients(nouns: int) -> Tensor:
+    """Return (2, 2), by a noun's label, the mean loss's gradient for its log-probabilities."""
+    return torch.diag(torch.full((2,), -1.0) / nouns)
 
 
 def _cross_entropy(logits: Tensor, targets: Tensor) -> tuple[float, Tensor]:
     """Return the mean loss, and its gradient for the (nouns, 2) logits."""
-    logs, how = logits.log_softmax(1), (targets, None, _MEAN, _NO_IGNORED_CLASS)
-    loss, nouns = _aten.nll_loss_forward.default(logs, *how)
-    gradient = _aten.nll_loss_backward.default(torch.ones(()), logs, *how, nouns)
-    return loss.item(), _aten._log_softmax_backward_data.default(gradient, logs, 1, logs.dtype)
+    logs, gradient = logits.log_softmax(1), _label_gradients(targets.shape[0]).index_select(0, targets)
+    loss = torch.nn.functional.nll_loss(logs, targets).item()
+    return loss, torch._log_softmax_backward_data(gradient, logs, 1, logs.dtype)

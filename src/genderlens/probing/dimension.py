@@ -37,7 +37,8 @@ def run_dimension(
     last = 1 if settings.method == "closed_form" else settings.steps
     size = vectors.shape[1]
     task = f"A gender dimension in {last:,} steps on vectors of {size:,} dimensions"
-    require_memory(16 * last * (4 * min(len(dev), _SPLITS_AT_ONCE) + 8) + 32 * size**2, task, "gender.dimension.steps, or take shorter vectors")
+    needed = 16 * last * (4 * min(len(dev), _SPLITS_AT_ONCE) + 8) + 32 * size**2
+    require_memory(needed, task, "gender.dimension.steps, or take shorter vectors")
     steps = np.unique(np.linspace(1, last, _CURVE_POINTS).round().astype(int))
     held_out: list[dict[int, float]] = []
     splits: list[Json] = []

@@ -52,20 +52,20 @@ class CrossValidation:
         self._held_out = [np.flatnonzero(folds == fold) for fold in np.unique(folds)]
         centred = vectors - vectors.mean(axis=0, dtype=np.float64)
         self._vectors = [centred[rows] for rows in self._held_out]
-        self._centres, self._discriminants = [], []
+        self._folds = []
         for rows in self._held_out:
-            self._centres.append(centre := (training := np.delete(centred, rows, axis=0)).mean(axis=0))
-            self._discriminants.append(_Discriminant(training - centre, centred[rows] - centre))
+            centre = (training := np.delete(centred, rows, axis=0)).mean(axis=0)
+            self._folds.append((rows, centre, _Discriminant(training - centre, centred[rows] - centre)))
 
     def predict(self, labels: Array) -> Array:
         """Return (labellings, nouns) true for feminine, from labels of the same shape.
 
         Each fold's feminine vectors are added up once, and its probe learns from the total less that sum.
         """
-        own = [labels.take(rows, axis=1).astype(np.float64) for rows in self._held_out]
+        own = [labels[:, rows].astype(np.float64) for rows in self._held_out]
         sums = [each @ vectors for each, vectors in zip(own, self._vectors, strict=True)]
-        total, feminine, answers = sum(sums), labels.sum(axis=1), []
-        for fold, (centre, discriminant) in enumerate(zip(self._centres, self._discriminants, strict=True)):
+        total, feminine, answers = sum(sums), labels.sum(axis=1), np.empty_like(labels)
+        for fold, (rows, centre, discriminant) in enumerate(self._folds):
             counts = feminine - own[fold].sum(axis=1)
-            answers.append(discriminant.classify(total - sums[fold] - np.outer(counts, centre), counts))
-        return np.hstack(answers).take(np.argsort(np.concatenate(self._held_out)), axis=1)
+            answers[:, rows] = discriminant.classify(total - sums[fold] - np.outer(counts, centre), counts)
+        return answers

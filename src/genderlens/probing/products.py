@@ -1,4 +1,4 @@
-"""Matrix products that leave out zeros and unwanted columns, and still round as the whole product does.
+"""Matrix products by torch that leave out zeros and unwanted columns, and still round as the whole product does.
 
 At the paper's learning rate training is chaotic, so one rounding that differs would change which network is selected.
 A BLAS adds each entry's terms in order, a block at a time, and that order depends on the shapes alone. So each smaller
@@ -6,135 +6,118 @@ shape is first tried on random numbers, and where it does not give the very same
 """
 
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, from_numpy
 
+from genderlens.probing.submatrices import gather, panel_places, scatter
 from genderlens.storage import Array
 
-_PANEL = 16
-"""Rows and columns are taken in multiples of this, as a BLAS has other kernels for fewer."""
 _USUAL_BLOCKS = (128, 192, 256, 384, 512)
+_TRIED_SHARES = (0.02, 0.5)
 
-
-class _Shape(NamedTuple):
-    rows: int
-    terms: int
-    columns: int
-    left_by_rows: bool
-    right_by_rows: bool
-    biased: bool
+_Layout = tuple[int, int, int, bool, bool, bool]
+"""A product's rows, terms and columns, whether each factor is stored by rows, and whether it has a bias."""
 
 
 class Part(NamedTuple):
     values: Tensor
-    rows: Tensor | None = None
-    columns: Tensor | None = None
-    """Both are the places of `values` in the whole product, or None for all."""
+    rows: Array
+    columns: Array
+    """Both are the places of `values` in the whole product."""
 
-    def whole(self, rows: int, columns: int) -> Tensor:
-        """Return the (rows, columns) matrix that is zero outside this part."""
-        values = self.values
-        if self.columns is not None:
-            values = torch.zeros(values.shape[0], columns).scatter_(1, self.columns.expand_as(values), values)
-        return values if self.rows is None else torch.zeros(rows, columns).index_copy_(0, self.rows, values)
+    def whole(self, height: int, background: Array) -> Array:
+        """Return all the product's rows, with the entries of the row `background` outside this part."""
+        values = self.values.numpy()
+        if values.shape == (height, len(background)):
+            return values
+        return scatter(values, self.rows, self.columns, height, background)
+
+
+@cache
+def all_places(count: int) -> Array:
+    """Return `arange(count)`, which must not be changed."""
+    return np.arange(count)
 
 
 def partial_product(
-    left: Tensor,
-    right: Tensor,
-    bias: Tensor | None = None,
+    left: Array,
+    right: Array,
+    bias: Array | None = None,
     *,
     rows: Array | None = None,
     terms: Array | None = None,
     columns: Array | None = None,
 ) -> Part:
-    """Return a part of `bias + left @ right` that has at least the `rows` and `columns` that these masks mark.
+    """Return a part of the float32 `bias + left @ right` that has at least the `rows` and `columns` that masks mark.
 
     Every term of the sums that the mask `terms` leaves out must be zero.
     """
-    own_rows, own_columns = _places(rows), _places(columns)
-    own_terms = None if terms is None or 2 * np.count_nonzero(terms) > len(terms) else terms.nonzero()[0]
-    if own_rows is not None or own_columns is not None or own_terms is not None:
-        shape = _Shape(left.shape[0], *right.shape, left.is_contiguous(), right.is_contiguous(), bias is not None)
-        sizes = [None if places is None else len(places) for places in (own_rows, own_columns)]
-        if own_terms is not None and (block := _block_size(shape, *sizes)):
-            return Part(_multiply(left, right, bias, own_rows, own_columns, own_terms, block), own_rows, own_columns)
-        if _rounds_alike(shape, *sizes):
-            return Part(_multiply(left, right, bias, own_rows, own_columns), own_rows, own_columns)
-    return Part(_multiply(left, right, bias))
+    (height, depth), width = left.shape, right.shape[1]
+    own_rows = all_places(height) if rows is None else panel_places(rows)
+    own_columns = all_places(width) if columns is None else panel_places(columns)
+    own_terms = all_places(depth) if terms is None else terms.nonzero()[0]
+    layout = height, depth, width, left.flags.c_contiguous, right.flags.c_contiguous, bias is not None
+    block = _block_size(layout, len(own_rows), len(own_columns)) if 2 * len(own_terms) <= depth else None
+    if not block:
+        own_terms, block = all_places(depth), depth
+        if not _rounds_alike(layout, len(own_rows), len(own_columns), depth, 1):
+            own_rows, own_columns = all_places(height), all_places(width)
+    return Part(_multiply(left, right, bias, own_rows, own_terms, own_columns, block), own_rows, own_columns)
 
 
-def _places(mask: Array | None) -> Tensor | None:
-    """Return the marked places and enough others to fill a panel, or None if that is most of them."""
-    if mask is None:
-        return None
-    size = -(-max(np.count_nonzero(mask), 1) // _PANEL) * _PANEL
-    return None if 3 * size > 2 * len(mask) else torch.from_numpy((~mask).argsort(kind="stable")[:size])
-
-
-def _take(matrix: Tensor, axis: int, places: Tensor | None) -> Tensor:
-    """Select rows or columns, and keep the order in memory, by which a BLAS chooses its kernel."""
-    if places is None:
-        return matrix
-    return matrix.index_select(axis, places) if matrix.is_contiguous() else matrix.t().index_select(1 - axis, places).t()
+def _take(matrix: Array, rows: Array, columns: Array) -> Tensor:
+    """Select rows and columns, and keep the order in memory, by which a BLAS chooses its kernel."""
+    if matrix.shape == (len(rows), len(columns)):
+        return from_numpy(matrix)
+    return from_numpy(gather(matrix, rows, columns) if matrix.flags.c_contiguous else gather(matrix.T, columns, rows).T)
 
 
 def _multiply(
-    left: Tensor,
-    right: Tensor,
-    bias: Tensor | None,
-    rows: Tensor | None = None,
-    columns: Tensor | None = None,
-    terms: Array | None = None,
-    block: int = 0,
+    left: Array, right: Array, bias: Array | None, rows: Array, terms: Array, columns: Array, block: int
 ) -> Tensor:
-    left, right = _take(left, 0, rows), _take(right, 1, columns)
-    total = None if bias is None else _take(bias, 0, columns)
-    if terms is None:
-        return left.mm(right) if total is None else total.addmm(left, right)
-    ends = [*terms.searchsorted(range(block, right.shape[0], block)).tolist(), len(terms)]
-    for start, stop in zip([0, *ends], ends, strict=False):
-        if start < stop or total is None or total.ndim == 1:
-            own = torch.from_numpy(terms[start:stop])
-            total = _multiply(_take(left, 1, own), _take(right, 0, own), total)
-    assert total is not None
-    return total
+    total, start = None if bias is None else from_numpy(bias if len(bias) == len(columns) else bias[columns]), 0
+    for end in range(block, len(right) + block, block):
+        stop = len(terms) if end >= len(right) else terms.searchsorted(end)
+        factors = _take(left, rows, terms[start:stop]), _take(right, terms[start:stop], columns)
+        total, start = torch.mm(*factors) if total is None else torch.addmm(total, *factors), stop
+    return cast(Tensor, total)
 
 
 @cache
-def _block_size(shape: _Shape, rows: int | None, columns: int | None) -> int | None:
+def _block_size(layout: _Layout, rows: int, columns: int) -> int | None:
     """Return how many terms the BLAS adds up at a time, or None if no usual number gives its bits."""
-    sizes = [-(-shape.terms // parts) for parts in (1, 2, 3, 4)] + [*_USUAL_BLOCKS]
-    alike = (size for size in sizes if all(_rounds_alike(shape, rows, columns, size, share) for share in (0.02, 0.5)))
+    sizes = [-(-layout[1] // parts) for parts in (1, 2, 3, 4)] + [*_USUAL_BLOCKS]
+    alike = (size for size in sizes if all(_rounds_alike(layout, rows, columns, size, each) for each in _TRIED_SHARES))
     return next(alike, None)
 
 
 @cache
-def _rounds_alike(shape: _Shape, rows: int | None, columns: int | None, block: int = 0, share: float = 1) -> bool:
-    left, right, bias, terms, whole = _example(shape, share)
+def _rounds_alike(layout: _Layout, rows: int, columns: int, block: int, share: float) -> bool:
+    """Try evenly spread rows and columns of a random product, of whose terms this share is not zero."""
+    if (rows, block, columns, share) == (*layout[:3], 1):
+        return True
+    left, right, bias, terms, whole = _example(layout, share)
     own_rows, own_columns = (
-        None if size is None else torch.arange(of - 1, of - 1 - size, -1)
-        for size, of in ((rows, shape.rows), (columns, shape.columns))
+        np.arange(1, size + 1) * of // size - 1 for size, of in ((rows, layout[0]), (columns, layout[2]))
     )
-    part = _multiply(left, right, bias, own_rows, own_columns, terms if block else None, block)
-    return torch.equal(part, _take(_take(whole, 0, own_rows), 1, own_columns))
+    part = _multiply(left, right, bias, own_rows, terms, own_columns, block)
+    return np.array_equal(part.numpy(), gather(whole.numpy(), own_rows, own_columns))
 
 
 @lru_cache(maxsize=32)
-def _example(shape: _Shape, share: float) -> tuple[Tensor, Tensor, Tensor | None, Array, Tensor]:
+def _example(layout: _Layout, share: float) -> tuple[Array, Array, Array | None, Array, Tensor]:
     """Return random factors and a bias, the terms that are not zero, and the whole product."""
+    height, depth, width, left_by_rows, right_by_rows, is_biased = layout
     generator = torch.Generator().manual_seed(0)
 
-    def matrix(height: int, width: int, by_rows: bool) -> Tensor:
-        numbers = torch.randn(height * width, generator=generator)
-        return numbers.view(height, width) if by_rows else numbers.view(width, height).t()
+    def matrix(rows: int, columns: int, by_rows: bool) -> Array:
+        numbers = torch.rand(rows * columns, generator=generator).sub_(0.5).numpy()
+        return numbers.reshape((rows, columns), order="C" if by_rows else "F")
 
-    left = matrix(shape.rows, shape.terms, shape.left_by_rows)
-    right = matrix(shape.terms, shape.columns, shape.right_by_rows)
-    bias = torch.randn(shape.columns, generator=generator) if shape.biased else None
-    kept = torch.rand(shape.terms, generator=generator) < share
-    left.mul_(kept)
-    return left, right, bias, kept.numpy().nonzero()[0], _multiply(left, right, bias)
+    left, right = matrix(height, depth, left_by_rows), matrix(depth, width, right_by_rows)
+    bias, kept = matrix(1, width, True)[0] if is_biased else None, matrix(1, depth, True)[0] < share - 0.5
+    left *= kept
+    return left, right, bias, kept.nonzero()[0], _multiply(left, right, bias, *map(all_places, layout[:3]), depth)

@@ -5,6 +5,7 @@ by enough to cover that for the layer, and again for the bound's own arithmetic.
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from math import inf
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from genderlens.jit import compiled
 from genderlens.probing.settings import Nonlinearity
 from genderlens.storage import Array
 
@@ -33,31 +35,47 @@ class Activation(NamedTuple):
 
     def flat_outputs(self, least: Array, most: Array) -> Array:
         """Return the (units,) outputs that inputs within these bounds give, or NaN where that is not settled."""
-        outputs = np.full(len(least), np.nan, np.float32)
-        outputs[most <= self.flat_below], outputs[least > self.flat_above] = self.floor, self.ceiling
-        return outputs
+        return _flat_outputs(least, most, self.flat_below, self.floor, self.flat_above, self.ceiling)
 
 
 ACTIVATIONS: dict[Nonlinearity, Activation] = {
-    "tanh": Activation(torch.tanh_, _aten.tanh_backward.default, -10, -1, 10, 1),
-    "sigmoid": Activation(torch.sigmoid_, _aten.sigmoid_backward.default, -105, 0, 18, 1),
-    "relu": Activation(torch.relu_, lambda above, out: _aten.threshold_backward.default(above, out, 0), 0, 0, inf, inf),
+    "tanh": Activation(torch.tanh_, _aten.tanh_backward.default, -10.0, -1.0, 10.0, 1.0),
+    "sigmoid": Activation(torch.sigmoid_, _aten.sigmoid_backward.default, -105.0, 0.0, 18.0, 1.0),
+    "relu": Activation(torch.relu_, partial(_aten.threshold_backward.default, threshold=0), 0.0, 0.0, inf, inf),
 }
 
 
-def batch_bounds(weight: Tensor, bias: Tensor, low: Array, high: Array) -> tuple[Array, Array]:
+@compiled()
+def _flat_outputs(least: Array, most: Array, below: float, floor: float, above: float, ceiling: float) -> Array:
+    outputs = np.empty(len(least), np.float32)
+    for unit in range(len(least)):
+        outputs[unit] = floor if most[unit] <= below else ceiling if least[unit] > above else np.nan
+    return outputs
+
+
+@compiled(fastmath={"reassoc", "contract"})
+def batch_bounds(weight: Array, bias: Array, low: Array, high: Array) -> tuple[Array, Array]:
     """Bound the (units,) results of `weight @ x + bias` for any x between the (inputs,) `low` and `high`."""
-    margin = _margin(len(low))
-    reach = (high - low) / 2 + margin * np.maximum(high, -low)
-    centre = bias.addmv(weight, torch.from_numpy((low + high) / 2)).numpy()
-    radius = bias.abs().addmv_(weight.abs(), torch.from_numpy(reach), beta=margin).numpy()
-    return centre - radius, centre + radius
+    units, inputs = weight.shape
+    margin = np.float32(2 * (inputs + 4) * _EPSILON)
+    middle, reach = np.empty(inputs, np.float32), np.empty(inputs, np.float32)
+    for at in range(inputs):
+        middle[at] = (low[at] + high[at]) / 2
+        reach[at] = (high[at] - low[at]) / 2 + margin * max(high[at], -low[at])
+    least, most = np.empty(units, np.float32), np.empty(units, np.float32)
+    for unit in range(units):
+        centre, radius = bias[unit], margin * abs(bias[unit])
+        for at in range(inputs):
+            centre += weight[unit, at] * middle[at]
+            radius += abs(weight[unit, at]) * reach[at]
+        least[unit], most[unit] = centre - radius, centre + radius
+    return least, most
 
 
 def lasting_outputs(
     parameters: Sequence[Tensor], drifts: Sequence[Tensor], activation: Activation, inputs: Tensor
 ) -> tuple[int, Array] | None:
-    """Find the last hidden layer that is flat, and alike, for all (nouns, dimensions) `inputs` however the weights drift.
+    """Find the last hidden layer that is flat and alike for all (nouns, dimensions) `inputs`, whatever the drift.
 
     `parameters` are the first layers' weights and biases, and `drifts` say how far each can still move while its
     gradient is zero. A flat layer passes no gradient back, so by induction it stays flat for good. Return how many
@@ -68,7 +86,7 @@ def lasting_outputs(
     for number, rows in enumerate(inputs.split(_NOUNS_AT_ONCE)):
         low = high = rows
         for count, (weight, bias, weight_drift, bias_drift) in enumerate(layers, 1):
-            margin, size, sizes = _margin(low.shape[1]), torch.maximum(high, -low), weight.abs()
+            margin, size, sizes = 2 * (low.shape[1] + 4) * _EPSILON, torch.maximum(high, -low), weight.abs()
             centre = bias.addmm((low + high) / 2, weight.t())
             radius = (bias_drift + margin * bias.abs()).addmm((high - low) / 2 + margin * size, sizes.t())
             radius.addmm_(size, weight_drift.t()).mul_(1 + margin)
@@ -85,7 +103,3 @@ def lasting_outputs(
             return None
         layers = layers[: max(flat)]
     return max(flat), flat[max(flat)]
-
-
-def _margin(terms: int) -> float:
-    return 2 * (terms + 4) * _EPSILON

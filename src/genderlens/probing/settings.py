@@ -28,6 +28,8 @@ class ProbeSettings(Settings):
     sampler: Literal["grid", "tpe"] = "grid"
     trials: Repeats = 30
     """Of the TPE search. The grid tries every configuration."""
+    pruner: Literal["halving", "none"] = "halving"
+    """Of the TPE search. Successive halving stops the trials that lag after a ninth and a third of the epochs."""
     epochs: Repeats = 50
     batch_size: PositiveInt = 256
     permutations: int = Field(default=999, ge=19, le=_MOST_PERMUTATIONS)

@@ -5,10 +5,10 @@ predictions from every epoch. A split then chooses a configuration and a stoppin
 dev half alone. A choice by the mean over splits would see every test noun, because the splits overlap.
 
 For the same reason TPE never sees an evaluation noun. It searches on training nouns, and the splits choose among
-what it tried. So the pool is independent of the evaluation labels, which a permutation test over it needs.
+what it did not prune. So the pool is independent of the evaluation labels, which a permutation test over it needs.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import product
@@ -22,12 +22,13 @@ from optuna.storages.journal import BaseJournalBackend, JournalFileBackend
 
 from genderlens.errors import InputError
 from genderlens.memory import require_memory
-from genderlens.probing.mlp import Configuration, Training, train_mlp
+from genderlens.probing.mlp import Configuration, Training, epoch_predictions
 from genderlens.probing.settings import ProbeSettings
 from genderlens.progress import Progress, Watch, silent, unwatched
 from genderlens.storage import Array, Format, Json, atomic, has_checkpoint, new_checkpoint
 
 _HOLD_OUT_ONE_IN = 5
+_KEEP_ONE_IN = 3
 _BYTES_PER_WEIGHT = 20  # the weight, its gradient, Adam's two moments and a temporary
 _CHECKPOINT_FORMAT = Format("training-checkpoint", 1)
 
@@ -99,18 +100,29 @@ def _require_memory(vectors: Array, evaluated: int, settings: ProbeSettings) -> 
 
 
 def _train(
-    nouns: tuple[Array, Array], network: Configuration, settings: ProbeSettings, predict: Array, folder: Path | None
+    nouns: tuple[Array, Array],
+    network: Configuration,
+    settings: ProbeSettings,
+    predict: Array,
+    folder: Path | None,
+    stops: Callable[[int, Array], bool] = lambda *_: False,
 ) -> Training:
+    """Train until `stops` says so, given the epoch and its predictions. A checkpoint's epochs are shown to it too."""
     path = folder / f"{network.name}.npz" if folder else None
-    if path and has_checkpoint(path):
-        arrays = _CHECKPOINT_FORMAT.read_arrays(path)[1]
-        return Training(arrays["predictions"], arrays["losses"].tolist())
-    trained = train_mlp(*nouns, network, settings, predict=predict)
-    if path:
+    if stored := path and has_checkpoint(path) and _CHECKPOINT_FORMAT.read_arrays(path)[1]:
+        epochs: Iterator[tuple[Array, float]] = zip(stored["predictions"], stored["losses"].tolist(), strict=True)
+    else:
+        epochs = epoch_predictions(*nouns, network, settings, predict)
+    rows, losses = [], []
+    for epoch, (predictions, loss) in enumerate(epochs, 1):
+        rows.append(predictions)
+        losses.append(loss)
+        if stops(epoch, predictions):
+            break
+    if path and not stored:
         with new_checkpoint(path) as scratch:
-            losses = np.array(trained.losses)
-            _CHECKPOINT_FORMAT.write_arrays(scratch, {}, predictions=trained.predictions, losses=losses)
-    return trained
+            _CHECKPOINT_FORMAT.write_arrays(scratch, {}, predictions=np.array(rows), losses=np.array(losses))
+    return Training(np.array(rows), losses)
 
 
 def _space(settings: ProbeSettings) -> dict[str, list[Any]]:
@@ -142,28 +154,47 @@ def _search(
     progress: Progress,
     checkpoints: Path | None,
 ) -> list[Configuration]:
-    """Return the networks that TPE tries when it is scored on a held-out part of the training nouns, in grid order."""
+    """Return the networks that TPE trains to the end, scored on held-out training nouns, in grid order."""
     if len(feminine) < _HOLD_OUT_ONE_IN:
         raise InputError(
             f"TPE holds out one training noun in {_HOLD_OUT_ONE_IN}, and there are only {len(feminine)}. "
             "Give more nouns, or set gender.probe.sampler to grid."
         )
     held = np.random.default_rng(settings.seed).permutation(len(feminine)) < len(feminine) // _HOLD_OUT_ONE_IN
-    accuracies: dict[Configuration, float] = {}
+    rest, folder = (vectors[~held], feminine[~held]), checkpoints / "search" if checkpoints else None
+    curves: dict[Configuration, list[float]] = {}
 
     def objective(trial: optuna.Trial) -> float:
-        network = _network(_suggest(trial, settings), settings)
-        if network not in accuracies:
-            folder = checkpoints / "search" if checkpoints else None
-            trained = _train((vectors[~held], feminine[~held]), network, settings, vectors[held], folder)
-            accuracies[network] = float((trained.predictions == feminine[held]).mean(axis=1).max())
-        progress(trial.number + 1, 2 * settings.trials)
-        return accuracies[network]
+        """Score a network by its best epoch so far. One that is suggested again ends as it did before."""
 
-    sampler = optuna.samplers.TPESampler(seed=settings.seed)
-    study = optuna.create_study(study_name="search", storage=storage, direction="maximize", sampler=sampler)
+        def stops(epoch: int, predictions: Array) -> bool:
+            curve.append(max([float((predictions == feminine[held]).mean()), *curve[-1:]]))
+            trial.report(curve[-1], epoch)
+            return epoch < settings.epochs and trial.should_prune()
+
+        network = _network(_suggest(trial, settings), settings)
+        if curve := curves.setdefault(network, []):
+            trial.report(curve[-1], len(curve))
+        else:
+            _train(rest, network, settings, vectors[held], folder, stops)
+        progress(trial.number + 1, 2 * settings.trials)
+        if len(curve) < settings.epochs:
+            raise optuna.TrialPruned
+        return curve[-1]
+
+    sampler, pruner = optuna.samplers.TPESampler(seed=settings.seed), _pruner(settings)
+    study = optuna.create_study(
+        study_name="search", storage=storage, direction="maximize", sampler=sampler, pruner=pruner
+    )
     study.optimize(objective, n_trials=settings.trials)
-    return [configuration for configuration in grid(settings) if configuration in accuracies]
+    return [configuration for configuration in grid(settings) if len(curves.get(configuration, ())) == settings.epochs]
+
+
+def _pruner(settings: ProbeSettings) -> optuna.pruners.BasePruner:
+    if settings.pruner == "none":
+        return optuna.pruners.NopPruner()
+    first_rung = -(-settings.epochs // _KEEP_ONE_IN**2)
+    return optuna.pruners.SuccessiveHalvingPruner(min_resource=first_rung, reduction_factor=_KEEP_ONE_IN)
 
 
 def _select(

@@ -143,25 +143,27 @@ def read_shards(folder: Path) -> Iterator[Shard]:
             continue
         columns = [table[name].combine_chunks() for name in Word._fields]
         sizes = [len(column.dictionary) for column in columns]
-        keys = np.ravel_multi_index([np.from_dlpack(column.indices) for column in columns], sizes)
+        keys = np.asarray(np.ravel_multi_index([_as_array(column.indices) for column in columns], sizes))
         distinct, codes = _sorted_codes(keys)
         spellings = (np.array(column.dictionary.to_pylist(), object) for column in columns)
         fields = (
             own[places].tolist() for own, places in zip(spellings, np.unravel_index(distinct, sizes), strict=True)
         )
         analyses = list(map(partial(tuple.__new__, Word), zip(*fields, strict=True)))  # as `Word._make`, but all in C
-        first = np.from_dlpack(table["starts_sentence"].combine_chunks().cast(pa.uint8()))
+        first = _as_array(table["starts_sentence"].combine_chunks().cast(pa.uint8()))
         yield Shard(analyses, codes, np.flatnonzero(first))
 
 
-def _sorted_codes(keys: Array) -> tuple[Array, Array]:
-    """Return the distinct keys in order, and each key's place among them. Hashing spares sorting them all.
+def _as_array(values: pa.Array) -> Array:
+    """Arrow's own conversions to and from numpy import pandas."""
+    return np.from_dlpack(values)
 
-    Arrow's own conversions to and from numpy are avoided, because they import pandas.
-    """
+
+def _sorted_codes(keys: Array) -> tuple[Array, Array]:
+    """Return the distinct keys in order, and each key's place among them. Hashing spares sorting them all."""
     encoded = pa.Array.from_buffers(pa.int64(), len(keys), [None, pa.py_buffer(keys)]).dictionary_encode()
-    distinct, places = np.unique(np.from_dlpack(encoded.dictionary), return_inverse=True)
-    return distinct, places[np.from_dlpack(encoded.indices)]
+    distinct, places = np.unique(_as_array(encoded.dictionary), return_inverse=True)
+    return distinct, places[_as_array(encoded.indices)]
 
 
 def count_words(shards: Iterable[Shard]) -> Counter[Word]:

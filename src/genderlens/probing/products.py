@@ -80,7 +80,7 @@ def _multiply(
 ) -> Tensor:
     total, start = None if bias is None else from_numpy(bias if len(bias) == len(columns) else bias[columns]), 0
     for end in range(block, len(right) + block, block):
-        stop = len(terms) if end >= len(right) else terms.searchsorted(end)
+        stop = len(terms) if end >= len(right) else int(terms.searchsorted(end))
         factors = _take(left, rows, terms[start:stop]), _take(right, terms[start:stop], columns)
         total, start = torch.mm(*factors) if total is None else torch.addmm(total, *factors), stop
     return cast(Tensor, total)
@@ -120,4 +120,5 @@ def _example(layout: _Layout, share: float) -> tuple[Array, Array, Array | None,
     left, right = matrix(height, depth, left_by_rows), matrix(depth, width, right_by_rows)
     bias, kept = matrix(1, width, True)[0] if is_biased else None, matrix(1, depth, True)[0] < share - 0.5
     left *= kept
-    return left, right, bias, kept.nonzero()[0], _multiply(left, right, bias, *map(all_places, layout[:3]), depth)
+    whole = _multiply(left, right, bias, all_places(height), all_places(depth), all_places(width), depth)
+    return left, right, bias, kept.nonzero()[0], whole

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 import torch
 
-from genderlens.probing import mlp, products
+from genderlens.probing import mlp
 from genderlens.probing.adam import Adam
 from genderlens.probing.mlp import Configuration, denormals_flushed, train_mlp
-from genderlens.probing.products import partial_product
-from genderlens.probing.saturation import ACTIVATIONS, batch_bounds, lasting_outputs
+from genderlens.probing.passes import products
+from genderlens.probing.passes.products import partial_product
+from genderlens.probing.passes.saturation import ACTIVATIONS, batch_bounds, lasting_outputs
 from genderlens.probing.settings import ProbeSettings
 from genderlens.testing.plain_mlp import train_plainly
 

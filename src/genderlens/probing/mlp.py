@@ -15,8 +15,8 @@ from torch import nn
 
 from genderlens.errors import InputError
 from genderlens.probing.adam import Adam
-from genderlens.probing.backpropagation import Backpropagation
-from genderlens.probing.saturation import ACTIVATIONS, lasting_outputs
+from genderlens.probing.passes.backpropagation import Backpropagation
+from genderlens.probing.passes.saturation import ACTIVATIONS, lasting_outputs
 from genderlens.probing.settings import Nonlinearity, ProbeSettings
 from genderlens.storage import Array, Format, Json
 

@@ -1,7 +1,7 @@
 """The steps that embed one language and probe it."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
@@ -14,6 +14,7 @@ from genderlens.morphology.leaks.settings import NEUTRAL
 from genderlens.pipeline.stage import DETAILS, DETAILS_FORMAT, Context, Outcome, Step, curve_by_epoch
 from genderlens.probing.splits import load_splits
 from genderlens.storage import Array, Format, Json
+from genderlens.studies.gender.steps.stored_vectors import vectors_of
 
 if TYPE_CHECKING:
     from genderlens.morphology.lexicon import Noun
@@ -210,23 +211,6 @@ def load_nouns(context: Context, embedding: Path) -> Nouns:
     training, evaluation = (vectors[:cut], feminine[:cut]), (vectors[cut:], feminine[cut:])
     dev = load_splits(context.input("splits"), [noun.word for noun in lexicon.evaluation])
     return Nouns(training, evaluation, dev, lexicon.evaluation)
-
-
-def find_vectors(embedding: Path, words: Iterable[str]) -> dict[str, Array]:
-    """Return the vectors that a stage's file has of these words. No other is kept, and gensim is not imported."""
-    from genderlens.embeddings.formats import VectorFile
-
-    wanted, rows = {word.encode(): word for word in words}, VectorFile(embedding).rows()
-    return {wanted[token]: np.frombuffer(numbers, "<f4") for _, token, numbers in rows if token in wanted}
-
-
-def vectors_of(embedding: Path, words: Sequence[str]) -> Array:
-    """Return the (words, dimensions) vectors in a stage's file. A missing word is an error."""
-    if (found := find_vectors(embedding, words)).keys() >= set(words):
-        return np.array([found[word] for word in words])
-    from genderlens.embeddings.vectors import load_vectors, look_up
-
-    return look_up(load_vectors(embedding), words)  # which suggests spellings from the whole vocabulary
 
 
 def accuracy_curve(splits: Sequence[Json]) -> list[dict[str, float]]:

@@ -14,7 +14,7 @@ from genderlens.morphology.leaks.settings import NEUTRAL
 from genderlens.morphology.spelling import NounConventions, Spelling
 from genderlens.pipeline.stage import DETAILS, DETAILS_FORMAT, Context, Outcome, Step
 from genderlens.storage import Json
-from genderlens.studies.gender.steps.experiments import find_vectors
+from genderlens.studies.gender.steps.stored_vectors import find_vectors
 from genderlens.studies.gender.steps.verdicts import find_shortfalls
 
 if TYPE_CHECKING:

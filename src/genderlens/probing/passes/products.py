@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from torch import Tensor, from_numpy
 
-from genderlens.probing.submatrices import gather, panel_places, scatter
+from genderlens.probing.passes.submatrices import gather, panel_places, scatter
 from genderlens.storage import Array
 
 _USUAL_BLOCKS = (128, 192, 256, 384, 512)

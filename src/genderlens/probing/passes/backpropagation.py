@@ -13,9 +13,9 @@ import numpy as np
 import torch
 from torch import Tensor, from_numpy
 
-from genderlens.probing.products import all_places, partial_product
-from genderlens.probing.saturation import Activation, batch_bounds
-from genderlens.probing.submatrices import column_ranges, scatter
+from genderlens.probing.passes.products import all_places, partial_product
+from genderlens.probing.passes.saturation import Activation, batch_bounds
+from genderlens.probing.passes.submatrices import column_ranges, scatter
 from genderlens.storage import Array
 
 _SIGMOID_LANES = 32

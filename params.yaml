@@ -68,6 +68,7 @@ gender:
     other_learning_rates: []
     sampler: grid           # or tpe
     trials: 30
+    pruner: halving         # or none
     epochs: 50
     batch_size: 256
     permutations: 999

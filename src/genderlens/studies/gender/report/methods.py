@@ -77,7 +77,8 @@ def _experiments(languages: Sequence[Language], settings: Json) -> Iterator[str]
     if splits := used_settings(settings, SplitSettings):
         yield f"The evaluation nouns were halved at random into dev and test {splits.count} times."
     if probe := used_settings(settings, ProbeSettings):
-        search = f"{probe.trials} trials of TPE" if probe.sampler == "tpe" else "a grid"
+        pruned = " with successive halving" if settings.get("gender.probe.pruner") == "halving" else ""
+        search = f"{probe.trials} trials of TPE{pruned}" if probe.sampler == "tpe" else "a grid"
         rates = in_words([probe.learning_rate, *probe.other_learning_rates], "or")
         yield (
             f"Each dev half chose, from {search}, a multilayer perceptron of depth {in_words(probe.depths, 'or')}, "

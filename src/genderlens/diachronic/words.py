@@ -69,11 +69,16 @@ def one_word(text: str, language: str | None = None) -> str:
 
 
 def pieces(text: str) -> list[str]:
-    """Return what stands between spaces. A hyphen before a space or a line's end becomes a `BREAK` within a piece."""
+    """Return what stands between spaces, once `mark_breaks` has joined the words that lines' ends broke."""
+    return mark_breaks(text).split()
+
+
+def mark_breaks(text: str) -> str:
+    """Return the text with a `BREAK` for each hyphen and white space that stand between two letters."""
     for hyphen in (HYPHEN, BREAK, "¬"):  # the others are Fraktur's, and what text recognition makes of that
         if hyphen in text:
             text = text.replace(hyphen, "-")
-    return _LINE_END.sub(BREAK, text).split()
+    return _LINE_END.sub(BREAK, text)
 
 
 def split_compounds(piece: str, language: str | None) -> list[str]:

@@ -2,13 +2,13 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, count
 from pathlib import Path
 
 import numpy as np
 
-from genderlens.diachronic.words import is_compound, pieces, split_compounds, words_of_compound
+from genderlens.diachronic.words import is_compound, mark_breaks, pieces, split_compounds, words_of_compound
 from genderlens.storage import Array
 
 Text = Iterable[str] | str
@@ -72,13 +72,38 @@ class TokenStore:
         else:
             tokens = array("i", map(self.ids.__getitem__, filter(None, text))).tobytes()
         if tokens:
-            self.periods.add(period)
-            self._totals = None
-            self._buffers[period] += tokens + self._gap
-            self._buffered += len(tokens) + len(self._gap)
-            if self._buffered > BUFFER_BYTES:
-                self._spill()
+            self._append(period, tokens + self._gap)
         return bool(tokens)
+
+    def add_all(self, period: int, texts: Sequence[str]) -> None:
+        """Append documents that all have words, as `add` would one by one.
+
+        Arrow cuts them at once and finds the distinct pieces, so that each is looked up only once.
+        """
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
+        try:
+            cut = pc.ascii_split_whitespace(pa.array(list(map(mark_breaks, texts)), pa.large_string()))
+        except UnicodeEncodeError:  # half a character, as JSON can hold
+            for text in texts:
+                self.add(period, text)
+            return
+        found, look_up = pc.dictionary_encode(cut.flatten()), self._pieces.__getitem__
+        # Python knows more kinds of white space, so it splits again.
+        ids = ["".join(map(look_up, piece.split())).encode("latin-1") for piece in found.dictionary.to_pylist()]
+        order = np.insert(found.indices.to_numpy(), cut.offsets.to_numpy()[1:], len(ids))
+        taken = pa.array([*ids, self._gap], pa.large_binary()).take(order)
+        if size := pc.sum(pc.binary_length(taken)).as_py():
+            self._append(period, taken.buffers()[2][:size].to_pybytes())
+
+    def _append(self, period: int, tokens: bytes) -> None:
+        self.periods.add(period)
+        self._totals = None
+        self._buffers[period] += tokens
+        self._buffered += len(tokens)
+        if self._buffered > BUFFER_BYTES:
+            self._spill()
 
     def blocks(self, period: int) -> Iterator[Array]:
         """Write out the buffer, and return the period's word ids in blocks."""

@@ -20,6 +20,7 @@ from genderlens.diachronic.counts.periods import Periods
 from genderlens.diachronic.counts.tokens import GAP, TokenStore
 from genderlens.diachronic.index.store import FORMAT, HEADER, CorpusIndex, write_tokens, writing_columns
 from genderlens.diachronic.settings import CountSettings
+from genderlens.diachronic.words import pieces, split_compounds
 from genderlens.progress import Progress, silent
 from genderlens.storage import Array, Json
 
@@ -27,6 +28,8 @@ from genderlens.storage import Array, Json
 _SENTENCE_END = re.compile(
     r"""[.!?…।؟。](?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!\b[A-Z][a-z]{2}\.)(?:(?<=\.)\s++|["'”’»)\]]*+\s++(?![a-z]))"""
 )
+_PLAIN_LETTER = re.compile("[a-zA-Z]")
+_WAITING_CHARACTERS = 1 << 21
 
 
 class Coder(Protocol):
@@ -47,13 +50,25 @@ class WrittenWords:
 
     def __init__(self, scratch: Path, *, keep: Collection[str], language: str | None) -> None:
         self._store = TokenStore(scratch, gap=1, keep=keep, language=language)
+        self._language, self._waiting, self._characters = language, list[str](), 0
 
     def add(self, sentence: str) -> bool:
         """Take a sentence if it has words."""
-        return self._store.add(0, sentence)
+        if not (_PLAIN_LETTER.search(sentence) or any(split_compounds(piece, self._language) for piece in pieces(sentence))):
+            return False
+        self._waiting.append(sentence)
+        self._characters += len(sentence)
+        if self._characters > _WAITING_CHARACTERS:
+            self._flush()
+        return True
+
+    def _flush(self) -> None:
+        self._store.add_all(0, self._waiting)
+        self._waiting, self._characters = [], 0
 
     def blocks(self) -> Iterator[Array]:
         """Yield the words' ids."""
+        self._flush()
         return self._store.blocks(0) if self._store.periods else iter(())
 
     def header(self) -> Json:

@@ -2,159 +2,31 @@
 
 With s = x_i'y_j, a cell is worth n+ log sigmoid(s) + n- log sigmoid(-s). By x_i, its gradient is
 (n+ sigmoid(-s) - n- sigmoid(s)) y_j, and its curvature, minus the Hessian's diagonal, is
-(n+ + n-) sigmoid(s) sigmoid(-s) y_j^2. All is float32, and written so that the compiler can vectorise it.
+(n+ + n-) sigmoid(s) sigmoid(-s) y_j^2. All is float32.
+
+A chunk of rows and its sample of columns make a dense block, whose scores serve n- and n+ alike. Most non-zeros of n+
+lie there, as the sample favours frequent words, and only the others are listed and visited one by one. n+ is symmetric,
+so U and V share that division.
 """
 
-import numpy as np
-from numba import njit
+import math
 
+import numpy as np
+
+from genderlens.diachronic.inference.tiles import CURVATURE, GRADIENT, TILE, VALUE, Blocks, inlined, sum_dense, sum_sparse
 from genderlens.jit import compiled
-from genderlens.simd import LANES, add_product, aligned, load, repeat, store, store_sums, times
+from genderlens.simd import LANES, load, repeat, store, times
 from genderlens.storage import Array
+
+__all__ = ["CHUNK", "CURVATURE", "GRADIENT", "VALUE", "Blocks", "sum_chunks", "sum_sides"]
 
 CHUNK = 64
 """Rows that share one sample of columns."""
-VALUE, GRADIENT, CURVATURE = range(3)
-"""What to compute. The curvature comes with the gradient."""
 
-Blocks = tuple[int, ...]
-"""One item for each LANES dimensions. A tuple's length is known when compiling, so loops over it are unrolled."""
-
-_TILE = 256  # columns whose vectors and scores fit the processor's cache together
-_RUN = 64  # and non-zeros whose vectors fit its fastest one
-_F = np.float32
-_compiled = compiled(nogil=True, fastmath=True, error_model="numpy")
-# A helper that is not inlined exists in two versions that round differently, and a cached caller takes the other one.
-_inlined = njit(forceinline=True, fastmath=True, error_model="numpy")
+_GROUPS = CHUNK // LANES
+_U = np.uint64  # an index that has no sign needs no test for one
 
 
-@njit(inline="always")
-def _decay(s: _F) -> _F:
-    """Return exp(-|s|) to six digits, as a Taylor series squared five times. The library's exp is not vectorised."""
-    x = min(abs(s), _F(20)) * _F(-1 / 32)
-    e = _F(1 / 24) + x * (_F(1 / 120) + x * (_F(1 / 720) + x * _F(1 / 5040)))
-    e = _F(1) + x * (_F(1) + x * (_F(1 / 2) + x * (_F(1 / 6) + x * e)))
-    e *= e
-    e *= e
-    e *= e
-    e *= e
-    return e * e
-
-
-@njit(inline="always")
-def _sigmoid(s: _F) -> _F:
-    e = _decay(s)
-    return (_F(1) if s > 0 else e) / (_F(1) + e)
-
-
-@njit(inline="always")
-def _softplus(s: _F) -> _F:
-    """Return -log sigmoid(-s), with log(1 + e) = 2 artanh(e / (2 + e)) as a series."""
-    e = _decay(s)
-    z = e / (_F(2) + e)
-    q = z * z
-    series = _F(2) + q * (_F(2 / 3) + q * (_F(2 / 5) + q * (_F(2 / 7) + q * (_F(2 / 9) + q * _F(2 / 11)))))
-    return max(s, _F(0)) + z * series
-
-
-@_inlined
-def _positive(
-    positive: tuple[Array, Array, Array], rows: Array, x: Array, y: Array, out: Array, wanted: int, blocks: Blocks
-) -> float:
-    """Sum exactly over the non-zeros of n+ in `rows`. `out` is (2, rows, width): gradient and curvature."""
-    indptr, indices, data = positive
-    places, counts = np.zeros(_RUN, np.intp), np.zeros(_RUN, _F)
-    scores, first, second = np.zeros(_RUN, _F), np.zeros(_RUN, _F), np.zeros(_RUN, _F)
-    width, value = len(blocks) * LANES, 0.0
-    for r in range(len(rows)):
-        own, end = r * width, indptr[rows[r] + 1]
-        for start in range(indptr[rows[r]], end, _RUN):
-            filled = min(_RUN, end - start)
-            counts[:] = 0
-            for n in range(filled):
-                places[n], counts[n] = width * indices[np.uint64(start + n)], data[np.uint64(start + n)]
-            # Four columns at a time share each load of x and each store of the result.
-            for n in range(0, filled, 4):
-                a, b, c, d = places[n], places[n + 1], places[n + 2], places[n + 3]
-                sa = sb = sc = sd = repeat(0)
-                for k in range(0, width, LANES):
-                    part = load(x, own + k)
-                    sa, sb = add_product(sa, part, load(y, a + k)), add_product(sb, part, load(y, b + k))
-                    sc, sd = add_product(sc, part, load(y, c + k)), add_product(sd, part, load(y, d + k))
-                store_sums(scores, n, sa, sb, sc, sd)
-            if wanted == VALUE:
-                total = _F(0)
-                for n in range(_RUN):
-                    total += counts[n] * _softplus(-scores[n])
-                value -= float(total)
-                continue
-            for n in range(_RUN):
-                p = _sigmoid(-scores[n])
-                first[n], second[n] = counts[n] * p, counts[n] * p * (_F(1) - p)
-            for n in range(0, filled, 4):
-                a, b, c, d = places[n], places[n + 1], places[n + 2], places[n + 3]
-                sa, sb, sc, sd = repeat(first[n]), repeat(first[n + 1]), repeat(first[n + 2]), repeat(first[n + 3])
-                for k in range(0, width, LANES):
-                    part = add_product(add_product(load(out, own + k), sa, load(y, a + k)), sb, load(y, b + k))
-                    store(out, own + k, add_product(add_product(part, sc, load(y, c + k)), sd, load(y, d + k)))
-            for n in range(0, filled if wanted == CURVATURE else 0, 2):
-                sa, sb = repeat(second[n]), repeat(second[n + 1])
-                for k in range(0, width, LANES):
-                    at, sc, sd = x.size + own + k, load(y, places[n] + k), load(y, places[n + 1] + k)
-                    store(out, at, add_product(add_product(load(out, at), sa, times(sc, sc)), sb, times(sd, sd)))
-    return value
-
-
-@_inlined
-def _gather(source: Array, rows: Array, width: int) -> Array:
-    """Return those rows, padded with zeros to `width`."""
-    gathered = aligned(len(rows), width)
-    whole = source.shape[1] // LANES * LANES
-    for r in range(len(rows)):
-        for k in range(0, whole, LANES):
-            store(gathered, r * width + k, load(source, rows[r] * source.shape[1] + k))
-        for k in range(whole, source.shape[1]):
-            gathered[r, k] = source[rows[r], k]
-    return gathered
-
-
-@_inlined
-def _negative(x: Array, a: Array, y: Array, b: Array, out: Array, wanted: int) -> float:
-    """Sum over a dense block with n-_ij = a_i b_j. Return the value, or add the derivatives to `out`."""
-    scores = x @ y.T
-    height, length = scores.shape
-    if wanted == VALUE:
-        value = 0.0
-        for r in range(height):
-            total = _F(0)
-            for n in range(length):
-                total += b[n] * _softplus(scores[r, n])
-            value -= a[r] * np.float64(total)
-        return value
-    if wanted == CURVATURE:
-        second = np.empty_like(scores)
-        for r in range(height):
-            for n in range(length):
-                p = _sigmoid(scores[r, n])
-                scores[r, n] = -a[r] * b[n] * p
-                second[r, n] = a[r] * b[n] * p * (_F(1) - p)
-        _add(out[1], second @ (y * y))
-    else:
-        for r in range(height):
-            for n in range(length):
-                scores[r, n] = -a[r] * b[n] * _sigmoid(scores[r, n])
-    _add(out[0], scores @ y)
-    return 0.0
-
-
-@_inlined
-def _add(target: Array, source: Array) -> None:
-    for r in range(target.shape[0]):
-        for k in range(target.shape[1]):
-            target[r, k] += source[r, k]
-
-
-@_compiled
 def sum_chunks(
     positive: tuple[Array, Array, Array],
     rows: tuple[Array, Array],
@@ -166,28 +38,135 @@ def sum_chunks(
     wanted: int,
     blocks: Blocks,
 ) -> None:
-    """Sum the cells of some chunks of rows, for the vectors `x` of the rows and `y` of the columns.
+    """Do what `sum_sides` does for one side, with the vectors `x` of the rows and `y` of the columns."""
+    (words, a), (starts, sample, b), (values, gradient, curvature) = rows, columns, results
+    found = values, gradient[None], curvature[None]
+    sum_sides(positive, (words, a[None]), (starts, sample, b[None]), chunks, np.stack([x, y]), found, wanted)
 
-    `positive` is n+ as CSR. `rows` is the words in use with their factors of n-, and `columns` is where each chunk's
-    sample starts, its words and their factors. `results` takes each chunk's value, or the gradient and the curvature.
+
+def sum_sides(
+    positive: tuple[Array, Array, Array],
+    rows: tuple[Array, Array],
+    columns: tuple[Array, Array, Array],
+    chunks: Array,
+    vectors: Array,
+    results: tuple[Array, Array, Array],
+    wanted: int,
+) -> None:
+    """Sum the cells of some chunks of rows, for the first or both sides of the (2, words, dimensions) `vectors`.
+
+    `positive` is n+ as CSR, with no cell twice. `rows` is the words in use with each side's factors of n-, and
+    `columns` is where each chunk's sample starts, its words and each side's factors. `results` takes each chunk's
+    value, or each side's gradient and curvature.
     """
-    starts, sample, b = columns
-    values, gradient, curvature = results
-    width = len(blocks) * LANES
-    y = _gather(y, np.arange(len(y), dtype=np.int32), width)
+    (indptr, _, _), (starts, _, _), (_, size, dimensions) = positive, columns, vectors.shape
+    blocks = (0,) * math.ceil(dimensions / LANES)
+    width, longest = len(blocks) * LANES, int(np.diff(starts).max(initial=0))
+    padded = _buffer(2, size, width)
+    padded[..., :dimensions], padded[..., dimensions:] = vectors, 0
+    most = CHUNK * (int(np.diff(indptr).max(initial=0)) + LANES)
+    listed = np.empty(most, np.uint32), np.empty(most, np.float32), np.zeros(CHUNK + 1, np.int64)
+    split = np.zeros(size, np.uint32), _buffer(_GROUPS, (1 + longest) * LANES), *listed
+    shapes = (CHUNK,), (_GROUPS, width * LANES), (_GROUPS, 2 * width * LANES), (2 * TILE * width,), (2 * TILE * LANES,)
+    scratch = tuple(_buffer(*shape) for shape in (*shapes, (2 * width,)))
+    for each in scratch:
+        each.fill(0)
+    _sum_sides(positive, rows, columns, chunks, padded.reshape(2, -1), split, scratch, results, wanted, blocks)
+
+
+def _buffer(*shape: int) -> Array:
+    """Return float32 numbers that are not set yet, and start on a cache line."""
+    memory = np.empty(math.prod(shape) + LANES, np.float32)
+    return memory[-(memory.ctypes.data // 4) % LANES :][: math.prod(shape)].reshape(shape)
+
+
+@inlined
+def _split(positive: tuple[Array, Array, Array], words: Array, sample: Array, split: tuple[Array, ...], width: int) -> None:
+    """Divide the n+ of these rows between the dense block of this `sample` of columns, and the lists.
+
+    `split` is each column's slot in the block, which is 0 between calls; the (groups, 1 + sample, LANES) block; and the
+    lists' places of vectors, their counts, and where each row's list ends. Zeros pad each list to a multiple of LANES.
+    """
+    (indptr, indices, data), (slots, block, places, counts, ends) = positive, split
+    for n in range(len(sample)):
+        slots[sample[n]] = (1 + n) * LANES
+    listed = 0
+    for r in range(len(words)):
+        dense, start, end = block[r // LANES, r % LANES :], indptr[words[r]], indptr[words[r] + 1]
+        for n in range(1 + len(sample) if r % LANES == 0 else 0):
+            store(dense, n * LANES, repeat(0))
+        # Every count is written to both, which costs less than a branch that cannot be foreseen.
+        first, whole = listed, end - (end - start) % 4
+        for n in range(start, whole, 4):
+            a, b = slots[np.uint32(indices[_U(n)])], slots[np.uint32(indices[_U(n + 1)])]
+            c, d = slots[np.uint32(indices[_U(n + 2)])], slots[np.uint32(indices[_U(n + 3)])]
+            dense[a], dense[b], dense[c], dense[d] = data[_U(n)], data[_U(n + 1)], data[_U(n + 2)], data[_U(n + 3)]
+            for offset, slot in enumerate((a, b, c, d)):
+                places[_U(listed)] = n + offset - start
+                listed += slot == 0
+        for n in range(whole, end):
+            dense[slots[indices[n]]], places[listed] = data[n], n - start
+            listed += slots[indices[n]] == 0
+        for n in range(first, listed):
+            at = _U(start + places[_U(n)])
+            places[_U(n)], counts[_U(n)] = indices[at] * width, data[at]
+        store(counts, listed, repeat(0))
+        store(places, listed, repeat(0))
+        ends[r + 1] = listed
+        listed = (listed + LANES - 1) // LANES * LANES
+    for n in range(len(sample)):
+        slots[sample[n]] = 0
+
+
+@compiled(nogil=True, fastmath=True, error_model="numpy", _nrt=False)
+def _sum_sides(
+    positive: tuple[Array, Array, Array],
+    rows: tuple[Array, Array],
+    columns: tuple[Array, Array, Array],
+    chunks: Array,
+    vectors: Array,
+    split: tuple[Array, ...],
+    scratch: tuple[Array, ...],
+    results: tuple[Array, Array, Array],
+    wanted: int,
+    blocks: Blocks,
+) -> None:
+    (starts, sample, b), (values, gradient, curvature), (_, block, places, counts, ends) = columns, results, split
+    a, lanes, sums, tile, work, out = scratch
+    width, sides = len(blocks) * LANES, len(b)
     for chunk in chunks:
-        words, a = rows[0][chunk * CHUNK : (chunk + 1) * CHUNK], rows[1][chunk * CHUNK : (chunk + 1) * CHUNK]
-        own = _gather(x, words, width)
-        out = aligned(2 * len(words), width).reshape(2, len(words), width)
-        value = _positive(positive, words, own, y, out, wanted, blocks)
-        for start in range(starts[chunk], starts[chunk + 1], _TILE):
-            end = min(start + _TILE, starts[chunk + 1])
-            value += _negative(own, a, _gather(y, sample[start:end], width), b[start:end], out, wanted)
-        if wanted == VALUE:
-            values[chunk] = value
-        for part in range(wanted):
-            target = curvature if part else gradient
+        first, last, words = starts[chunk], starts[chunk + 1], rows[0][chunk * CHUNK : (chunk + 1) * CHUNK]
+        _split(positive, words, sample[first:last], split, width)
+        for turn in range(sides):
+            side = (turn + chunk) % sides  # the vectors of the last chunk's last side are still in the cache
+            x, y, value = vectors[side], vectors[1 - side], 0.0
+            for r in range(CHUNK):
+                a[r] = rows[1][side, chunk * CHUNK + r] if r < len(words) else 0
             for r in range(len(words)):
-                word = np.uint32(words[r])
-                for k in range(x.shape[1]):
-                    target[word, k] = out[part, r, k]
+                own, group, lane, end = words[r] * width, _U(r // LANES), r % LANES, (ends[r + 1] + 3) // 4 * 4
+                for k in range(0, wanted * width, LANES):
+                    store(out, k, repeat(0))
+                for n in range((ends[r] + LANES - 1) // LANES * LANES, end, TILE):
+                    value += sum_sparse(places, counts, (n, min(n + TILE, end)), own, x, y, work, out, wanted, blocks)
+                for k in range(width):
+                    lanes[group, _U(k * LANES + lane)] = x[_U(own + k)]
+                for k in range(wanted * width):
+                    sums[group, _U(k * LANES + lane)] = out[k]
+            for start in range(first, last, TILE):
+                factors = b[side, start : min(start + TILE, last)]
+                for n in range(len(factors)):
+                    for k in range(0, width, LANES):
+                        vector = load(y, sample[_U(start + n)] * width + k)
+                        store(tile, n * width + k, vector)
+                        if wanted == CURVATURE:
+                            store(tile, (TILE + n) * width + k, times(vector, vector))
+                for g in range((len(words) + LANES - 1) // LANES):
+                    dense = block[g, (1 + start - first) * LANES :]
+                    value += sum_dense(dense, a[g * LANES :], factors, lanes[g], tile, work, sums[g], wanted, blocks)
+            if wanted == VALUE:
+                values[chunk] = value
+            for part in range(wanted):
+                for r in range(len(words)):
+                    target, source = (curvature if part else gradient)[side, words[r]], sums[r // LANES]
+                    for k in range(len(target)):
+                        target[k] = source[_U((part * width + k) * LANES + r % LANES)]

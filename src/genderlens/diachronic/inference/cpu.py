@@ -8,11 +8,13 @@ import numpy as np
 
 from genderlens.diachronic.inference import cells, chains
 from genderlens.diachronic.inference.engine import Engine, Rule
+from genderlens.diachronic.inference.normals import standard_normal
 from genderlens.diachronic.inference.problem import Problem
 from genderlens.diachronic.inference.sampled import SampledLikelihood
 from genderlens.storage import Array
 
 _NOISE = 1 << 18
+_CELLS_PER_THREAD = 500_000  # with fewer, handing the work to another thread costs much of what it saves
 
 
 class CpuEngine(Engine):
@@ -24,7 +26,8 @@ class CpuEngine(Engine):
             SampledLikelihood(positive, negative_ratio=negative_ratio, samples=samples) for positive in problem.positive
         ]
         self._prior = problem.coupling.astype(np.float32), np.float32(problem.precision)
-        self._threads = threads
+        cells_in_step = cells.CHUNK * sum(period.slots for period in self._periods)
+        self._threads = threads = min(threads, 1 + cells_in_step // _CELLS_PER_THREAD)
         self._pool = ThreadPoolExecutor(threads)
         self._blocks = -(-self.mean[0].size // chains.BLOCK)
         self._blocks_by_thread = np.array_split(np.arange(self._blocks), threads)
@@ -42,7 +45,7 @@ class CpuEngine(Engine):
         # Fresh normal numbers for every coordinate would take longer than all the rest of this pass. Blocks read one
         # table from random places instead, so two coordinates share a number once in 2^18 times.
         size = min(_NOISE, 16 * self.mean.size)
-        noise = generator.standard_normal(size + chains.BLOCK, np.float32)
+        noise = standard_normal(generator, size + chains.BLOCK)
         offsets = generator.integers(size, size=(self._blocks, len(self.mean)))
         mean, curvature, sample = _flat(self.mean, self.curvature, self._sample)
         self._over_blocks(lambda blocks: chains.draw(mean, curvature, self._prior, noise, offsets, blocks, sample))
@@ -67,15 +70,15 @@ class CpuEngine(Engine):
     def _over_cells(self, vectors: Array, generator: np.random.Generator, wanted: int) -> float:
         uniform = [generator.random(period.slots) for period in self._periods]
         values = [np.zeros(period.chunks) for period in self._periods]
-        sides = 1 if wanted == cells.VALUE else 2
-        shares = -(-self._threads // (sides * len(self._periods)))
+        side, part = (0, 0) if wanted == cells.VALUE else (None, slice(None))
+        shares = -(-self._threads // len(self._periods))
 
         def work(task: tuple[int, ...]) -> None:
-            t, side, share = task
-            results = values[t], self._gradient[t, side], self._fresh[t, side]
+            t, share = task
+            results = values[t], self._gradient[t, part], self._fresh[t, part]
             self._periods[t].accumulate(vectors[t], side, uniform[t], results, wanted, slice(share, None, shares))
 
-        self._run(work, product(range(len(self._periods)), range(sides), range(shares)))
+        self._run(work, product(range(len(self._periods)), range(shares)))
         return float(sum(each.sum() for each in values))
 
     def _over_blocks(self, work: Callable[[Array], None]) -> None:

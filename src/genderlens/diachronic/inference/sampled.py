@@ -5,9 +5,8 @@ import math
 import numpy as np
 from scipy import sparse
 
-from genderlens.diachronic.inference.cells import CHUNK, VALUE, sum_chunks
+from genderlens.diachronic.inference.cells import CHUNK, VALUE, sum_sides
 from genderlens.diachronic.inference.problem import negative_factors
-from genderlens.simd import LANES
 from genderlens.storage import Array
 
 _FEWEST_SAMPLES = 16
@@ -24,6 +23,8 @@ class SampledLikelihood:
     """
 
     def __init__(self, positive: sparse.csr_array, *, negative_ratio: float, samples: int) -> None:
+        if not positive.has_canonical_format:
+            (positive := positive.copy()).sum_duplicates()
         a, b = negative_factors(positive, negative_ratio)
         indices, data = positive.indices.astype(np.int32, copy=False), positive.data.astype(np.float32, copy=False)
         self._positive = positive.indptr.astype(np.int64), indices, data
@@ -34,8 +35,11 @@ class SampledLikelihood:
         strata = [self._strata(b, size) for size in _sample_sizes(a, samples)]
         self.chunks = len(strata)
         self._starts = np.cumsum([0, *(each.shape[1] for each in strata)])
-        self._lows, self._widths, weights = np.hstack([np.empty((3, 0)), *strata])
-        self._rows = (a.astype(np.float32), (b * a.sum()).astype(np.float32))
+        lows, widths, weights = np.hstack([np.empty((3, 0)), *strata])
+        self._certain = np.searchsorted(self._edges[1:-1], lows, side="right").astype(np.int32)
+        self._open = np.flatnonzero(widths)
+        self._lows, self._widths = lows[self._open], widths[self._open]
+        self._rows = np.stack([a, b * a.sum()]).astype(np.float32)
         self._weights = weights.astype(np.float32)
         # For V's gradient the sample stands for words: it was drawn for b, and they weigh a.
         self._reweighting = (a / (b * a.sum())).astype(np.float32)
@@ -54,26 +58,30 @@ class SampledLikelihood:
     def accumulate(
         self,
         vectors: Array,
-        side: int,
+        side: int | None,
         uniform: Array,
         results: tuple[Array, Array, Array],
         wanted: int,
         share: slice = slice(None),
     ) -> None:
-        """Fill `results` for a share of the chunks of U (side 0) or V. See `sum_chunks`.
+        """Fill `results` for a share of the chunks of U (side 0), of V (side 1), or of both (None). See `sum_sides`.
 
-        `vectors` is (2, words, dimensions). `uniform` has `slots` numbers in [0, 1), which choose the sample.
+        `vectors` is (2, words, dimensions), and so are the gradient and the curvature of both sides. `uniform` has
+        `slots` numbers in [0, 1), which choose the sample.
         """
-        drawn = np.searchsorted(self._edges[1:-1], self._lows + self._widths * uniform, side="right")
-        weights = self._weights * self._reweighting[drawn] if side else self._weights
-        rows, columns = (self._words, self._rows[side]), (self._starts, self._words[drawn], weights)
-        chunks, blocks = np.arange(*share.indices(self.chunks)), (0,) * math.ceil(vectors.shape[2] / LANES)
-        sum_chunks(self._positive, rows, columns, chunks, vectors[side], vectors[1 - side], results, wanted, blocks)
+        drawn, points = self._certain.copy(), self._lows + self._widths * uniform[self._open]
+        drawn[self._open] = np.searchsorted(self._edges[1:-1], points, side="right")
+        factors, weights = self._rows, np.stack([self._weights, self._weights * self._reweighting.take(drawn)])
+        if side is not None:
+            factors, weights = factors[side : side + 1], weights[side : side + 1]
+            vectors, results = vectors[::-1] if side else vectors, (results[0], results[1][None], results[2][None])
+        rows, columns = (self._words, factors), (self._starts, self._words.take(drawn), weights)
+        sum_sides(self._positive, rows, columns, np.arange(*share.indices(self.chunks)), vectors, results, wanted)
 
     @property
     def slots(self) -> int:
         """Return how many uniform numbers it takes to choose one sample."""
-        return len(self._lows)
+        return len(self._weights)
 
     def value(self, vectors: Array, generator: np.random.Generator) -> float:
         """Estimate the log-likelihood of (2, words, dimensions) vectors from one sample."""

@@ -65,10 +65,12 @@ def bias_bands(
     progress: Progress = silent,
 ) -> Array:
     """Return the (2, periods, words) `Bands.bias` alone, which is cheaper for many words."""
+    from genderlens.diachronic.measures.drawn_cosines import drawn_cosines  # few words do not repay loading numba
+
     reach, latest = _reach(settings), _directions(model, settings, pairs)[:, -1].astype(np.float32)
     bands = np.empty((2, len(model.years), len(rows)))
     for column, row in enumerate(rows):
-        bands[..., column] = _bias_band(np.matvec(_word(model, settings, row), latest).astype(np.float64), reach)
+        bands[..., column] = _bias_band(drawn_cosines(model, row, latest, _generator(settings, row)), reach)
         progress(column + 1, len(rows))
     return bands
 
@@ -86,9 +88,14 @@ def _word(model: DynamicModel, settings: TrajectorySettings, row: int) -> Array:
     return word
 
 
+def _generator(settings: TrajectorySettings, row: int) -> np.random.Generator:
+    """Each word has its own stream, so others do not alter its band."""
+    return np.random.default_rng([settings.seed, row])
+
+
 def _draws(model: DynamicModel, settings: TrajectorySettings, row: int, *, batch: int) -> Iterator[Array]:
-    """Yield (batch, periods, dimensions) draws. Each word has its own stream, so others do not alter its band."""
-    generator = np.random.default_rng([settings.seed, row])
+    """Yield (batch, periods, dimensions) draws."""
+    generator = _generator(settings, row)
     for start in range(0, settings.draws, batch):
         yield model.draw([row], min(batch, settings.draws - start), generator)[:, :, 0]
 

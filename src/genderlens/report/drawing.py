@@ -2,18 +2,20 @@
 
 import io
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import FixedLocator, MaxNLocator
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#666666")
 BLUE, ORANGE, GREEN, RED, PINK, SKY, GREY = COLOURS
+_LAYOUT_TABLES = ("GDEF", "GPOS", "GSUB", "MATH", "kern")
 _WITHOUT_DATES = {
     "png": {"Software": None},
     "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
@@ -72,10 +74,50 @@ def save_figure(figure: Figure, folder: Path, name: str) -> list[str]:
     (folder / "figures").mkdir(parents=True, exist_ok=True)
     fix_layout(figure)
     # Many journals refuse the Type 3 fonts that are the default.
-    with rc_context({"pdf.fonttype": 42, "svg.hashsalt": "genderlens"}):
-        for suffix, metadata in _WITHOUT_DATES.items():
-            figure.savefig(folder / "figures" / f"{name}.{suffix}", metadata=metadata)
+    with rc_context({"pdf.fonttype": 42, "svg.hashsalt": "genderlens"}), _without_layout_tables():
+        for axes in figure.axes:
+            _fix_ticks(axes)
+        for path, metadata in zip(figure_files(name), _WITHOUT_DATES.values(), strict=True):
+            figure.savefig(folder / path, metadata=metadata)
+            for axes in figure.axes:
+                _fix_labels(axes)
+    return figure_files(name)
+
+
+def figure_files(name: str) -> list[str]:
+    """Return the paths that `save_figure` writes."""
     return [f"figures/{name}.{suffix}" for suffix in _WITHOUT_DATES]
+
+
+def _fix_ticks(axes: Axes) -> None:
+    """Choose the ticks once. Each drawing would otherwise choose them several times."""
+    for axis in (axes.xaxis, axes.yaxis):
+        if isinstance(axis.get_major_locator(), MaxNLocator):
+            axis.set_major_locator(FixedLocator(axis.get_majorticklocs().tolist()))
+
+
+def _fix_labels(axes: Axes) -> None:
+    """Keep the labels and the title where the last drawing put them, as placing them measures every tick."""
+    for axis in (axes.xaxis, axes.yaxis):
+        place = axis.label.get_transform().transform(axis.label.get_position())
+        axis.set_label_coords(*axes.transAxes.inverted().transform(place))
+    axes._autotitlepos = False  # type: ignore[attr-defined]  # set_title(y=...) does this, but resets the style
+
+
+@contextmanager
+def _without_layout_tables() -> Iterator[None]:
+    """Leave out of embedded fonts the tables that a PDF never reads, as cutting them down takes a third of the time.
+
+    matplotlib has no option for it, so they are added to the defaults of fontTools.
+    """
+    from fontTools.subset import Options
+
+    dropped = getattr(Options, "_drop_tables_default", [])
+    dropped.extend(_LAYOUT_TABLES)
+    try:
+        yield
+    finally:
+        del dropped[-len(_LAYOUT_TABLES) :]
 
 
 def fix_layout(figure: Figure) -> Figure:

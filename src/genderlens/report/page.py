@@ -94,14 +94,12 @@ class Report:
 
     def write_page(self, folder: Path) -> list[str]:
         """Write report.html, figures/ and tables/, and return the files in those two folders."""
-        from genderlens.report.drawing import save_figure
-
         tables, images = self.tables(), {}
         files = [name for table in tables.values() for name in save_table(table, folder)]
         for subfolder in ("figures", "tables"):
             (folder / subfolder).mkdir(parents=True, exist_ok=True)
-        for name, figure in self.figures():
-            files += save_figure(figure, folder, name)
+        for name, paths in (saved for section in self._sections for saved in section.save_figures(folder)):
+            files += paths
             images[name] = f"data:image/svg+xml;base64,{_base64((folder / 'figures' / f'{name}.svg').read_bytes())}"
         loader = FileSystemLoader(Path(__file__).parent)
         jinja = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)

@@ -64,6 +64,12 @@ class Section:
         """Yield every figure, with the name of its files."""
         return ()
 
+    def save_figures(self, folder: Path) -> Iterable[tuple[str, list[str]]]:
+        """Write every figure below `folder`, and yield its name with the paths of its files."""
+        from genderlens.report.drawing import save_figure
+
+        return ((name, save_figure(figure, folder, name)) for name, figure in self.figures())
+
     def chapters(self) -> Iterable[Chapter]:
         """Yield its parts of the page."""
         return ()

@@ -23,24 +23,33 @@ _BLANKS = ("", "na", "n/a", "nan", "none", "null", "-")
 
 
 def read_ratings(path: Path, scale: str, *, respell: Callable[[str], str] = as_token) -> dict[str, float]:
-    """Return each word's rating in the column `scale`. The Glasgow norms' gender is turned, so that high is feminine.
+    """Return each word's rating in the column `scale`."""
+    return rate_words(read_rated_rows(path, scale), respell=respell)
 
-    Rows for single senses, as in `light (weight)`, count only for a word that has no row of its own.
-    """
+
+def read_rated_rows(path: Path, scale: str) -> list[tuple[str, float]]:
+    """Return each row's word, as written, and rating. The Glasgow norms' gender is turned, so that high is feminine."""
     name = column_name(scale)
     names = (name, _GLASGOW_COLUMNS.get(name, name), *(["rating"] if name == GENDER_SCALE else []))
     remedy = " Name the column of ratings with --scale, or gender.adjectives.scale."
-    whole: defaultdict[str, list[float]] = defaultdict(list)
-    senses: defaultdict[str, list[float]] = defaultdict(list)
+    rows = []
     with single_member(path) as member:
         for row in read_records(member, Columns([_WORD_COLUMNS, names], remedy=remedy), Counter()):
             word, column = (next(name for name in own if name in row.cells) for own in (_WORD_COLUMNS, names))
             written, rating = str(row.cells[word] or "").strip(), _number(row, column)
             if written and rating is not None:
-                rating = _GLASGOW_ENDS - rating if column == _GLASGOW_COLUMNS[GENDER_SCALE] else rating
-                (senses if _SENSE.search(written) else whole)[respell(_SENSE.sub("", written))].append(rating)
-    if not (whole or senses):
+                rows.append((written, _GLASGOW_ENDS - rating if column == _GLASGOW_COLUMNS[GENDER_SCALE] else rating))
+    if not rows:
         raise InputError("rates no word. Add rows under its header.", file=path)
+    return rows
+
+
+def rate_words(rows: Sequence[tuple[str, float]], *, respell: Callable[[str], str] = as_token) -> dict[str, float]:
+    """Return each word's mean. Rows for senses, as in `light (weight)`, count only if it has no row of its own."""
+    whole: defaultdict[str, list[float]] = defaultdict(list)
+    senses: defaultdict[str, list[float]] = defaultdict(list)
+    for written, rating in rows:
+        (senses if _SENSE.search(written) else whole)[respell(_SENSE.sub("", written))].append(rating)
     return {word: fmean(ratings) for word, ratings in (senses | whole).items()}
 
 

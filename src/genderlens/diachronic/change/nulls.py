@@ -36,11 +36,13 @@ def judge_change(
     pairs: Sequence[Pair],
     words: Sequence[str],
     estimator: Estimator = "principal_component",
+    weighting: Weighting | None = None,
 ) -> Nulls:
     """Test the direction of the usable `pairs`, and the bias of each of `words`, which are in the vocabulary.
 
     `changed` and `changed_in_window` are against shuffled periods, and `faster_in_window` against constant drift.
-    A test is None where the corpus, the window or the word has too few periods for it.
+    A test is None where the corpus, the window or the word has too few periods for it. The pairs' `weighting` is
+    computed unless it is given.
     """
     rows = [model.words.index(word) for word in chain(*pairs, words)]
     split = 2 * len(pairs)
@@ -48,7 +50,7 @@ def judge_change(
     small = linearise(counts, model, rows)
     inside = range(*np.searchsorted(small.years, [settings.window_start, settings.window_end + 1]))
     window = inside if min(len(inside), len(small.years) - len(inside)) >= MIN_SIDE else None
-    curves = partial(_curves, estimator=estimator, weighting=Weighting.of(model, pairs))
+    curves = partial(_curves, estimator=estimator, weighting=weighting or Weighting.of(model, pairs))
     observed = curves(small.trajectories(small.scores[:, None], small.shares[:, None]))
     results: list[Tests] = [dict.fromkeys(TESTS) for _ in range(1 + len(words))]
     if len(small.years) >= MIN_PERIODS:

@@ -1,8 +1,10 @@
 """The documents of a corpus, gathered into the rows that tests resample, and the contexts that a phrase has in them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +19,8 @@ from genderlens.storage import Array
 MOST_UNITS = 2000
 """More units than this are left out in runs of neighbours, which is the delete-a-group jackknife (Kott 2001)."""
 _MOST_USES = 50_000
-"""Of a phrase that occurs more often, an evenly spread sample stands for the rest."""
+"""Of a phrase that occurs more often, an evenly spread sample stands for the rest in the tests."""
+_Around = Callable[[Array, Array], tuple[Array, Array, Array, Array]]
 
 
 class Contexts(NamedTuple):
@@ -49,6 +52,10 @@ class Sample(ABC):
     def contexts(self, phrases: Sequence[Phrase]) -> Iterator[Contexts]:
         """Yield the contexts of each phrase. A phrase's own words are none of them."""
 
+    def all_contexts(self, phrases: Sequence[Phrase]) -> Iterator[Iterable[Contexts]]:
+        """Yield the contexts of all the uses of each phrase, however many they are, in parts that add up."""
+        return ([own] for own in self.contexts(phrases))
+
 
 @dataclass(frozen=True)
 class DocumentSample(Sample):
@@ -66,16 +73,32 @@ class DocumentSample(Sample):
 
     def contexts(self, phrases: Sequence[Phrase]) -> Iterator[Contexts]:
         """Yield each phrase's contexts, from one pass over the tokens for many phrases."""
+        for starts, documents, around in self._uses(phrases):
+            step = 1 + len(starts) // _MOST_USES
+            yield Contexts(*around(starts[::step], documents[::step]), self._count(documents))
+
+    def all_contexts(self, phrases: Sequence[Phrase]) -> Iterator[Iterable[Contexts]]:
+        """Yield each phrase's contexts in parts of `_MOST_USES` uses."""
+
+        def parts(starts: Array, documents: Array, around: _Around) -> Iterator[Contexts]:
+            for first in range(0, len(starts), _MOST_USES):
+                own = slice(first, first + _MOST_USES)
+                yield Contexts(*around(starts[own], documents[own]), self._count(documents[own]))
+
+        return starmap(parts, self._uses(phrases))
+
+    def _count(self, documents: Array) -> Array:
+        return np.bincount(self.document_rows[documents], minlength=len(self.units))
+
+    def _uses(self, phrases: Sequence[Phrase]) -> Iterator[tuple[Array, Array, _Around]]:
+        """Yield the starts and documents of each phrase's uses in the sample, and what finds their contexts."""
         patterns = [pattern_of(self.index, phrase) for phrase in phrases]
         for pattern, starts in zip(patterns, find_patterns(self.index, patterns), strict=True):
             vocabulary = self.vocabulary.copy()
             vocabulary[[code for codes in pattern for code in codes]] = -1
             documents = self.index.documents_of(starts)
             inside = self.document_rows[documents] >= 0
-            starts, documents = starts[inside], documents[inside]
-            uses = np.bincount(self.document_rows[documents], minlength=len(self.units))
-            step = 1 + len(starts) // _MOST_USES
-            yield Contexts(*self._around(starts[::step], documents[::step], len(pattern), vocabulary), uses)
+            yield starts[inside], documents[inside], partial(self._around, length=len(pattern), vocabulary=vocabulary)
 
     def _around(
         self, starts: Array, documents: Array, length: int, vocabulary: Array
@@ -88,7 +111,7 @@ class DocumentSample(Sample):
         reached = np.concatenate([[0], np.minimum(starts + length + self.window, end)[:-1]])
         rows = np.tile(self.document_rows[documents], len(places)).take(found)
         weights = np.tile(1 - between / self.window, 2).repeat(is_context.sum(axis=1))
-        return rows, words.take(found), weights, (places >= reached).take(found).astype(float)
+        return rows, words.take(found).astype(np.intp), weights, (places >= reached).take(found).astype(float)
 
 
 @dataclass(frozen=True)
@@ -140,7 +163,7 @@ def sample_documents(
     document_rows = np.full(len(periods), -1)
     document_rows[kept] = rows
     places = {word: place for place, word in enumerate(words)}
-    vocabulary = np.array([places.get(word, -1) for word in index.words], int)
+    vocabulary = np.array([places.get(word, -1) for word in index.words], np.int32)
     frequencies = _frequencies(index, vocabulary, document_rows, shape=(len(firsts), len(words)))
     about = runs[firsts], periods[kept][firsts], cells[firsts], frequencies
     return DocumentSample(*about, index, window, words, vocabulary, document_rows, kept[firsts])
@@ -165,10 +188,15 @@ def _runs(units: Array, cells: Array) -> Array:
 def _frequencies(
     index: CorpusIndex, vocabulary: Array, document_rows: Array, *, shape: tuple[int, int]
 ) -> sparse.csr_array:
+    """Count by a sparse product, which needs no sorting. The words outside the vocabulary share a spare column."""
+    kept, columns = np.flatnonzero(document_rows >= 0), np.where(vocabulary < 0, shape[1], vocabulary).astype(np.int32)
+    places = document_rows[kept].astype(np.int32), kept.astype(np.int32)
+    gather = sparse.csr_array((np.ones(len(kept), np.float32), places), (shape[0], len(document_rows)))
     total = sparse.csr_array(shape)
     for start in range(0, len(index.tokens), BLOCK):
-        words = vocabulary[index.tokens[start : start + BLOCK]]
-        rows = np.repeat(document_rows, np.diff(index.document_starts.clip(start, start + len(words))))
-        keys, sizes = np.unique((rows * shape[1] + words)[(rows >= 0) & (words >= 0)], return_counts=True)
-        total += sparse.csr_array((sizes.astype(float), np.divmod(keys, shape[1])), shape)
+        words = columns.take(index.tokens[start : start + BLOCK])
+        ends = (index.document_starts.clip(start, start + len(words)) - start).astype(np.int32)
+        uses = sparse.csr_array((np.ones(len(words), np.float32), words, ends), (len(document_rows), shape[1] + 1))
+        total += (gather @ uses)[:, :-1]
+    total.sort_indices()
     return total

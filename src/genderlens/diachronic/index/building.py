@@ -54,7 +54,9 @@ class WrittenWords:
 
     def add(self, sentence: str) -> bool:
         """Take a sentence if it has words."""
-        if not (_PLAIN_LETTER.search(sentence) or any(split_compounds(piece, self._language) for piece in pieces(sentence))):
+        if not (
+            _PLAIN_LETTER.search(sentence) or any(split_compounds(piece, self._language) for piece in pieces(sentence))
+        ):
             return False
         self._waiting.append(sentence)
         self._characters += len(sentence)

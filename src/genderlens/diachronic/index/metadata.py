@@ -95,7 +95,7 @@ class Metadata:
                     usual = get_close_matches(value, counts) or [each for each, _ in counts.most_common()]
                     problem = f"no document has the {column_name(name)} {value!r}"
                     raise InputError(f"{problem}. Give one such as {some(map(repr, usual), 'or')}.", file=self.source)
-                chosen |= {value} if value in alike else alike
+                chosen |= alike
             passes &= np.array([value in chosen for value in values], bool)
         if filters and not passes.any():
             raise InputError("no document meets all the conditions of --where. Leave one out.", file=self.source)

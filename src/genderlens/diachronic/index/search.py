@@ -14,6 +14,7 @@ Pattern = list[list[int]]
 """A pattern has, for each token of a phrase, the codes that may stand there."""
 
 _MOST_POSITIONS = 50_000_000
+_MOST_KEPT = 1_000_000
 _LEAST_SHARE = 0.2
 """A lemma that has fewer tokens than this share of the form that is spelt alike is taken for the tagger's mistake."""
 
@@ -74,12 +75,23 @@ def find_terms(index: CorpusIndex, terms: Sequence[Term]) -> Iterator[Array]:
 
 
 def _positions(index: CorpusIndex, codes: Iterable[int]) -> dict[int, list[Array]]:
-    """Return each code's positions, block by block, from one pass over the tokens."""
+    """Return each code's positions, block by block, from at most one pass over the tokens.
+
+    The tests, the groups and the quotes all look for the same terms, so the index keeps what was found, up to a limit.
+    """
+    known = dict(index.positions)
+    found = _scan(index, missing) if (missing := [code for code in codes if code not in known]) else {}
+    if index.totals[[*known, *found]].sum() <= _MOST_KEPT:
+        index.positions.update(found)
+    return known | found
+
+
+def _scan(index: CorpusIndex, codes: Iterable[int]) -> dict[int, list[Array]]:
     found: dict[int, list[Array]] = {code: [] for code in codes}
     slots = np.zeros(len(index.words), np.min_scalar_type(len(found)))  # numpy sorts 16 bits in linear time
     slots[list(found)] = np.arange(1, len(found) + 1)
     for start in range(0, len(index.tokens), BLOCK):
-        block = slots[index.tokens[start : start + BLOCK]]
+        block = slots.take(index.tokens[start : start + BLOCK])
         hits = np.flatnonzero(block)
         ends = np.bincount(block[hits], minlength=len(found) + 1)[1:].cumsum()
         in_order = start + hits[np.argsort(block[hits], kind="stable")]

@@ -46,6 +46,8 @@ class CorpusIndex:
         self.sentence_starts = self._mapped(STARTS, np.int64)
         self.document_starts: Array = self.sentence_starts[self.first_sentences]
         """Both have each one's first token, and then the number of tokens."""
+        self.positions: dict[int, list[Array]] = {}
+        """The searches keep here where some codes stand, block by block."""
 
     @property
     def times(self) -> Array:

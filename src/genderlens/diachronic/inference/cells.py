@@ -13,7 +13,16 @@ import math
 
 import numpy as np
 
-from genderlens.diachronic.inference.tiles import CURVATURE, GRADIENT, TILE, VALUE, Blocks, inlined, sum_dense, sum_sparse
+from genderlens.diachronic.inference.tiles import (
+    CURVATURE,
+    GRADIENT,
+    TILE,
+    VALUE,
+    Blocks,
+    inlined,
+    sum_dense,
+    sum_sparse,
+)
 from genderlens.jit import compiled
 from genderlens.simd import LANES, load, repeat, store, times
 from genderlens.storage import Array
@@ -81,7 +90,9 @@ def _buffer(*shape: int) -> Array:
 
 
 @inlined
-def _split(positive: tuple[Array, Array, Array], words: Array, sample: Array, split: tuple[Array, ...], width: int) -> None:
+def _split(
+    positive: tuple[Array, Array, Array], words: Array, sample: Array, split: tuple[Array, ...], width: int
+) -> None:
     """Divide the n+ of these rows between the dense block of this `sample` of columns, and the lists.
 
     `split` is each column's slot in the block, which is 0 between calls; the (groups, 1 + sample, LANES) block; and the

@@ -21,7 +21,9 @@ Blocks = tuple[int, ...]
 
 # A helper that is not inlined exists in two versions that round differently, and a cached caller takes the other one.
 # Nothing here allocates, so no references are counted, which would take a tenth of the time.
-inlined = njit(forceinline=True, fastmath=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)
+inlined = njit(
+    forceinline=True, fastmath=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False
+)
 
 _U = np.uint64  # an index that has no sign needs no test for one
 _SECOND = TILE * LANES
@@ -84,13 +86,24 @@ def sum_dense(
         if wanted == CURVATURE:
             store(work, _SECOND + n * LANES, second)
     for part in range(wanted):
-        _multiply(y, (part * TILE * width, 1, width), work, (width, length), out, (part * _SECOND, part * width * LANES))
+        _multiply(
+            y, (part * TILE * width, 1, width), work, (width, length), out, (part * _SECOND, part * width * LANES)
+        )
     return 0.0
 
 
 @inlined
 def sum_sparse(
-    places: Array, counts: Array, span: tuple[int, int], own: int, vectors: Array, y: Array, work: Array, out: Array, wanted: int, blocks: Blocks
+    places: Array,
+    counts: Array,
+    span: tuple[int, int],
+    own: int,
+    vectors: Array,
+    y: Array,
+    work: Array,
+    out: Array,
+    wanted: int,
+    blocks: Blocks,
 ) -> float:
     """Sum over a `span` of at most `TILE` non-zeros of n+, whose number is a multiple of four.
 

@@ -24,11 +24,11 @@ class Axis:
     """An axis holds the (periods, dimensions) unit `directions` that the usable `pairs` define."""
 
     def __init__(self, space: Space, pairs: Sequence[Pair], settings: TrajectorySettings) -> None:
-        self._space, self._settings = space, settings
+        self.space, self._settings = space, settings
         self.pairs = usable_pairs(pairs, space.informed_counts(), settings)
         male, female = map(space.vectors, zip(*self.pairs, strict=True))
-        self._differences, self._weighting = female - male, Weighting.of(space.model, self.pairs)
-        self.directions, self._explained = gender_directions(self._differences, settings.direction, self._weighting)
+        self._differences, self.weighting = female - male, Weighting.of(space.model, self.pairs)
+        self.directions, self._explained = gender_directions(self._differences, settings.direction, self.weighting)
         if not (found := self.directions.any(axis=1)).all():
             raise InputError(
                 f"the two sides of the pairs do not differ in {space.model.years[found.argmin()]:g}, so there is no "
@@ -43,7 +43,7 @@ class Axis:
     @cached_property
     def pooled(self) -> Array:
         """Return the direction of the whole corpus, among the space's pooled vectors."""
-        direction: Array = gender_directions(self._pooled_differences, self._settings.direction, self._weighting)[0][0]
+        direction: Array = gender_directions(self._pooled_differences, self._settings.direction, self.weighting)[0][0]
         return direction
 
     @cached_property
@@ -53,14 +53,14 @@ class Axis:
 
     @property
     def _pooled_differences(self) -> Array:
-        male, female = (self._space.pooled[self._space.positions(side)] for side in zip(*self.pairs, strict=True))
+        male, female = (self.space.pooled[self.space.positions(side)] for side in zip(*self.pairs, strict=True))
         differences: Array = (female - male)[None]
         return differences
 
     def _leaving_out(self, differences: Array) -> Array:
         directions = []
         for pair in range(len(self.pairs)):
-            weighting = self._weighting._replace(pairs=np.delete(self._weighting.pairs, pair))
+            weighting = self.weighting._replace(pairs=np.delete(self.weighting.pairs, pair))
             rest = np.delete(differences, pair, axis=1)
             directions.append(gender_directions(rest, self._settings.direction, weighting)[0])
         return np.stack(directions)
@@ -77,7 +77,7 @@ class Axis:
         similarity = (self.directions @ self.directions[-1]).clip(-1, 1)
         curves: dict[DirectionCurve, Array] = {
             "similarity": similarity,
-            "derivative": np.gradient(similarity, self._space.model.years),
+            "derivative": np.gradient(similarity, self.space.model.years),
             "explained_variance": self._explained,
             "pair_agreement": (np.matvec(self._differences, self.directions) > 0).mean(axis=1),
             "estimators_agree": self._agreement,
@@ -88,7 +88,7 @@ class Axis:
 
     def unsteady_years(self) -> list[float]:
         """Return the periods whose first component is not the pairs' common difference, but something else in them."""
-        return [self._space.model.years[period] for period in np.flatnonzero(self._agreement < SAME_AXIS)]
+        return [self.space.model.years[period] for period in np.flatnonzero(self._agreement < SAME_AXIS)]
 
     def describe(self, pair: Pair) -> PairResult:
         """Return a pair's counts and, if it is used, the least cosine between the directions with and without it."""
@@ -97,15 +97,15 @@ class Axis:
         return {
             "male": pair.male,
             "female": pair.female,
-            "male_count": self._space.counts.get(pair.male, 0),
-            "female_count": self._space.counts.get(pair.female, 0),
+            "male_count": self.space.counts.get(pair.male, 0),
+            "female_count": self.space.counts.get(pair.female, 0),
             "used": used,
             "cosine_without": None if without is None else min(1.0, float(np.vecdot(without, self.directions).min())),
         }
 
     def trajectory(self, word: str, bands: Bands, column: int) -> dict[WordCurve, Array]:
         """Return the `CURVES` of a word, whose bands are in this column."""
-        units = self._space.units([word])[:, 0]
+        units = self.space.units([word])[:, 0]
         without = units @ self.without[:, -1].T
         cosines = (
             *(units @ self.directions[-1], *bands.bias[..., column]),
@@ -116,6 +116,6 @@ class Axis:
         curves = [values.clip(-1, 1) for values in cosines]
         for at in (0, 3, 6):  # rounding must not put an estimate outside a band of no width
             curves[at + 1], curves[at + 2] = np.minimum(*curves[at : at + 2]), np.maximum(curves[at], curves[at + 2])
-        curves.append(relative_norms(self._space, [word], self.pairs)[:, 0])
-        curves.append(self._space.model.frequencies[:, self._space.rows[word]])
+        curves.append(relative_norms(self.space, [word], self.pairs)[:, 0])
+        curves.append(self.space.model.frequencies[:, self.space.rows[word]])
         return dict(zip(CURVES, curves, strict=True))

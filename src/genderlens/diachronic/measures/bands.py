@@ -38,10 +38,18 @@ class Bands:
 
 
 def posterior_bands(
-    model: DynamicModel, settings: TrajectorySettings, *, pairs: Sequence[Pair], rows: Sequence[int]
+    model: DynamicModel,
+    settings: TrajectorySettings,
+    *,
+    pairs: Sequence[Pair],
+    rows: Sequence[int],
+    weighting: Weighting | None = None,
 ) -> Bands:
-    """Return pointwise bands at `settings.band_level`, for the usable `pairs`' direction and the words in `rows`."""
-    reach, directions = _reach(settings), _directions(model, settings, pairs)
+    """Return pointwise bands at `settings.band_level`, for the usable `pairs`' direction and the words in `rows`.
+
+    The pairs' `weighting` is computed unless it is given.
+    """
+    reach, directions = _reach(settings), _directions(model, settings, pairs, weighting)
     bias, own_bias, similarity = np.empty((3, 2, len(model.years), len(rows)))
     for column, row in enumerate(rows):
         word = _word(model, settings, row)
@@ -63,11 +71,12 @@ def bias_bands(
     pairs: Sequence[Pair],
     rows: Sequence[int],
     progress: Progress = silent,
+    weighting: Weighting | None = None,
 ) -> Array:
     """Return the (2, periods, words) `Bands.bias` alone, which is cheaper for many words."""
     from genderlens.diachronic.measures.drawn_cosines import drawn_cosines  # few words do not repay loading numba
 
-    reach, latest = _reach(settings), _directions(model, settings, pairs)[:, -1].astype(np.float32)
+    reach, latest = _reach(settings), _directions(model, settings, pairs, weighting)[:, -1].astype(np.float32)
     bands = np.empty((2, len(model.years), len(rows)))
     for column, row in enumerate(rows):
         bands[..., column] = _bias_band(drawn_cosines(model, row, latest, _generator(settings, row)), reach)
@@ -100,12 +109,14 @@ def _draws(model: DynamicModel, settings: TrajectorySettings, row: int, *, batch
         yield model.draw([row], min(batch, settings.draws - start), generator)[:, :, 0]
 
 
-def _directions(model: DynamicModel, settings: TrajectorySettings, pairs: Sequence[Pair]) -> Array:
+def _directions(
+    model: DynamicModel, settings: TrajectorySettings, pairs: Sequence[Pair], weighting: Weighting | None
+) -> Array:
     """Return (1 + draws, periods, dimensions): the estimate, then the draws with its sign."""
     require_band_memory(len(model.years), model.vectors.shape[2], settings)
     male, female = ([model.words.index(word) for word in side] for side in zip(*pairs, strict=True))
     differences = model.vectors[:, female] - model.vectors[:, male]
-    weighting = Weighting.of(model, pairs)
+    weighting = weighting or Weighting.of(model, pairs)
     estimate, _ = gender_directions(differences, settings.direction, weighting)
     batch = max(1, _BATCH_CELLS // differences.size)
     sides = ([_draws(model, settings, row, batch=batch) for row in side] for side in (male, female))

@@ -13,8 +13,13 @@ def drawn_cosines(model: DynamicModel, row: int, directions: Array, generator: n
 
     The first are those of its mean, and the others those of the vectors that `DynamicModel.draw` would give.
     """
-    mean, nu, omega = (np.ascontiguousarray(each[:, row], np.float32) for each in (model.vectors, model.nu, model.omega))
-    noise, cosines = standard_normal(generator, (len(directions) - 1, *mean.shape)), np.empty((len(directions), len(mean)))
+    mean, nu, omega = (
+        np.ascontiguousarray(each[:, row], np.float32) for each in (model.vectors, model.nu, model.omega)
+    )
+    noise, cosines = (
+        standard_normal(generator, (len(directions) - 1, *mean.shape)),
+        np.empty((len(directions), len(mean))),
+    )
     cosines[0] = mean @ directions[0] / np.sqrt(np.vecdot(mean, mean))
     _solve(noise, 1 / nu, omega, mean, directions[1:], cosines[1:])
     return cosines

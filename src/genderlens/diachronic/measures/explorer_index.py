@@ -35,7 +35,7 @@ class ExplorerIndex:
     curves: Array
     """(words, 3, periods) the cosine with the latest direction and the ends of its band, in units of 1 / `SCALE`."""
     neighbours: Array
-    """(words, listed, neighbours) places in `words`, nearest first."""
+    """(words, listed, neighbours) places in `words`, nearest first. A short list ends with the word's own."""
     firsts: Array | None = None
     """(words,) the period in which each first occurs. Version 1 of the format lacks it."""
 
@@ -50,14 +50,23 @@ class ExplorerIndex:
 
 
 def build_explorer_index(
-    model: DynamicModel, settings: TrajectorySettings, *, pairs: Sequence[Pair], progress: Progress = silent
+    model: DynamicModel,
+    settings: TrajectorySettings,
+    *,
+    pairs: Sequence[Pair],
+    progress: Progress = silent,
+    known: ExplorerIndex | None = None,
 ) -> ExplorerIndex:
-    """Compute for every word the same numbers that `measure_bias` gives for a word that is asked for."""
+    """Compute for every word the same numbers that `measure_bias` gives for a word that is asked for.
+
+    `known` is an index of the same fit, settings and pairs, with any terms folded in. The fit's words keep its curves.
+    """
     space = Space(model)
     axis, rows = Axis(space, pairs, settings), list(space.rows.values())
-    bias = space.cosines(axis.directions[-1])[:, rows].T
-    low, high = bias_bands(model, settings, pairs=axis.pairs, rows=rows, progress=progress)
-    curves = np.stack([bias, np.minimum(low.T, bias), np.maximum(high.T, bias)], axis=1)
+    own = len(space.rows.keys() - set(model.fit.get("folded", ())))
+    curves = known.curves[:own] if known else _curves(axis, settings, rows[:own], progress)
+    if rows[own:]:
+        curves = np.concatenate([curves, _curves(axis, settings, rows[own:], silent)])
     counts, listed = space.totals[rows], listed_periods(model.years, settings)
     pool = np.flatnonzero(np.isin(rows, space.frequent(settings.min_ranked_count)))
     found = len(rows) * len(listed) * min(settings.neighbours, len(pool))
@@ -66,6 +75,13 @@ def build_explorer_index(
         nearest_rows(unit(model.vectors[period, rows]), np.arange(len(rows)), pool, settings.neighbours)
         for period in listed
     ]
-    scaled, neighbours = np.rint(curves * SCALE).astype(np.int16), np.stack(nearest, axis=1).astype(np.int32)
+    neighbours = np.stack(nearest, axis=1).astype(np.int32)
     firsts = (model.frequencies[:, rows] > 0).argmax(axis=0)
-    return ExplorerIndex(list(space.rows), settings.min_ranked_count, listed, counts, scaled, neighbours, firsts)
+    return ExplorerIndex(list(space.rows), settings.min_ranked_count, listed, counts, curves, neighbours, firsts)
+
+
+def _curves(axis: Axis, settings: TrajectorySettings, rows: Sequence[int], progress: Progress) -> Array:
+    bias, model = axis.space.cosines(axis.directions[-1])[:, rows].T, axis.space.model
+    low, high = bias_bands(model, settings, pairs=axis.pairs, rows=rows, progress=progress, weighting=axis.weighting)
+    curves = np.stack([bias, np.minimum(low.T, bias), np.maximum(high.T, bias)], axis=1)
+    return np.rint(curves * SCALE).astype(np.int16)

@@ -90,12 +90,20 @@ def nearest(vectors: Array, row: int, pool: Array, count: int) -> list[tuple[int
 
 
 def nearest_rows(units: Array, rows: Array, pool: Array, count: int) -> Array:
-    """Return the (rows, count) nearest of `pool`, among (words, dimensions) unit vectors. None is its own neighbour."""
-    count = max(0, min(count, len(pool) - 1))
+    """Return the (rows, count) nearest of `pool`, among (words, dimensions) unit vectors.
+
+    None is its own neighbour. But if the pool is no larger than `count`, the lists of its own rows are one short of
+    the others, and each is filled up with the row itself.
+    """
+    count = min(count, len(pool))
     found = []
     for block in np.array_split(rows, 1 + len(rows) // _ROWS_AT_ONCE):
         distances = np.where(block[:, None] == pool, np.inf, -units[block] @ units[pool].T)
-        best = np.argpartition(distances, count, axis=1)[:, :count] if count else np.empty((len(block), 0), int)
+        best = (
+            np.argpartition(distances, min(count, len(pool) - 1), axis=1)[:, :count]
+            if count
+            else np.empty((len(block), 0), int)
+        )
         order = np.argsort(np.take_along_axis(distances, best, axis=1), axis=1, kind="stable")
         found.append(pool[np.take_along_axis(best, order, axis=1)])
     return np.concatenate(found)

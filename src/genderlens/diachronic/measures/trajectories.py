@@ -33,20 +33,22 @@ def measure_bias(
     tests: Sequence[AssociationTest] = (),
     poles: tuple[str, str] = GENDER_POLES,
     isolated: Collection[str] = (),
+    axis: Axis | None = None,
 ) -> Measures:
     """Measure the direction over time, the trajectories of `words`, the leading words, and the word lists.
 
     A word without a vector keeps its key, with a `reason`, near matches and empty trajectories. `isolated` names
-    the words that the counts show never to stand beside another.
+    the words that the counts show never to stand beside another. An `axis` of this very model need not be made again.
     """
-    space = Space(model, isolated=isolated)
-    axis = Axis(space, pairs, settings)
+    axis = axis or Axis(Space(model, isolated=isolated), pairs, settings)
+    space = axis.space
     pool = space.frequent(settings.min_ranked_count)
     leaders = _leaders(space, axis, pool, pairs, settings)
     measured = [word for word in dict.fromkeys(chain(words, *leaders.values())) if word in space.rows]
-    bands = posterior_bands(model, settings, pairs=axis.pairs, rows=[space.rows[word] for word in measured])
+    rows = [space.rows[word] for word in measured]
+    bands = posterior_bands(model, settings, pairs=axis.pairs, rows=rows, weighting=axis.weighting)
     curves = {word: axis.trajectory(word, bands, column) for column, word in enumerate(measured)}
-    neighbours = _neighbours(model, [space.rows[word] for word in measured], pool, settings)
+    neighbours = _neighbours(model, rows, pool, settings)
 
     def asked(word: str) -> WordResult:
         count = space.counts.get(word, 0)
@@ -139,5 +141,7 @@ def _neighbours(
     for t in listed_periods(model.years, settings):
         nearest = nearest_rows(unit(model.vectors[t]), np.array(rows, int), pool, settings.neighbours)
         for row, others in zip(rows, nearest.tolist(), strict=True):
-            found[row].append({"year": model.years[t], "words": [model.words[other] for other in others]})
+            found[row].append(
+                {"year": model.years[t], "words": [model.words[other] for other in others if other != row]}
+            )
     return found

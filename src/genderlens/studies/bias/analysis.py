@@ -1,6 +1,6 @@
 """The one analysis of a fitted model, which the stage, the command and the Python API all make. It gives numbers."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from typing import NotRequired, TypedDict
@@ -9,9 +9,9 @@ import numpy as np
 
 from genderlens.corpus.account import Facts
 from genderlens.diachronic.change.nulls import judge_change
-from genderlens.diachronic.change.sample import sample_periods
+from genderlens.diachronic.change.sample import DocumentSample, Sample, sample_periods
 from genderlens.diachronic.change.scores import Scorer, score_vocabulary
-from genderlens.diachronic.counts.matrices import isolated_words
+from genderlens.diachronic.counts.matrices import Counts, isolated_words
 from genderlens.diachronic.index.passages import quote_terms
 from genderlens.diachronic.index.search import lemma_of
 from genderlens.diachronic.measures.axis import Axis
@@ -32,11 +32,11 @@ from genderlens.diachronic.results import (
 )
 from genderlens.diachronic.settings import Estimator, Refit
 from genderlens.diachronic.terms import Term
-from genderlens.storage import Array, Json
+from genderlens.storage import Json
 from genderlens.studies.bias.measuring.changes import draw_sample, measure_changes, with_terms
 from genderlens.studies.bias.measuring.groups import compare_groups, discover_changes
 from genderlens.studies.bias.measuring.robustness import Robustness, mark_survivors
-from genderlens.studies.bias.question import Fitted, Measuring, Question
+from genderlens.studies.bias.question import Fitted, Measuring, Question, Text
 
 _MOST_SHUFFLED = 24
 """A comparison of groups may follow thousands of words. Only so many are also tested against shuffled periods."""
@@ -151,29 +151,51 @@ def _analyse(
         comparing = None
         if counts and text and settings.groups.by:
             comparing = pool.submit(compare_groups, counts, text, scores, question, settings)
-        result, extended = _follow(fitted, question, settings, check, scores, isolated)
+        sample = counts and _tested_sample(counts, text, settings)
+        result, extended = _follow(fitted, question, settings, check, axis, sample, isolated)
+        if counts and sample:
+            _test_changes(result, counts.years, text, question, settings, Scorer(sample, scores))
         if counts:
             followed = [term.key for term in question.terms if term.key in space.rows]
-            about: Json = {"pairs": axis.pairs, "estimator": settings.trajectories.direction}
+            about: Json = {
+                "pairs": axis.pairs,
+                "estimator": settings.trajectories.direction,
+                "weighting": axis.weighting,
+            }
             shuffled = followed[:_MOST_SHUFFLED] if comparing else followed
             result["nulls"] = judge_change(counts, model, settings.nulls, words=shuffled, **about)
         changing = None
-        if counts and text and settings.groups.discover:
-            changing = discover_changes(counts, text, scores, question, settings)
+        if counts and isinstance(sample, DocumentSample) and settings.groups.discover:
+            changing = discover_changes(counts, sample, scores, question, settings)
         result["groups"], differing = comparing.result() if comparing else (None, None)
     result["discovery"] = changing and {"fdr": settings.groups.fdr, "differing": differing, "changing": changing}
     return result, extended
 
 
+def _tested_sample(counts: Counts, text: Text | None, settings: Measuring) -> Sample:
+    """Return the sample of the documents that the settings choose, or of the periods if there is no text."""
+    if not text:
+        return sample_periods(counts)
+    return draw_sample(counts, text, settings.change, text.metadata.passing(settings.groups.where))
+
+
 def _follow(
-    fitted: Fitted, question: Question, settings: Measuring, check: AxisCheck, scores: Array, isolated: Collection[str]
+    fitted: Fitted,
+    question: Question,
+    settings: Measuring,
+    check: AxisCheck,
+    axis: Axis,
+    sample: Sample | None,
+    isolated: Collection[str],
 ) -> tuple[Analysis, DynamicModel]:
-    """Give each term its trajectory and, from the vocabulary's `scores` as contexts, its change."""
+    """Give each term its trajectory. One that the model lacks gets it from all the text, as the others did."""
     model, counts, text = fitted
     trajectories, (pairs, poles), (occupations, tests) = settings.trajectories, question.pairs, question.lists
-    sample = counts and (draw_sample(counts, text, settings.change) if text else sample_periods(counts))
+    if counts and text and settings.groups.where and any(term.key not in model.words for term in question.terms):
+        sample = draw_sample(counts, text, settings.change)
     extended = with_terms(model, counts, sample, question.terms) if counts and sample else model
     given: Json = {"pairs": pairs, "poles": poles, "occupations": occupations, "tests": tests, "isolated": isolated}
+    given["axis"] = axis if extended is model else None
     result: Analysis = {
         **measure_bias(extended, trajectories, words=[term.key for term in question.terms], **given),
         "window": [settings.nulls.window_start, settings.nulls.window_end],
@@ -199,15 +221,19 @@ def _follow(
             own["reason"] = "no_text"
         elif text and term.is_word and (lemma := lemma_of(text.index, term.key)):
             own["form_of"] = lemma
-    if counts and sample:
-        unit, units = "period", len(counts.years)
-        if text:
-            chosen, unit = text.metadata.passing(settings.groups.where), settings.change.unit or "document"
-            units = len(np.unique(text.metadata.units(settings.change.unit)[chosen]))
-            sample = sample if chosen.all() else draw_sample(counts, text, settings.change, chosen)
-        result["resampling"] = {"level": settings.change.level, "unit": unit, "units": units}
-        changes = measure_changes(Scorer(sample, scores), counts.years, question, settings.change)
-        for key, change in changes.words.items():
-            result["words"][key]["change"] = change
-        result["categories"], result["baseline"]["score"] = changes.categories, changes.whole_text
     return result, extended
+
+
+def _test_changes(
+    result: Analysis, years: Sequence[float], text: Text | None, question: Question, settings: Measuring, scorer: Scorer
+) -> None:
+    """Add to the `result` the change of each term and category, from the scores of their contexts."""
+    unit, units = "period", len(years)
+    if text:
+        chosen, unit = text.metadata.passing(settings.groups.where), settings.change.unit or "document"
+        units = len(np.unique(text.metadata.units(settings.change.unit)[chosen]))
+    result["resampling"] = {"level": settings.change.level, "unit": unit, "units": units}
+    changes = measure_changes(scorer, years, question, settings.change)
+    for key, change in changes.words.items():
+        result["words"][key]["change"] = change
+    result["categories"], result["baseline"]["score"] = changes.categories, changes.whole_text

@@ -23,7 +23,7 @@ from genderlens.storage import Format, Json, matches_hash, new_checkpoint, recor
 MOST_BYTES = 2 << 30
 
 _FORMAT = Format("kept-fit", 1)
-_INDEX, _COUNTS, _MODEL, _CORPUS = "fit.json", "counts.npz", "model.npz", "index"
+_INDEX, _COUNTS, _MODEL, _CORPUS, _FILES = "fit.json", "counts.npz", "model.npz", "index", "files"
 _FOLDER = re.compile(r"([0-9a-f]{16})-(?:work|[0-9]+)")
 
 
@@ -70,6 +70,17 @@ class _Cache:
     def _new(self) -> Path:
         return self._folder / f"{self._key}-{time.time_ns()}"
 
+    def _keep(self, name: str, write: Callable[[Path], None]) -> Path:
+        """Keep what `write` makes at the path that it is given, and return where that lies now."""
+        try:
+            shutil.rmtree(self.work / name, ignore_errors=True)
+            write(self.work / name)
+            record_hash(self.work / name)
+            self._trim(sparing=(folder := self.work.rename(self._new())))
+        finally:
+            shutil.rmtree(self.work, ignore_errors=True)
+        return folder / name
+
     def _trim(self, *, sparing: Path) -> None:
         """Remove the least recently used folders beyond `MOST_BYTES`, but none that another call holds."""
         total = 0
@@ -103,14 +114,22 @@ class IndexCache(_Cache):
 
     def add(self, write: Callable[[Path], None]) -> CorpusIndex:
         """Keep the index that `write` makes in the folder that it is given."""
-        try:
-            shutil.rmtree(self.work / _CORPUS, ignore_errors=True)
-            write(self.work / _CORPUS)
-            record_hash(self.work / _CORPUS)
-            self._trim(sparing=(folder := self.work.rename(self._new())))
-        finally:
-            shutil.rmtree(self.work, ignore_errors=True)
-        return CorpusIndex(folder / _CORPUS)
+        return CorpusIndex(self._keep(_CORPUS, write))
+
+
+class PartCache(_Cache):
+    """This cache holds a folder of files that reports share, such as figures that no followed term changes."""
+
+    _NAME, _TASK = "report-parts", "writing a report on"
+
+    def files(self, write: Callable[[Path], None]) -> Path:
+        """Return the folder that is kept and whole, or else a new one that `write` has filled. The cache is `held`."""
+        for folder in self._kept():
+            if matches_hash(folder / _FILES):
+                os.utime(folder)
+                return folder / _FILES
+            _drop(folder, "part of a report")
+        return self._keep(_FILES, write)
 
 
 class FitCache(_Cache):

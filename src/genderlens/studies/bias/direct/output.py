@@ -2,10 +2,9 @@
 
 from collections.abc import Collection
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from genderlens.console import progress_bar
 from genderlens.diachronic.embeddings import MODEL_FILE, RESULT_FILE, RESULT_FORMAT, DynamicEmbeddings
-from genderlens.diachronic.measures.explorer_index import build_explorer_index
 from genderlens.errors import InputError
 from genderlens.report.folder import OutputFolder
 from genderlens.report.page import PAGE, Report
@@ -60,16 +59,25 @@ def prepare_folder(folder: Path, *, corpus: Path | None = None, lists: Collectio
     _output(folder).check([name for name in output_names(lists) if name != MODEL_FILE or _saves_model(folder, corpus)])
 
 
-def keep_result(folder: Path, result: BiasResult, embeddings: DynamicEmbeddings, *, corpus: Path | None = None) -> None:
-    """Write the result, its model and its report. They replace only what an earlier call wrote, if it is unchanged."""
-    from genderlens.studies.bias.report.section import BiasSection
+def keep_result(
+    folder: Path,
+    result: BiasResult,
+    embeddings: DynamicEmbeddings,
+    *,
+    corpus: Path | None = None,
+    cache: Path | None = None,
+) -> None:
+    """Write the result, its model and its report. They replace only what an earlier call wrote, if it is unchanged.
 
-    with progress_bar("explorer") as progress:
-        index = build_explorer_index(embeddings.model, embeddings.settings, pairs=embeddings.pairs, progress=progress)
-    with _output(folder).writing() as new:
+    The folder `cache` keeps the parts of the report that a call with other terms can reuse.
+    """
+    from genderlens.studies.bias.direct.shared_parts import CachingSection
+
+    with TemporaryDirectory(prefix="genderlens-") as scratch, _output(folder).writing() as new:
+        section = CachingSection(summary := summary_of(result), embeddings, cache or Path(scratch))
         if _saves_model(folder, corpus):
             embeddings.model.save(new / MODEL_FILE)
-        files = Report(summary := summary_of(result), [BiasSection(summary, index=index)]).write_page(new)
+        files = Report(summary, [section]).write_page(new)
         RESULT_FORMAT.write(new / RESULT_FILE, {**result, "files": files})
 
 

@@ -25,7 +25,7 @@ from genderlens.diachronic.sizes import measuring_sizes
 from genderlens.diachronic.wordlists import WordLists
 from genderlens.errors import InputError
 from genderlens.memory import memory_errors
-from genderlens.semantics.ratings import read_ratings
+from genderlens.semantics.ratings import read_rated_rows
 from genderlens.semantics.settings import GENDER_SCALE
 from genderlens.settings import Settings
 from genderlens.storage import Json
@@ -53,6 +53,8 @@ class Traced(NamedTuple):
     corpus: Path
     lists: dict[str, Path]
     fitted: Fitted
+    cache: Path
+    """This folder keeps what later calls may reuse."""
 
 
 class _Prepared(NamedTuple):
@@ -116,7 +118,7 @@ def trace_bias(
         origin = provenance(filter(Path.is_file, read), *INDEX_CODE, *FIT_CODE, analyse_bias, known={name: checksum})
         pairs, poles = question.pairs
         embeddings = DynamicEmbeddings(model, pairs=pairs, settings=measuring.trajectories, poles=poles)
-        yield Traced(result | {"credits": inputs.credits, "provenance": origin}, embeddings, path, files, fitted)
+        yield Traced(result | {"credits": inputs.credits, "provenance": origin}, embeddings, path, files, fitted, cache)
 
 
 def _references(inputs: Inputs, ratings: str | None, language: str | None) -> References:
@@ -125,9 +127,9 @@ def _references(inputs: Inputs, ratings: str | None, language: str | None) -> Re
     wordnets = [name for name in (entry.wordnets if entry else ()) if ratings or inputs.has(name)]
     if not (ratings or inputs.has(GLASGOW_NORMS)):
         return References(wordnets=list(map(inputs.use, wordnets)))
-    read_ratings(table := inputs.locate(ratings or GLASGOW_NORMS, "ratings")[1], GENDER_SCALE)
+    rows = read_rated_rows(table := inputs.locate(ratings or GLASGOW_NORMS, "ratings")[1], GENDER_SCALE)
     english = [ENGLISH_WORDNET] if wordnets and (ratings or inputs.has(ENGLISH_WORDNET)) else []
-    return References(table, list(map(inputs.use, english)), list(map(inputs.use, wordnets)))
+    return References(table, list(map(inputs.use, english)), list(map(inputs.use, wordnets)), rows)
 
 
 def _load(path: Path, given: dict[str, Json], question: Question, *, own_pairs: bool) -> _Prepared:

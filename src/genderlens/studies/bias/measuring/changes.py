@@ -43,10 +43,10 @@ def with_terms(model: DynamicModel, counts: Counts, sample: Sample, terms: Seque
     """Return the model with a trajectory for each term that it lacks, if the term has contexts."""
     shape, found = (len(counts.years), len(counts.words)), {}
     lacking = [term for term in terms if term.key not in model.words]
-    contexts = sample.contexts([phrase for term in lacking for phrase in term.phrases])
+    contexts = sample.all_contexts([phrase for term in lacking for phrase in term.phrases])
     for term in lacking:
         uses, positive = np.zeros(shape[0], np.int64), np.zeros(shape)
-        for own in (next(contexts) for _ in term.phrases):
+        for own in chain.from_iterable(next(contexts) for _ in term.phrases):
             np.add.at(uses, sample.periods, own.uses)
             np.add.at(positive, (sample.periods[own.rows], own.words), own.weights)
         if positive.any():

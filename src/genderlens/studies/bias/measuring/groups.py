@@ -15,7 +15,7 @@ from genderlens.diachronic.groups.grouping import Grouping, group_documents
 from genderlens.diachronic.results import Comparison, Contrast, Level, Search
 from genderlens.diachronic.terms import Term
 from genderlens.storage import Array, Json
-from genderlens.studies.bias.measuring.changes import correct, draw_sample, periods_of, phrases_of
+from genderlens.studies.bias.measuring.changes import correct, periods_of, phrases_of
 from genderlens.studies.bias.question import Measuring, Question, Text
 
 
@@ -73,9 +73,10 @@ def compare_groups(
     return comparison, differing
 
 
-def discover_changes(counts: Counts, text: Text, scores: Array, question: Question, settings: Measuring) -> Search:
-    """Return the words of the vocabulary that change over time."""
-    sample = draw_sample(counts, text, settings.change, text.metadata.passing(settings.groups.where))
+def discover_changes(
+    counts: Counts, sample: DocumentSample, scores: Array, question: Question, settings: Measuring
+) -> Search:
+    """Return the words of the vocabulary that change over time in the `sample`."""
     return _search(Scorer(sample, scores), sample, discovery.changes(sample, counts.years), question, settings)
 
 

@@ -10,7 +10,7 @@ from genderlens.diachronic.index.search import respelt
 from genderlens.diachronic.measures.validity import Yardsticks
 from genderlens.diachronic.pairs import GENDER_POLES, PairTable
 from genderlens.diachronic.words import spelt
-from genderlens.semantics.ratings import read_ratings, translate_ratings
+from genderlens.semantics.ratings import rate_words, read_rated_rows, translate_ratings
 from genderlens.semantics.settings import GENDER_SCALE
 from genderlens.semantics.wordnet import THING, Wordnet
 from genderlens.studies.bias.question import Fitted
@@ -22,6 +22,8 @@ class References(NamedTuple):
     ratings: Path | None = None
     english: Sequence[Path] = ()
     wordnets: Sequence[Path] = ()
+    rated_rows: Sequence[tuple[str, float]] = ()
+    """These are the rows of the `ratings`, if they have been read already."""
 
 
 def gather_yardsticks(fitted: Fitted, pairs: PairTable, language: str | None, files: References) -> Yardsticks:
@@ -47,11 +49,9 @@ def gather_yardsticks(fitted: Fitted, pairs: PairTable, language: str | None, fi
     elif index and not listed:
         things = guess_genders(index, pairs.pairs, fitted.model.words)
 
-    ratings: dict[str, float] = {}
-    if files.ratings:
-        ratings = read_ratings(files.ratings, GENDER_SCALE, respell=respell)
-    if files.ratings and files.english and code != ENGLISH:
-        in_english = read_ratings(files.ratings, GENDER_SCALE)
-        translated = translate_ratings(in_english, Wordnet.read(files.english), wordnet, nouns=True)
+    rows = files.rated_rows or (read_rated_rows(files.ratings, GENDER_SCALE) if files.ratings else [])
+    ratings = rate_words(rows, respell=respell)
+    if rows and files.english and code != ENGLISH:
+        translated = translate_ratings(rate_words(rows), Wordnet.read(files.english), wordnet, nouns=True)
         ratings = max(ratings, translated, key=lambda own: len(own.keys() & vocabulary))  # the table may be the user's
     return Yardsticks(listed.anchors if listed else {}, ratings, things)

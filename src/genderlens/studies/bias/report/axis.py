@@ -4,15 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import cast
 
-from matplotlib.figure import Figure
-
 from genderlens.diachronic.measures.validity import ANCHORS, GRAMMAR_R2, HUMAN_R
 from genderlens.diachronic.results import AxisCheck, Explained
 from genderlens.phrases import in_words, some
-from genderlens.report.drawing import BLUE, GREY, RED, new_figure
 from genderlens.report.table import Table
 from genderlens.studies.bias.analysis import Analysis, BiasResult
-from genderlens.studies.bias.report import time_plots as plots
 from genderlens.studies.bias.report.terms import axis_name, period_name, span_name
 
 _FAULTS = {
@@ -36,7 +32,7 @@ _REMEDIES = {
     "little_text": "Add text, or pairs that this corpus uses.",
 }
 _STILL_GRAMMAR = "The repair left some agreement. Give a larger treebank, or list what leaks in data/merges/."
-_CHECKS = {
+CHECKS = {
     "anchors": ("known words on their own side", ANCHORS, (0, 1.02)),
     "human_r": ("correlation with people's ratings", HUMAN_R, (-0.5, 1)),
     "grammar_r2": ("variance due to grammatical gender", GRAMMAR_R2, (0, 1)),
@@ -120,7 +116,7 @@ def axis_table(bias: BiasResult) -> Table:
     periods = Counter(axis["by_period"]["verdict"])
     rows = [("verdict", axis["verdict"], ""), *([("likely cause", str(axis["cause"]), "")] if axis["cause"] else [])]
     for key, words in (("anchors", "anchor_words"), ("human_r", "rated_words"), ("grammar_r2", "things")):
-        (label, (enough, _), _), value = _CHECKS[key], axis.get(key)
+        (label, (enough, _), _), value = CHECKS[key], axis.get(key)
         found = "not measured" if value is None else f"{value:.2f} of {axis.get(words):,} words"
         rows.append((label, found, f"{enough} or {'less' if key == 'grammar_r2' else 'more'}"))
     rows.append(("on the wrong side", some(axis["misplaced"], most=12) or "none", ""))
@@ -138,22 +134,4 @@ def axis_tables(bias: BiasResult) -> Iterator[Table]:
             {"year": period_name(year), **dict(zip(curves, values, strict=True))}
             for year, *values in zip(bias["years"], *cast(list[list[object]], curves.values()), strict=True)
         ]
-        yield Table("axis-periods", "The checks of each period's own direction", rows, dict.fromkeys(_CHECKS, ".2f"))
-
-
-def axis_figure(title: str, bias: BiasResult) -> Figure:
-    """Draw each check that applies by period, with the limits of a valid and of an invalid axis."""
-    axis = bias["axis"]
-    checks = {key: own for key, own in _CHECKS.items() if axis.get(key) is not None}
-    figure, panels = new_figure(title, columns=len(checks), size=(8, 3.4))
-    for axes, (key, (label, (enough, worst), limits)) in zip(panels, checks.items(), strict=True):
-        (line,) = axes.plot(bias["years"], plots.with_gaps(axis["by_period"].get(key)), color=BLUE)
-        legend = [
-            (line, "each period's own direction"),
-            (axes.axhline(enough, color=GREY, linestyle="--", linewidth=1), "limit of valid"),
-            (axes.axhline(worst, color=RED, linestyle=":", linewidth=1), "limit of invalid"),
-        ]
-        axes.set_title(label, fontsize=10)
-        axes.set_ylim(min(limits[0], axes.get_ylim()[0]), limits[1])
-        plots.time_axis(axes, bias, shaded=False)
-    return plots.finish(figure, legend)
+        yield Table("axis-periods", "The checks of each period's own direction", rows, dict.fromkeys(CHECKS, ".2f"))

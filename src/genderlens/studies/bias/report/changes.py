@@ -1,21 +1,14 @@
 """The tested changes of terms and categories: their sentences, their tables and their figure."""
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import cast
-
-import numpy as np
-from matplotlib.artist import Artist
-from matplotlib.figure import Figure
 
 from genderlens.diachronic.results import Change, Corrected
 from genderlens.phrases import plural, some
-from genderlens.report.drawing import BLUE, GREY
 from genderlens.report.table import Table, with_interval
 from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.measuring.robustness import changes_of, sign_of
-from genderlens.studies.bias.report import time_plots as plots
 from genderlens.studies.bias.report.terms import axis_name, interval_name, p_text, period_name, term_name
 
 SURVIVAL = {True: "survives", False: "does not survive", None: ""}
@@ -120,33 +113,3 @@ def change_tables(bias: BiasResult) -> Iterator[Table]:
     ]
     formats = {"words": ",", "periods": ",", "known words": ".2f", "r with ratings": ".2f"}
     yield Table("refits", "The same analysis after each refit", rows, formats)
-
-
-def change_figure(title: str, bias: BiasResult) -> Figure:
-    """Draw each term's scores, the line whose rise is its change, and the whole text's scores."""
-    shown = list(islice(named_changes(bias), plots.MOST_PANELS))
-    figure, panels = plots.panel_grid(title, [f"{name}\n{_caption(own)}" for name, own in shown], extra_height=0.3)
-    years, legend = np.array(bias["years"], float), dict[str, Artist]()
-    for axes, (_, own) in zip(panels, shown, strict=True):
-        weights, line = np.array(own["weights"]), plots.with_gaps(own["line"])
-        sizes = 3 + 30 * weights / weights.max()
-        legend["a period, by its weight"] = axes.scatter(
-            years, plots.with_gaps(own["curve"]), sizes, BLUE, alpha=0.55, linewidths=0, clip_on=False
-        )
-        if own["high"] is not None and own["estimate"] is not None:
-            used, middle = years[weights > 0], np.average(years, weights=weights)
-            along = np.array([used[0], middle, used[-1]])
-            values = np.interp(along, used, line[weights > 0])
-            reach = (own["high"] - own["estimate"]) * np.abs(along - middle) / np.ptp(used)
-            (legend["fitted change"],) = axes.plot(along, values, color=BLUE)
-            legend[f"its {interval_name(bias)}"] = plots.draw_band(axes, along, values - reach, values + reach, BLUE)
-        (legend["the whole text"],) = axes.plot(years, plots.with_gaps(bias["baseline"]["score"]), ":", color=GREY)
-        plots.time_axis(axes, bias, shaded=False)
-    figure.supylabel(f"score of contexts:   {plots.pole_arrows(bias)}", fontsize=10)
-    return plots.finish(figure, [(artist, label) for label, artist in legend.items()])
-
-
-def _caption(change: Change) -> str:
-    if change["estimate"] is None:
-        return "not tested"
-    return f"{change['estimate']:+.2f}, corrected {p_text(change['p_adjusted'])}".replace("-", "−")

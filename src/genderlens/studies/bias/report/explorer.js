@@ -32,7 +32,8 @@ function curvesOf(corpus, row) {
 function neighboursOf(corpus, row, place) {
   const size = corpus.neighbours.length / corpus.words.length / corpus.listed.length;
   const start = (row * corpus.listed.length + place) * size;
-  return Array.from(corpus.neighbours.subarray(start, start + size), (other) => corpus.words[other]);
+  const others = corpus.neighbours.subarray(start, start + size).filter((other) => other !== row);
+  return Array.from(others, (other) => corpus.words[other]);
 }
 
 // Words that start so, or that are the same once each has lost its accents and at most one letter.

@@ -18,9 +18,27 @@ from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.measuring.robustness import SIGNIFICANT
 from genderlens.studies.bias.report import terms
 from genderlens.studies.bias.report import time_plots as plots
-from genderlens.studies.bias.report.axis import axis_figure
-from genderlens.studies.bias.report.changes import change_figure, named_changes
+from genderlens.studies.bias.report.changes import named_changes
 from genderlens.studies.bias.report.group_figures import group_figures
+from genderlens.studies.bias.report.verdict_figures import axis_figure, change_figure
+
+CORPUS_KEYS = frozenset(
+    {
+        "name",
+        "years",
+        "poles",
+        "window",
+        "band_level",
+        "axis",
+        "baseline",
+        "direction",
+        "pairs",
+        "most_shifted",
+        "occupations",
+        "weat",
+    }
+)
+"""These keys of a result do not depend on the terms that are followed."""
 
 _MOST_LISTS = 8
 _MOST_SHIFTED = 6
@@ -46,14 +64,17 @@ class _Layer(NamedTuple):
 
 
 def bias_figures(title: str, bias: BiasResult) -> dict[str, Figure]:
-    """Return the figures by file name. The first word that occurs is the one whose neighbours are drawn."""
+    """Return the figures by file name. Those of the terms come after the checks of the axis."""
+    shared = corpus_figures(title, bias)
+    return ({"axis": shared["axis"]} if "axis" in shared else {}) | term_figures(title, bias) | shared
+
+
+def term_figures(title: str, bias: BiasResult) -> dict[str, Figure]:
+    """Return the figures of what was asked for. The first word that occurs is the one whose neighbours are drawn."""
     axis, found = terms.axis_name(bias), terms.followed(bias)
-    latest = _Layer(("bias", "low", "high"), f"direction of {terms.period_name(bias['years'][-1])}")
     own = _Layer(("bias_own_direction", "own_low", "own_high"), "each period's own direction", ORANGE, "--")
     without = _Layer(("bias", "without_pair_low", "without_pair_high"), "all pairs", GREEN, band="one pair left out")
     figures = {}
-    if "axis" in bias:
-        figures["axis"] = axis_figure(f"{title}: checks of the {axis} axis", bias)
     if named_changes(bias):
         figures["change"] = change_figure(f"{title}: change in {axis} bias", bias)
     figures |= group_figures(title, bias)
@@ -61,17 +82,33 @@ def bias_figures(title: str, bias: BiasResult) -> dict[str, Figure]:
         word = next(iter(found))
         figures["trajectory"] = _trajectory(f"{title}: “{word}” and its nearest neighbours", bias, found[word])
         words = "words" if len(found) <= plots.MOST_PANELS else f"the first {plots.MOST_PANELS} words"
-        figures["bias"] = _words(f"{title}: {axis} bias of {words}", bias, found, [latest, own])
+        figures["bias"] = _words(f"{title}: {axis} bias of {words}", bias, found, [_latest(bias), own])
         if found[word]["without_pair_low"]:
             figures["without-pair"] = _words(f"{title}: bias of {words} without each pair", bias, found, [without])
+    return _disclaimed(figures, bias)
+
+
+def corpus_figures(title: str, bias: BiasResult) -> dict[str, Figure]:
+    """Return the figures that are the same whatever terms are followed. They read only the `CORPUS_KEYS`."""
+    axis, figures = terms.axis_name(bias), {}
+    if "axis" in bias:
+        figures["axis"] = axis_figure(f"{title}: checks of the {axis} axis", bias)
     if shifted := {each["word"]: each for each in bias["most_shifted"][:_MOST_SHIFTED]}:
-        figures["shifted"] = _words(f"{title}: the most shifted words", bias, shifted, [latest])
+        figures["shifted"] = _words(f"{title}: the most shifted words", bias, shifted, [_latest(bias)])
     figures["direction"] = turning_figure(f"{title}: the {axis} direction", [bias])
     figures["pairs"] = firmness_figure(f"{title}: how firm the direction is", bias)
     if occupations := terms.census(bias):
         figures["census"] = census_figure(f"{title}: occupations and the census", bias, occupations)
     if terms.associations(bias):
         figures["weat"] = weat_figure(f"{title}: word embedding association tests", bias)
+    return _disclaimed(figures, bias)
+
+
+def _latest(bias: BiasResult) -> _Layer:
+    return _Layer(("bias", "low", "high"), f"direction of {terms.period_name(bias['years'][-1])}")
+
+
+def _disclaimed(figures: dict[str, Figure], bias: BiasResult) -> dict[str, Figure]:
     for figure in figures.values() if terms.is_invalid(bias) else ():
         figure.suptitle(f"{terms.disclaimer(bias)}\n{figure.get_suptitle()}", parse_math=False)
     return figures

@@ -39,6 +39,12 @@ class Linearised:
     shares: Array
     """(periods, words) each period's share of the word's counts."""
 
+    def part(self, words: slice) -> "Linearised":
+        """Return the model of some of the words, which do not depend on the others."""
+        by_word = (each[words] for each in (self.basis, self.information, self.pooled))
+        by_period = (np.ascontiguousarray(each[:, words]) for each in (self.scores, self.shares))
+        return Linearised(self.years, self.settings, *by_word, *by_period)
+
     def trajectories(self, scores: Array, shares: Array) -> Array:
         """Return the (replicates, periods, words, dimensions) vectors in the contexts' coordinates.
 

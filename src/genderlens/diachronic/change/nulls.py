@@ -4,7 +4,7 @@ Observed and replicated statistics all come from the smaller model in `linearise
 and a word's in its bias against the latest direction.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 from typing import get_args
@@ -25,7 +25,16 @@ from genderlens.storage import Array
 TESTS: tuple[NullTest, ...] = get_args(NullTest)
 MIN_PERIODS = 5  # four have 12 orders that differ by more than reversal, so none can reach p = 0.05
 MIN_SIDE = 3  # periods inside the window, and outside it
-_BATCH_CELLS = 1 << 20
+_BATCH_CELLS = 1 << 19
+_TESTS_OF_NULL = slice(2), slice(2, None)
+
+Memo = Callable[[Sequence[object], Callable[[], dict[str, Array]]], dict[str, Array]]
+"""A memo is given all that some arrays depend on, and what computes them. It may return those of an earlier call."""
+
+
+def afresh(causes: Sequence[object], compute: Callable[[], dict[str, Array]]) -> dict[str, Array]:
+    """Compute the arrays, as a `Memo` that keeps nothing."""
+    return compute()
 
 
 def judge_change(
@@ -37,12 +46,13 @@ def judge_change(
     words: Sequence[str],
     estimator: Estimator = "principal_component",
     weighting: Weighting | None = None,
+    memo: Memo = afresh,
 ) -> Nulls:
     """Test the direction of the usable `pairs`, and the bias of each of `words`, which are in the vocabulary.
 
     `changed` and `changed_in_window` are against shuffled periods, and `faster_in_window` against constant drift.
     A test is None where the corpus, the window or the word has too few periods for it. The pairs' `weighting` is
-    computed unless it is given.
+    computed unless it is given. The direction's replicates are the same for all `words`, so a `memo` may keep them.
     """
     rows = [model.words.index(word) for word in chain(*pairs, words)]
     split = 2 * len(pairs)
@@ -50,17 +60,27 @@ def judge_change(
     small = linearise(counts, model, rows)
     inside = range(*np.searchsorted(small.years, [settings.window_start, settings.window_end + 1]))
     window = inside if min(len(inside), len(small.years) - len(inside)) >= MIN_SIDE else None
-    curves = partial(_curves, estimator=estimator, weighting=weighting or Weighting.of(model, pairs))
-    observed = curves(small.trajectories(small.scores[:, None], small.shares[:, None]))
+    weighting = weighting or Weighting.of(model, pairs)
+    direct = partial(_directions, estimator=estimator, weighting=weighting)
+    vectors = small.trajectories(small.scores[:, None], small.shares[:, None])
+    observed = direct(vectors[:, :, :split])
     results: list[Tests] = [dict.fromkeys(TESTS) for _ in range(1 + len(words))]
     if len(small.years) >= MIN_PERIODS:
-        statistics = _statistics(*observed, small.years, window)[:, 0]
-        nulls = _null_statistics(small, settings, curves, window)
+        shifts = _shifts(vectors[:, :, split:], observed[:, -1], small.years, window)
+        statistics = np.dstack([_turns(observed, small.years, window), shifts])[:, 0]
+        paired = small.part(slice(split))
+        causes = [*vars(paired).values(), *weighting, estimator, settings]
+        of_pairs = memo(causes, partial(_null_turns, paired, settings, direct, window))
+        nulls = of_pairs["turns"]
+        if words:
+            nulls = np.dstack(
+                [nulls, _null_shifts(small.part(slice(split, None)), settings, of_pairs["latest"], window)]
+            )
         periods = [len(small.years), *np.count_nonzero(small.shares[:, split:], axis=0)]
         for column in np.flatnonzero(np.greater_equal(periods, MIN_PERIODS)):
             for name, statistic, null in zip(TESTS, statistics, nulls, strict=False):
                 results[column][name] = _test(statistic[column], null[:, column])
-    full, _ = curves(model.vectors[None, :, rows[:split]])
+    full = direct(model.vectors[None, :, rows[:split]])
     span = [counts.years[window.start], counts.years[window.stop - 1]] if window else None
     facts = {"words": len(set(rows)), "dimensions": model.vectors.shape[2], "periods": len(small.years)}
     return {
@@ -68,53 +88,71 @@ def judge_change(
         "window": span,
         "direction": results[0],
         "words": dict(zip(words, results[1:], strict=True)),
-        "agreement": _agreement(observed[0][0], full[0]),
+        "agreement": _agreement(observed[0], full[0]),
         "facts": facts | {"inside": len(inside), "start": settings.window_start, "end": settings.window_end},
     }
 
 
-def _null_statistics(
-    small: Linearised, settings: NullSettings, curves: Callable[[Array], tuple[Array, Array]], window: range | None
-) -> Array:
-    """Return what `_statistics` does, with each test's replicates drawn from its own null."""
+def _replicates(small: Linearised, settings: NullSettings, window: range | None) -> Iterator[tuple[int, slice, Array]]:
+    """Yield in batches a null's number, which replicates these are, and their vectors.
+
+    Null 0 shuffles the periods. Null 1, which only a window needs, is constant drift. All words get the same orders
+    and signs, whichever of them `small` has.
+    """
     generator = np.random.default_rng(settings.seed)
     orders = generator.permuted(np.tile(np.arange(len(small.years))[:, None], settings.replicates), axis=0)
     signs = generator.choice([-1.0, 1.0], orders.shape)
     drift = ConstantDrift.fit(small.years, small.scores, small.shares) if window else None
-
-    def refit(scores: Array, shares: Array) -> Array:
-        return _statistics(*curves(small.trajectories(scores, shares)), small.years, window)
-
-    parts, size = [], max(1, _BATCH_CELLS // small.scores.size)
-    for start in range(0, settings.replicates, size):
-        order, sign = orders[:, start : start + size], signs[:, start : start + size]
-        parts.append(refit(small.scores[order], small.shares[order]))
+    size = max(1, _BATCH_CELLS // small.scores.size)
+    for batch in (slice(start, start + size) for start in range(0, settings.replicates, size)):
+        order = orders[:, batch]
+        yield 0, batch, small.trajectories(small.scores[order], small.shares[order])
         if drift:
-            parts[-1][2] = refit(drift.scores(order, sign), small.shares[:, None])[2]
-    return np.concatenate(parts, axis=1)
+            yield 1, batch, small.trajectories(drift.scores(order, signs[:, batch]), small.shares[:, None])
 
 
-def _curves(vectors: Array, estimator: Estimator, weighting: Weighting) -> tuple[Array, Array]:
-    """Return the (replicates, periods, dimensions) directions and the (replicates, periods, words) biases.
+def _null_turns(
+    paired: Linearised, settings: NullSettings, direct: Callable[[Array], Array], window: range | None
+) -> dict[str, Array]:
+    """Return the `turns` under each test's own null, and each null's (replicates, dimensions) `latest` directions."""
+    turns = np.empty((len(TESTS) if window else 1, settings.replicates, 1))
+    latest = np.zeros((2, settings.replicates, paired.scores.shape[2]))
+    for null, batch, vectors in _replicates(paired, settings, window):
+        directions, tests = direct(vectors), _TESTS_OF_NULL[null]
+        turns[tests, batch], latest[null, batch] = _turns(directions, paired.years, window)[tests], directions[:, -1]
+    return {"turns": turns, "latest": latest}
 
-    The first of the `vectors`' words are those of the pairs that have this `weighting`, male and female by turns.
-    """
-    split = 2 * len(weighting.pairs)
-    directions, _ = gender_directions(vectors[:, :, 1:split:2] - vectors[:, :, 0:split:2], estimator, weighting)
-    words = vectors[:, :, split:]
-    return directions, np.einsum("rtwd,rd->rtw", words, directions[:, -1]) * reciprocal(np.linalg.norm(words, axis=3))
+
+def _null_shifts(words: Linearised, settings: NullSettings, latest: Array, window: range | None) -> Array:
+    """Return the `_shifts` under each test's own null, against the `latest` directions of the same replicates."""
+    shifts = np.empty((len(TESTS) if window else 1, settings.replicates, words.shares.shape[1]))
+    for null, batch, vectors in _replicates(words, settings, window):
+        tests = _TESTS_OF_NULL[null]
+        shifts[tests, batch] = _shifts(vectors, latest[null, batch], words.years, window)[tests]
+    return shifts
 
 
-def _statistics(directions: Array, biases: Array, years: Array, window: range | None) -> Array:
-    """Return (tests, replicates, 1 + words) as in `TESTS`, the direction first. No window leaves one test."""
+def _directions(vectors: Array, estimator: Estimator, weighting: Weighting) -> Array:
+    """Return the (replicates, periods, dimensions) directions of the pairs' words, male and female by turns."""
+    return gender_directions(vectors[:, :, 1::2] - vectors[:, :, 0::2], estimator, weighting)[0]
 
-    def distance(first: slice, second: slice) -> Array:
-        turn = _degrees(directions[:, first], directions[:, second])
-        return np.dstack([turn, np.abs(biases[:, first] - biases[:, second])])
 
+def _turns(directions: Array, years: Array, window: range | None) -> Array:
+    """Return the direction's (tests, replicates, 1) statistics."""
     centre = directions.mean(axis=1, keepdims=True)
     turns = _degrees(directions, centre * reciprocal(np.linalg.norm(centre, axis=2, keepdims=True)))
-    spread = np.column_stack([np.sqrt(np.square(turns).mean(axis=1)), biases.std(axis=1)])
+    spread = np.sqrt(np.square(turns).mean(axis=1))[:, None]
+    return _statistics(spread, lambda a, b: _degrees(directions[:, a], directions[:, b])[..., None], years, window)
+
+
+def _shifts(vectors: Array, latest: Array, years: Array, window: range | None) -> Array:
+    """Return the (tests, replicates, words) statistics of the words' bias against the `latest` directions."""
+    biases = np.einsum("rtwd,rd->rtw", vectors, latest) * reciprocal(np.sqrt(np.vecdot(vectors, vectors)))
+    return _statistics(biases.std(axis=1), lambda a, b: np.abs(biases[:, a] - biases[:, b]), years, window)
+
+
+def _statistics(spread: Array, distance: Callable[[slice, slice], Array], years: Array, window: range | None) -> Array:
+    """Return the statistics as in `TESTS`, from the `distance` between periods. No window leaves only the `spread`."""
     if not window:
         return spread[None]
     first, last = window[0], window[-1]

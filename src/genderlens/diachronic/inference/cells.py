@@ -10,6 +10,7 @@ so U and V share that division.
 """
 
 import math
+import threading
 
 import numpy as np
 
@@ -27,13 +28,27 @@ from genderlens.jit import compiled
 from genderlens.simd import LANES, load, repeat, store, times
 from genderlens.storage import Array
 
-__all__ = ["CHUNK", "CURVATURE", "GRADIENT", "VALUE", "Blocks", "sum_chunks", "sum_sides"]
+__all__ = ["CHUNK", "CURVATURE", "GRADIENT", "VALUE", "Blocks", "Scratch", "sum_chunks", "sum_sides"]
 
 CHUNK = 64
 """Rows that share one sample of columns."""
 
 _GROUPS = CHUNK // LANES
 _U = np.uint64  # an index that has no sign needs no test for one
+
+
+class Scratch(threading.local):
+    """This is the memory in which the sums over so many words are made. Each thread that uses it has its own."""
+
+    def __init__(self, size: int, dimensions: int, *, longest: int) -> None:
+        """No chunk's sample may be longer than `longest`."""
+        self.blocks = (0,) * math.ceil(dimensions / LANES)
+        width, most = len(self.blocks) * LANES, CHUNK * (size + 2 * LANES)
+        self.vectors = _buffer(2, size, width)
+        listed = np.zeros(most, np.uint32), np.zeros(most, np.float32), np.zeros(CHUNK + 1, np.int64)
+        self.split = np.zeros(size, np.uint32), _buffer(_GROUPS, (1 + longest) * LANES), *listed
+        of_chunk = _buffer(CHUNK), _buffer(_GROUPS, width * LANES), _buffer(_GROUPS, 2 * width * LANES)
+        self.tiles = *of_chunk, _buffer(2 * TILE * width), _buffer(2 * TILE * LANES), _buffer(2 * width)
 
 
 def sum_chunks(
@@ -61,6 +76,7 @@ def sum_sides(
     vectors: Array,
     results: tuple[Array, Array, Array],
     wanted: int,
+    scratch: Scratch | None = None,
 ) -> None:
     """Sum the cells of some chunks of rows, for the first or both sides of the (2, words, dimensions) `vectors`.
 
@@ -68,24 +84,16 @@ def sum_sides(
     `columns` is where each chunk's sample starts, its words and each side's factors. `results` takes each chunk's
     value, or each side's gradient and curvature.
     """
-    (indptr, _, _), (starts, _, _), (_, size, dimensions) = positive, columns, vectors.shape
-    blocks = (0,) * math.ceil(dimensions / LANES)
-    width, longest = len(blocks) * LANES, int(np.diff(starts).max(initial=0))
-    padded = _buffer(2, size, width)
-    padded[..., :dimensions], padded[..., dimensions:] = vectors, 0
-    most = CHUNK * (int(np.diff(indptr).max(initial=0)) + LANES)
-    listed = np.empty(most, np.uint32), np.empty(most, np.float32), np.zeros(CHUNK + 1, np.int64)
-    split = np.zeros(size, np.uint32), _buffer(_GROUPS, (1 + longest) * LANES), *listed
-    shapes = (CHUNK,), (_GROUPS, width * LANES), (_GROUPS, 2 * width * LANES), (2 * TILE * width,), (2 * TILE * LANES,)
-    scratch = tuple(_buffer(*shape) for shape in (*shapes, (2 * width,)))
-    for each in scratch:
-        each.fill(0)
-    _sum_sides(positive, rows, columns, chunks, padded.reshape(2, -1), split, scratch, results, wanted, blocks)
+    _, size, dimensions = vectors.shape
+    scratch = scratch or Scratch(size, dimensions, longest=int(np.diff(columns[0]).max(initial=0)))
+    scratch.vectors[..., :dimensions] = vectors
+    buffers = scratch.vectors.reshape(2, -1), scratch.split, scratch.tiles
+    _sum_sides(positive, rows, columns, chunks, *buffers, results, wanted, scratch.blocks)
 
 
 def _buffer(*shape: int) -> Array:
-    """Return float32 numbers that are not set yet, and start on a cache line."""
-    memory = np.empty(math.prod(shape) + LANES, np.float32)
+    """Return float32 zeros that start on a cache line."""
+    memory = np.zeros(math.prod(shape) + LANES, np.float32)
     return memory[-(memory.ctypes.data // 4) % LANES :][: math.prod(shape)].reshape(shape)
 
 
@@ -137,13 +145,13 @@ def _sum_sides(
     chunks: Array,
     vectors: Array,
     split: tuple[Array, ...],
-    scratch: tuple[Array, ...],
+    tiles: tuple[Array, ...],
     results: tuple[Array, Array, Array],
     wanted: int,
     blocks: Blocks,
 ) -> None:
     (starts, sample, b), (values, gradient, curvature), (_, block, places, counts, ends) = columns, results, split
-    a, lanes, sums, tile, work, out = scratch
+    a, lanes, sums, tile, work, out = tiles
     width, sides = len(blocks) * LANES, len(b)
     for chunk in chunks:
         first, last, words = starts[chunk], starts[chunk + 1], rows[0][chunk * CHUNK : (chunk + 1) * CHUNK]

@@ -25,6 +25,7 @@ class CpuEngine(Engine):
         self._periods = [
             SampledLikelihood(positive, negative_ratio=negative_ratio, samples=samples) for positive in problem.positive
         ]
+        self._scratch = cells.Scratch(*mean.shape[2:], longest=mean.shape[2])
         self._prior = problem.coupling.astype(np.float32), np.float32(problem.precision)
         cells_in_step = cells.CHUNK * sum(period.slots for period in self._periods)
         self._threads = threads = min(threads, 1 + cells_in_step // _CELLS_PER_THREAD)
@@ -76,7 +77,8 @@ class CpuEngine(Engine):
         def work(task: tuple[int, ...]) -> None:
             t, share = task
             results = values[t], self._gradient[t, part], self._fresh[t, part]
-            self._periods[t].accumulate(vectors[t], side, uniform[t], results, wanted, slice(share, None, shares))
+            chunks = slice(share, None, shares)
+            self._periods[t].accumulate(vectors[t], side, uniform[t], results, wanted, chunks, self._scratch)
 
         self._run(work, product(range(len(self._periods)), range(shares)))
         return float(sum(each.sum() for each in values))

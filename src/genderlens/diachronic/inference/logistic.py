@@ -73,7 +73,10 @@ def derivatives(_: Any, scores: Any, positive: Any, negative: Any) -> Any:
 
 @_intrinsic
 def add_loss(_: Any, start: Any, scores: Any, positive: Any, negative: Any) -> Any:
-    """Return `start` - n+ log sigmoid(s) - n- log sigmoid(-s). With e = exp(-|s|), log(1 + e) is 2 artanh(e / (2 + e))."""
+    """Return `start` - n+ log sigmoid(s) - n- log sigmoid(-s).
+
+    With e = exp(-|s|), log(1 + e) is 2 artanh(e / (2 + e)).
+    """
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         (total, s, plus, minus), do = arguments, _Arithmetic(builder, arguments[0].type)

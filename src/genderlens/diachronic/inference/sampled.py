@@ -5,8 +5,9 @@ import math
 import numpy as np
 from scipy import sparse
 
-from genderlens.diachronic.inference.cells import CHUNK, VALUE, sum_sides
+from genderlens.diachronic.inference.cells import CHUNK, VALUE, Scratch, sum_sides
 from genderlens.diachronic.inference.problem import negative_factors
+from genderlens.jit import compiled
 from genderlens.storage import Array
 
 _FEWEST_SAMPLES = 16
@@ -36,11 +37,11 @@ class SampledLikelihood:
         self.chunks = len(strata)
         self._starts = np.cumsum([0, *(each.shape[1] for each in strata)])
         lows, widths, weights = np.hstack([np.empty((3, 0)), *strata])
-        self._certain = np.searchsorted(self._edges[1:-1], lows, side="right").astype(np.int32)
-        self._open = np.flatnonzero(widths)
-        self._lows, self._widths = lows[self._open], widths[self._open]
+        firsts, lasts = (
+            np.searchsorted(self._edges[1:-1], at, side="right").astype(np.int32) for at in (lows, lows + widths)
+        )
+        self._table = lows, widths, weights.astype(np.float32), firsts, lasts
         self._rows = np.stack([a, b * a.sum()]).astype(np.float32)
-        self._weights = weights.astype(np.float32)
         # For V's gradient the sample stands for words: it was drawn for b, and they weigh a.
         self._reweighting = (a / (b * a.sum())).astype(np.float32)
 
@@ -63,31 +64,51 @@ class SampledLikelihood:
         results: tuple[Array, Array, Array],
         wanted: int,
         share: slice = slice(None),
+        scratch: Scratch | None = None,
     ) -> None:
         """Fill `results` for a share of the chunks of U (side 0), of V (side 1), or of both (None). See `sum_sides`.
 
         `vectors` is (2, words, dimensions), and so are the gradient and the curvature of both sides. `uniform` has
         `slots` numbers in [0, 1), which choose the sample.
         """
-        drawn, points = self._certain.copy(), self._lows + self._widths * uniform[self._open]
-        drawn[self._open] = np.searchsorted(self._edges[1:-1], points, side="right")
-        factors, weights = self._rows, np.stack([self._weights, self._weights * self._reweighting.take(drawn)])
+        sample, weights = np.empty(self.slots, np.int32), np.empty((2, self.slots), np.float32)
+        _choose(self._table, uniform, (self._edges, self._words, self._reweighting), sample, weights)
+        factors = self._rows
         if side is not None:
             factors, weights = factors[side : side + 1], weights[side : side + 1]
             vectors, results = vectors[::-1] if side else vectors, (results[0], results[1][None], results[2][None])
-        rows, columns = (self._words, factors), (self._starts, self._words.take(drawn), weights)
-        sum_sides(self._positive, rows, columns, np.arange(*share.indices(self.chunks)), vectors, results, wanted)
+        rows, columns = (self._words, factors), (self._starts, sample, weights)
+        sum_sides(
+            self._positive, rows, columns, np.arange(*share.indices(self.chunks)), vectors, results, wanted, scratch
+        )
 
     @property
     def slots(self) -> int:
         """Return how many uniform numbers it takes to choose one sample."""
-        return len(self._weights)
+        return int(self._starts[-1])
 
     def value(self, vectors: Array, generator: np.random.Generator) -> float:
         """Estimate the log-likelihood of (2, words, dimensions) vectors from one sample."""
         values = np.zeros(self.chunks)
         self.accumulate(vectors, 0, generator.random(self.slots), (values, vectors[0], vectors[0]), VALUE)
         return float(values.sum())
+
+
+@compiled(nogil=True, error_model="numpy", _nrt=False)
+def _choose(strata: tuple[Array, ...], uniform: Array, words: tuple[Array, ...], sample: Array, weights: Array) -> None:
+    """Draw a word from each stratum into `sample`, with its (2, slots) `weights` for U and for V.
+
+    `strata` has their starts, widths and weights, and their first and last words, between which a bisection is short.
+    `words` has the cumulated b, the words in that order, and what turns a weight for U into one for V.
+    """
+    (lows, widths, masses, firsts, lasts), (edges, order, reweighting) = strata, words
+    for n in range(len(lows)):
+        point, found, left = lows[n] + widths[n] * uniform[n], np.int64(firsts[n]), lasts[n] - firsts[n] + 1
+        while left > 1:
+            half = left >> 1
+            found += half * (edges[np.uint64(found + half)] <= point)
+            left -= half
+        sample[n], weights[0, n], weights[1, n] = order[found], masses[n], masses[n] * reweighting[found]
 
 
 def _sample_sizes(a: Array, samples: int) -> list[int]:

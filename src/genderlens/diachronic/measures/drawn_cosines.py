@@ -27,7 +27,7 @@ def drawn_cosines(model: DynamicModel, row: int, directions: Array, generator: n
 
 @compiled(nogil=True, fastmath=True, error_model="numpy", _nrt=False)
 def _solve(noise: Array, inverse: Array, omega: Array, mean: Array, directions: Array, cosines: Array) -> None:
-    """Overwrite the (draws, periods, dimensions) `noise` with B^-1 times it, and fill the (draws, periods) `cosines`."""
+    """Overwrite the (draws, periods, dimensions) `noise` with B^-1 times it, and fill the `cosines` of the draws."""
     draws, periods, dimensions = noise.shape
     for draw in range(draws):
         x, direction = noise[draw], directions[draw]

@@ -8,7 +8,7 @@ from typing import NotRequired, TypedDict
 import numpy as np
 
 from genderlens.corpus.account import Facts
-from genderlens.diachronic.change.nulls import judge_change
+from genderlens.diachronic.change.nulls import Memo, afresh, judge_change
 from genderlens.diachronic.change.sample import DocumentSample, Sample, sample_periods
 from genderlens.diachronic.change.scores import Scorer, score_vocabulary
 from genderlens.diachronic.counts.matrices import Counts, isolated_words
@@ -113,12 +113,13 @@ def analyse_bias(
     settings: Measuring,
     known: Yardsticks,
     refits: Mapping[Refit, DynamicModel] | None = None,
+    memo: Memo = afresh,
 ) -> tuple[Analysis, DynamicModel]:
     """Judge the axis, follow the terms along it and test their change. Return the model too, with those terms.
 
-    The findings are looked for again in the models of any `refits`.
+    The findings are looked for again in the models of any `refits`. A `memo` may keep what no term changes.
     """
-    result, model = _analyse(fitted, question, settings, known)
+    result, model = _analyse(fitted, question, settings, known, memo)
     if fitted.text:
         index, metadata, where = fitted.text.index, fitted.text.metadata, settings.groups.where
         count, chosen = settings.change.quotes, metadata.passing(where)
@@ -133,13 +134,13 @@ def analyse_bias(
         settings = settings._replace(groups=settings.groups.model_copy(update={"discover": False}))
         for name, other in refits.items():
             refitted = Fitted(other, counts_of(other, fitted.counts), fitted.text)
-            again[name] = _analyse(refitted, question, settings, known)[0], len(other.words)
+            again[name] = _analyse(refitted, question, settings, known, memo)[0], len(other.words)
         result["robustness"] = mark_survivors(result, again)
     return result, model
 
 
 def _analyse(
-    fitted: Fitted, question: Question, settings: Measuring, known: Yardsticks
+    fitted: Fitted, question: Question, settings: Measuring, known: Yardsticks, memo: Memo
 ) -> tuple[Analysis, DynamicModel]:
     """Where groups are compared, that half of the work runs in a thread of its own."""
     model, counts, text = fitted
@@ -163,7 +164,7 @@ def _analyse(
                 "weighting": axis.weighting,
             }
             shuffled = followed[:_MOST_SHUFFLED] if comparing else followed
-            result["nulls"] = judge_change(counts, model, settings.nulls, words=shuffled, **about)
+            result["nulls"] = judge_change(counts, model, settings.nulls, words=shuffled, memo=memo, **about)
         changing = None
         if counts and isinstance(sample, DocumentSample) and settings.groups.discover:
             changing = discover_changes(counts, sample, scores, question, settings)

@@ -1,15 +1,18 @@
 """Keeps the commands' indexes, counts and models, so that a call with other words need not read or fit again."""
 
+import hashlib
 import os
 import re
 import shutil
 import time
 import warnings
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+import numpy as np
 from filelock import FileLock, Timeout
 
 from genderlens.console import say
@@ -17,13 +20,14 @@ from genderlens.diachronic.counts.matrices import Counts
 from genderlens.diachronic.index.store import CorpusIndex
 from genderlens.diachronic.model import DynamicModel
 from genderlens.errors import InputError, InputWarning
-from genderlens.fingerprints import digest
-from genderlens.storage import Format, Json, matches_hash, new_checkpoint, record_hash
+from genderlens.fingerprints import digest, software
+from genderlens.storage import Array, Format, Json, matches_hash, new_checkpoint, record_hash
 
 MOST_BYTES = 2 << 30
 
-_FORMAT = Format("kept-fit", 1)
+_FORMAT, _ARRAYS_FORMAT, _ARRAYS = Format("kept-fit", 1), Format("kept-arrays", 1), "arrays.npz"
 _INDEX, _COUNTS, _MODEL, _CORPUS, _FILES = "fit.json", "counts.npz", "model.npz", "index", "files"
+_NULLS = "genderlens.diachronic.change.nulls"  # by name, as `passages` need not load it
 _FOLDER = re.compile(r"([0-9a-f]{16})-(?:work|[0-9]+)")
 
 
@@ -117,18 +121,18 @@ class IndexCache(_Cache):
         return CorpusIndex(self._keep(_CORPUS, write))
 
 
-class PartCache(_Cache):
-    """This cache holds a folder of files that reports share, such as figures that no followed term changes."""
+class _PartCache(_Cache):
+    """This cache holds a folder of files that no followed term changes, such as the figures of the direction."""
 
-    _NAME, _TASK = "report-parts", "writing a report on"
+    _NAME, _TASK = "parts", "analysing"
 
     def files(self, write: Callable[[Path], None]) -> Path:
-        """Return the folder that is kept and whole, or else a new one that `write` has filled. The cache is `held`."""
+        """Return the folder that is kept and whole, or else a new one that `write` has filled."""
         for folder in self._kept():
             if matches_hash(folder / _FILES):
                 os.utime(folder)
                 return folder / _FILES
-            _drop(folder, "part of a report")
+            _drop(folder, "part of a result")
         return self._keep(_FILES, write)
 
 
@@ -165,6 +169,39 @@ class FitCache(_Cache):
             self._trim(sparing=folder)
         except OSError as error:
             say(f"Warning: {self._folder} cannot be written to ({error.strerror}), so this fit may not be kept.")
+
+
+@contextmanager
+def kept_part(folder: Path, identity: Json, write: Callable[[Path], None]) -> Iterator[Path]:
+    """Yield the folder that `write` fills, from the cache in `folder`. If that is full, it lasts only for the block."""
+    cache = _PartCache(folder, identity)
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(cache.held())
+            files = cache.files(write)
+        except OSError:
+            write(files := Path(stack.enter_context(TemporaryDirectory(prefix="genderlens-"))))
+        yield files
+
+
+def kept_arrays(folder: Path, causes: Sequence[object], compute: Callable[[], dict[str, Array]]) -> dict[str, Array]:
+    """Return the replicates of the null tests that follow from these `causes`, new or from the cache in `folder`."""
+    hashes = [hash_arrays([each]) if isinstance(each, np.ndarray) else repr(each) for each in causes]
+
+    def write(new: Path) -> None:
+        _ARRAYS_FORMAT.write_arrays(new / _ARRAYS, {}, **compute())
+
+    with kept_part(folder, {"causes": hashes, **software(_NULLS)}, write) as kept:
+        return _ARRAYS_FORMAT.read_arrays(kept / _ARRAYS)[1]
+
+
+def hash_arrays(arrays: Iterable[Array]) -> str:
+    """Return a hash of the arrays' shapes, types and numbers."""
+    found = hashlib.sha256()
+    for array in arrays:
+        found.update(f"{array.shape}{array.dtype}".encode())
+        found.update(np.ascontiguousarray(array).data)
+    return found.hexdigest()
 
 
 def _drop(folder: Path, what: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, cast
@@ -30,6 +31,7 @@ from genderlens.semantics.settings import GENDER_SCALE
 from genderlens.settings import Settings
 from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult, Corpus, analyse_bias
+from genderlens.studies.bias.direct.cache import kept_arrays
 from genderlens.studies.bias.direct.fitting import FIT_CODE, Source, fit_corpus, refit_corpus, smoothing_settings
 from genderlens.studies.bias.direct.indexing import INDEX_CODE, find_grammar, locate_metadata, open_index
 from genderlens.studies.bias.direct.interrupts import exit_on_interrupt
@@ -110,7 +112,7 @@ def trace_bias(
             read += grammar.paths if grammar else []
         fitted, question, measuring, settings, sizes, refits = prepared
         known = gather_yardsticks(fitted, question.pairs, language, references)
-        analysis, model = analyse_bias(fitted, question, measuring, known, refits)
+        analysis, model = analyse_bias(fitted, question, measuring, known, refits, partial(kept_arrays, cache))
         about = cast(Corpus, {"name": name, "checksum": checksum, **sizes})
         flat = flatten(settings | {f"bias.{group}": own for group, own in measuring._asdict().items()})
         result = complete(analysis, name=name, corpus=about, metrics=bias_metrics(analysis), settings=flat)

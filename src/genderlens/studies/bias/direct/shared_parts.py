@@ -1,12 +1,10 @@
 """The parts of a command's report that no followed term changes. Each is kept under the hash of all it is made from."""
 
-import hashlib
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import cast
 
-import numpy as np
 from matplotlib import rcParams
 
 from genderlens.console import progress_bar
@@ -16,7 +14,7 @@ from genderlens.fingerprints import software
 from genderlens.report.drawing import figure_files, save_figure
 from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult
-from genderlens.studies.bias.direct.cache import PartCache
+from genderlens.studies.bias.direct.cache import hash_arrays, kept_part
 from genderlens.studies.bias.report.figures import CORPUS_KEYS, corpus_figures, term_figures
 from genderlens.studies.bias.report.section import BiasSection
 from genderlens.studies.bias.steps import EXPLORER_INDEX
@@ -38,11 +36,10 @@ class CachingSection(BiasSection):
                 save_figure(figure, new, name)
 
         style = {key: str(rcParams[key]) for key in rcParams if key != "backend"}  # a user's matplotlibrc may set it
-        cache = PartCache(self._cache, {"result": shared, "style": style, **software(corpus_figures, save_figure)})
-        with cache.held():
-            kept = cache.files(draw) / "figures"
-            shutil.copytree(kept, folder / "figures", dirs_exist_ok=True, copy_function=shutil.copyfile)
-            names = sorted(path.stem for path in kept.glob("*.svg"))
+        identity = {"result": shared, "style": style, **software(corpus_figures, save_figure)}
+        with kept_part(self._cache, identity, draw) as kept:
+            shutil.copytree(kept / "figures", folder / "figures", dirs_exist_ok=True, copy_function=shutil.copyfile)
+            names = sorted(path.stem for path in kept.glob("figures/*.svg"))
         yield from ((name, figure_files(name)) for name in names)
         for name, figure in term_figures(shared["name"], part.bias).items():
             yield name, save_figure(figure, folder, name)
@@ -50,18 +47,24 @@ class CachingSection(BiasSection):
 
 def _explorer_index(embeddings: DynamicEmbeddings, folder: Path) -> ExplorerIndex:
     model, settings, pairs = embeddings.model, embeddings.settings, embeddings.pairs
-    size, digest = len(model.words) - len(model.fit.get("folded", ())), hashlib.sha256()
-    for period in (period for each in (model.frequencies, model.vectors, model.nu, model.omega) for period in each):
-        digest.update(np.ascontiguousarray(period[:size]).data)
-    fit = [digest.hexdigest(), model.words[:size], model.years, model.fit.get("isolated")]
+    size, arrays = (
+        len(model.words) - len(model.fit.get("folded", ())),
+        (model.frequencies, model.vectors, model.nu, model.omega),
+    )
+    fit = [
+        hash_arrays(period[:size] for each in arrays for period in each),
+        model.words[:size],
+        model.years,
+        model.fit.get("isolated"),
+    ]
     identity = {"fit": fit, "pairs": pairs, "settings": settings.model_dump(), **software(build_explorer_index)}
 
     def build(new: Path) -> None:
         with progress_bar("explorer") as progress:
             build_explorer_index(model, settings, pairs=pairs, progress=progress).save(new / EXPLORER_INDEX)
 
-    with (cache := PartCache(folder, identity)).held():
-        known = ExplorerIndex.load(cache.files(build) / EXPLORER_INDEX)
+    with kept_part(folder, identity, build) as kept:
+        known = ExplorerIndex.load(kept / EXPLORER_INDEX)
     if size == len(model.words) and {*known.words} <= {*model.words}:
         return known
     return build_explorer_index(model, settings, pairs=pairs, known=known)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import threading
 from pathlib import Path
 
@@ -250,3 +251,18 @@ def test_what_was_read_is_said_again_when_the_fit_is_reused(bias):
         assert (action in err, err.count("Excel's limit"), "Excel's limit" in result["warnings"][0]) == (True, 1, True)
         assert result["corpus"]["read"]["documents"] == len(rows)
         assert result["corpus"]["dropped"] == {"HTML tags": 2 * len(rows) - 4, "documents outside the years": 1}
+
+
+def test_a_report_on_other_terms_reuses_what_they_do_not_change_and_is_the_same(bias):
+    def report(folder):
+        bias(ROUGH, "-o", folder, words="nurse,nurse|ward")
+        files = (path for path in Path(folder).rglob("*.*") if HIDDEN not in path.parts)
+        return {path.relative_to(folder): path.read_bytes() for path in files}
+
+    bias(ROUGH, "-o", "first", words="clerk,steel|bridge")
+    kept = set(Path("cache").rglob("parts/*/files"))
+    reused = report("second")
+    assert len(kept) == 3 and set(Path("cache").rglob("parts/*/files")) == kept
+    shutil.rmtree("cache/genderlens/parts")
+    Path("cache/genderlens/parts").touch()  # so nothing can be kept
+    assert report("third") == reused

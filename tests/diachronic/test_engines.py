@@ -13,6 +13,7 @@ from genderlens.diachronic.inference import cells
 from genderlens.diachronic.inference.cpu import CpuEngine
 from genderlens.diachronic.inference.cuda import TorchEngine
 from genderlens.diachronic.inference.engine import LONGEST_STEP, aligning_rotations
+from genderlens.diachronic.inference.normals import standard_normal
 from genderlens.diachronic.inference.problem import Problem
 from genderlens.diachronic.inference.sampled import SampledLikelihood
 from support.dense import DIFFUSION, ETA, VARIANCE, dense_likelihood, dense_precision, random_counts
@@ -158,3 +159,35 @@ def test_balancing_keeps_the_likelihood_and_evens_out_the_prior_of_both_sides(ne
     found = engine.to_numpy(engine.mean)
     assert_close(found[:, 0] @ found[:, 1].mT, mean[:, 0] @ mean[:, 1].mT)
     assert_close(*np.einsum("st,sxwd,txwe->xde", dense_precision(YEARS).numpy(), found, found))
+
+
+def test_both_sides_together_are_each_side_alone_however_the_chunks_are_shared():
+    generator = np.random.default_rng(0)
+    counts = sparse.csr_array(random_counts(generator, 150))
+    vectors = generator.normal(size=(2, 150, 5)).astype(np.float32)
+    likelihood = SampledLikelihood(counts, negative_ratio=ETA, samples=16)
+    uniform, (alone, together) = generator.random(likelihood.slots), np.zeros((2, 2, *vectors.shape), np.float32)
+    values, scratch = np.zeros(likelihood.chunks), cells.Scratch(150, 5, longest=150)
+    for n in range(2):
+        likelihood.accumulate(vectors, n, uniform, (values, *alone[:, n]), cells.CURVATURE)
+        likelihood.accumulate(vectors, None, uniform, (values, *together), cells.CURVATURE, slice(n, None, 2), scratch)
+    assert alone.any()
+    np.testing.assert_array_equal(together, alone)
+
+
+def test_threads_do_not_change_a_step(monkeypatch):
+    monkeypatch.setattr("genderlens.diachronic.inference.cpu._CELLS_PER_THREAD", 1)
+    means = []
+    for threads in (1, 9):
+        engine, _, _ = small_engine(partial(CpuEngine, samples=16, threads=threads), variational=True, words=150)
+        engine.step(0.1, 0.25, np.random.default_rng(2))
+        means.append(engine.mean)
+    np.testing.assert_array_equal(*means)
+
+
+def test_the_compiled_normal_numbers_are_numpys_and_leave_the_generator_alike():
+    ours, theirs = np.random.default_rng(0), np.random.default_rng(0)
+    for size in [0, 1, 0, 1, 2, 3, 1023, (5, 7), 1, 200_000]:  # the last reaches into the tails
+        np.testing.assert_allclose(standard_normal(ours, size), theirs.standard_normal(size, np.float32), rtol=1e-6)
+        assert ours.random() == theirs.random()
+    assert ours.integers(1000, size=3).tolist() == theirs.integers(1000, size=3).tolist()

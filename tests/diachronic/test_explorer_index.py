@@ -23,3 +23,13 @@ def test_every_word_has_the_numbers_that_it_would_if_asked_for(tmp_path, least):
         assert [{"year": years[t], "words": each} for t, each in zip(atlas.listed, lists, strict=True)] == found[
             "neighbours"
         ]
+
+
+def test_a_word_outside_a_small_pool_has_all_of_it_as_neighbours():
+    model = model_of(gendered() | {"rare": [1, 1, 1]}, [1900, 1901], counts={"rare": 2})
+    settings, pool = TrajectorySettings(draws=20, neighbours=10), {*gendered()}
+    words = measure_bias(model, settings, pairs=PAIRS, words=["rare", "he"])["words"]
+    assert [{*words[word]["neighbours"][0]["words"]} for word in words] == [pool, pool - {"he"}]
+    index = build_explorer_index(model, settings, pairs=PAIRS)
+    rare, he = ([index.words[other] for other in index.neighbours[index.words.index(word), 0]] for word in words)
+    assert {*rare} == pool and he[-1] == "he"

@@ -1,6 +1,9 @@
 """Terms, the index of a corpus, searching it, and its documents' metadata."""
 
 from collections import Counter
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
@@ -9,15 +12,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from genderlens.diachronic.counts.corpora import count_corpus
-from genderlens.diachronic.index.building import split_sentences
+from genderlens.diachronic.counts.tokens import TokenStore
+from genderlens.diachronic.index.building import WrittenWords, split_sentences
 from genderlens.diachronic.index.counting import count_index
 from genderlens.diachronic.index.metadata import Metadata, parse_filters
 from genderlens.diachronic.index.passages import find_passages, quote_terms
 from genderlens.diachronic.index.search import find_terms
-from genderlens.diachronic.settings import CountSettings
+from genderlens.diachronic.settings import ChangeSettings, CountSettings
 from genderlens.diachronic.sizes import counting_sizes
 from genderlens.diachronic.terms import parse_term
 from genderlens.errors import InputError
+from genderlens.studies.bias.measuring.changes import draw_sample, with_terms
+from genderlens.studies.bias.question import Text
+from support.handmade import model_of
 from support.speeches import WORDS, indexed, speeches
 
 TEXTS = {
@@ -113,6 +120,20 @@ def test_conditions_on_one_column_are_alternatives_in_any_letter_case(index):
     assert metadata.passing(parse_filters(["country=FRA", "year=1901"])).tolist() == [True, False, False, False]
 
 
+@pytest.mark.parametrize("typed", ["FRA", "fra"])
+def test_a_condition_takes_all_spellings_of_its_value_as_a_group_does(index, typed):
+    assert Metadata(index, "corpus").passing({"country": [typed]}).tolist() == [True, True, False, False]
+
+
+@given(st.lists(st.text("aB é-\u2010\n\x1c\xa0\xad1.ы\ud800", max_size=12), max_size=6))
+def test_sentences_that_are_coded_together_get_the_codes_that_they_would_alone(sentences):
+    with TemporaryDirectory() as one, TemporaryDirectory() as other:
+        alone, together = TokenStore(Path(one), gap=1), WrittenWords(Path(other), keep=(), language=None)
+        assert list(map(together.add, sentences)) == [alone.add(0, sentence) for sentence in sentences]
+        assert list(chain(*together.blocks())) == (list(chain(*alone.blocks(0))) if alone.periods else [])
+        assert together.header()["words"] == list(alone.ids)
+
+
 @pytest.mark.parametrize(
     ("conditions", "message"),
     [
@@ -172,3 +193,17 @@ def test_a_column_that_both_tables_have_is_refused_only_when_it_is_used(index, w
 @pytest.mark.parametrize(("documents", "length"), [(0, 1), (10_000, 1), (80, 1), (100, 10)])
 def test_only_books_are_gathered_into_longer_periods(documents, length):
     assert counting_sizes(dict.fromkeys(range(1840, 1920), 150_000), documents=documents)["period_years"] == length
+
+
+def test_a_merged_term_is_folded_in_from_all_its_uses(spoken, monkeypatch, tmp_path):
+    index, terms = spoken[0], [parse_term("clerk|judge")]
+    counts, _, _ = count_index(index, CountSettings(first_year=2000, last_year=2007), keep=(), scratch=tmp_path)
+    vectors = np.random.default_rng(0).normal(size=(len(counts.words), 3))
+    model = model_of(dict(zip(counts.words, vectors, strict=True)), counts.years)
+    sample = draw_sample(counts, Text(index, Metadata(index, "corpus"), 4), ChangeSettings())
+    whole = with_terms(model, counts, sample, terms)
+    monkeypatch.setattr("genderlens.diachronic.change.sample._MOST_USES", 10)
+    frequent = with_terms(model, counts, sample, terms)
+    assert whole.words[-1] == "clerk|judge" and whole.frequencies[:, -1].sum() > 100
+    for name in ("frequencies", "vectors", "nu"):
+        np.testing.assert_allclose(getattr(frequent, name), getattr(whole, name), atol=1e-5)

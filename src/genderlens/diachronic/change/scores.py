@@ -101,7 +101,7 @@ class Scorer:
     def score(self, phrases: Sequence[Phrase]) -> Iterator[Scores]:
         """Yield the scores of each phrase. Several share one product with the rows' frequencies."""
         cost = 8 * len(self._sizes)
-        for batch in batches(self.sample.contexts(phrases), lambda own: len(own.rows) + cost, 4_000_000):
+        for batch in batches(self.sample.contexts(phrases), lambda own: len(own.rows) + cost, 1_000_000):
             associations = list(map(self._associations, batch))
             factors = np.hstack([self._factors(own) for own, _ in associations])
             sums = (self.sample.frequencies @ factors).T.reshape(len(batch), 2, -1)
@@ -115,7 +115,7 @@ class Scorer:
         """
         ratios, fixed = self._associations(contexts)
         rest = self._rest(contexts, ratios, fixed, (self.sample.frequencies @ self._factors(ratios)).T)
-        shares = contexts.weights * (pulls * reciprocal(self._by_row(contexts, contexts.weights)))[contexts.rows]
+        shares = contexts.weights * (pulls * reciprocal(self._by_row(contexts, contexts.weights)[0]))[contexts.rows]
         borrowed = self._over_cell(pulls * (1 - rest.masses * rest.shrunk))
         expected = np.where(rest.is_known, pulls * rest.shrunk + borrowed * reciprocal(rest.cell_masses), 0)
         if rest.is_known.any():
@@ -131,8 +131,11 @@ class Scorer:
         """Return what a token of each word adds to the sum of a phrase's expected scores, and to their mass."""
         return np.column_stack([ratios * self.vocabulary, ratios])
 
-    def _by_row(self, contexts: Contexts, values: Array) -> Array:
-        return np.bincount(contexts.rows, values, len(self._sizes))
+    def _by_row(self, contexts: Contexts, *values: Array) -> Array:
+        """Return the (values, rows) sums. A row's contexts come in runs, which are quicker to sum than single ones."""
+        firsts = np.flatnonzero(np.r_[True, contexts.rows[1:] != contexts.rows[:-1]][: len(contexts.rows)])
+        rows, size = contexts.rows[firsts], len(self._sizes)
+        return np.stack([np.bincount(rows, np.add.reduceat(own, firsts), size) for own in values], dtype=float)
 
     def _over_cell(self, values: Array) -> Array:
         """Return for each row the sum over its cell."""
@@ -162,10 +165,7 @@ class Scorer:
         """
         near = contexts.tokens * ratios[contexts.words]
         parts = near * self.vocabulary[contexts.words], near, contexts.tokens
-        beside, per_token = (
-            np.stack([self._by_row(contexts, own) for own in parts], dtype=float),
-            [fixed @ self.vocabulary, fixed.sum()],
-        )
+        beside, per_token = self._by_row(contexts, *parts), [fixed @ self.vocabulary, fixed.sum()]
         everything = np.vstack([whole + np.outer(per_token, self._sizes), self._sizes])
         beside[:2] += np.outer(per_token, beside[2])
         in_cells, beside_in_cells = (
@@ -187,8 +187,9 @@ class Scorer:
         of_cell = np.where(is_known, self._over_cell(sums) * reciprocal(cell_masses), overall)
         excess = np.where(is_known, sums - of_cell * masses, 0)
 
-        rows = np.flatnonzero(sizes := self._by_row(contexts, contexts.weights))
-        observed = self._by_row(contexts, contexts.weights * self.vocabulary[contexts.words])[rows] / sizes[rows]
+        sizes, scored = self._by_row(contexts, contexts.weights, contexts.weights * self.vocabulary[contexts.words])
+        rows = np.flatnonzero(sizes)
+        observed = scored[rows] / sizes[rows]
         units, expected = self.sample.units, (of_cell + excess * shrunk)[rows]
         weights = sizes[rows] / (1 + (np.bincount(units, contexts.uses)[units[rows]] - 1) / MOST_USES)
         adjusted = observed - expected + (np.average(expected, weights=weights) if len(rows) else 0)

@@ -94,7 +94,7 @@ def _scan(index: CorpusIndex, codes: Iterable[int]) -> dict[int, list[Array]]:
         block = slots.take(index.tokens[start : start + BLOCK])
         hits = np.flatnonzero(block)
         ends = np.bincount(block[hits], minlength=len(found) + 1)[1:].cumsum()
-        in_order = start + hits[np.argsort(block[hits], kind="stable")]
+        in_order = start + hits.take(np.argsort(block.take(hits), kind="stable"))
         for parts, part in zip(found.values(), np.split(in_order, ends), strict=False):
             parts.append(part)
     return found

@@ -110,7 +110,7 @@ def _without_layout_tables() -> Iterator[None]:
 
     matplotlib has no option for it, so they are added to the defaults of fontTools.
     """
-    from fontTools.subset import Options
+    from fontTools.subset import Options  # type: ignore[import-untyped]
 
     dropped = getattr(Options, "_drop_tables_default", [])
     dropped.extend(_LAYOUT_TABLES)

@@ -15,16 +15,17 @@ from numba.extending import intrinsic
 from numba.np.random._constants import fi_float, ki_float, wi_float, ziggurat_nor_inv_r_f, ziggurat_nor_r_f
 
 from genderlens.jit import compiled
-from genderlens.storage import Array
+from genderlens.storage import Array, Json
 
 _MULTIPLIER = 0x2360ED051FC65DA44385DF649FCCF645
-_F, _U = np.float32, np.uint64
+_F = np.float32
+_U = np.uint64
 _SIGNED_WIDTHS = np.concatenate([wi_float, -wi_float])
 _TAIL, _INVERSE_TAIL = _F(ziggurat_nor_r_f), _F(ziggurat_nor_inv_r_f)
 _BATCH = 1024
+_HELPER: Json = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
 _Stream = tuple[Array, Array, Array]
 """These are the halves of the state and of its increment, a batch of words of 32 bits, and how many were taken."""
-_helper = njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)
 _intrinsic: Callable[[Any], Callable[..., Any]] = intrinsic  # callers leave out the first parameter
 
 
@@ -60,8 +61,8 @@ def _step(_: Any, high: Any, low: Any, add_high: Any, add_low: Any) -> Any:
     return types.UniTuple(types.uint64, 2)(*[types.uint64] * 4), emit
 
 
-@_helper
-def _word(stream: _Stream) -> int:
+@njit(error_model="numpy", **_HELPER)
+def _word(stream: _Stream) -> np.int64:
     """Take the next 32 bits."""
     state, words, taken = stream
     at = taken[0] % _BATCH
@@ -77,7 +78,7 @@ def _word(stream: _Stream) -> int:
     return np.int64(words[at])
 
 
-@_helper
+@njit(error_model="numpy", **_HELPER)
 def _uniform(stream: _Stream) -> _F:
     return _F(_word(stream) >> 8) * _F(2**-24)
 

@@ -1,6 +1,7 @@
 """One period's likelihood on the CPU: n+ exactly, and n- from a sample of each word's contexts."""
 
 import math
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -40,7 +41,7 @@ class SampledLikelihood:
         firsts, lasts = (
             np.searchsorted(self._edges[1:-1], at, side="right").astype(np.int32) for at in (lows, lows + widths)
         )
-        self._table = lows, widths, weights.astype(np.float32), firsts, lasts
+        self._table: tuple[Any, ...] = lows, widths, weights.astype(np.float32), firsts, lasts
         self._rows = np.stack([a, b * a.sum()]).astype(np.float32)
         # For V's gradient the sample stands for words: it was drawn for b, and they weigh a.
         self._reweighting = (a / (b * a.sum())).astype(np.float32)

@@ -4,12 +4,15 @@ Arrays are float32 and flat, and each function is given the places in them where
 (2, `TILE`, LANES), for the cells' first and second derivatives.
 """
 
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
 import numpy as np
 from numba import njit
 
 from genderlens.diachronic.inference.logistic import add_loss, derivatives
 from genderlens.simd import LANES, add_product, load, repeat, store, store_sums, times
-from genderlens.storage import Array
+from genderlens.storage import Array, Json
 
 TILE = 64
 """The most columns that are summed at once."""
@@ -19,14 +22,18 @@ VALUE, GRADIENT, CURVATURE = range(3)
 Blocks = tuple[int, ...]
 """One item for each LANES dimensions. A tuple's length is known when compiling, so loops over it are unrolled."""
 
-# A helper that is not inlined exists in two versions that round differently, and a cached caller takes the other one.
-# Nothing here allocates, so no references are counted, which would take a tenth of the time.
-inlined = njit(
-    forceinline=True, fastmath=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False
-)
-
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_OPTIONS: Json = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
 _U = np.uint64  # an index that has no sign needs no test for one
 _SECOND = TILE * LANES
+
+
+def inlined(function: _Function) -> _Function:
+    """Compile a helper that allocates nothing. It counts no references, which would take a tenth of the time.
+
+    A helper that is not inlined exists in two versions that round differently, and a cached caller takes the other one.
+    """
+    return cast(_Function, njit(fastmath=True, error_model="numpy", **_OPTIONS)(function))
 
 
 @inlined

@@ -84,4 +84,5 @@ def _curves(axis: Axis, settings: TrajectorySettings, rows: Sequence[int], progr
     bias, model = axis.space.cosines(axis.directions[-1])[:, rows].T, axis.space.model
     low, high = bias_bands(model, settings, pairs=axis.pairs, rows=rows, progress=progress, weighting=axis.weighting)
     curves = np.stack([bias, np.minimum(low.T, bias), np.maximum(high.T, bias)], axis=1)
-    return np.rint(curves * SCALE).astype(np.int16)
+    scaled: Array = np.rint(curves * SCALE).astype(np.int16)
+    return scaled

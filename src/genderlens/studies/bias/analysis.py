@@ -152,7 +152,7 @@ def _analyse(
         comparing = None
         if counts and text and settings.groups.by:
             comparing = pool.submit(compare_groups, counts, text, scores, question, settings)
-        sample = counts and _tested_sample(counts, text, settings)
+        sample = _tested_sample(counts, text, settings) if counts else None
         result, extended = _follow(fitted, question, settings, check, axis, sample, isolated)
         if counts and sample:
             _test_changes(result, counts.years, text, question, settings, Scorer(sample, scores))

@@ -13,7 +13,7 @@ from genderlens.diachronic.inference import cells
 from genderlens.diachronic.inference.cpu import CpuEngine
 from genderlens.diachronic.inference.cuda import TorchEngine
 from genderlens.diachronic.inference.engine import LONGEST_STEP, aligning_rotations
-from genderlens.diachronic.inference.normals import standard_normal
+from genderlens.diachronic.inference.kernels.normals import standard_normal
 from genderlens.diachronic.inference.problem import Problem
 from genderlens.diachronic.inference.sampled import SampledLikelihood
 from support.dense import DIFFUSION, ETA, VARIANCE, dense_likelihood, dense_precision, random_counts

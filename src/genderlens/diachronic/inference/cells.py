@@ -14,7 +14,7 @@ import threading
 
 import numpy as np
 
-from genderlens.diachronic.inference.tiles import (
+from genderlens.diachronic.inference.kernels.tiles import (
     CURVATURE,
     GRADIENT,
     TILE,

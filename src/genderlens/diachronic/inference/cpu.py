@@ -8,7 +8,7 @@ import numpy as np
 
 from genderlens.diachronic.inference import cells, chains
 from genderlens.diachronic.inference.engine import Engine, Rule
-from genderlens.diachronic.inference.normals import standard_normal
+from genderlens.diachronic.inference.kernels.normals import standard_normal
 from genderlens.diachronic.inference.problem import Problem
 from genderlens.diachronic.inference.sampled import SampledLikelihood
 from genderlens.storage import Array

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from genderlens.diachronic.inference.normals import standard_normal
+from genderlens.diachronic.inference.kernels.normals import standard_normal
 from genderlens.diachronic.model import DynamicModel
 from genderlens.jit import compiled
 from genderlens.storage import Array

@@ -12,7 +12,7 @@ from genderlens.workspace.study import Cost
 COUNTED_WORDS_PER_SECOND = 1_000_000
 SHARD_MEGABYTES_PER_SECOND = 3
 FIT_STEPS = 200
-STEP_SECONDS_PER_COUNT = 1e-7
+STEP_SECONDS_PER_COUNT = 8e-8
 """For each non-zero count, at 100 dimensions."""
 
 _BYTES_PER_COUNT = 8

@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numba import njit
 
-from genderlens.diachronic.inference.logistic import add_loss, derivatives
+from genderlens.diachronic.inference.kernels.logistic import add_loss, derivatives
 from genderlens.simd import LANES, add_product, load, repeat, store, store_sums, times
 from genderlens.storage import Array, Json
 

@@ -75,7 +75,7 @@ def container(tmp_path, write, monkeypatch):
         ),
         (
             lambda: train_skipgram(SENTENCES, SkipGramSettings(trainer="compiled"), window=10**8),
-            r"needs about 48\.0 GB .* Lower gender\.windows",
+            r"needs about 4\.\d GB .* Lower gender\.windows",
         ),
     ],
     ids=["fit", "baselines", "window", "probe", "dimension", "skip-gram", "skip-gram's window"],

@@ -2,14 +2,14 @@ import random
 
 import numpy as np
 import pytest
-from scipy.special import expit
+from gensim.models import Word2Vec
 
-from genderlens.embeddings.compiled import train_pairs
+from genderlens.embeddings import compiled
+from genderlens.embeddings.coded import code_sentences, write_corpus
 from genderlens.embeddings.settings import SkipGramSettings
-from genderlens.embeddings.skipgram import train_skipgram
-from genderlens.embeddings.vectors import load_vectors, look_up, save_vectors
-from genderlens.errors import InputError
-from genderlens.simd import LANES
+from genderlens.embeddings.skipgram import embed_texts, train_skipgram
+from genderlens.embeddings.vectors import load_vectors, look_up, save_vectors, write_vectors
+from genderlens.errors import InputError, InputWarning
 
 SETTINGS = SkipGramSettings(dimensions=10, subsample=0)
 
@@ -47,28 +47,82 @@ def test_both_trainers_learn_the_same():
     np.testing.assert_allclose(ours.vectors @ ours.vectors.T, theirs.vectors @ theirs.vectors.T, atol=0.15)
 
 
-@pytest.mark.parametrize("negatives", [1, 3, 10])
-def test_the_compiled_steps_follow_the_gradient_of_each_pair(negatives):
-    generator = np.random.default_rng(negatives)
-    vectors = generator.normal(scale=0.4, size=(2, 6, LANES)).astype(np.float32)
-    tokens = np.array([-1, 0, 1, 2, 1, 3, -1, 4, -1, 5, 0, -1], np.int32)
-    windows, starts = generator.integers(1, 4, len(tokens)), generator.integers(20, size=len(tokens))
-    table, rates = generator.integers(6, size=80, dtype=np.int32), np.linspace(0.1, 0.05, len(tokens), dtype=np.float32)
+def zipf(count):
+    generator = np.random.default_rng(0)
+    return [[f"w{int(500**share)}" for share in generator.random(generator.integers(12))] for _ in range(count)]
 
-    words, contexts = expected = vectors.astype(float)
-    sentence = np.where(tokens < 0, -1, np.cumsum(tokens < 0))
-    for centre in np.flatnonzero(tokens >= 0):
-        near = (sentence == sentence[centre]) & (abs(np.arange(len(tokens)) - centre) <= windows[centre])
-        for number, other in enumerate(np.setdiff1d(np.flatnonzero(near), centre)):
-            noise = table[starts[centre] + number * negatives :][:negatives]
-            targets, word = [tokens[centre], *noise[noise != tokens[centre]]], words[tokens[other]].copy()
-            errors = rates[centre] * ((np.arange(len(targets)) == 0) - expit(contexts[targets] @ word))
-            for target, error in zip(targets, errors, strict=True):
-                words[tokens[other]] += error * contexts[target]
-                contexts[target] += error * word
 
-    train_pairs(tuple(vectors.reshape(2, -1)), tokens, windows, (table, starts, negatives), rates, (0,))
-    np.testing.assert_allclose(vectors, expected, atol=0.002)
+def test_the_vocabulary_the_subsampling_and_the_noise_are_those_of_gensim(tmp_path):
+    sentences, model = zipf(1000), Word2Vec(sample=0.01)
+    model.build_vocab(sentences)
+    texts = (text for part in (sentences[:300], sentences[300:]) for text in code_sentences(part))
+    corpus = write_corpus(texts, SkipGramSettings(subsample=0.01), tmp_path / "codes")
+    assert corpus.words == model.wv.index_to_key
+    np.testing.assert_allclose(corpus.kept, model.wv.expandos["sample_int"] / 2**32, atol=1e-6)
+    np.testing.assert_allclose(corpus.noise.cumsum(), model.cum_table / model.cum_table[-1], atol=1e-6)
+    corpus.write_text(tmp_path / "text")
+    lines = [line.split() for line in (tmp_path / "text").read_text().splitlines()]
+    assert lines == [[word for word in sentence if word in model.wv] for sentence in sentences if sentence]
+
+
+def embed(settings=SETTINGS, **options):
+    return embed_texts(code_sentences(zipf(1500)), settings, window=3, **options)
+
+
+@pytest.mark.parametrize("threads", [2, 3, 16])
+def test_any_number_of_threads_gives_the_same_bytes(threads):
+    alone, together = embed(), embed(threads=threads)
+    assert together.vectors.tobytes() == alone.vectors.tobytes()
+    assert together.losses == alone.losses
+
+
+@pytest.fixture
+def interrupted(tmp_path, monkeypatch):
+    """This folder has the checkpoint of a training that was stopped in the middle of its third epoch."""
+
+    def stop(done, total):
+        monkeypatch.setattr(compiled, "CHECKPOINT_SECONDS", 0 if done == total // 2 - 1 else 1000)
+        if done == total // 2 + 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        embed(checkpoints=tmp_path, progress=stop, threads=2)
+    return tmp_path
+
+
+def test_a_resumed_training_gives_the_same_bytes_and_the_whole_curve(interrupted):
+    steps, curve, whole = [], [], embed()
+    resumed = embed(checkpoints=interrupted, progress=lambda *step: steps.append(step), watch=curve.append)
+    assert steps[0][0] == steps[0][1] // 2
+    assert resumed.vectors.tobytes() == whole.vectors.tobytes()
+    assert resumed.losses == [row["loss"] for row in curve] == whole.losses
+    assert not list(interrupted.iterdir())
+
+
+def test_a_damaged_checkpoint_or_one_of_other_settings_is_not_used(interrupted):
+    other = SETTINGS.model_copy(update={"seed": 1})
+    assert embed(other, checkpoints=interrupted).losses == embed(other).losses
+    (path,) = interrupted.glob("*.npz")
+    path.write_bytes(path.read_bytes()[:-1])
+    with pytest.warns(InputWarning, match="damaged"):
+        assert embed(checkpoints=interrupted).losses == embed().losses
+
+
+@pytest.mark.parametrize(
+    ("sentences", "negatives"),
+    [([["a"], ["b"]] * 5, 10), ([["a", "b", "a", "a"]] * 500, 100)],
+    ids=["no pair", "crowd"],
+)
+def test_two_words_give_finite_vectors(sentences, negatives):
+    vectors, losses = train_skipgram(sentences, SETTINGS.model_copy(update={"negatives": negatives}), window=2)
+    assert np.isfinite(losses).all() and abs(vectors.vectors).max() < 10
+
+
+def test_vectors_are_written_as_gensim_writes_them(tmp_path):
+    vectors, _ = train_skipgram(topics(100), SETTINGS, window=2)
+    save_vectors(vectors, tmp_path / "theirs.bin")
+    write_vectors(vectors.index_to_key, vectors.vectors, tmp_path / "ours.bin")
+    assert (tmp_path / "ours.bin").read_bytes() == (tmp_path / "theirs.bin").read_bytes()
 
 
 def test_a_missing_word_is_named_with_near_matches():

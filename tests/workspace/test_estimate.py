@@ -14,7 +14,7 @@ from genderlens.workspace import estimate
 from genderlens.workspace.preparation import Request, edited_params, prepare
 from support.study import new_workspace
 
-MEASURED = {"annotation": 10.4, "embeddings": 416, "probes": 159}
+MEASURED = {"annotation": 10.4, "embeddings": 40, "probes": 159}
 
 
 @pytest.fixture
@@ -44,14 +44,21 @@ def test_the_estimate_for_spanish_is_within_a_factor_of_three_of_a_measured_run(
 
 
 def test_the_time_follows_the_cores_the_windows_the_epochs_and_the_annotator(workspace):
-    french = {"cores": 1, "gender.corpora": {"fr": "wikipedia-fr"}, "gender.windows": [2], "gender.skipgram.epochs": 99}
+    french = {
+        "cores": 1,
+        "gender.corpora": {"fr": "wikipedia-fr"},
+        "gender.windows": [2],
+        "gender.skipgram.epochs": 999,
+    }
     narrow = cost(workspace, "paper", french)
     assert "annotation" in narrow and not re.search(r"annotation [\d,]+ days", narrow)
     assert days(cost(workspace, "paper", french | {"gender.annotator": "stanza"}), "annotation") > 7
-    longer = cost(workspace, "paper", french | {"gender.skipgram.epochs": 3 * 99})
+    longer = cost(workspace, "paper", french | {"gender.skipgram.epochs": 3 * 999})
     assert days(longer, "embeddings") == pytest.approx(3 * days(narrow, "embeddings"), abs=2)
     wide = cost(workspace, "paper", french | {"gender.windows": [5], "cores": 2})
-    assert days(wide, "embeddings") == days(narrow, "embeddings")
+    assert days(wide, "embeddings") == pytest.approx(days(narrow, "embeddings"), rel=0.15)
+    by_gensim = cost(workspace, "paper", french | {"gender.skipgram.trainer": "gensim"})
+    assert days(by_gensim, "embeddings") > 6 * days(narrow, "embeddings")
     assert "on 1 core," in narrow and "on 2 cores," in wide
 
 

@@ -174,13 +174,7 @@ def test_a_further_corpus_keeps_its_own_periods_and_columns(workspace):
 
 def test_the_defaults_are_the_quick_profile_without_its_further_data():
     differing = {key for key, value in PROFILES["quick"].items() if Params().at(key) != value}
-    assert differing == {
-        "bias.occupations",
-        "bias.associations",
-        "bias.ratings",
-        "bias.others",
-        "gender.skipgram.trainer",
-    }
+    assert differing == {"bias.occupations", "bias.associations", "bias.ratings", "bias.others"}
 
 
 @pytest.mark.parametrize(

@@ -52,6 +52,7 @@ MOVED = {
     "diachronic.space": "diachronic.measures.space diachronic.counts.matrices Space.why_missing=~",
     "diachronic.tokens": "diachronic.counts.tokens diachronic.counts.texts",
     "diachronic.trajectories": "diachronic.measures.trajectories measure_bias=~",
+    "embeddings.compiled": "compatibility.skipgram",
     "morphology.annotators.interface": "morphology.annotators.corpus",
     "morphology.conventions": "morphology.spelling",
     "morphology.leaks.overrides": "morphology.leaks.repair",

@@ -14,12 +14,12 @@ class SkipGramSettings(Settings):
     epochs: int = Field(default=5, gt=0, le=100_000)
     subsample: float = Field(default=0.001, ge=0, lt=1)
     """word2vec's threshold for thinning out frequent words; 0 keeps all."""
-    trainer: Literal["gensim", "compiled"] = "gensim"
-    """Whose code passes over the corpus. `compiled` is faster on one core, and never uses more."""
+    trainer: Literal["gensim", "compiled"] = "compiled"
+    """Whose code passes over the corpus. `gensim` is the reference: it is much slower, and has no checkpoints."""
     bit_exact: bool = True
-    """Train on one thread. Several are faster, but differ from run to run."""
+    """Keep gensim to one thread, as several differ from run to run. `compiled` is exact on any number of them."""
     seed: Seed = 0
 
     @property
     def is_threaded(self) -> bool:
-        return self.trainer == "gensim" and not self.bit_exact
+        return self.trainer == "compiled" or not self.bit_exact

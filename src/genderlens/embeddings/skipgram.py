@@ -1,22 +1,35 @@
-"""Skip-gram with negative sampling, as a gensim model."""
+"""Skip-gram with negative sampling, by the compiled trainer or by gensim."""
 
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
+from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from gensim.models import KeyedVectors, Word2Vec
-from gensim.models.callbacks import CallbackAny2Vec
 
+from genderlens.embeddings.coded import END, CodedCorpus, code_sentences, write_corpus
 from genderlens.embeddings.settings import SkipGramSettings
-from genderlens.errors import InputError
 from genderlens.memory import require_memory
+from genderlens.morphology.conditions import CodedText
 from genderlens.progress import Progress, Watch, silent, unwatched
 from genderlens.storage import Array
 
-_LONGEST_LINE = 10_000  # gensim silently drops what follows
-_SAMPLE_LINES = 2000
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
+
+_LOSS_PAIRS = 10_000
+_PASSAGE_TOKENS, _PASSAGE_PAIRS = 256, 20
+
+
+class Embedding(NamedTuple):
+    words: list[str]
+    counts: Array
+    vectors: Array
+    contexts: Array
+    """Like `vectors`, this is (words, dimensions)."""
+    losses: list[float]
+    """The loss after each epoch."""
 
 
 def train_skipgram(
@@ -28,92 +41,88 @@ def train_skipgram(
     scratch: Path | None = None,
     progress: Progress = silent,
     watch: Watch = unwatched,
-) -> tuple[KeyedVectors, list[float]]:
-    """Return the vectors and the loss after each epoch. Tokens must hold no white space.
+) -> tuple["KeyedVectors", list[float]]:
+    """Return the vectors and the loss after each epoch. Tokens must hold no white space."""
+    from gensim.models import KeyedVectors
 
-    The corpus is spooled to a temporary file in `scratch`, which gensim reads without Python's lock.
-    """
-    model = Word2Vec(
-        sg=1,
-        vector_size=settings.dimensions,
-        window=window,
-        negative=settings.negatives,
-        min_count=settings.min_count,
-        sample=settings.subsample,
-        seed=settings.seed,
-        workers=threads if settings.is_threaded else 1,
+    texts = code_sentences(sentences)
+    found = embed_texts(
+        texts, settings, window=window, threads=threads, scratch=scratch, progress=progress, watch=watch
     )
-    losses = []
+    vectors = KeyedVectors(settings.dimensions)
+    vectors.index_to_key, vectors.key_to_index = found.words, {word: row for row, word in enumerate(found.words)}
+    vectors.vectors, vectors.expandos["count"] = np.ascontiguousarray(found.vectors), found.counts
+    return vectors, found.losses
+
+
+def embed_texts(
+    texts: Iterable[CodedText],
+    settings: SkipGramSettings,
+    *,
+    window: int,
+    threads: int = 1,
+    scratch: Path | None = None,
+    checkpoints: Path | None = None,
+    progress: Progress = silent,
+    watch: Watch = unwatched,
+) -> Embedding:
+    """Train on texts that are read once, and whose codes then wait in a temporary file in `scratch`.
+
+    The compiled trainer saves its state in the folder `checkpoints` every few minutes, and resumes from there.
+    """
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
-        corpus = Path(folder) / "corpus.txt"
-        with corpus.open("w", encoding="utf-8") as stream:
-            for sentence in sentences:
-                for start in range(0, len(sentence), _LONGEST_LINE):
-                    stream.write(" ".join(sentence[start : start + _LONGEST_LINE]) + "\n")
-        # These are the three parts of `build_vocab`. The last allocates the vectors.
-        model.corpus_total_words, model.corpus_count = model.scan_vocab(corpus_file=str(corpus))
-        model.prepare_vocab()
-        _require_memory(model, settings)
-        model.prepare_weights()
-        if len(model.wv) < 2:
-            remedy = "Give a larger corpus, or lower gender.skipgram.min_count."
-            raise InputError(f"fewer than two words occur {settings.min_count} times. {remedy}")
-        words, contexts = _sample_pairs(model, corpus, seed=settings.seed)
-
-        def after_epoch() -> None:
-            losses.append(_loss(model, words, contexts))
-            watch({"epoch": len(losses), "loss": losses[-1]})
-            progress(len(losses), settings.epochs)
-
+        corpus = write_corpus(texts, settings, Path(folder) / "corpus.codes")
         if settings.trainer == "compiled":
-            from genderlens.embeddings.compiled import train_compiled
+            from genderlens.embeddings.compiled import train_resumably, trainer_bytes
+            from genderlens.embeddings.strata import Strata
 
-            train_compiled(model, corpus, epochs=settings.epochs, after_epoch=after_epoch)
+            strata = Strata(corpus, window=window, negatives=settings.negatives)
+            _require_memory(corpus, settings, window, *trainer_bytes(strata, settings, threads=threads))
+            train = partial(train_resumably, strata, checkpoints=checkpoints)
         else:
-            total, callbacks = model.corpus_total_words, [_AfterEpoch(after_epoch)]
-            model.train(corpus_file=str(corpus), total_words=total, epochs=settings.epochs, callbacks=callbacks)
-    return model.wv, losses
+            from genderlens.embeddings.reference import train_with_gensim
+
+            _require_memory(corpus, settings, window, 8 * len(corpus.words) * settings.dimensions, 0)
+            train = partial(train_with_gensim, corpus, window=window)
+        loss = partial(mean_loss, *sample_pairs(corpus, negatives=settings.negatives, seed=settings.seed))
+        trained = train(settings, loss, threads=threads, progress=progress, watch=watch)
+    return Embedding(corpus.words, corpus.counts, *trained)
 
 
-def _require_memory(model: Word2Vec, settings: SkipGramSettings) -> None:
-    """The compiled trainer copies both matrices, and its table of negatives grows with the window."""
-    words, is_compiled = len(model.wv), settings.trainer == "compiled"
-    matrices = (4 if is_compiled else 2) * words * settings.dimensions
-    scored = min(_LONGEST_LINE, model.corpus_total_words) * (2 + settings.negatives) * (settings.dimensions + 4)
-    noise = 2 * model.window * settings.negatives if is_compiled else 0
-    task = f"Skip-gram on {words:,} words in {settings.dimensions:,} dimensions"
-    if 24 * noise > 4 * (matrices + scored):
-        task, lower = f"Skip-gram with a window of {model.window:,}", "gender.windows"
+def _require_memory(corpus: CodedCorpus, settings: SkipGramSettings, window: int, vectors: int, chunks: int) -> None:
+    """Add what the loss takes to the bytes of the vectors, and of the chunks of pairs, which grow with the window."""
+    vectors += 4 * min(_LOSS_PAIRS, corpus.length) * (2 + settings.negatives) * (settings.dimensions + 4)
+    if chunks > vectors:
+        task, lower = f"Skip-gram with a window of {window:,}", "gender.windows"
     else:
+        task = f"Skip-gram on {len(corpus.words):,} words in {settings.dimensions:,} dimensions"
         lower = "gender.skipgram.dimensions or gender.skipgram.negatives"
-    require_memory(4 * (matrices + scored) + 24 * noise, task, lower)
+    require_memory(vectors + chunks, task, lower)
 
 
-class _AfterEpoch(CallbackAny2Vec):  # type: ignore[misc]
-    def __init__(self, action: Callable[[], None]) -> None:
-        self._action = action
-
-    def on_epoch_end(self, model: Word2Vec) -> None:
-        self._action()
-
-
-def _sample_pairs(model: Word2Vec, corpus: Path, *, seed: int) -> tuple[Array, Array]:
-    """Draw (pairs,) words and (pairs, 1 + negatives) contexts for the loss, from lines spread over the corpus.
+def sample_pairs(
+    corpus: CodedCorpus, *, negatives: int, seed: int, window: int = 1, size: int = _LOSS_PAIRS
+) -> tuple[Array, Array]:
+    """Draw at most `size` (pairs,) words and (pairs, 1 + negatives) contexts, from passages spread over the corpus.
 
     gensim's own loss is a float32 running sum, which stops growing on a corpus of useful size.
     """
-    generator = np.random.default_rng(seed)
-    index = model.wv.key_to_index
-    with corpus.open(encoding="utf-8") as stream:
-        lines = islice(stream, 0, None, 1 + model.corpus_count // _SAMPLE_LINES)
-        rows = np.array([index[token] for line in lines for token in line.split() if token in index], np.int64)
-    kept = rows[generator.integers(2**32, size=len(rows)) < model.wv.expandos["sample_int"][rows]]
-    kept = (kept if len(kept) > 1 else np.arange(2))[:_LONGEST_LINE]
-    noise = model.cum_table.searchsorted(generator.integers(model.cum_table[-1], size=(len(kept) - 1, model.negative)))
-    return kept[:-1], np.column_stack([kept[1:], noise])
+    generator, kept = np.random.default_rng(seed), np.append(corpus.kept, [0, 1])
+    starts = range(0, corpus.length, max(_PASSAGE_TOKENS, corpus.length * _PASSAGE_PAIRS // size))
+    tokens = np.concatenate([corpus.read(start, start + _PASSAGE_TOKENS) for start in starts])
+    tokens = tokens[generator.random(len(tokens)) < kept[tokens]]
+    sentence = np.where(tokens == END, -1 - np.arange(len(tokens)), np.cumsum(tokens == END))
+    # A distance is as likely as the windows that reach it are many.
+    distances = generator.integers([[1], [1]], [[window + 1], [window + 2]], (2, len(tokens))).min(axis=0)
+    others = np.minimum(np.arange(len(tokens)) + distances, len(tokens) - 1)
+    places = generator.permutation(np.flatnonzero((sentence == sentence[others]) & (tokens != END)))[:size]
+    words, contexts = (tokens[places], tokens[others[places]]) if len(places) else (np.array([0]), np.array([1]))
+    noise = generator.choice(len(corpus.words), (len(words), negatives), p=corpus.noise)
+    return words, np.column_stack([contexts, noise])
 
 
-def _loss(model: Word2Vec, words: Array, contexts: Array) -> float:
-    scores = np.einsum("pd,pcd->pc", model.wv.vectors[words], model.syn1neg[contexts])
+def mean_loss(words: Array, contexts: Array, word_vectors: Array, context_vectors: Array) -> float:
+    """Return skip-gram's loss for each pair that `sample_pairs` drew, on average."""
+    scores = np.einsum("pd,pcd->pc", word_vectors[words], context_vectors[contexts])
     scores[:, 0] *= -1
     return float(np.logaddexp(0, scores).sum(axis=1).mean())

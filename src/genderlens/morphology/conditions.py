@@ -2,14 +2,38 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from genderlens.corpus.conllu import Word
 from genderlens.corpus.text import normalise
 from genderlens.morphology.gender import is_noun
 from genderlens.morphology.settings import LEMMATISED_CONTEXTS, LEMMATISED_NOUNS, Condition
-from genderlens.morphology.shards import Shard
+from genderlens.morphology.shards import Shard, read_notes, shard_paths
+from genderlens.storage import Array
+
+
+class CodedText(NamedTuple):
+    """Whole sentences are given as codes, so that nothing needs to be done in Python for each token."""
+
+    tokens: list[str]
+    """The spelling of each code. Several codes may have the same."""
+    codes: Array
+    starts: Array
+    """(sentences,) each sentence's first place in `codes`."""
+
+    def split_at_spaces(self) -> "CodedText":
+        """Return the text with each token that holds spaces replaced by its parts."""
+        sizes = np.array([token.count(" ") + 1 for token in self.tokens], np.intp)
+        lengths = sizes[self.codes]
+        places = np.cumsum(lengths) - lengths
+        shifts = np.repeat((np.cumsum(sizes) - sizes)[self.codes] - places, lengths)
+        return CodedText(" ".join(self.tokens).split(" "), shifts + np.arange(len(shifts)), places[self.starts])
 
 
 def as_token(text: str) -> str:
@@ -34,6 +58,29 @@ def condition_token(word: Word, condition: Condition) -> str:
     """Return the word's lemma as a token if the condition lemmatises such words, and otherwise its form."""
     lemmatised = condition in (LEMMATISED_NOUNS if is_noun(word.tag) else LEMMATISED_CONTEXTS)
     return as_token(word.lemma if lemmatised else word.form)
+
+
+def condition_texts(folder: Path, condition: Condition) -> Iterator[CodedText]:
+    """Yield each of the folder's shards as the condition's tokens, straight from the codes of its columns."""
+    token = cache(as_token)
+    nouns, others = ("lemma" if condition in each else "form" for each in (LEMMATISED_NOUNS, LEMMATISED_CONTEXTS))
+    for path in shard_paths(folder):
+        read_notes(path)
+        with pq.ParquetFile(path) as file:
+            table = file.read([*([others] if nouns == others else Word._fields), "starts_sentence"], use_threads=False)
+        if not len(table):
+            continue
+        tokens, codes = _decode(table[others], token)
+        if nouns != others:
+            (are_nouns, tags), (more, own) = _decode(table["tag"], is_noun), _decode(table[nouns], token)
+            tokens, codes = tokens + more, np.where(np.take(are_nouns, tags), own + len(tokens), codes)
+        yield CodedText(tokens, codes, np.flatnonzero(table["starts_sentence"].to_numpy()))
+
+
+def _decode(column: pa.ChunkedArray, convert: Callable[[str], Any]) -> tuple[list[Any], Array]:
+    """Return a column's distinct values, converted, and (words,) each word's place among them."""
+    whole = column.combine_chunks()
+    return list(map(convert, whole.dictionary.to_pylist())), whole.indices.to_numpy()
 
 
 def condition_sentences(shards: Iterable[Shard], condition: Condition) -> Iterator[list[str]]:

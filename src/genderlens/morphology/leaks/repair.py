@@ -12,7 +12,7 @@ import numpy as np
 from genderlens.corpus.conllu import Word
 from genderlens.corpus.tables.lists import read_table
 from genderlens.errors import InputError
-from genderlens.morphology.conditions import as_token
+from genderlens.morphology.conditions import CodedText, as_token
 from genderlens.morphology.gender import is_noun
 from genderlens.morphology.shards import Shard, add_counts, neighbours
 from genderlens.storage import Array, Format
@@ -79,6 +79,12 @@ class Repair:
             tokens = np.array([token for _, token in readings], object)[codes]
             for sentence in shard.by_sentence(tokens):
                 yield " ".join(sentence).split(" ")
+
+    def texts(self, shards: Iterable[Shard]) -> Iterator[CodedText]:
+        """Yield each shard as the tokens of `neutral`, with contractions split."""
+        for shard in shards:
+            readings, codes = self.readings(shard)
+            yield CodedText([token for _, token in readings], codes, shard.starts).split_at_spaces()
 
     def _token(self, word: Word, *, modifies: bool) -> str:
         form, lemma = as_token(word.form), as_token(word.lemma)

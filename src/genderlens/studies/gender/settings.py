@@ -47,7 +47,7 @@ PROFILES: dict[str, Json] = {
     },
     "embedded": {
         "gender.corpora": {"synthetic": "synthetic"},
-        "gender.skipgram.trainer": "gensim",
+        "gender.skipgram.trainer": "compiled",
         "gender.synthetic.persons": 60,
         **dict.fromkeys(WITH_WORDNETS),
     },
@@ -62,10 +62,14 @@ PROFILES: dict[str, Json] = {
         "gender.max_words": None,
         "gender.windows": [2, 5, 10],
         "gender.full_treebanks": True,
+        "gender.skipgram.trainer": "compiled",
         "gender.skipgram.bit_exact": False,
     },
 }
-FORMER_PROFILES: dict[str, Json] = {"multilingual": {"gender.corpora": _PAPER_LANGUAGES, "gender.max_words": 3_000_000}}
+FORMER_PROFILES: dict[str, Json] = {
+    "embedded": {"gender.skipgram.trainer": "gensim"},
+    "multilingual": {"gender.corpora": _PAPER_LANGUAGES, "gender.max_words": 3_000_000},
+}
 
 Corpus = Annotated[str | list[str], one_or_several(Slug)]
 

@@ -43,24 +43,24 @@ class Nouns(NamedTuple):
 )
 def embed(context: Context) -> Outcome:
     """Train skip-gram on one condition."""
-    from genderlens.embeddings.skipgram import train_skipgram
-    from genderlens.embeddings.vectors import save_vectors
-    from genderlens.morphology.conditions import condition_sentences
+    from genderlens.embeddings.skipgram import embed_texts
+    from genderlens.embeddings.vectors import write_vectors
+    from genderlens.morphology.conditions import condition_texts
     from genderlens.morphology.leaks.repair import Repair
     from genderlens.morphology.shards import read_shards
 
-    shards, condition = read_shards(context.input("shards")), context.arguments["condition"]
+    shards, condition = context.input("shards"), context.arguments["condition"]
     if condition == NEUTRAL:
-        sentences = Repair.load(context.input("repair")).sentences(shards)
+        texts = Repair.load(context.input("repair")).texts(read_shards(shards))
     else:
-        sentences = condition_sentences(shards, condition)
+        texts = condition_texts(shards, condition)
     settings = context.params["gender.skipgram"]
     settings = settings.model_copy(update={"seed": settings.seed + context.arguments.get("repeat", 0)})
     window, threads = context.arguments["window"], context.threads
     hooks: Json = {"progress": context.progress, "watch": context.watch, "scratch": context.output}
-    vectors, losses = train_skipgram(sentences, settings, window=window, threads=threads, **hooks)
-    save_vectors(vectors, context.output / VECTORS)
-    return Outcome({"vocabulary": len(vectors), "loss": losses[-1]}, curve_by_epoch(losses))
+    found = embed_texts(texts, settings, window=window, threads=threads, checkpoints=context.checkpoints, **hooks)
+    write_vectors(found.words, found.vectors, context.output / VECTORS)
+    return Outcome({"vocabulary": len(found.words), "loss": found.losses[-1]}, curve_by_epoch(found.losses))
 
 
 @Step(

@@ -44,12 +44,13 @@ def test_both_trainers_learn_the_same():
     (theirs, their_losses), (ours, our_losses) = (train_skipgram(sentences, each, window=2) for each in settings)
     assert ours.index_to_key == theirs.index_to_key
     np.testing.assert_allclose(our_losses, their_losses, rtol=0.01)
-    np.testing.assert_allclose(ours.vectors @ ours.vectors.T, theirs.vectors @ theirs.vectors.T, atol=0.15)
+    units = ours.get_normed_vectors(), theirs.get_normed_vectors()  # the loss leaves the vectors' common scale free
+    np.testing.assert_allclose(*(each @ each.T for each in units), atol=0.03)
 
 
 def zipf(count):
     generator = np.random.default_rng(0)
-    return [[f"w{int(500**share)}" for share in generator.random(generator.integers(12))] for _ in range(count)]
+    return [[f"w{int(20 * 50**share)}" for share in generator.random(generator.integers(12))] for _ in range(count)]
 
 
 def test_the_vocabulary_the_subsampling_and_the_noise_are_those_of_gensim(tmp_path):

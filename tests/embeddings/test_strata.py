@@ -14,7 +14,7 @@ from genderlens.embeddings.strata import Strata
 def corpus_of(folder, subsample):
     """Return sentences in which a word's neighbours tend to lie in its own bucket, and their corpus."""
     generator = np.random.default_rng(0)
-    ranks = [(int(12 ** generator.random()) + 8 * generator.integers(4, size=size)) for size in [1, 2, 5, 9] * 150]
+    ranks = [int(17 ** generator.random()) + 8 * generator.integers(12, size=size) for size in [1, 2, 5, 9] * 150]
     sentences = [list(map(str, each)) for each in ranks]
     settings = SkipGramSettings(min_count=1, subsample=subsample)
     return sentences, write_corpus(code_sentences(sentences), settings, folder / "codes")
@@ -44,7 +44,7 @@ def test_a_window_of_one_gives_each_pair_of_neighbours_once(tmp_path):
 
 
 def test_pairs_and_negatives_are_as_frequent_as_in_word2vec(tmp_path):
-    (sentences, corpus), generator, epochs = corpus_of(tmp_path, 0.005), np.random.default_rng(0), 30
+    (sentences, corpus), generator, epochs = corpus_of(tmp_path, 0.002), np.random.default_rng(0), 30
     strata, rows = Strata(corpus, window=3, negatives=5), {word: row for row, word in enumerate(corpus.words)}
     expected, positives, negatives = np.zeros((3, len(rows), len(rows)))
     for sentence in sentences * epochs:

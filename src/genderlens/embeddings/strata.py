@@ -18,11 +18,14 @@ from genderlens.embeddings.descent import BATCH, BLOCK
 from genderlens.embeddings.sampling import draw_noise, sort_pairs, subsample
 from genderlens.storage import Array
 
-_FEWEST_CHUNKS = 128
-"""Larger chunks disturb the order of the text more, and the vectors then differ more from gensim's."""
+_CHUNK_PAIRS, _FEWEST_CHUNKS, _MOST_CHUNKS = 1 << 16, 128, 1024
+"""A chunk has so many pairs if that gives an epoch between these numbers of chunks.
+
+Larger chunks suit more threads, but they disturb the order of the text, so the vectors differ more from gensim's.
+"""
 _FEWEST_TOKENS, _MOST_PAIRS, _MOST_NOISE = 512, 1 << 21, 1 << 22
 _BLOCK_PAIRS, _FEWEST_BUCKETS, _MOST_BUCKETS = 64, 8, 32
-_MOST_CLASHES = 1 / 16
+_MOST_CLASHES = 0.1
 """Two negatives from one bucket may be the same word with about this chance."""
 _MOST_REPEATS = 3
 """A batch may expect to step so many times on one negative."""
@@ -42,20 +45,23 @@ class Strata:
     def __init__(self, corpus: CodedCorpus, *, window: int, negatives: int) -> None:
         """Choose as many buckets as leave blocks of a useful size, and enough different negatives in each.
 
-        Batches are smaller where one word is so much of the noise that its summed steps would overshoot.
+        Batches are smaller where one word is so much of the noise that its summed steps would overshoot. Where a few
+        words are most of it, as in a toy language, blocks would push them to and fro, so pairs are taken one by one.
         """
         self.corpus, self.window, self._negatives, noise = corpus, window, negatives, corpus.noise
         each = (min(window, corpus.longest) + 1) * float((corpus.counts * corpus.kept).sum()) / corpus.length
-        self.tokens = max(_FEWEST_TOKENS, min(-(-corpus.length // _FEWEST_CHUNKS), int(_MOST_PAIRS / (1 + each))))
+        tokens = np.clip(_CHUNK_PAIRS / each, corpus.length / _MOST_CHUNKS, corpus.length / _FEWEST_CHUNKS)
+        self.tokens = max(_FEWEST_TOKENS, int(min(tokens + 1, _MOST_PAIRS / (1 + each))))
         """A chunk has about so many, before subsampling."""
         self.chunks = -(-corpus.length // self.tokens)
         """An epoch has so many."""
         by_size = np.clip((2 * self.tokens * each / _BLOCK_PAIRS) ** (1 / 3), _FEWEST_BUCKETS, _MOST_BUCKETS)
-        self.buckets = 1 << int(np.log2(np.clip(_MOST_CLASHES / np.square(noise).sum(), 2, by_size)))
+        most = min(by_size, _MOST_CLASHES / np.square(noise).sum())
+        self.buckets = 1 << int(np.log2(most)) if most >= _FEWEST_BUCKETS else 1
         """The contexts have so many."""
-        self.threads = self.buckets // 2
+        self.threads = max(1, self.buckets // 2)
         """So many threads can work at once, each on two buckets of contexts. The words have a bucket for each."""
-        self.batch = int(np.clip(_MOST_REPEATS / (negatives * noise[0]), 1, BATCH))
+        self.batch = int(np.clip(_MOST_REPEATS / (negatives * noise[0]), 1, BATCH)) if self.buckets > 1 else 1
         self.passes = 1 + int(negatives * noise[0] / (_MOST_REPEATS * BATCH))
         """If even one pair would overshoot, each chunk is trained so many times, in steps that are as much smaller."""
         self._limits = np.append(corpus.kept * 2**32, [0, 2**32]).astype(np.uint64)  # for the rare words, and for END
@@ -65,7 +71,7 @@ class Strata:
         self._order = self._negative, context, word = self._rounds()
         self._blocks = np.zeros(len(word), BLOCK)
         self._blocks["round"] = np.arange(len(word)) // self.threads
-        partner = np.where(self._negative == context, context ^ 1, self._negative)
+        partner = np.where(self._negative == context, (context ^ 1) % self.buckets, self._negative)
         self._blocks["buckets"] = 1 + np.column_stack([context, partner, self.buckets + word])
         self._blocks["weight"] = self.buckets * self._cumulative[self._negative, -1]
 
@@ -75,6 +81,8 @@ class Strata:
         A round couples the buckets that differ in given bits, and gives each couple a bucket of words. In the next
         round the two swap their roles, so that no bucket is pushed one way for long.
         """
+        if self.buckets == 1:
+            return (np.zeros(1, np.intp),) * 3
         turns = np.random.default_rng(0).permutation(self.buckets * self.threads)
         bits, shift = np.divmod(turns[:, None, None], self.threads)
         word, lowest = np.arange(self.threads), np.maximum(bits & -bits, 1)

@@ -61,7 +61,8 @@ def test_pairs_and_negatives_are_as_frequent_as_in_word2vec(tmp_path):
     assert positives.sum() == pytest.approx(expected.sum(), rel=0.02)
     assert abs(positives - expected).sum() < 0.1 * expected.sum()
     fair = 5 * np.outer(positives.sum(axis=1), corpus.noise)
-    assert abs(negatives - fair).sum() < 0.06 * fair.sum()
+    in_bucket = np.arange(len(rows))[:, None] % strata.buckets == np.arange(strata.buckets)
+    assert abs((negatives - fair) @ in_bucket).sum() < 0.04 * fair.sum()
     np.testing.assert_allclose(negatives.sum(axis=0), fair.sum(axis=0), rtol=0.1)
 
 

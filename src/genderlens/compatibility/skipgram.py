@@ -51,7 +51,8 @@ def train_pairs(
     registers, width = row_layout(dimensions)
     rows = aligned_zeros(2, len(vectors[0]) // dimensions, width)
     rows[:, :, :dimensions] = np.reshape(vectors, (2, -1, dimensions))
-    flat, scratch, ends = (*rows.reshape(2, -1), width, registers), new_scratch(width, negatives), tokens == END
+    flat = rows[0].reshape(-1), rows[1].reshape(-1), width, registers
+    scratch, ends = new_scratch(width, negatives), tokens == END
     sentence, table = np.where(ends, -1, np.cumsum(ends)), table.astype(np.int32)
     for centre in np.flatnonzero(~ends):
         near = np.arange(max(0, centre - windows[centre]), min(len(tokens), centre + windows[centre] + 1))

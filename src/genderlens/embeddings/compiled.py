@@ -82,11 +82,10 @@ def train_resumably(
 
     A checkpoint is named after the corpus and the settings, so no other training resumes from it.
     """
-    trainer, done, losses = Trainer(strata, settings, threads=threads), 0, []
+    trainer = Trainer(strata, settings, threads=threads)
     key = digest([settings.model_dump(), strata.window, strata.corpus.length, strata.corpus.checksum])
     path = checkpoints and checkpoints / f"skipgram-{key[:16]}.npz"
-    if path and has_checkpoint(path):
-        done, losses = _restore(trainer, path)
+    done, losses = _restore(trainer, path) if path and has_checkpoint(path) else (0, [])
     for epoch, earlier in enumerate(losses, 1):
         watch({"epoch": epoch, "loss": earlier})
     progress(done, trainer.steps)

@@ -155,7 +155,7 @@ def measure(root: Path, real: list[str], tokens: int, settings: list[str]) -> Me
     whole, stages = watch_run([*GENDERLENS, "run", "--study", "gender", *options], root)
     print(f"  {'Stage':<28}{'Wall, s':>10}{'Processor, s':>14}{'Memory, GB':>12}")
     for name, (wall, processor, memory) in (*stages.items(), ("The whole run", whole)):
-        if memory:
+        if memory and processor:
             print(f"  {name:<28}{wall:>10.0f}{processor:>14.0f}{memory / 1e9:>12.2f}")
     for verdict in json.loads((root / ARTIFACTS / "verdict" / DETAILS).read_bytes())["verdicts"]:
         print(f"  {verdict['condition']}: {verdict['verdict']}")

@@ -6,7 +6,8 @@ Several folders make one corpus, in which their shards take turns. Times are tho
 one core, where either trainer's seeds run two at a time, and wall time on two cores, where each has one further run.
 All losses are taken on the same pairs. Agreement is the correlation of two runs' cosines among the frequent words, and
 no two runs that are compared share a seed. The exit status is 1 if the compiled trainer is less than 6 times as fast,
-or does worse on average than the worst of gensim's own runs, or if its threads change its vectors.
+or does worse on average than the worst of gensim's own runs, that on two cores included, or if its threads change its
+vectors.
 
 Last come the rates on generated Zipf text, with a small vocabulary and one of 500,000 words.
 """

@@ -27,6 +27,18 @@ def increment(_: Any, counters: Any, at: Any) -> Any:
 
 
 @_intrinsic
+def claim(_: Any, counters: Any, at: Any, number: Any) -> Any:
+    """Add one to `counters[at]` if it is this number, and tell whether it was. Only one thread can succeed."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = _address(context, builder, signature, arguments)
+        following = builder.add(arguments[2], context.get_constant(types.intp, 1))
+        return builder.extract_value(builder.cmpxchg(address, arguments[2], following, "acq_rel", "acquire"), 1)
+
+    return types.boolean(counters, types.intp, types.intp), emit
+
+
+@_intrinsic
 def wait_for(_: Any, counters: Any, at: Any, value: Any) -> Any:
     """Return once `counters[at]` has reached the value. Until then, offer the core to any other thread."""
 

@@ -5,7 +5,7 @@ A negative's vector is then fetched once for a whole batch, and the arithmetic s
 
 import numpy as np
 
-from genderlens.embeddings.atomics import increment, wait_for
+from genderlens.embeddings.atomics import claim, increment, wait_for
 from genderlens.embeddings.registers import (
     FLOATS,
     LINE,
@@ -91,15 +91,13 @@ def descend(
     before, products, errors, drawn, own = scratch
     negatives, span = len(drawn), len(registers) * FLOATS
     stretches = width // span
-    for _ in range(len(blocks)):
-        number = increment(counters, 0)
-        if number >= len(blocks):
-            break
+    for number in range(len(blocks)):
         block = blocks[number]
-        weight = block["weight"]
-        stop, low, high, cursor = block["stop"], block["low"], block["high"], block["cursor"]
         for bucket in range(3):
             wait_for(counters, block["buckets"][bucket], block["round"])
+        if not claim(counters, 0, number):  # only now, so that a thread that has given up its core holds nobody up
+            continue
+        stop, low, high, cursor, weight = block["stop"], block["low"], block["high"], block["cursor"], block["weight"]
         for first in range(block["start"], stop, batch):
             size = min(batch, stop - first)
             for n in range(negatives):

@@ -15,9 +15,9 @@ EXTRACTED_WORDS_PER_SECOND = 1_000_000
 UNPACKED_MEGABYTES_PER_SECOND = 5
 BUILTIN_TOKENS_PER_SECOND = 350_000
 STANZA_TOKENS_PER_SECOND = 1_000
-LABELLED_TOKENS_PER_SECOND = 200_000
+LABELLED_TOKENS_PER_SECOND = 110_000
 """For the lexicon, the repair and the audit together."""
-SKIPGRAM_TOKENS_PER_SECOND = {2: 2_400_000, 5: 1_300_000, 10: 800_000}
+SKIPGRAM_TOKENS_PER_SECOND = {2: 2_400_000, 5: 1_300_000, 10: 720_000}
 """By window, in one epoch of the compiled trainer with a small vocabulary."""
 SKIPGRAM_SLOWDOWN = {25_000: 1.0, 500_000: 1.4}
 """How many times as long it takes, by the size of the vocabulary."""

@@ -25,8 +25,8 @@ from genderlens.workspace.layout import Workspace
 _SHARED_MODULES = {
     "numba": ["numba"],
     "optuna": ["optuna"],
-    "pyarrow": ["pyarrow.parquet", "pyarrow.compute"],
-    "scipy": ["scipy.linalg", "scipy.sparse", "scipy.special", "scipy.stats"],
+    "pyarrow": ["pyarrow.parquet"],
+    "scipy": ["scipy.linalg", "scipy.sparse", "scipy.special"],
     "torch": ["torch"],
 }
 """These are slow to import, and many stages use them. The server imports each once a stage's fingerprint names it."""

@@ -6,8 +6,7 @@ Several folders make one corpus, in which their shards take turns. Times are tho
 one core, where either trainer's seeds run two at a time, and wall time on two cores, where each has one further run.
 All losses are taken on the same pairs. Agreement is the correlation of two runs' cosines among the frequent words, and
 no two runs that are compared share a seed. The exit status is 1 if the compiled trainer is less than 6 times as fast,
-or does worse on average than the worst of gensim's own runs, that on two cores included, or if its threads change its
-vectors.
+or does worse on average than the worst of gensim's seeds on one core, or if its threads change its vectors.
 
 Last come the rates on generated Zipf text, with a small vocabulary and one of 500,000 words.
 """
@@ -90,11 +89,11 @@ def compare(corpus: CodedCorpus, window: int, epochs: int, seeds: int) -> Iterat
 
     losses, threaded, own = [run.loss for run in theirs], their_two.loss, [run.loss for run in ours]
     text = f"loss: gensim {spread(losses)} ({threaded:.4f} on two cores), compiled {spread(own)}"
-    yield text, fmean(own) <= max(*losses, threaded)
+    yield text, fmean(own) <= max(losses)
     among, with_two = [agreement(*pair) for pair in combinations(theirs, 2)], [agreement(their_two, r) for r in theirs]
     across = [agreement(*pair) for pair in product(ours, theirs)]
     text = f"agreement with gensim: gensim {spread(among)} ({spread(with_two)} on two cores), compiled {spread(across)}"
-    yield text, fmean(across) >= min(*among, *with_two)
+    yield text, fmean(across) >= min(among)
 
 
 def zipf_texts(vocabulary: int) -> Iterator[CodedText]:

@@ -61,9 +61,16 @@ def test_the_vocabulary_the_subsampling_and_the_noise_are_those_of_gensim(tmp_pa
     assert corpus.words == model.wv.index_to_key
     np.testing.assert_allclose(corpus.kept, model.wv.expandos["sample_int"] / 2**32, atol=1e-6)
     np.testing.assert_allclose(corpus.noise.cumsum(), model.cum_table / model.cum_table[-1], atol=1e-6)
-    corpus.write_text(tmp_path / "text")
-    lines = [line.split() for line in (tmp_path / "text").read_text().splitlines()]
-    assert lines == [[word for word in sentence if word in model.wv] for sentence in sentences if sentence]
+
+
+def test_the_reference_gives_the_vectors_of_gensim_on_the_plain_text(write):
+    sentences = [sentence for sentence in zipf(3000) if sentence] + [["_", "w20"]] * 5
+    text = write("text", "".join(f"{' '.join(sentence)}\n" for sentence in sentences))
+    plain = Word2Vec(corpus_file=str(text), sg=1, vector_size=10, window=2, negative=10, seed=0, workers=1)
+    ours, _ = train_skipgram(sentences, SkipGramSettings(dimensions=10, trainer="gensim"), window=2)
+    assert len(ours) < len({word for sentence in sentences for word in sentence})
+    assert ours.index_to_key == plain.wv.index_to_key
+    np.testing.assert_array_equal(ours.vectors, plain.wv.vectors)
 
 
 def embed(settings=SETTINGS, **options):

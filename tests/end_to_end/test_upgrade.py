@@ -22,7 +22,7 @@ from support.own_files import write_own_files, write_wordnets
 from support.study import SMALL, call, computed, mlflow_runs, new_workspace, result_runs, summary
 
 SIZES = {"gender.conditions": ["forms"], "gender.verdict.cross_validation": False, "bias.baselines.methods": []}
-SIZES |= {"bias.occupations": None, "bias.associations": None}
+SIZES |= {"bias.occupations": None, "bias.associations": None, "gender.skipgram.trainer": "gensim"}
 LAY_OUT = f"""
 from pathlib import Path
 from support.own_files import write_own_files
@@ -32,6 +32,8 @@ write_own_files(Path.cwd(), sentences=3000)
 """
 TREEBANK = "UD_Catalan-AnCora/ca_ancora-ud-{}.conllu"
 PAPERS_METHOD = "bias.trajectories={pairs: paper, direction: principal_component}"
+ROUNDING = 1e-3
+"""A fit sums in another order than the release did, and its steps magnify the difference."""
 ANNOTATE = ("annotate", TREEBANK.format("test"), "--model", "mine.npz")
 
 pytestmark = pytest.mark.filterwarnings("ignore:genderlens.* has moved")
@@ -161,10 +163,12 @@ def test_the_released_flows_computed_every_stage_again_with_the_same_results(rel
         "index-speeches",
         *(path.parent.name for path in old.glob("artifacts/*/record.json")),
     }
-    for path in old.glob("artifacts/*/metrics.json"):
-        assert_kept(*(json.loads(each.read_bytes()) for each in (path, new / path.relative_to(old))), str(path))
-    for path in old.glob("artifacts/*/curve.csv"):
-        assert (new / path.relative_to(old)).read_text("utf-8") == path.read_text("utf-8"), path
+    for path in old.glob("artifacts/*/record.json"):
+        before, after = (json.loads(each.read_bytes()) for each in (path, new / path.relative_to(old)))
+        if before["step"] == "embed":  # its loss is taken on other pairs
+            assert after["outputs"] == before["outputs"]
+        else:
+            assert_kept({key: before[key] for key in ("metrics", "curve")}, after, str(path), within=ROUNDING)
     call(new, "genderlens", "bias", "speeches.xlsx", "--words=nurse,engineer", "-o", "out", f"--set={PAPERS_METHOD}")
     for name in ("results/summary.json", "out/bias.json"):
         before, after = (json.loads((root / name).read_text("utf-8")) for root in (old, new))
@@ -176,13 +180,18 @@ def test_the_released_flows_computed_every_stage_again_with_the_same_results(rel
             if "warnings" in part:
                 part["warnings"] = [text for text in part["warnings"] if "the direction is weak" not in text]
         assert {*before.pop("files", ())} <= {*after.get("files", ())}
-        assert_kept(before, after, name)
+        assert_kept(before, after, name, within=ROUNDING)
 
 
-def assert_kept(old, new, place=""):
-    """Keys may have been added, but every value that was there is the same."""
+def assert_kept(old, new, place="", *, within=0):
+    """Keys may have been added, but every value that was there is the same, or a number so near."""
     if isinstance(old, dict):
         for key, value in old.items():
-            assert_kept(value, new[key], f"{place}/{key}")
+            assert_kept(value, new[key], f"{place}/{key}", within=within)
+    elif within and isinstance(old, list):
+        assert len(new) == len(old), place
+        assert_kept(dict(enumerate(old)), new, place, within=within)
+    elif within and isinstance(old, float):
+        assert new == pytest.approx(old, rel=within, abs=within), place
     else:
         assert new == old, place

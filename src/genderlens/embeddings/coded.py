@@ -52,12 +52,16 @@ class CodedCorpus:
         rows: Array = self.rows.take(codes[ends[0] : last + 1])
         return rows
 
-    def write_text(self, path: Path) -> None:
-        """Write a sentence on each line, without the rare words."""
-        spelled = np.array([*self.words, "", "\n"], object)
+    def write_text(self, path: Path) -> int:
+        """Write a sentence on each line, and return the number of tokens. One unknown word stands for all rare ones."""
+        unknown, tokens = "_" * (1 + max(len(word) for word in ("", *self.words) if not word.strip("_"))), 0
+        spelled = np.array([*self.words, unknown, "\n"], object)
         with path.open("w", encoding="utf-8") as stream:
             for start in range(0, self.length, _BATCH_TOKENS):
-                stream.write(" ".join(spelled[self.read(start, start + _BATCH_TOKENS)[1:]].tolist()))
+                rows = self.read(start, start + _BATCH_TOKENS)[1:]
+                stream.write(" ".join(spelled[rows].tolist()))
+                tokens += int(np.count_nonzero(rows != END))
+        return tokens
 
 
 def code_sentences(sentences: Iterable[Sequence[str]]) -> Iterator[CodedText]:

@@ -46,9 +46,9 @@ def train_with_gensim(
         watch({"epoch": len(losses), "loss": losses[-1]})
         progress(len(losses), settings.epochs)
 
-    total, callbacks = int(corpus.counts.sum()), [_AfterEpoch(after_epoch)]
+    callbacks = [_AfterEpoch(after_epoch)]
     with tempfile.TemporaryDirectory(dir=corpus.path.parent) as folder:
-        corpus.write_text(text := Path(folder) / "corpus.txt")
+        total = corpus.write_text(text := Path(folder) / "corpus.txt")
         progress(0, settings.epochs)
         model.train(corpus_file=str(text), total_words=total, epochs=settings.epochs, callbacks=callbacks)
     return model.wv.vectors, model.syn1neg, losses

@@ -66,7 +66,9 @@ def test_the_vocabulary_the_subsampling_and_the_noise_are_those_of_gensim(tmp_pa
 def test_the_reference_gives_the_vectors_of_gensim_on_the_plain_text(write):
     sentences = [sentence for sentence in zipf(3000) if sentence] + [["_", "w20"]] * 5
     text = write("text", "".join(f"{' '.join(sentence)}\n" for sentence in sentences))
-    plain = Word2Vec(corpus_file=str(text), sg=1, vector_size=10, window=2, negative=10, seed=0, workers=1)
+    plain = Word2Vec(sg=1, vector_size=10, window=2, negative=10, seed=0, workers=1)
+    plain.build_vocab(corpus_file=str(text))
+    plain.train(corpus_file=str(text), total_words=plain.corpus_total_words, epochs=5)
     ours, _ = train_skipgram(sentences, SkipGramSettings(dimensions=10, trainer="gensim"), window=2)
     assert len(ours) < len({word for sentence in sentences for word in sentence})
     assert ours.index_to_key == plain.wv.index_to_key

@@ -109,6 +109,24 @@ def test_the_lock_file_has_our_hashes_of_files_and_folders_and_ends_with_a_newli
     assert (root / "dvc.lock").read_bytes().endswith(b"\n")
 
 
+def test_a_stage_takes_dvcs_hash_of_an_earlier_output_until_that_changes(copy, monkeypatch):
+    (folder := copy / "artifacts/first").mkdir(parents=True)
+    (folder / "words.txt").write_text("one")
+    (copy / "dvc.yaml").write_text(format_yaml({"stages": {"reader": {"cmd": "true", "deps": ["artifacts/first"]}}}))
+    expected, found = files.dvc_hash(folder), []
+
+    def read():
+        with monkeypatch.context() as patched:
+            patched.setattr(files, "checksum", pytest.fail)
+            found.append(files.dvc_hash(folder))
+        (folder / "words.txt").write_text("two words")
+        found.append(files.dvc_hash(folder))
+
+    assert reproduce(copy, "reader", read) == "computed"
+    assert found == [expected, files.locked_stages(copy)["reader"].inputs["artifacts/first"]]
+    assert found[0] != found[1]
+
+
 def test_data_that_dvc_has_cached_is_not_added_again(copy, monkeypatch):
     assert files.dvc_hash(copy / "data") in (copy / "data.dvc").read_text()
     monkeypatch.setattr(commands, "_DVC", ("false",))

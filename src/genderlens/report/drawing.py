@@ -75,8 +75,6 @@ def save_figure(figure: Figure, folder: Path, name: str) -> list[str]:
     fix_layout(figure)
     # Many journals refuse the Type 3 fonts that are the default.
     with rc_context({"pdf.fonttype": 42, "svg.hashsalt": "genderlens"}), _without_layout_tables():
-        for axes in figure.axes:
-            _fix_ticks(axes)
         for path, metadata in zip(figure_files(name), _WITHOUT_DATES.values(), strict=True):
             figure.savefig(folder / path, metadata=metadata)
             for axes in figure.axes:
@@ -126,4 +124,6 @@ def fix_layout(figure: Figure) -> Figure:
         engine.execute(figure)
     figure.set_layout_engine("none")
     figure.set_layout_engine(None)
+    for axes in figure.axes:
+        _fix_ticks(axes)
     return figure

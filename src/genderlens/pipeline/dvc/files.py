@@ -18,6 +18,8 @@ from genderlens.storage import Json
 
 HEADER = "# Generated from params.yaml by `genderlens run` and `genderlens fetch`. Edit params.yaml, not this file.\n"
 
+_from_dvc: dict[Path, tuple[object, str]] = {}
+
 
 class LockedStage(NamedTuple):
     """When a stage last ran, its inputs had these hashes and its keys of params.yaml had these values."""
@@ -108,9 +110,21 @@ def dvc_hash(content: Path | str) -> str:
     """Return the `md5` that dvc.lock would hold for a text, a file, or a folder with nothing that DVC ignores."""
     if isinstance(content, str):
         return hashlib.md5(content.encode(), usedforsecurity=False).hexdigest()
+    if content in _from_dvc and (known := _from_dvc[content])[0] == _stamp(content):
+        return known[1]
     if not content.is_dir():
         return checksum(content, "md5").removeprefix("md5:")
     return dvc_hash(folder_listing(folder_files(content))) + ".dir"
+
+
+def adopt_hash(path: Path, md5: str) -> None:
+    """Have `dvc_hash` return the hash that DVC has just found for a file or a folder, until anything in it changes."""
+    _from_dvc[path] = _stamp(path), md5
+
+
+def _stamp(path: Path) -> object:
+    files = folder_files(path) if path.is_dir() else {"": path}
+    return {name: ((own := file.stat()).st_ino, own.st_size, own.st_ctime_ns) for name, file in files.items()}
 
 
 def folder_files(folder: Path) -> dict[str, Path]:

@@ -25,6 +25,8 @@ from dvc.utils.serialize import dumps_yaml, parse_yaml
 from genderlens.config.yamlfile import plain, write_if_changed
 from genderlens.console import say
 from genderlens.pipeline.dvc.commands import Reproduced
+from genderlens.pipeline.dvc.files import adopt_hash
+from genderlens.pipeline.records import producer
 from genderlens.storage import Json
 
 _STAGES = "stages:\n"
@@ -46,7 +48,11 @@ def reproduce(root: Path, name: str, run: Callable[[], int] | None = None) -> Re
         commands.append(command)
         if run is None:
             in_shell(executable, command, **options)
-        elif status := run():
+            return
+        for each in stage.deps:  # a folder of the user's may hold files that DVC ignores, and the stage does not
+            if producer(each.def_path) and each.hash_info.name == "md5":
+                adopt_hash(root / each.def_path, each.hash_info.value)
+        if status := run():
             raise StageCmdFailedError(command, status)
 
     try:

@@ -23,7 +23,7 @@ SKIPGRAM_SLOWDOWN = {25_000: 1.0, 500_000: 1.4}
 """How many times as long it takes, by the size of the vocabulary."""
 GENSIM_TOKENS_PER_SECOND = 170_000
 """In one epoch at window 2. The time grows as the window plus one."""
-PROBE_SECONDS_PER_NOUN = 30 / 1000
+PROBE_SECONDS_PER_NOUN = 13 / 1000
 
 _TOKENS_PER_WORD = 1.2
 _TEXT_BYTES_PER_WORD = 9

@@ -25,6 +25,7 @@ def main() -> None:
         weights = [window + 1 for window in gender.windows] * len(gender.conditions)
         jobs["Extraction"].append(seconds["extraction"])
         shared["Annotation"] += seconds["annotation"]
+        jobs["Labels and leaks"].append(seconds["labels and leaks"])
         jobs["Skip-gram"] += [seconds["embeddings"] * weight / sum(weights) / THREADS for weight in weights]
         jobs["Sweeps"] += [seconds["probes"] / len(weights)] * len(weights)
     for name in (params.bias.corpus, *params.bias.others):
@@ -35,7 +36,7 @@ def main() -> None:
         f"| Hours, on workers of {THREADS} cores | Jobs | Longest job | {' | '.join(f'{n} workers' for n in WORKERS)} |"
     )
     print("| --- " * (3 + len(WORKERS)) + "|")
-    for step in ("Extraction", "Annotation", "Skip-gram", "Sweeps", "Counting", "Dynamic fits"):
+    for step in ("Extraction", "Annotation", "Labels and leaks", "Skip-gram", "Sweeps", "Counting", "Dynamic fits"):
         own, longest = jobs[step], max(jobs[step], default=0)
         hours = (f"{max(longest, (sum(own) + shared[step]) / workers) / 3600:.1f}" for workers in WORKERS)
         print(f"| {step} | {len(own) or 'shards'} | {f'{longest / 3600:.1f}' if own else ''} | {' | '.join(hours)} |")

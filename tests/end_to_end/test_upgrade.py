@@ -132,7 +132,7 @@ def test_status_knows_every_stage_and_finds_only_the_code_changed(stored, comman
     stale = json.loads(command("status", "--json").out)["stale"]
     reasons = {reason.split(":")[0] for own in stale.values() for reason in own}
     new_keys = re.compile(
-        r"gender.lexicon.confidence|bias.(categories|ratings|change|groups|counts|trajectories.pairs)"
+        r"gender.(lexicon.confidence|probe.pruner)|bias.(categories|ratings|change|groups|counts|trajectories.pairs)"
     )
     assert stale.pop("index-speeches") == ["it has never run"]
     assert {reason for reason in reasons if not new_keys.match(reason)} - {"it has never run"} <= {

@@ -16,6 +16,7 @@ import psutil
 import genderlens
 from genderlens.config.arguments import Profile
 from genderlens.config.yamlfile import format_yaml, plain, read_yaml
+from genderlens.execution.stage_server import StageServer
 from genderlens.studies.registry import open_workspace
 
 PACKAGE = Path(genderlens.__file__).parent
@@ -70,6 +71,12 @@ def call(root, *command, status=0, env=None):
 def computed(done):
     """The stages that a `genderlens run` reports having computed."""
     return {line.partition(":")[0] for line in done.stderr.splitlines() if ": done in " in line}
+
+
+def reproduce(workspace, *stages):
+    """What became of each stage, when it was brought up to date as a flow does it."""
+    with StageServer(workspace) as server:
+        return [server.reproduce(stage, print, threads=1) for stage in stages]
 
 
 def summary(root):

@@ -9,22 +9,18 @@ from pathlib import Path
 import pytest
 
 from genderlens.errors import InputError
-from genderlens.pipeline.dvc import commands as dvc
 from genderlens.pipeline.dvc.cache import Cache
+from genderlens.pipeline.dvc.commands import cache_folder
 from genderlens.pipeline.dvc.files import dvc_hash, object_path
 from genderlens.studies.registry import BUILT_IN
 from genderlens.workspace.final_check import require_current
 from genderlens.workspace.layout import Workspace
 from genderlens.workspace.preparation import Request, prepare, version_data
 from genderlens.workspace.status import study_status
-from support.study import PACKAGE, call
+from support.study import PACKAGE, call, reproduce
 
 STAGE, CORPUS = "lengths-mine", "year,text\n1900,a be sea\n2000,a four letter\n"
 METRICS = f"artifacts/{STAGE}/metrics.json"
-
-
-def reproduce(workspace, stage):
-    return dvc.reproduce(workspace.root, stage, print, threads=1)
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +38,7 @@ def ran(tmp_path_factory):
         patch.syspath_prepend(site)
         workspace = Workspace(root, {**BUILT_IN, "lengths": import_module("lengths.study").STUDY})
         prepare(workspace, Request("embedded", ["lengths"], {"lengths.corpus": "mine"}))
-        assert [reproduce(workspace, stage) for stage in ("check", STAGE, "report")] == ["computed"] * 3
+        assert reproduce(workspace, "check", STAGE, "report") == ["computed"] * 3
         yield workspace
 
 
@@ -95,7 +91,7 @@ def test_a_result_that_dvc_recorded_under_a_later_edit_is_computed_again(workspa
     call(workspace.root, "dvc", "commit", "--force", STAGE)  # as DVC does, a moment after the stage's command has ended
     with pytest.raises(InputError, match=edited):
         require_current(workspace)
-    assert reproduce(workspace, STAGE) == "computed"
+    assert reproduce(workspace, STAGE) == ["computed"]
     assert json.loads(Path(METRICS).read_text()) == {"change": 2}
 
 
@@ -106,7 +102,7 @@ def test_dropping_one_of_a_stages_inputs_changes_its_fingerprint(workspace):
 
 def damage(workspace, path, spoil=lambda whole: whole[: len(whole) // 2]):
     """Spoils the cached copy of a file or folder, and leaves it read-only, so that DVC trusts it."""
-    stored = object_path(dvc.cache_folder(workspace.root), dvc_hash(Path(path)))
+    stored = object_path(cache_folder(workspace.root), dvc_hash(Path(path)))
     whole = stored.read_bytes()
     stored.chmod(0o644)
     stored.write_bytes(spoil(whole))
@@ -131,7 +127,7 @@ def test_plain_dvc_computes_what_it_would_have_restored_from_a_damaged_object(wo
     Path(".dvc/config.local").write_text(f"[cache]\n    dir = {tmp_path / 'shared cache'}\n")
     stored, whole = damage(workspace, METRICS)
     Path(METRICS).unlink()
-    assert [reproduce(workspace, stage) for stage in ("check", STAGE)] == ["computed"] * 2
+    assert reproduce(workspace, "check", STAGE) == ["computed"] * 2
     assert Path(METRICS).read_bytes() == stored.read_bytes() == whole
 
 

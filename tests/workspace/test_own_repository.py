@@ -7,12 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from genderlens.pipeline.dvc import commands as dvc
 from genderlens.pipeline.dvc.files import dvc_hash, object_path
 from genderlens.studies.registry import open_workspace
 from genderlens.workspace.preparation import Request, prepare
 from support.handmade import dated_table
-from support.study import call
+from support.study import call, reproduce
 
 ADD, OFFLINE = ("add", "corpus", "letters.csv"), "--profile=embedded"
 
@@ -83,7 +82,7 @@ def test_the_remedies_work_and_the_users_index_and_other_files_are_respected(fol
     cached = [object_path(root / ".dvc/cache", dvc_hash(text)).exists() for text in ("private\n", "large\n")]
     assert cached == [False, True]
     assert (index := root.parent / ".git/index").read_bytes() == before[index]
-    assert dvc.reproduce(root, "check", print, threads=1) == "computed" and Path("dvc.lock").exists()
+    assert reproduce(open_workspace(root), "check") == ["computed"] and Path("dvc.lock").exists()
     assert "does not read" not in command(*ADD, "--dry-run", "--replace").err
 
     Path("data/new.txt").write_text("new")

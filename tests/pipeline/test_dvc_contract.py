@@ -61,7 +61,7 @@ def test_a_function_stands_in_for_the_command(copy):
 
 
 @pytest.mark.parametrize(
-    "layout", [str, lambda text: text.replace("\n", "\r\n"), lambda text: json.dumps(parse_yaml(text, ""))]
+    "layout", [str, str.rstrip, lambda text: text.replace("\n", "\r\n"), lambda text: json.dumps(parse_yaml(text, ""))]
 )
 def test_the_lock_file_is_the_one_that_dvcs_own_command_writes(copy, tmp_path, layout):
     odd = {name: {"cmd": f"echo {name} > {n}.txt", "outs": [f"{n}.txt"]} for n, name in enumerate(["true", "x" * 200])}

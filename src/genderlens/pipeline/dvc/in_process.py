@@ -25,7 +25,7 @@ from dvc.utils.serialize import dumps_yaml, parse_yaml
 from genderlens.config.yamlfile import plain, write_if_changed
 from genderlens.console import say
 from genderlens.pipeline.dvc.commands import Reproduced
-from genderlens.pipeline.dvc.files import adopt_hash
+from genderlens.pipeline.dvc.files import adopt_hash, folder_files
 from genderlens.pipeline.records import producer
 from genderlens.storage import Json
 
@@ -49,15 +49,14 @@ def reproduce(root: Path, name: str, run: Callable[[], int] | None = None) -> Re
         if run is None:
             in_shell(executable, command, **options)
             return
-        for each in stage.deps:  # a folder of the user's may hold files that DVC ignores, and the stage does not
-            if producer(each.def_path) and each.hash_info.name == "md5":
-                adopt_hash(root / each.def_path, each.hash_info.value)
+        _adopt_hashes(root, stage)
         if status := run():
             raise StageCmdFailedError(command, status)
 
     try:
         with _locked(root) as repo, repo.scm_context(quiet=True), patch.object(stage_run, "_run", execute):
-            definition, locked = _entry((root / "dvc.yaml").read_text("utf-8"), name), _entry(_read_lock(root), name)
+            definition = _entry((root / "dvc.yaml").read_text("utf-8"), name, "dvc.yaml")
+            locked = _entry(_read_lock(root), name, "dvc.lock")
             stage = StageLoader.load_stage(ProjectFile(repo, str(root / "dvc.yaml")), name, definition, locked)
             if not stage.reproduce():
                 return "unchanged"
@@ -100,10 +99,18 @@ def _locked(root: Path) -> Iterator[Any]:
         yield repo
 
 
+def _adopt_hashes(root: Path, stage: Any) -> None:
+    """Spare the stage hashing earlier stages' outputs again, but for a folder with files that DVC ignores."""
+    for each in stage.deps:
+        path, is_output = root / each.def_path, producer(each.def_path) and each.hash_info.name == "md5"
+        if is_output and (path.is_file() or each.meta.nfiles == len(folder_files(path))):
+            adopt_hash(path, each.hash_info.value)
+
+
 def _read_lock(root: Path) -> str:
     """Return the text of dvc.lock, laid out as DVC does it."""
     text = path.read_text("utf-8") if (path := root / "dvc.lock").exists() else ""
-    if re.match(rf"{re.escape(_LOCK_START)}  \S", text):
+    if re.match(rf"{re.escape(_LOCK_START)}  \S", text) and text.endswith("\n"):
         return text
     stages = parse_yaml(text, str(path)).get("stages")
     return dumps_yaml({"schema": "2.0", "stages": plain(stages)}) if stages else _LOCK_START
@@ -119,9 +126,9 @@ def _span(text: str, name: str) -> tuple[int, int]:
     return start + 1, after.start() if (after := _AFTER_ENTRY.search(text, start + len(heading))) else last
 
 
-def _entry(text: str, name: str) -> Json:
+def _entry(text: str, name: str, file: str) -> Json:
     start, end = _span(text, name)
-    return dict(parse_yaml(text[start:end], name).get(name, {}))
+    return dict(parse_yaml(text[start:end], file).get(name, {}))
 
 
 def _write_entry(root: Path, name: str, entry: Json) -> None:

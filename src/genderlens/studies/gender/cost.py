@@ -10,20 +10,21 @@ from genderlens.probing.settings import ProbeSettings
 from genderlens.studies.gender.settings import GenderSettings
 from genderlens.workspace.study import Cost
 
-# Rough rates on one core. Those of unpacking and of Stanza are assumed, and the others measured.
+# Rough rates on one core. Those of unpacking and of Stanza are assumed, and that of extraction is for wikitext. The
+# others are from benchmarks/large_corpus.py at 100 million tokens, and from benchmarks/skipgram.py.
 EXTRACTED_WORDS_PER_SECOND = 1_000_000
 UNPACKED_MEGABYTES_PER_SECOND = 5
-BUILTIN_TOKENS_PER_SECOND = 350_000
+BUILTIN_TOKENS_PER_SECOND = 540_000
 STANZA_TOKENS_PER_SECOND = 1_000
-LABELLED_TOKENS_PER_SECOND = 110_000
+LABELLED_TOKENS_PER_SECOND = 310_000
 """For the lexicon, the repair and the audit together."""
-SKIPGRAM_TOKENS_PER_SECOND = {2: 2_400_000, 5: 1_300_000, 10: 720_000}
+SKIPGRAM_TOKENS_PER_SECOND = {2: 2_200_000, 5: 1_170_000, 10: 720_000}
 """By window, in one epoch of the compiled trainer with a small vocabulary."""
 SKIPGRAM_SLOWDOWN = {25_000: 1.0, 500_000: 1.4}
 """How many times as long it takes, by the size of the vocabulary."""
 GENSIM_TOKENS_PER_SECOND = 170_000
 """In one epoch at window 2. The time grows as the window plus one."""
-PROBE_SECONDS_PER_NOUN = 13 / 1000
+PROBE_SECONDS_PER_NOUN = 9 / 1000
 
 _TOKENS_PER_WORD = 1.2
 _TEXT_BYTES_PER_WORD = 9

@@ -141,6 +141,8 @@ class Publisher:
             if left.info.lifecycle_stage == "active":  # by a publication that was cut short
                 self.store.discard(left)
         runs, done = describe(), []
+        if stage := runs[0].tags.get("dvc.stage") if runs else None:
+            self.store.discard_attempts(experiment, stage)  # first, as a result that is whole is never visited again
         for place, described in enumerate(runs, 1):
             own = shared | {"kind": kind} | ({_NOT_LAST_TAG: "true"} if place < len(runs) else {}) | described.tags
             for earlier in described.upstream:
@@ -155,8 +157,6 @@ class Publisher:
                 raise
             done.append(Published(kind, described.name, experiment, run.id, new=True))
         self.published[digest] = done
-        if stage := runs[0].tags.get("dvc.stage") if runs else None:
-            self.store.discard_attempts(experiment, stage)
 
     def _find(self, kind: str, digest: str) -> list[Published] | None:
         """Return a result's runs if it is published whole. A run that the user deleted counts, and stays deleted."""

@@ -43,7 +43,7 @@ def read_yaml(path: Path) -> CommentedMap:
 
 
 def read_plain_yaml(path: Path) -> Any:
-    """Read a mapping that a program wrote, in Python's own types. That takes a tenth of the time of `read_yaml`."""
+    """Read a mapping that a program wrote, in Python's own types, by the faster parser that keeps no layout."""
     return _parse(_read_text(path), path, keep_layout=False)
 
 

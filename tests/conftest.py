@@ -12,6 +12,8 @@ from hypothesis import HealthCheck, settings
 from genderlens.cli import main
 from genderlens.pipeline.environment import configure
 
+pytest_plugins = ["support.browser"]
+
 RELEASE = "f73ca3c"
 
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of the many commands would compile the package again
@@ -34,7 +36,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "server" in item.fixturenames:
             item.add_marker("server")
-    order = ("test_upgrade", "test_browser", "corpus", "probing", "embeddings", "end_to_end")
+    order = ("test_upgrade", "test_explorer", "corpus", "probing", "embeddings", "end_to_end")
     places = {name: place for place, name in enumerate(order)}
     items.sort(key=lambda item: places.get(item.path.stem, places.get(item.path.parent.name, len(order))))
 

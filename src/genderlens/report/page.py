@@ -13,7 +13,7 @@ from markupsafe import Markup, escape
 
 from genderlens.fingerprints import Software
 from genderlens.pipeline.stage import ARTIFACTS
-from genderlens.report.section import Section
+from genderlens.report.section import Answer, Section
 from genderlens.report.table import Table, save_table
 from genderlens.report.terminal import wrapped
 from genderlens.storage import Format, Json, atomic
@@ -55,6 +55,14 @@ class Report:
         """Read the report whose summary.json is in this folder."""
         summary = SUMMARY_FORMAT.read(folder / SUMMARY)
         return cls(summary, [section(summary, folder.resolve().parent / ARTIFACTS) for section in sections])
+
+    def answers(self) -> list[Answer]:
+        """Return each study's questions with their answers."""
+        return [answer for section in self._sections for answer in section.answers()]
+
+    def citations(self) -> list[str]:
+        """Return the BibTeX entries of the works that the studies follow."""
+        return list(dict.fromkeys(entry for section in self._sections for entry in section.citations()))
 
     def findings(self) -> list[str]:
         """Return what the studies found, in paragraphs for a reader who knows none of their papers."""

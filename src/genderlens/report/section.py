@@ -24,6 +24,21 @@ class Chapter(NamedTuple):
     """JavaScript that the page runs. No other script is allowed to."""
 
 
+class Answer(NamedTuple):
+    """An answer is what the report's first screen, the terminal and the gathered LaTeX file say of one question."""
+
+    question: str
+    answer: str
+    """This is one plain sentence."""
+    certainty: str
+    """This says how sure the answer is, and why."""
+    anchor: str
+    """The chapter with this anchor has the evidence."""
+    figure: str | None = None
+    """The name of the one figure that shows the answer."""
+    caption: str = ""
+
+
 class Section:
     """A study's section overrides what it has something to say in. It must also accept a summary without its keys."""
 
@@ -36,6 +51,10 @@ class Section:
         """Return the study's keys of summary.json, and its `warnings`."""
         return {}
 
+    def answers(self) -> Iterable[Answer]:
+        """Yield its questions with their answers, the main one first."""
+        return ()
+
     def findings(self) -> Iterable[str]:
         """Yield the paragraphs that open the report."""
         return ()
@@ -46,6 +65,10 @@ class Section:
 
     def credits(self) -> Iterable[str]:
         """Yield a sentence for each work that it follows."""
+        return ()
+
+    def citations(self) -> Iterable[str]:
+        """Yield a BibTeX entry for each work that a paper with these results should cite."""
         return ()
 
     def unrepeatable(self) -> Iterable[str]:

@@ -55,23 +55,31 @@ class Table:
     rows: list[Json]
     formats: Mapping[str, str] = field(default_factory=dict)
     """A format specification for each column of numbers."""
+    header: Sequence[str] = ()
+    """The columns that it has even without a row."""
+    headings: Mapping[str, str] = field(default_factory=dict)
+    """What readers see in place of a column's key. The CSV file keeps the key."""
+    labels: Mapping[str, Mapping[Any, str]] = field(default_factory=dict)
+    """By column, what readers see in place of a value. The CSV file keeps the value."""
 
     @property
     def columns(self) -> list[str]:
-        return list(self.rows[0]) if self.rows else []
+        return list(self.rows[0]) if self.rows else list(self.header)
 
     @property
     def shown_columns(self) -> list[str]:
         """These are the columns that are neither empty nor the ends of intervals."""
         ends = {end for column in self.columns for end in _ends(column)}
-        filled = (column for column in self.columns if any(row[column] not in (None, "") for row in self.rows))
-        return [column for column in filled if column not in ends]
+        filled = [column for column in self.columns if any(row[column] not in (None, "") for row in self.rows)]
+        return [column for column in filled or self.columns if column not in ends]
 
     def heading(self, column: str) -> str:
-        return column if "not_nouns" in column else column.replace("_", " ")
+        return self.headings.get(column, column if "not_nouns" in column else column.replace("_", " "))
 
     def show(self, column: str, value: Any) -> str:
-        """Return a value in its column's format."""
+        """Return a value in its column's format, or its label."""
+        if column in self.labels and value in self.labels[column]:
+            return self.labels[column][value]
         return "" if value is None else format(value, self.formats.get(column, ""))
 
     def interval(self, row: Json, column: str) -> str:
@@ -90,7 +98,7 @@ def escape(text: str) -> str:
 
 def format_latex(table: Table) -> str:
     """Return a `longtable` for a long table, and else a `tabular`, which the author can place and caption."""
-    if not (columns := [column for column in table.shown_columns if column != NOTE]):
+    if not (columns := [column for column in table.shown_columns if column != NOTE and table.rows]):
         return f"% {escape(table.title)}: no rows.\n"
     texts = [[table.cell(row, column) for column in columns] for row in table.rows]
     widths = {column: max(len(row[place]) for row in texts) for place, column in enumerate(columns)}

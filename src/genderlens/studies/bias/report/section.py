@@ -1,6 +1,5 @@
 """The bias study's section of the report."""
 
-import base64
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,17 +7,16 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from genderlens.diachronic.measures.explorer_index import SCALE, ExplorerIndex
-from genderlens.pipeline.records import Record
-from genderlens.pipeline.stage import RECORD
+from genderlens.diachronic.measures.explorer_index import ExplorerIndex
 from genderlens.report.section import Chapter, Section
 from genderlens.report.table import Table
-from genderlens.storage import Array, Json
+from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.report import sentences
 from genderlens.studies.bias.report.axis import axis_table, verdict_sentences
 from genderlens.studies.bias.report.changes import change_findings, change_table
 from genderlens.studies.bias.report.discovery import discovery_findings
+from genderlens.studies.bias.report.explorer import explorer_chapters, explorer_corpora
 from genderlens.studies.bias.report.figures import bias_figures, turning_figure
 from genderlens.studies.bias.report.groups import contrast_table, group_findings, selection_sentences
 from genderlens.studies.bias.report.methods import methods_sentences
@@ -33,7 +31,6 @@ from genderlens.studies.bias.report.terms import (
     period_name,
     span_name,
 )
-from genderlens.studies.bias.steps import EXPLORER_INDEX
 
 _HERE = Path(__file__).parent
 _ORDER = ("valid", "weak", "invalid")
@@ -90,16 +87,7 @@ class BiasSection(Section):
     @cached_property
     def explorer(self) -> list[Json]:
         """Return the explorer's data for each corpus whose index is at hand."""
-        return [explorer_data(bias, index) for bias in self._results if (index := self._index(bias["corpus"]["name"]))]
-
-    def _index(self, corpus: str) -> ExplorerIndex | None:
-        """Return the index that was given, or the stage's if the workspace still has that of these very results."""
-        stage, digests = f"bias-{corpus}", self.summary.get("provenance", {}).get("stages", {})
-        if corpus in self.indexes:
-            return self.indexes[corpus]
-        if not (self.artifacts and (path := self.artifacts / stage / EXPLORER_INDEX).is_file()):
-            return None
-        return ExplorerIndex.load(path) if Record.load(path.with_name(RECORD)).digest == digests.get(stage) else None
+        return explorer_corpora(self._results, self.summary, self.artifacts, self.indexes)
 
     def findings(self) -> Iterator[str]:
         return (paragraph for bias in self._results for paragraph in sentences.findings(bias))
@@ -139,40 +127,7 @@ class BiasSection(Section):
     def chapters(self) -> Iterator[Chapter]:
         if self._results:
             yield Chapter("bias", "Bias over time", _HERE / "bias.jinja")
-        if self.explorer:
-            script = (_HERE / "explorer.js").read_text("utf-8")
-            yield Chapter("explorer", "Explore any word", _HERE / "explorer.jinja", appendix=True, script=script)
+        yield from explorer_chapters(self.explorer)
 
     def terminal(self) -> Iterator[str]:
         return map(format_bias, self._results)
-
-
-def explorer_data(bias: BiasResult, index: ExplorerIndex) -> Json:
-    """Return all that the script needs of one corpus."""
-    wide = len(index.words) > 1 << 16
-    return {
-        "name": bias["name"],
-        "years": bias["years"],
-        "periods": list(map(period_name, bias["years"])),
-        "window": bias["window"] if covers_window(bias) else None,
-        "windowName": span_name(*bias["window"]) if covers_window(bias) else None,
-        "caution": verdict_sentences(bias)[0] if "axis" in bias and bias["axis"]["verdict"] != "valid" else None,
-        "baseline": bias["baseline"]["bias"] if "baseline" in bias else None,
-        "firsts": None if index.firsts is None else index.firsts.tolist(),
-        "poles": bias["poles"],
-        "axis": axis_name(bias),
-        "band": band_name(bias),
-        "first": next((word for word in bias["words"] if word in index.words), index.words[0]),
-        "words": index.words,
-        "counts": index.counts.tolist(),
-        "rareBelow": index.rare_below,
-        "listed": index.listed,
-        "scale": SCALE,
-        "curves": _packed(index.curves, "<i2"),
-        "wide": wide,
-        "neighbours": _packed(index.neighbours, "<u4" if wide else "<u2"),
-    }
-
-
-def _packed(array: Array, kind: str) -> str:
-    return base64.b64encode(array.astype(kind).tobytes()).decode()

@@ -1,67 +1,19 @@
-"""The report and the MLflow UI in headless Chromium, which can reach nothing but loopback."""
+"""The explorer in a browser."""
 
 import shutil
 
 import numpy as np
-import pytest
-from selenium import webdriver
-from selenium.common.exceptions import StaleElementReferenceException
-from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
-from selenium.webdriver.support.wait import WebDriverWait
 
 from genderlens.diachronic.measures.explorer_index import build_explorer_index
 from genderlens.diachronic.measures.trajectories import measure_bias
 from genderlens.diachronic.settings import TrajectorySettings
-from genderlens.execution.servers import mlflow_server
 from genderlens.report.page import Report
 from genderlens.studies.bias.report.section import BiasSection
 from genderlens.studies.bias.report.sentences import worded
-from genderlens.studies.registry import open_workspace
 from support.handmade import PAIRS, gendered, model_of
 from support.reports import EMPTY
-from support.study import free_port, mlflow_client, summary
-
-OFFLINE = (
-    *("--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage", "--no-first-run", "--no-proxy-server"),
-    *("--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"),
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-)
-# The cells to the right of a name. MLflow lays its metrics out as two grids, and not as a table.
-BESIDE = """
-const cells = [...document.querySelectorAll("th, td, [role=rowgroup] > div")];
-const top = cell => cell?.getBoundingClientRect().top;
-const name = cells.find(cell => cell.textContent.trim() === arguments[0]);
-return cells.filter(cell => cell !== name && top(cell) === top(name)).map(cell => cell.textContent);
-"""
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    if not (shutil.which("chromium") and shutil.which("chromedriver")):
-        pytest.skip("needs Debian's chromium and chromium-driver")
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    for argument in OFFLINE:
-        options.add_argument(argument)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("no_proxy", "localhost,127.0.0.1")
-        with webdriver.Chrome(options, Service(shutil.which("chromedriver"))) as driver:
-            yield driver
-
-
-@pytest.fixture
-def visit(chromium):
-    def visit(url, *, width):
-        screen = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": width < 600}
-        chromium.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
-        chromium.get("about:blank")
-        chromium.get_log("browser")
-        chromium.get(url)
-        return chromium
-
-    return visit
+from support.study import summary
 
 
 def search(page, word):
@@ -122,30 +74,3 @@ def test_hebrew_keeps_its_order_and_markup_stays_text(visit, tmp_path):
     assert negative["y"] == positive["y"] and negative["x"] < positive["x"]
     assert all(search(page, word).text.startswith(f"“{word}” occurs") for word in words)
     assert page.find_elements(By.TAG_NAME, "b") == page.get_log("browser") == []
-
-
-def test_two_conditions_can_be_compared_in_mlflow(visit, copy):
-    client = mlflow_client(copy)
-    experiment = client.get_experiment_by_name("genderlens-classifier").experiment_id
-    runs = client.search_runs([experiment], "tags.kind = 'classifier'")
-    with mlflow_server(open_workspace(copy), port=free_port()) as url:
-        page = visit(f"{url}/#/experiments/{experiment}/runs", width=1500)
-        wait = WebDriverWait(page, 120, ignored_exceptions=[StaleElementReferenceException])
-
-        def click(path):
-            wait.until(lambda _: page.execute_script("arguments[0].click()", page.find_element(By.XPATH, path)) or True)
-
-        for run in runs:
-            click(f"//div[@role='row'][.//*[text()='{run.info.run_name}']]//input[@type='checkbox']")
-        click("//button[.//*[text()='Compare']]")
-        wait.until(lambda _: "Comparing 2 Runs" in page.find_element(By.TAG_NAME, "body").text)
-
-        def row(name):
-            return wait.until(lambda _: page.execute_script(BESIDE, name))
-
-        accuracies = {run.data.params["condition"]: run.data.metrics["accuracy"] for run in runs}
-        assert dict(zip(row("condition"), map(float, row("accuracy")), strict=True)) == pytest.approx(
-            accuracies, abs=1e-3
-        )
-        assert accuracies["forms"] > accuracies["neutral"]
-        page.get("about:blank")

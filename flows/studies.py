@@ -30,15 +30,17 @@ def gender(
     conditions: list[AnyCondition] | None = None,
     windows: list[int] | None = None,
     overrides: dict[str, Any] | None = None,
+    label: str | None = None,
 ) -> list[str]:
     """Is a noun's grammatical gender predictable from its contexts? (Kann 2019)
 
     Args:
         conditions: The corpus conditions to compare.
         windows: The skip-gram window sizes.
+        label: A name for this set of runs in MLflow.
     """
     named = {"gender.conditions": conditions, "gender.windows": windows}
-    return run_graph(workspace, Request(profile, ["gender"], _merged(overrides, named)))
+    return run_graph(workspace, Request(profile, ["gender"], _merged(overrides, named), label))
 
 
 @flow
@@ -52,6 +54,7 @@ def bias(
     controls: list[str] | None = None,
     where: dict[str, Any] | None = None,
     discover: bool | None = None,
+    label: str | None = None,
 ) -> list[str]:
     """How do words move along the gender direction over time? (Li, Bamler & Mandt)
 
@@ -62,16 +65,23 @@ def bias(
         controls: The columns to hold fixed between the groups.
         where: A value, or a list of them, for each of some columns. Only those documents are tested.
         discover: Whether to search the vocabulary for words that differ or change.
+        label: A name for this set of runs in MLflow.
     """
     groups = {"by": by, "controls": controls, "where": where, "discover": discover}
     named = {"bias.words": words, "bias.change.unit": unit} | {f"bias.groups.{key}": own for key, own in groups.items()}
-    return run_graph(workspace, Request(profile, ["bias"], _merged(overrides, named)))
+    return run_graph(workspace, Request(profile, ["bias"], _merged(overrides, named), label))
 
 
 @flow
-def study(workspace: Path, profile: Profile | None = None, overrides: dict[str, Any] | None = None) -> list[str]:
-    """All studies, side by side, with one report."""
-    return run_graph(workspace, Request(profile, STUDIES, overrides or {}))
+def study(
+    workspace: Path, profile: Profile | None = None, overrides: dict[str, Any] | None = None, label: str | None = None
+) -> list[str]:
+    """All studies, side by side, with one report.
+
+    Args:
+        label: A name for this set of runs in MLflow.
+    """
+    return run_graph(workspace, Request(profile, STUDIES, overrides or {}, label))
 
 
 def _merged(overrides: dict[str, Any] | None, named: dict[str, Any]) -> dict[str, Any]:

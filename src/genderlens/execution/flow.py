@@ -28,6 +28,7 @@ from genderlens.pipeline.dvc.files import release_dead_locks, restore_spare_lock
 from genderlens.pipeline.environment import ELSEWHERE, configure, core_budget
 from genderlens.pipeline.stage import CHECK
 from genderlens.tracking.background import Tracker
+from genderlens.tracking.publisher import Publisher
 from genderlens.workspace.final_check import require_current
 from genderlens.workspace.first_finding import FirstFindings
 from genderlens.workspace.layout import Workspace
@@ -41,10 +42,10 @@ class _Stopped(GenderlensError):
 class _Run:
     """The tasks of one flow run share this."""
 
-    def __init__(self, workspace: Workspace, params: Params, tags: dict[str, str], server: StageServer) -> None:
+    def __init__(self, workspace: Workspace, params: Params, publisher: Publisher, server: StageServer) -> None:
         self.workspace, self.cores, self.server = workspace, params.cores, server
         self.stages = workspace.graph(params).stages
-        self.tracker = Tracker(workspace.publisher(tags), self.stages)
+        self.tracker = Tracker(publisher, self.stages)
         self.stopping = Event()
         self.cluster: Cluster | None = None
         self.parents: dict[str, set[str]] = {}
@@ -122,7 +123,8 @@ def run_workspace(workspace: Workspace, request: Request, *, data_only: bool = F
         restore_spare_lock(workspace.root)
         params = prepare(workspace, request)
         server = stack.enter_context(StageServer(workspace))
-        run = _Run(workspace, params, stack.enter_context(flow_page.current_run(workspace)), server)
+        publisher = workspace.publisher(stack.enter_context(flow_page.current_run(workspace)), label=request.label)
+        run = _Run(workspace, params, publisher, server)
         try:
             with run.tracker:
                 if not data_only:

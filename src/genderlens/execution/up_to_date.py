@@ -28,7 +28,7 @@ def finish_if_up_to_date(workspace: Workspace, request: Request) -> bool:
         return False
     params, stages = planned_stages(workspace)
     say(f"Profile {params.profile}: 0 of {len(stages)} stages to bring up to date.")
-    with Tracker(workspace.publisher(), stages) as tracker:
+    with Tracker(workspace.publisher(label=request.label), stages) as tracker:
         tracker.connect()
         for stage in stages:
             tracker.publish(stage)

@@ -40,7 +40,10 @@ class Publisher:
         steps: Mapping[str, Step],
         describe: Callable[[Path, Record], list[Run]],
         tags: Mapping[str, str] | None = None,
+        *,
+        label: str | None = None,
     ) -> None:
+        self.label = label
         self.root, self._steps, self._describe, self._tags = root, steps, describe, tags or {}
         self.store, self.outbox = Store(root), Outbox(root, steps)
         self.published: dict[str, list[Published]] = {}

@@ -135,11 +135,11 @@ class Workspace:
         add_report(graph, [study.section for study in self.studies.values()])
         return graph
 
-    def publisher(self, tags: Mapping[str, str] | None = None) -> "Publisher":
+    def publisher(self, tags: Mapping[str, str] | None = None, *, label: str | None = None) -> "Publisher":
         """Return what sends this workspace's results to MLflow."""
         from genderlens.tracking.publisher import Publisher
 
-        return Publisher(self.root, self.steps, self.describe_runs, tags)
+        return Publisher(self.root, self.steps, self.describe_runs, tags, label=label)
 
     def describe_runs(self, root: Path, record: Record) -> list["Run"]:
         """Return the MLflow runs of a result whose files lie under `root`, as its study describes them."""

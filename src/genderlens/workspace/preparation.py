@@ -29,6 +29,8 @@ class Request:
     profile: Profile | None = None
     studies: Sequence[str] | None = None
     overrides: Mapping[str, Any] = field(default_factory=dict)
+    label: str | None = None
+    """This names the set of MLflow runs. It is no setting, so it makes nothing stale."""
 
 
 def edited_params(workspace: Workspace, request: Request, catalogue: Catalogue | None = None) -> ParamsFile:

@@ -4,13 +4,14 @@ Loops over a hundred dimensions are too short for the compiler's own vectoriser,
 take most of the time. Nothing here checks bounds: arrays are flat float32, and `at + LANES` is within them.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic, models, register_model
+from numba import extending, types
+from numba.extending import models, register_model
 
 from genderlens.jit import compiled
 from genderlens.storage import Array
@@ -19,7 +20,9 @@ LANES = 16
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _INDEX = ir.IntType(32)
 _FAST = ("fast",)
-_intrinsic: Callable[[Any], Callable[..., Any]] = intrinsic  # callers leave out the first parameter
+
+intrinsic: Callable[[Any], Callable[..., Any]] = extending.intrinsic
+"""This is numba's decorator, with a type that lets callers leave out the first parameter."""
 
 
 class _Lanes(types.Type):
@@ -36,12 +39,16 @@ class _Model(models.PrimitiveModel):
 _LANES = _Lanes()
 
 
+def element_address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """Emit the address of `array[at]`, for an intrinsic whose first two arguments are those."""
+    return builder.gep(context.make_array(signature.args[0])(context, builder, arguments[0]).data, [arguments[1]])
+
+
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-    return builder.bitcast(builder.gep(data, [arguments[1]]), _VECTOR.as_pointer())
+    return builder.bitcast(element_address(context, builder, signature, arguments), _VECTOR.as_pointer())
 
 
-@_intrinsic
+@intrinsic
 def load(_: Any, array: Any, at: Any) -> Any:
     """Return the lanes `array[at : at + LANES]`."""
 
@@ -51,7 +58,7 @@ def load(_: Any, array: Any, at: Any) -> Any:
     return _LANES(array, types.intp), emit
 
 
-@_intrinsic
+@intrinsic
 def store(_: Any, array: Any, at: Any, lanes: Any) -> Any:
     """Write the lanes to `array[at : at + LANES]`."""
 
@@ -61,7 +68,7 @@ def store(_: Any, array: Any, at: Any, lanes: Any) -> Any:
     return types.void(array, types.intp, _LANES), emit
 
 
-@_intrinsic
+@intrinsic
 def repeat(_: Any, number: Any) -> Any:
     """Return lanes that all hold `number`."""
 
@@ -72,7 +79,7 @@ def repeat(_: Any, number: Any) -> Any:
     return _LANES(types.float32), emit
 
 
-@_intrinsic
+@intrinsic
 def times(_: Any, left: Any, right: Any) -> Any:
     """Multiply two values lane by lane."""
 
@@ -82,7 +89,7 @@ def times(_: Any, left: Any, right: Any) -> Any:
     return _LANES(_LANES, _LANES), emit
 
 
-@_intrinsic
+@intrinsic
 def add_product(_: Any, start: Any, left: Any, right: Any) -> Any:
     """Return `start + left * right`, lane by lane."""
 
@@ -92,7 +99,7 @@ def add_product(_: Any, start: Any, left: Any, right: Any) -> Any:
     return _LANES(_LANES, _LANES, _LANES), emit
 
 
-@_intrinsic
+@intrinsic
 def store_sums(_: Any, array: Any, at: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
     """Store the sum of each of four values' lanes. Summing them together takes a third of the shuffles."""
 
@@ -113,6 +120,14 @@ def store_sums(_: Any, array: Any, at: Any, a: Any, b: Any, c: Any, d: Any) -> A
         builder.store(sums, address, align=4)
 
     return types.void(array, types.intp, _LANES, _LANES, _LANES, _LANES), emit
+
+
+def aligned_zeros(*shape: int) -> Array:
+    """Return float32 zeros that start on a cache line. Unlike numba, numpy asks the kernel for huge pages."""
+    size = math.prod(shape)
+    memory = np.empty(size + LANES, np.float32)
+    memory.fill(0)
+    return memory[-(memory.ctypes.data // 4) % LANES :][:size].reshape(shape)
 
 
 @compiled(forceinline=True, error_model="numpy")

@@ -6,9 +6,10 @@ import pytest
 from scipy.special import expit
 
 from genderlens.embeddings.coded import code_sentences, write_corpus
-from genderlens.embeddings.descent import aligned_zeros, descend, new_scratch, row_layout
+from genderlens.embeddings.descent import descend, new_scratch, row_layout
 from genderlens.embeddings.settings import SkipGramSettings
 from genderlens.embeddings.strata import Strata
+from genderlens.simd import aligned_zeros
 
 
 def corpus_of(folder, subsample):

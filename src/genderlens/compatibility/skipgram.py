@@ -9,10 +9,10 @@ import numpy as np
 
 from genderlens.embeddings.coded import END, code_sentences, write_corpus
 from genderlens.embeddings.compiled import Trainer
-from genderlens.embeddings.descent import BLOCK, aligned_zeros, descend, new_scratch, row_layout
+from genderlens.embeddings.descent import BLOCK, descend, new_scratch, row_layout
 from genderlens.embeddings.settings import SkipGramSettings
 from genderlens.embeddings.strata import Strata
-from genderlens.simd import LANES
+from genderlens.simd import LANES, aligned_zeros
 from genderlens.storage import Array
 
 

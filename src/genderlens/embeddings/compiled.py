@@ -11,11 +11,12 @@ from pathlib import Path
 
 import numpy as np
 
-from genderlens.embeddings.descent import aligned_zeros, descend, new_scratch, row_layout
+from genderlens.embeddings.descent import descend, new_scratch, row_layout
 from genderlens.embeddings.settings import SkipGramSettings
 from genderlens.embeddings.strata import Chunk, Strata
 from genderlens.fingerprints import digest
 from genderlens.progress import Progress, Watch
+from genderlens.simd import aligned_zeros
 from genderlens.storage import Array, Format, has_checkpoint, new_checkpoint
 
 CHECKPOINT_SECONDS = 120

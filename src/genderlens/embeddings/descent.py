@@ -18,6 +18,7 @@ from genderlens.embeddings.registers import (
     write,
 )
 from genderlens.jit import compiled
+from genderlens.simd import aligned_zeros
 from genderlens.storage import Array
 
 BATCH = FLOATS
@@ -39,14 +40,6 @@ def row_layout(dimensions: int) -> tuple[tuple[int, ...], int]:
     stretches = -(-needed // MOST_REGISTERS)
     registers = -(-needed // stretches)
     return (0,) * registers, -(-stretches * registers * FLOATS // LINE) * LINE
-
-
-def aligned_zeros(*shape: int) -> Array:
-    """Return float32 zeros that start on a cache line. Unlike numba, numpy asks the kernel for huge pages."""
-    memory = np.empty(np.prod(shape) + LINE, np.float32)
-    memory.fill(0)
-    start = -(memory.ctypes.data // 4) % LINE
-    return memory[start : start + np.prod(shape)].reshape(shape)
 
 
 def new_scratch(width: int, negatives: int) -> tuple[Array, ...]:

@@ -4,13 +4,14 @@ AVX2 has sixteen registers of eight floats, so a whole vector of 100 dimensions 
 only one load. Nothing here checks bounds: arrays are flat, and those of numbers are float32.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
+
+from genderlens.simd import element_address, intrinsic
 
 FLOATS, LINE = 8, 16
 """The floats in a register, and in a cache line."""
@@ -20,7 +21,6 @@ MOST_REGISTERS = 14
 _REGISTER = ir.VectorType(ir.FloatType(), FLOATS)
 _INDEX = ir.IntType(32)
 _FUSED = ("contract",)
-_intrinsic: Callable[[Any], Callable[..., Any]] = intrinsic  # callers leave out the first parameter
 
 
 class _Stretch(types.Type):
@@ -37,8 +37,7 @@ class _Model(models.PrimitiveModel):
 
 def _addresses(context: Any, builder: Any, signature: Any, arguments: Any, count: int) -> list[Any]:
     """Return the addresses of so many registers' floats, in the first argument from the place in the second on."""
-    data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-    first = builder.bitcast(builder.gep(data, [arguments[1]]), _REGISTER.as_pointer())
+    first = builder.bitcast(element_address(context, builder, signature, arguments), _REGISTER.as_pointer())
     return [builder.gep(first, [_INDEX(number)]) for number in range(count)]
 
 
@@ -51,7 +50,7 @@ def _shuffle(builder: Any, left: Any, right: Any, places: list[int]) -> Any:
     return builder.shuffle_vector(left, right, ir.VectorType(_INDEX, FLOATS)(places))
 
 
-@_intrinsic
+@intrinsic
 def read(_: Any, array: Any, at: Any, registers: Any) -> Any:
     """Return the stretch that starts at `array[at]`, with FLOATS numbers for each item of the tuple `registers`."""
 
@@ -61,7 +60,7 @@ def read(_: Any, array: Any, at: Any, registers: Any) -> Any:
     return _Stretch(len(registers))(array, types.intp, registers), emit
 
 
-@_intrinsic
+@intrinsic
 def write(_: Any, array: Any, at: Any, stretch: Any) -> Any:
     """Store the stretch from `array[at]` on."""
 
@@ -72,7 +71,7 @@ def write(_: Any, array: Any, at: Any, stretch: Any) -> Any:
     return types.void(array, types.intp, stretch), emit
 
 
-@_intrinsic
+@intrinsic
 def scaled_onto(_: Any, array: Any, at: Any, factor: Any, stretch: Any) -> Any:
     """Return the stretch plus `factor` times the numbers from `array[at]` on."""
 
@@ -87,7 +86,7 @@ def scaled_onto(_: Any, array: Any, at: Any, factor: Any, stretch: Any) -> Any:
     return stretch(array, types.intp, types.float32, stretch), emit
 
 
-@_intrinsic
+@intrinsic
 def dot(_: Any, array: Any, at: Any, stretch: Any) -> Any:
     """Return one register whose floats add up to the dot product of the stretch and the numbers from `array[at]` on."""
 
@@ -101,7 +100,7 @@ def dot(_: Any, array: Any, at: Any, stretch: Any) -> Any:
     return _Stretch(1)(array, types.intp, stretch), emit
 
 
-@_intrinsic
+@intrinsic
 def totals(_: Any, array: Any, at: Any) -> Any:
     """Return one register with the sums of the FLOATS runs of FLOATS numbers from `array[at]` on."""
 
@@ -117,7 +116,7 @@ def totals(_: Any, array: Any, at: Any) -> Any:
     return _Stretch(1)(array, types.intp), emit
 
 
-@_intrinsic
+@intrinsic
 def prefetch(_: Any, array: Any, at: Any, registers: Any) -> Any:
     """Start to bring the stretch that `read` would return into the cache."""
 

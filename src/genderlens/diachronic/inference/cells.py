@@ -25,7 +25,7 @@ from genderlens.diachronic.inference.kernels.tiles import (
     sum_sparse,
 )
 from genderlens.jit import compiled
-from genderlens.simd import LANES, load, repeat, store, times
+from genderlens.simd import LANES, aligned_zeros, load, repeat, store, times
 from genderlens.storage import Array
 
 __all__ = ["CHUNK", "CURVATURE", "GRADIENT", "VALUE", "Blocks", "Scratch", "sum_chunks", "sum_sides"]
@@ -44,11 +44,11 @@ class Scratch(threading.local):
         """No chunk's sample may be longer than `longest`."""
         self.blocks = (0,) * math.ceil(dimensions / LANES)
         width, most = len(self.blocks) * LANES, CHUNK * (size + 2 * LANES)
-        self.vectors = _buffer(2, size, width)
+        self.vectors = aligned_zeros(2, size, width)
         listed = np.zeros(most, np.uint32), np.zeros(most, np.float32), np.zeros(CHUNK + 1, np.int64)
-        self.split = np.zeros(size, np.uint32), _buffer(_GROUPS, (1 + longest) * LANES), *listed
-        of_chunk = _buffer(CHUNK), _buffer(_GROUPS, width * LANES), _buffer(_GROUPS, 2 * width * LANES)
-        self.tiles = *of_chunk, _buffer(2 * TILE * width), _buffer(2 * TILE * LANES), _buffer(2 * width)
+        self.split = np.zeros(size, np.uint32), aligned_zeros(_GROUPS, (1 + longest) * LANES), *listed
+        of_chunk = aligned_zeros(CHUNK), *(aligned_zeros(_GROUPS, parts * width * LANES) for parts in (1, 2))
+        self.tiles = *of_chunk, *map(aligned_zeros, (2 * TILE * width, 2 * TILE * LANES, 2 * width))
 
 
 def sum_chunks(
@@ -89,12 +89,6 @@ def sum_sides(
     scratch.vectors[..., :dimensions] = vectors
     buffers = scratch.vectors.reshape(2, -1), scratch.split, scratch.tiles
     _sum_sides(positive, rows, columns, chunks, *buffers, results, wanted, scratch.blocks)
-
-
-def _buffer(*shape: int) -> Array:
-    """Return float32 zeros that start on a cache line."""
-    memory = np.zeros(math.prod(shape) + LANES, np.float32)
-    return memory[-(memory.ctypes.data // 4) % LANES :][: math.prod(shape)].reshape(shape)
 
 
 @inlined

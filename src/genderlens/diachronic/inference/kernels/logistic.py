@@ -4,19 +4,19 @@ The library's exp and log are not vectorised, so both are series here, which are
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core.cgutils import get_or_insert_function
-from numba.extending import intrinsic
+
+from genderlens.simd import intrinsic
 
 _LIMIT = 20  # beyond this score a sigmoid is 0 or 1 to nine digits
 _EXPONENT_BIAS, _MANTISSA_BITS = 127, 23
 _POWER_OF_TWO = [math.log(2) ** n / math.factorial(n) for n in range(7)]
 _ARTANH = [2 / (2 * n + 1) for n in range(6)]
-_intrinsic: Callable[[Any], Callable[..., Any]] = intrinsic  # callers leave out the first parameter
 
 
 class _Arithmetic:
@@ -57,7 +57,7 @@ class _Arithmetic:
         return self("fmul", self.polynomial(self("fsub", power, whole), _POWER_OF_TWO), scale)
 
 
-@_intrinsic
+@intrinsic
 def derivatives(_: Any, scores: Any, positive: Any, negative: Any) -> Any:
     """Return the derivative of n+ log sigmoid(s) + n- log sigmoid(-s) by the score, and minus the second one."""
 
@@ -71,7 +71,7 @@ def derivatives(_: Any, scores: Any, positive: Any, negative: Any) -> Any:
     return types.UniTuple(scores, 2)(scores, positive, negative), emit
 
 
-@_intrinsic
+@intrinsic
 def add_loss(_: Any, start: Any, scores: Any, positive: Any, negative: Any) -> Any:
     """Return `start` - n+ log sigmoid(s) - n- log sigmoid(-s).
 

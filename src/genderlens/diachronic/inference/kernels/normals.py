@@ -5,16 +5,15 @@ numpy calls a function for each of them, and takes a branch on its sign, which c
 """
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import njit, types
-from numba.extending import intrinsic
 from numba.np.random._constants import fi_float, ki_float, wi_float, ziggurat_nor_inv_r_f, ziggurat_nor_r_f
 
 from genderlens.jit import compiled
+from genderlens.simd import intrinsic
 from genderlens.storage import Array, Json
 
 _MULTIPLIER = 0x2360ED051FC65DA44385DF649FCCF645
@@ -26,7 +25,6 @@ _BATCH = 1024
 _HELPER: Json = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
 _Stream = tuple[Array, Array, Array]
 """These are the halves of the state and of its increment, a batch of words of 32 bits, and how many were taken."""
-_intrinsic: Callable[[Any], Callable[..., Any]] = intrinsic  # callers leave out the first parameter
 
 
 def standard_normal(generator: np.random.Generator, shape: int | tuple[int, ...]) -> Array:
@@ -44,7 +42,7 @@ def standard_normal(generator: np.random.Generator, shape: int | tuple[int, ...]
     return out
 
 
-@_intrinsic
+@intrinsic
 def _step(_: Any, high: Any, low: Any, add_high: Any, add_low: Any) -> Any:
     """Return the halves of the next state of 128 bits, for which numba has no type."""
 

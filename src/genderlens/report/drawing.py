@@ -51,6 +51,19 @@ def new_figure(
     return figure, panels
 
 
+def answer_figure(labels: Sequence[str], axis: str) -> tuple[Figure, Axes]:
+    """Return a low figure that can be read beside an answer, with a row for each label. The first is at y = 0."""
+    figure = Drawing(figsize=(4.8, max(1.3, 0.5 + 0.14 * len(labels))), dpi=220, layout="constrained")
+    axes = figure.subplots()
+    axes.spines[["top", "right", "left"]].set_visible(False)
+    axes.set_yticks(range(len(labels)), labels, parse_math=False)
+    axes.set_ylim(len(labels) - 0.5, -0.5)
+    axes.set_xlabel(axis, fontsize=8, labelpad=2, parse_math=False)
+    axes.tick_params(labelsize=8, pad=2)
+    axes.tick_params(axis="y", length=0)
+    return figure, axes
+
+
 def notice_figure(title: str, notice: str) -> Figure:
     """Return a notice that stands in for a figure whose numbers are not to be shown."""
     figure = Drawing(figsize=(8, 1.3), dpi=130)

@@ -4,7 +4,7 @@ import base64
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NotRequired, Self, TypedDict, cast
 
@@ -13,7 +13,7 @@ from markupsafe import Markup, escape
 
 from genderlens.fingerprints import Software
 from genderlens.pipeline.stage import ARTIFACTS
-from genderlens.report.section import Answer, Section
+from genderlens.report.section import Answer, Chapter, Section
 from genderlens.report.table import Table, save_table
 from genderlens.report.terminal import wrapped
 from genderlens.storage import Format, Json, atomic
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 PAGE, SUMMARY = "report.html", "summary.json"
 SUMMARY_FORMAT = Format("summary", 1)
 
+_HERE = Path(__file__).parent
 _RIGHT_TO_LEFT = re.compile("{0}(?:[ _-]{0})*".format("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+"))
 
 
@@ -109,25 +110,33 @@ class Report:
         for name, paths in (saved for section in self._sections for saved in section.save_figures(folder)):
             files += paths
             images[name] = f"data:image/svg+xml;base64,{_base64((folder / 'figures' / f'{name}.svg').read_bytes())}"
-        loader = FileSystemLoader(Path(__file__).parent)
-        jinja = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
+        with atomic(folder / PAGE) as scratch:
+            scratch.write_text(self._render(tables, images), "utf-8")
+        return files
+
+    def _render(self, tables: Mapping[str, Table], images: Mapping[str, str]) -> str:
+        jinja = Environment(loader=FileSystemLoader(_HERE), autoescape=True, undefined=StrictUndefined)
         jinja.trim_blocks = jinja.lstrip_blocks = True
         jinja.filters |= {"isolate": _isolate, "template": lambda path: jinja.from_string(path.read_text("utf-8"))}
-        chapters = [(chapter, section) for section in self._sections for chapter in section.chapters()]
-        scripts = [_base64(hashlib.sha256(each.script.encode()).digest()) for each, _ in chapters if each.script]
-        page = jinja.get_template("page.jinja").render(
+        answers = [(section, list(section.answers())) for section in self._sections]
+        chapters = [(chapter, section) for section, own in answers for chapter in _in_order(section.chapters(), own)]
+        downloads = (_HERE / "downloads.js").read_text("utf-8")
+        scripts = [downloads, *(chapter.script for chapter, _ in chapters if chapter.script)]
+        return jinja.get_template("page.jinja").render(
             report=self,
             summary=self.summary,
             tables=tables,
             images=images,
+            answers=[answer for _, own in answers for answer in own],
+            unanswered=[text for section, own in answers if not own for text in section.findings() if text],
+            details=[text for section, own in answers if own for text in section.findings() if text],
             chapters=sorted(chapters, key=lambda each: each[0].appendix),
-            script_hashes=scripts,
+            explained=set(),
+            downloads=downloads,
+            script_hashes=[_base64(hashlib.sha256(script.encode()).digest()) for script in scripts],
             works=[sentence for section in self._sections for sentence in section.credits()],
             unrepeatable=[clause for section in self._sections for clause in section.unrepeatable()],
         )
-        with atomic(folder / PAGE) as scratch:
-            scratch.write_text(page, "utf-8")
-        return files
 
     def _closing_tables(self) -> Iterator[Table]:
         rows = [
@@ -146,6 +155,12 @@ class Report:
         ):
             if values:
                 yield Table(name, title, [dict(zip(columns, item, strict=True)) for item in values.items()])
+
+
+def _in_order(chapters: Iterable[Chapter], answers: Sequence[Answer]) -> list[Chapter]:
+    """Return a section's chapters in the order of its answers. Those that no answer points to come last."""
+    anchors = [answer.anchor for answer in answers]
+    return sorted(chapters, key=lambda each: anchors.index(each.anchor) if each.anchor in anchors else len(anchors))
 
 
 def _isolate(text: str) -> Markup:

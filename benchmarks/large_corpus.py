@@ -5,27 +5,25 @@
 Each size gets a new workspace in FOLDER, where `genderlens run --study gender` tests `forms` and `neutral`. The text is
 the Spanish novels, and beyond them generated text whose vocabulary goes on growing by Heaps' law.
 
-Memory is the proportional set size of all the run's processes, sampled twice a second. A stage is given the peak while
+Memory is the proportional set size of all the run's processes, sampled once a second. A stage is given the peak while
 it ran, so `--set cores=1` keeps stages apart. The exit status is 1 if time grows over 1.1 times as much as the text, or
 memory more than the vocabulary.
 """
 
 import argparse
 import json
-import os
 import re
 import subprocess
 import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import chain, product
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import psutil
+from measure_run import measure
 
 from genderlens.embeddings.settings import SkipGramSettings
 from genderlens.pipeline.stage import ARTIFACTS, DETAILS, METRICS, STATE
@@ -90,34 +88,23 @@ def write_text(path: Path, real: list[str], words: float) -> int:
     return len(seen)
 
 
-def memory_of_children() -> int:
-    total = 0
-    for child in psutil.Process().children(recursive=True):
-        with suppress(psutil.Error):
-            memory = child.memory_full_info()
-            total += getattr(memory, "pss", memory.rss)
-    return total
-
-
 def watch_run(command: list[str], root: Path) -> tuple[Usage, dict[str, Usage]]:
     """Return what the whole command used, and each stage. A stage has a scratch folder for as long as it computes."""
-    before, peak, stages = os.times(), 0, {}
-    with (root / "run.log").open("w") as log, subprocess.Popen(command, cwd=root, stdout=log, stderr=log) as process:
-        while process.poll() is None:
-            started, running = time.monotonic(), {path.parent.name for path in root.glob(f"{STATE}/scratch/*/*")}
-            peak = max(peak, memory := memory_of_children())
-            time.sleep(0.5)
-            for name in running:
-                wall, _, most = stages.get(name, (0, 0, 0))
-                stages[name] = Usage(wall + time.monotonic() - started, 0, max(most, memory))
-    after = os.times()
-    if process.returncode:
-        sys.exit(f"The run failed. See {root / 'run.log'}.")
+    stages, last = {}, time.monotonic()
+
+    def watch(memory: int) -> None:
+        nonlocal last
+        elapsed, last = time.monotonic() - last, time.monotonic()
+        for name in {path.parent.name for path in root.glob(f"{STATE}/scratch/*/*")}:
+            wall, _, most = stages.get(name, (0, 0, 0))
+            stages[name] = Usage(wall + elapsed, 0, max(most, memory))
+
+    with (root / "run.log").open("w") as log:
+        whole = measure(command, watch=watch, cwd=root, stdout=log, stderr=log)
     for path in root.glob(f"{STATE}/logs/*.log"):
         if found := re.search(r"([\d.]+) s of processor time", path.read_text("utf-8")):
             stages[path.stem] = stages.get(path.stem, Usage(0, 0, 0))._replace(processor=float(found[1]))
-    processor = after.children_user + after.children_system - before.children_user - before.children_system
-    return Usage(after.elapsed - before.elapsed, processor, peak), stages
+    return Usage(whole.wall, whole.processor, whole.proportional or whole.resident), stages
 
 
 def print_rates(root: Path, stages: dict[str, Usage]) -> tuple[int, int]:
@@ -145,7 +132,7 @@ def print_rates(root: Path, stages: dict[str, Usage]) -> tuple[int, int]:
     return tokens, sizes["forms"]
 
 
-def measure(root: Path, real: list[str], tokens: int, settings: list[str]) -> Measured:
+def run_size(root: Path, real: list[str], tokens: int, settings: list[str]) -> Measured:
     root.mkdir(parents=True)
     distinct = write_text(text := root.with_suffix(".txt"), real, tokens / TOKENS_PER_WORD)
     print(f"{text}: {text.stat().st_size / 1e6:,.0f} MB, {distinct:,} distinct words", flush=True)
@@ -172,7 +159,7 @@ def main() -> int:
     folder.mkdir(parents=True, exist_ok=True)
     novels = subprocess.check_output([*GENDERLENS, "extract", "eltec-es"], cwd=folder, encoding="utf-8")
     real = list(filter(None, novels.splitlines()))
-    small, large = (measure(folder / str(size), real, size, arguments.set) for size in arguments.tokens)
+    small, large = (run_size(folder / str(size), real, size, arguments.set) for size in arguments.tokens)
     wall, processor, memory = (after / before for before, after in zip(small.whole, large.whole, strict=True))
     text, vocabulary = large.tokens / small.tokens, large.vocabulary / small.vocabulary
     print(f"With {text:.2f} times the tokens, wall time grows {wall:.2f} times, and processor time {processor:.2f}.")

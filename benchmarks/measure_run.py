@@ -10,6 +10,7 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -25,8 +26,11 @@ class Usage(NamedTuple):
     proportional: int
 
 
-def measure(command: list[str], *, quiet: bool = False, **options) -> Usage:
-    """Run a command, which must succeed. `options` are those of `subprocess.Popen`."""
+def measure(command: list[str], *, quiet: bool = False, watch: Callable[[int], None] | None = None, **options) -> Usage:
+    """Run a command, which must succeed.
+
+    `watch` is given the bytes in use at each sample, and `options` are those of `subprocess.Popen`.
+    """
     started, before = time.monotonic(), os.times()
     output = subprocess.DEVNULL if quiet else None
     resident = proportional = 0
@@ -38,6 +42,8 @@ def measure(command: list[str], *, quiet: bool = False, **options) -> Usage:
                     sizes.append(child.memory_full_info())
             resident = max(resident, sum(size.rss for size in sizes))
             proportional = max(proportional, sum(getattr(size, "pss", 0) for size in sizes))
+            if watch:
+                watch(sum(getattr(size, "pss", size.rss) for size in sizes))
             with suppress(subprocess.TimeoutExpired):
                 process.wait(1)
     if process.returncode:

@@ -9,13 +9,10 @@ hashing, and publishing with its figures and models.
 The release comes from git's history. Both sides are measured as a user's very first run, with numba's cache empty.
 """
 
-import io
 import os
 import re
 import shutil
-import subprocess
 import sys
-import tarfile
 import time
 from argparse import ArgumentParser
 from compileall import compile_dir
@@ -24,20 +21,12 @@ from statistics import median
 from threading import Thread
 
 from measure_run import measure
+from release import CHECKOUT, RELEASE, unpack
 
-CHECKOUT = Path(__file__).resolve().parents[1]
 IDLE_RUNS = 3
 PROCESSOR, OVERHEAD, IDLE, MEMORY = "processor time, s", "overhead, s", "a run with nothing to do, s", "peak memory, GB"
 MOST = {PROCESSOR: 0.75, OVERHEAD: 0.5, IDLE: 0.5}
 """These are the targets, as shares of the release's figures."""
-
-
-def unpack(commit: str, folder: Path) -> Path:
-    """Put a commit's files in a folder, and return that."""
-    archive = subprocess.run(["git", "archive", commit], cwd=CHECKOUT, capture_output=True, check=True)
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(folder, filter="data")
-    return folder
 
 
 def run(checkout: Path, folder: Path, profile: str) -> dict[str, float]:
@@ -76,7 +65,7 @@ def main() -> int:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--profile", default="quick")
-    parser.add_argument("--release", default="f73ca3c")
+    parser.add_argument("--release", default=RELEASE)
     arguments = parser.parse_args()
     (folder := arguments.folder.resolve()).mkdir()
     now = run(CHECKOUT, folder / "now", arguments.profile)

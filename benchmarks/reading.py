@@ -4,18 +4,16 @@ Each side runs in a process of its own, in turn, and the least processor time of
 """
 
 import argparse
-import io
 import json
 import os
 import subprocess
 import sys
-import tarfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from annotation import dataset_path
+from release import CHECKOUT, RELEASE, unpack
 
-CHECKOUT = Path(__file__).parents[1]
 # These are the names that the first release had, which still work.
 TIMED = """
 import json, sys, time
@@ -39,15 +37,12 @@ def seconds(source: Path, archive: Path) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("commit", nargs="?", default="f73ca3c")
+    parser.add_argument("commit", nargs="?", default=RELEASE)
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     archive = dataset_path("un-debates", Path(".genderlens", "benchmarks"))
     with TemporaryDirectory() as earlier:
-        packed = subprocess.check_output(["git", "archive", arguments.commit, "src"], cwd=CHECKOUT)
-        with tarfile.open(fileobj=io.BytesIO(packed)) as files:
-            files.extractall(earlier, filter="data")
-        sources = Path(earlier, "src"), CHECKOUT / "src"
+        sources = unpack(arguments.commit, Path(earlier)) / "src", CHECKOUT / "src"
         rounds = [[seconds(source, archive) for source in sources] for _ in range(arguments.rounds)]
     for task in rounds[0][0]:
         before, now = (min(each[side][task] for each in rounds) for side in (0, 1))

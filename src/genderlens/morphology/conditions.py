@@ -4,17 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from genderlens.corpus.conllu import Word
 from genderlens.corpus.text import normalise
 from genderlens.morphology.gender import is_noun
 from genderlens.morphology.settings import LEMMATISED_CONTEXTS, LEMMATISED_NOUNS, Condition
-from genderlens.morphology.shards import Shard, read_notes, shard_paths
+from genderlens.morphology.shards import Shard, read_columns
 from genderlens.storage import Array
 
 
@@ -64,23 +62,13 @@ def condition_texts(folder: Path, condition: Condition) -> Iterator[CodedText]:
     """Yield each of the folder's shards as the condition's tokens, straight from the codes of its columns."""
     token = cache(as_token)
     nouns, others = ("lemma" if condition in each else "form" for each in (LEMMATISED_NOUNS, LEMMATISED_CONTEXTS))
-    for path in shard_paths(folder):
-        read_notes(path)
-        with pq.ParquetFile(path) as file:
-            table = file.read([*([others] if nouns == others else Word._fields), "starts_sentence"], use_threads=False)
-        if not len(table):
-            continue
-        tokens, codes = _decode(table[others], token)
+    for columns, starts in read_columns(folder, [others] if nouns == others else Word._fields):
+        tokens, codes = list(map(token, columns[others].values)), columns[others].codes
         if nouns != others:
-            (are_nouns, tags), (more, own) = _decode(table["tag"], is_noun), _decode(table[nouns], token)
-            tokens, codes = tokens + more, np.where(np.take(are_nouns, tags), own + len(tokens), codes)
-        yield CodedText(tokens, codes, np.flatnonzero(table["starts_sentence"].to_numpy()))
-
-
-def _decode(column: pa.ChunkedArray, convert: Callable[[str], Any]) -> tuple[list[Any], Array]:
-    """Return a column's distinct values, converted, and (words,) each word's place among them."""
-    whole = column.combine_chunks()
-    return list(map(convert, whole.dictionary.to_pylist())), whole.indices.to_numpy()
+            tags, own = columns["tag"], columns[nouns]
+            are_nouns = np.take(list(map(is_noun, tags.values)), tags.codes)
+            tokens, codes = [*tokens, *map(token, own.values)], np.where(are_nouns, own.codes + len(tokens), codes)
+        yield CodedText(tokens, codes, starts)
 
 
 def condition_sentences(shards: Iterable[Shard], condition: Condition) -> Iterator[list[str]]:

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import pairwise
 from operator import itemgetter
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -25,6 +25,13 @@ Key = TypeVar("Key")
 _FORMAT = Format("annotation", 1)
 _HEADER_KEY = b"genderlens"
 _SHARD_WORDS = 1_000_000
+
+
+class Column(NamedTuple):
+    """A shard's column of text has its distinct `values`, and (words,) each word's place among them."""
+
+    values: list[str]
+    codes: Array
 
 
 @dataclass(frozen=True)
@@ -133,25 +140,30 @@ def read_notes(path: Path) -> Json:
     return _FORMAT.check(json.loads((pq.read_schema(path).metadata or {}).get(_HEADER_KEY, "null")), path)
 
 
-def read_shards(folder: Path) -> Iterator[Shard]:
-    """Yield the folder's shards in order, skipping empty ones."""
+def read_columns(folder: Path, names: Sequence[str]) -> Iterator[tuple[dict[str, Column], Array]]:
+    """Yield these columns of each shard that is not empty, and (sentences,) each sentence's first word."""
     for path in shard_paths(folder):
         read_notes(path)
         with pq.ParquetFile(path) as file:
-            table = file.read(use_threads=False)
-        if not len(table):
-            continue
-        columns = [table[name].combine_chunks() for name in Word._fields]
-        sizes = [len(column.dictionary) for column in columns]
-        keys = np.asarray(np.ravel_multi_index([_as_array(column.indices) for column in columns], sizes))
+            table = file.read([*names, "starts_sentence"], use_threads=False)
+        if len(table):
+            coded = {name: table[name].combine_chunks() for name in names}
+            columns = {name: Column(own.dictionary.to_pylist(), _as_array(own.indices)) for name, own in coded.items()}
+            yield columns, np.flatnonzero(_as_array(table["starts_sentence"].combine_chunks().cast(pa.uint8())))
+
+
+def read_shards(folder: Path) -> Iterator[Shard]:
+    """Yield the folder's shards in order, skipping empty ones."""
+    for columns, starts in read_columns(folder, Word._fields):
+        sizes = [len(column.values) for column in columns.values()]
+        keys = np.asarray(np.ravel_multi_index([column.codes for column in columns.values()], sizes))
         distinct, codes = _sorted_codes(keys)
-        spellings = (np.array(column.dictionary.to_pylist(), object) for column in columns)
+        spellings = (np.array(column.values, object) for column in columns.values())
         fields = (
             own[places].tolist() for own, places in zip(spellings, np.unravel_index(distinct, sizes), strict=True)
         )
         analyses = list(map(partial(tuple.__new__, Word), zip(*fields, strict=True)))  # as `Word._make`, but all in C
-        first = _as_array(table["starts_sentence"].combine_chunks().cast(pa.uint8()))
-        yield Shard(analyses, codes, np.flatnonzero(first))
+        yield Shard(analyses, codes, starts)
 
 
 def _as_array(values: pa.Array) -> Array:

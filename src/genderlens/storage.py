@@ -7,7 +7,7 @@ import os
 import shutil
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -116,18 +116,20 @@ def write_json(path: Path, content: Mapping[str, Any]) -> None:
         scratch.write_text(json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False) + "\n", "utf-8")
 
 
-def write_csv(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
-    """Write a table for people. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+def write_csv(path: Path, rows: Sequence[Mapping[str, Any]], *, header: Iterable[str] = ()) -> None:
+    """Write a table for people, which has the columns `header` if it has no rows.
+
+    Text that a spreadsheet would run as a formula gets a leading apostrophe.
+    """
 
     def cell(value: Any) -> Any:
         return f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@\t\r")) else value
 
     with atomic(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:
         writer = csv.writer(stream, lineterminator="\n")
-        for number, row in enumerate(rows):
-            if number == 0:
-                writer.writerow(map(cell, row))
-            writer.writerow(map(cell, row.values()))
+        if columns := list(rows[0] if rows else header):
+            writer.writerow(map(cell, columns))
+        writer.writerows(map(cell, row.values()) for row in rows)
 
 
 def write_table(path: Path, rows: Iterable[Iterable[str]]) -> None:

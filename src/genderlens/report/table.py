@@ -61,6 +61,10 @@ class Table:
     """What readers see in place of a column's key. The CSV file keeps the key."""
     labels: Mapping[str, Mapping[Any, str]] = field(default_factory=dict)
     """By column, what readers see in place of a value. The CSV file keeps the value."""
+    shown: Sequence[str] = ()
+    """The columns that readers see, in this order, if not all. The CSV file has them all."""
+    legend: str = ""
+    """What a reader needs to understand the table. It stands below it, wherever it is shown."""
 
     @property
     def columns(self) -> list[str]:
@@ -70,11 +74,12 @@ class Table:
     def shown_columns(self) -> list[str]:
         """These are the columns that are neither empty nor the ends of intervals."""
         ends = {end for column in self.columns for end in _ends(column)}
-        filled = [column for column in self.columns if any(row[column] not in (None, "") for row in self.rows)]
-        return [column for column in filled or self.columns if column not in ends]
+        columns = [column for column in self.shown if column in self.columns] or self.columns
+        filled = [column for column in columns if any(row[column] not in (None, "") for row in self.rows)]
+        return [column for column in filled or columns if column not in ends]
 
     def heading(self, column: str) -> str:
-        return self.headings.get(column, column if "not_nouns" in column else column.replace("_", " "))
+        return self.headings.get(column, column.replace("_", " "))
 
     def show(self, column: str, value: Any) -> str:
         """Return a value in its column's format, or its label."""
@@ -129,6 +134,6 @@ def format_latex(table: Table) -> str:
 def save_table(table: Table, folder: Path) -> list[str]:
     """Write tables/NAME as CSV and LaTeX, and return those paths."""
     names = [f"tables/{table.name}.{suffix}" for suffix in ("csv", "tex")]
-    write_csv(folder / names[0], table.rows)
+    write_csv(folder / names[0], table.rows, header=table.header)
     (folder / names[1]).write_text(format_latex(table), "utf-8")
     return names

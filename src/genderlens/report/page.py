@@ -15,7 +15,7 @@ from genderlens.fingerprints import Software
 from genderlens.pipeline.stage import ARTIFACTS
 from genderlens.report.section import Answer, Chapter, Section
 from genderlens.report.table import Table, save_table
-from genderlens.report.terminal import wrapped
+from genderlens.report.terminal import format_answer, format_warnings
 from genderlens.storage import Format, Json, atomic
 
 if TYPE_CHECKING:
@@ -91,9 +91,13 @@ class Report:
             yield from section.figures()
 
     def terminal(self) -> str:
-        """Return the short text that a run prints."""
-        blocks = [block for section in self._sections for block in section.terminal()]
-        blocks.append("\n".join(wrapped(f"Warning: {text}") for text in self.summary["warnings"]))
+        """Return the short text that a run prints, in the order of the page."""
+        blocks = [
+            block
+            for section in self._sections
+            for block in [*map(format_answer, section.answers())] or section.terminal()
+        ]
+        blocks.append(format_warnings(self.summary["warnings"]))
         return "\n\n".join(filter(None, blocks)) + "\n"
 
     def save(self, folder: Path) -> None:
@@ -144,7 +148,7 @@ class Report:
             for stage, counts in self.summary["dropped"].items()
             for reason, count in counts.items()
         ]
-        yield Table("left-out", "What each stage left out", rows, {"count": ","})
+        yield Table("left-out", "What each stage left out", rows, {"count": ","}, ("stage", "left out", "count"))
         settings = {key: json.dumps(value, ensure_ascii=False) for key, value in self.summary["settings"].items()}
         origin = self.summary.get("provenance")
         for name, title, columns, values in (

@@ -22,6 +22,8 @@ class Chapter(NamedTuple):
     """Whether it follows every study's main chapters."""
     script: str = ""
     """JavaScript that the page runs. No other script is allowed to."""
+    style: str = ""
+    """CSS that the page needs for this chapter."""
 
 
 class Answer(NamedTuple):
@@ -31,9 +33,9 @@ class Answer(NamedTuple):
     answer: str
     """This is one plain sentence."""
     certainty: str
-    """This says how sure the answer is, and why."""
+    """This says how sure the answer is and why, with any warning that changes how it is to be read."""
     anchor: str
-    """The chapter with this anchor has the evidence."""
+    """The chapter or heading with this anchor has the evidence."""
     figure: str | None = None
     """The name of the one figure that shows the answer."""
     caption: str = ""
@@ -56,7 +58,7 @@ class Section:
         return ()
 
     def findings(self) -> Iterable[str]:
-        """Yield the paragraphs that open the report."""
+        """Yield what it found, in paragraphs. They open the report if it gives no answers, and else follow those."""
         return ()
 
     def methods(self) -> Iterable[str]:
@@ -98,5 +100,5 @@ class Section:
         return ()
 
     def terminal(self) -> Iterable[str]:
-        """Yield the blocks of text that a run prints."""
+        """Yield the blocks of text that a run prints, if it gives no answers."""
         return self.findings()

@@ -1,11 +1,15 @@
-"""Tables and labelled lines as a terminal shows them."""
+"""Answers, warnings, tables and labelled lines as a terminal shows them."""
 
+import re
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+from genderlens.report.section import Answer
 from genderlens.report.table import NOTE, Table
 
 _WIDTH = 100
+_MOST_WARNINGS = 8
+_SENTENCE_END = re.compile(r"(?<=[^A-Z]{3}\.) (?=[A-Z])")
 
 
 def wrapped(text: str) -> str:
@@ -13,9 +17,27 @@ def wrapped(text: str) -> str:
     return textwrap.fill(text, _WIDTH, subsequent_indent="  ")
 
 
+def format_answer(answer: Answer) -> str:
+    """Return a question, and below it its answer and how sure that is."""
+    parts = (answer.answer, f"How sure? {answer.certainty}")
+    lines = (textwrap.fill(part, _WIDTH, initial_indent="  ", subsequent_indent="    ") for part in parts)
+    return "\n".join([wrapped(answer.question), *lines])
+
+
+def format_warnings(warnings: Sequence[str]) -> str:
+    """Return the first sentences of the first warnings, and say so if the report has more."""
+    starts = [_SENTENCE_END.split(warning)[0] for warning in warnings[:_MOST_WARNINGS]]
+    lines = [wrapped(f"Warning: {start}") for start in starts]
+    if starts != list(warnings):
+        more = len(warnings) - len(starts)
+        lines.append(f"The report has the warnings in full{f', and {more} more' if more else ''}.")
+    return "\n".join(lines)
+
+
 def format_rows(rows: Mapping[str, str]) -> str:
     """Return a line for each label and its text."""
-    return "\n".join(f"  {label:<25}{text}" for label, text in rows.items())
+    width = max([25, *(len(label) + 2 for label in rows)])
+    return "\n".join(f"  {label:<{width}}{text}" for label, text in rows.items())
 
 
 def format_table(table: Table, *, intervals: bool = False) -> str:
@@ -24,7 +46,7 @@ def format_table(table: Table, *, intervals: bool = False) -> str:
     for column in table.shown_columns:
         if column != NOTE:
             shown = (table.cell(row, column) if intervals else table.show(column, row[column]) for row in table.rows)
-            cells = [column, *shown]
+            cells = [table.heading(column), *shown]
             align = str.rjust if column in table.formats else str.ljust
             columns.append([align(cell, max(map(len, cells))) for cell in cells])
     lines = []

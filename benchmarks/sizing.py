@@ -1,4 +1,4 @@
-"""The table of docs/servers.md: the work in the profile `paper`, by the rates that runs estimate their cost from."""
+"""Estimates the work in the profile `paper`, by the rates that runs estimate their cost from."""
 
 from collections import defaultdict
 from pathlib import Path

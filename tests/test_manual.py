@@ -48,4 +48,10 @@ def test_every_link_leads_somewhere(page):
 
 def test_the_example_of_a_step_and_a_study_is_the_one_that_the_tests_run():
     toy = "".join(path.read_text("utf-8") for path in (CHECKOUT / "tests/support/lengths").glob("*.py"))
-    assert [code in toy for code in blocks(CHECKOUT / "docs/architecture.md", "python")] == [True, True]
+    assert [code in toy for code in blocks(CHECKOUT / "docs/contributing.md", "python")] == [True, True]
+
+
+def test_every_page_is_linked_from_the_readme_or_the_overview_of_the_methods():
+    indexes = CHECKOUT / "README.md", CHECKOUT / "docs" / "methods.md"
+    links = {page.parent / file for page in indexes for file in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))}
+    assert set(PAGES) - links == {CHECKOUT / "README.md"}

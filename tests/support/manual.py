@@ -13,7 +13,7 @@ BLOCK = re.compile(r"^(<!-- not run: [^\n]+ -->\n)?```(\w+)\n(.*?)^```", re.MULT
 
 def pages(checkout=CHECKOUT):
     first = [checkout / "README.md", checkout / "docs" / "own-data.md"]
-    return list(dict.fromkeys([*first, *sorted(checkout.glob("docs/*.md"))]))
+    return list(dict.fromkeys([*first, *sorted(checkout.glob("docs/**/*.md"))]))
 
 
 def blocks(page, language, *, run_only=False):

@@ -1,4 +1,4 @@
-"""When a language's numbers can be relied on. docs/methods.md gives the reasons for each threshold."""
+"""When a language's numbers can be relied on. docs/methods/nouns.md explains the thresholds of size."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple

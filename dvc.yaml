@@ -890,11 +890,19 @@ stages:
       - artifacts/things-es/details.json
       - artifacts/verdict/details.json
       - artifacts/whorf/details.json
+      - data/concepts.tsv
+      - data/merges/es.tsv
+      - data/nouns/es.tsv
+      - data/overrides/es.tsv
+      - data/pairs.tsv
+      - data/translations.tsv
     outs:
       - results/report.html
       - results/summary.json
       - results/figures
       - results/tables
+      - results/genderlens-report.tex
+      - results/genderlens-references.bib
       - results/record.json
     metrics:
       - results/metrics.json

@@ -6,10 +6,14 @@ from hypothesis import strategies as st
 from scipy.stats import spearmanr
 
 from genderlens.report.drawing import curve_figure, save_figure
-from genderlens.report.table import Table, escape, format_latex, with_interval
+from genderlens.report.latex.tables import format_latex
+from genderlens.report.latex.text import escape
+from genderlens.report.table import Table, with_interval
 from genderlens.studies.gender.report.tables import rho_interval
 
-OWN_COMMANDS = re.compile(r"\\(?:[#$%&_{}]|text(?:backslash|asciicircum|asciitilde|less|greater|bar|quotedbl)\{\})")
+OWN_COMMANDS = re.compile(
+    r"\\(?:[#$%&_{}]|text(?:backslash|asciicircum|asciitilde|less|greater|bar)\{\}|texttt\{\\char34\})"
+)
 
 
 @given(st.text("\\{}$&#^_~%[]*<>|\"`-'\n\r\x00 aש", max_size=30))

@@ -14,6 +14,7 @@ from filelock import FileLock
 
 from genderlens.console import say
 from genderlens.errors import InputError
+from genderlens.report.latex.document import DOCUMENT, REFERENCES
 from genderlens.report.page import PAGE
 from genderlens.storage import Format, atomic, content_hash, link_or_copy
 
@@ -111,7 +112,8 @@ class OutputFolder:
             listed = self._result_format.read(self._folder / self._result).get("files", names)
         except InputError:
             return {}
-        candidates = [name for name in _files(self._folder) if name in (*listed, PAGE, self._result, self._first)]
+        ours = (*listed, PAGE, DOCUMENT, REFERENCES, self._result, self._first)
+        candidates = [name for name in _files(self._folder) if name in ours]
         times = {name: (self._folder / name).stat().st_mtime_ns for name in candidates}
         end = times[self._result]
         start = end - _LONGEST_WRITING_NS

@@ -13,8 +13,10 @@ from markupsafe import Markup, escape
 
 from genderlens.fingerprints import Software
 from genderlens.pipeline.stage import ARTIFACTS
+from genderlens.report.exports import save_table
+from genderlens.report.latex.document import save_document
 from genderlens.report.section import Answer, Chapter, Section
-from genderlens.report.table import Table, save_table
+from genderlens.report.table import Table
 from genderlens.report.terminal import format_answer, format_warnings
 from genderlens.storage import Format, Json, atomic
 
@@ -106,7 +108,7 @@ class Report:
         SUMMARY_FORMAT.write(folder / SUMMARY, self.summary)
 
     def write_page(self, folder: Path) -> list[str]:
-        """Write report.html, figures/ and tables/, and return the files in those two folders."""
+        """Write report.html, the LaTeX document, figures/ and tables/, and return the files in those two folders."""
         tables, images = self.tables(), {}
         files = [name for table in tables.values() for name in save_table(table, folder)]
         for subfolder in ("figures", "tables"):
@@ -114,6 +116,7 @@ class Report:
         for name, paths in (saved for section in self._sections for saved in section.save_figures(folder)):
             files += paths
             images[name] = f"data:image/svg+xml;base64,{_base64((folder / 'figures' / f'{name}.svg').read_bytes())}"
+        save_document(self, folder, files)
         with atomic(folder / PAGE) as scratch:
             scratch.write_text(self._render(tables, images), "utf-8")
         return files

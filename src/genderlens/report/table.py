@@ -1,35 +1,13 @@
-"""A table of the report, and its files: CSV, and LaTeX for `\\input`. Cells stay numbers until they are shown."""
+"""A table of the report. Cells stay numbers until they are shown."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
-from genderlens.storage import Json, write_csv
+from genderlens.storage import Json
 
 NOTE = "note"
 """The column for a caution about a row."""
-_ESCAPES = str.maketrans(
-    {
-        **{character: f"\\{character}" for character in "#$%&_{}"},
-        # After a row's end, these would be read as its option. The others form ligatures or shorthands.
-        **{character: f"{{{character}}}" for character in "[]*`"},
-        "\\": r"\textbackslash{}",
-        "^": r"\textasciicircum{}",
-        "~": r"\textasciitilde{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        '"': r"\textquotedbl{}",
-    }
-)
-_CONTROL = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
-_DOUBLED = re.compile(r"([-',])(?=\1)")
-_MINUS = re.compile(r"(?<![\w.])-(?=\d)|(?<=\de)-")
-_MOST_ROWS_ON_A_PAGE = 40
-_WIDEST_CELL = 30
-"""A column wraps if it has a cell of more characters."""
 
 
 def with_interval(column: str, value: float | None, interval: Sequence[float] | None) -> Json:
@@ -94,46 +72,3 @@ class Table:
 
     def cell(self, row: Json, column: str) -> str:
         return f"{self.show(column, row[column])} {self.interval(row, column)}".rstrip()
-
-
-def escape(text: str) -> str:
-    """Return a text that LaTeX prints as it is."""
-    return _DOUBLED.sub(r"\1{}", _CONTROL.sub(" ", text).translate(_ESCAPES))
-
-
-def format_latex(table: Table) -> str:
-    """Return a `longtable` for a long table, and else a `tabular`, which the author can place and caption."""
-    if not (columns := [column for column in table.shown_columns if column != NOTE and table.rows]):
-        return f"% {escape(table.title)}: no rows.\n"
-    texts = [[table.cell(row, column) for column in columns] for row in table.rows]
-    widths = {column: max(len(row[place]) for row in texts) for place, column in enumerate(columns)}
-    wide = [column for column in columns if column not in table.formats and widths[column] > _WIDEST_CELL]
-    wrapped = f"p{{{0.55 / max(1, len(wide)):.2f}\\linewidth}}"
-    shape = "".join("r" if column in table.formats else wrapped if column in wide else "l" for column in columns)
-    is_long = len(table.rows) > _MOST_ROWS_ON_A_PAGE
-    environment = "longtable" if is_long else "tabular"
-    lines = [
-        f"% {escape(table.title)}",
-        f"% Needs \\usepackage{{{'booktabs,longtable' if is_long else 'booktabs'}}}.",
-        f"\\begin{{{environment}}}{{{shape}}}",
-        r"\toprule",
-        " & ".join(escape(table.heading(column)) for column in columns) + r" \\",
-        r"\midrule\endhead" if is_long else r"\midrule",
-    ]
-    for row, cells in zip(table.rows, texts, strict=True):
-        escaped = (
-            _MINUS.sub("$-$", escape(cell)) if column in table.formats else escape(cell)
-            for column, cell in zip(columns, cells, strict=True)
-        )
-        lines.append(" & ".join(escaped) + r" \\")
-        if note := row.get(NOTE):
-            lines.append(f"\\multicolumn{{{len(columns)}}}{{l}}{{\\quad\\emph{{{escape(note)}}}}} \\\\")
-    return "\n".join([*lines, r"\bottomrule", f"\\end{{{environment}}}", ""])
-
-
-def save_table(table: Table, folder: Path) -> list[str]:
-    """Write tables/NAME as CSV and LaTeX, and return those paths."""
-    names = [f"tables/{table.name}.{suffix}" for suffix in ("csv", "tex")]
-    write_csv(folder / names[0], table.rows, header=table.header)
-    (folder / names[1]).write_text(format_latex(table), "utf-8")
-    return names

@@ -22,7 +22,7 @@ from genderlens.pipeline.graph import Graph, fetch
 from genderlens.pipeline.records import Record, StageResults, lineage_of
 from genderlens.pipeline.stage import RECORD, RESULTS, STATE, Step
 from genderlens.storage import Json, atomic
-from genderlens.workspace.report_step import add_report
+from genderlens.workspace.report_step import REPORT_OUTPUTS, add_report
 from genderlens.workspace.study import Studies
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ FLOWS, CATALOGUE, PARSED_CODE = "flows/studies.py", "data/catalogue.yaml", "modu
 
 _HERE = Path(__file__).parent
 _TEMPLATE_FILES = ("params.yaml", FLOWS, "prefect.toml", "prefect.yaml", ".dvcignore")
-_RESULTS = ("report.html", "summary.json", "figures", "tables", "metrics.json", "record.json")
+_RESULTS = (*REPORT_OUTPUTS, "metrics.json", "record.json")
 _OURS_TO_WRITE = ("dvc.lock", "data.dvc", "artifacts/*", *(f"{RESULTS}/{name}" for name in _RESULTS))
 _STAGE_OUTPUTS = (f"artifacts/*/{RECORD}", *(f"{RESULTS}/{name}" for name in _RESULTS))
 _IGNORED = ("/.genderlens/", "/artifacts/", "/results/", "/dvc_plots/", "__pycache__/")
@@ -132,7 +132,7 @@ class Workspace:
         for name, study in sorted(self.studies.items(), key=lambda item: -item[1].priority):
             if name in params.studies:
                 study.add_stages(graph, params.at(name))
-        add_report(graph, [study.section for study in self.studies.values()])
+        add_report(graph, [study.section for study in self.studies.values()], self.seeds)
         return graph
 
     def publisher(self, tags: Mapping[str, str] | None = None, *, label: str | None = None) -> "Publisher":

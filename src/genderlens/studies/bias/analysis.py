@@ -104,6 +104,7 @@ class BiasResult(Analysis):
     settings: Json
     warnings: list[str]
     credits: NotRequired[list[Json]]
+    sources: NotRequired[Json]
     provenance: NotRequired[Json]
 
 

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from genderlens.diachronic.embeddings import MODEL_FILE, RESULT_FILE, RESULT_FORMAT, DynamicEmbeddings
 from genderlens.errors import InputError
 from genderlens.report.folder import OutputFolder
+from genderlens.report.latex.document import DOCUMENT, REFERENCES
 from genderlens.report.page import PAGE, Report
 from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.report.summary import summary_of
@@ -44,7 +45,7 @@ _TABLES = {
 
 def output_names(lists: Collection[str] = ()) -> list[str]:
     """Return the files that a call may write, given the roles of its word lists."""
-    names = [MODEL_FILE, PAGE, RESULT_FILE]
+    names = [MODEL_FILE, PAGE, DOCUMENT, REFERENCES, RESULT_FILE]
     for role in (None, *lists):
         names += [f"figures/{name}.{suffix}" for name in _FIGURES[role] for suffix in ("png", "pdf", "svg")]
         names += [f"tables/{name}.{suffix}" for name in _TABLES[role] for suffix in ("csv", "tex")]

@@ -37,6 +37,7 @@ from genderlens.studies.bias.direct.indexing import INDEX_CODE, find_grammar, lo
 from genderlens.studies.bias.direct.interrupts import exit_on_interrupt
 from genderlens.studies.bias.direct.output import prepare_folder
 from genderlens.studies.bias.direct.request import GROUPS, TRAJECTORIES, Request, checked_changes, measuring_settings
+from genderlens.studies.bias.direct.sources import grammar_sources
 from genderlens.studies.bias.measuring.metrics import bias_metrics
 from genderlens.studies.bias.measuring.yardsticks import References, gather_yardsticks
 from genderlens.studies.bias.question import Fitted, Measuring, Question, Text
@@ -100,10 +101,12 @@ def trace_bias(
         second = request.metadata or given[GROUPS].get("metadata")
         joined = locate_metadata(inputs, second, given[GROUPS].get("join_on"))
         checksum, read = corpus_checksum(path), [*files.values(), *filter(None, [references.ratings, joined])]
+        sources: Json = {}
         if path.suffix.lower() == ".npz":
             prepared = _load(path, given, question, own_pairs=bool(request.pairs) or choice != "auto")
         else:
             grammar = find_grammar(inputs, given[COUNTS], request.treebanks)
+            sources = grammar_sources(workspace, inputs, grammar, own_treebanks=bool(request.treebanks))
             reading: Json = {"keep": question.vocabulary(), "pairs": table.pairs, "grammar": grammar}
             indexed = open_index(
                 path, checksum, given[COUNTS], cache, include=inputs.include(request.corpus), **reading
@@ -120,7 +123,8 @@ def trace_bias(
         origin = provenance(filter(Path.is_file, read), *INDEX_CODE, *FIT_CODE, analyse_bias, known={name: checksum})
         pairs, poles = question.pairs
         embeddings = DynamicEmbeddings(model, pairs=pairs, settings=measuring.trajectories, poles=poles)
-        yield Traced(result | {"credits": inputs.credits, "provenance": origin}, embeddings, path, files, fitted, cache)
+        result |= {"credits": inputs.credits, "sources": sources, "provenance": origin}
+        yield Traced(result, embeddings, path, files, fitted, cache)
 
 
 def _references(inputs: Inputs, ratings: str | None, language: str | None) -> References:

@@ -1,9 +1,10 @@
 """The bias study's methods, from the settings that were really used. Their classes name each key."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from genderlens.config.schema import Group, group_in
 from genderlens.diachronic.settings import CountSettings, SmoothingSettings, TrajectorySettings
+from genderlens.report.sources import Sources, correction_sentences, titles_in_words
 from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.report.groups import held_fixed, selection_sentences
@@ -12,7 +13,7 @@ from genderlens.studies.bias.settings import BiasSettings
 
 _ESTIMATORS = {
     "discriminant": "regularised discriminant",
-    "principal_component": "first principal component",
+    "principal_component": "first principal component (Bolukbasi et al. 2016)",
     "mean_difference": "mean",
 }
 _FITS = {
@@ -22,8 +23,11 @@ _FITS = {
 }
 
 
-def methods_sentences(bias: BiasResult) -> Iterator[str]:
-    """Yield the sentences of one corpus. A model that was given ready has no settings of its count and its fit."""
+def methods_sentences(bias: BiasResult, sources: Mapping[str, Sources] | None = None) -> Iterator[str]:
+    """Yield the sentences of one corpus. A model that was given ready has no settings of its count and its fit.
+
+    `sources` says what each stage of a workspace read. A command's result has its own.
+    """
     corpus, settings = bias["corpus"], bias["settings"]
     yield (
         f"Following Li, Bamler and Mandt, we fitted dynamic word embeddings (Bamler and Mandt 2017) to "
@@ -31,10 +35,15 @@ def methods_sentences(bias: BiasResult) -> Iterator[str]:
         f"{period_name(bias['years'][0])} to {period_name(bias['years'][-1])}, with {corpus['vocabulary']:,} words."
     )
     if language := bias.get("lemmatised"):
+        read = bias.get("sources") or (sources or {}).get(f"index-{corpus['name']}", {})
         yield (
-            f"The text (language {language}) was lemmatised with a tagger trained on Universal Dependencies, and forms "
-            "that differ only in agreement were merged, while the words for men and for women were kept apart."
+            f"The text (language {language}) was lemmatised with a tagger trained on "
+            f"{titles_in_words(read.get('train', ())) or 'a treebank'}, and forms that differ only in agreement were "
+            "merged, while the words for men and for women were kept apart."
         )
+        if further := read.get("gold"):
+            yield f"Further genders and paradigms came from {titles_in_words(further)}."
+        yield from correction_sentences(read)
     counts, fit = _used(settings, CountSettings), _used(settings, SmoothingSettings)
     if counts and fit:
         stopped = ", which stopped before it converged" if bias["converged"] is False else ""
@@ -58,8 +67,9 @@ def methods_sentences(bias: BiasResult) -> Iterator[str]:
     if resampling := bias.get("resampling"):
         yield (
             "A term's change was the rise of a weighted straight line through the mean score of its contexts in each "
-            f"period, adjusted for the frequencies of words. Its {interval_name(bias)} and p-value came from a "
-            f"jackknife by {resampling['unit']} ({resampling['units']:,} units), with Holm's correction over the terms."
+            "period, adjusted for the frequencies of words, after an idea of Rodriguez et al. (2023). Its "
+            f"{interval_name(bias)} and p-value came from a jackknife by {resampling['unit']} "
+            f"({resampling['units']:,} units), with Holm's correction over the terms (Holm 1979)."
         )
     yield from selection_sentences(bias)
     if groups := bias.get("groups"):
@@ -79,6 +89,8 @@ def methods_sentences(bias: BiasResult) -> Iterator[str]:
         speed = f", and its speed from {start} to {end} against constant drift" if nulls["window"] else ""
         replicates = f"{nulls['replicates']} replicates of a linearised model"
         yield f"The direction's change was tested against shuffled periods{speed}, with {replicates}."
+    if (baselines := bias.get("baselines")) and "independent" in baselines["likelihood"]:
+        yield "The fit was compared, on held-out periods, with separate fits that were aligned (Hamilton et al. 2016)."
     if census(bias):
         yield "Occupations' bias was correlated with their census shares, as in Garg et al. (2018)."
     if associations(bias):

@@ -1,6 +1,6 @@
 """The gender study's methods, from the settings that the stages really used. Their classes name each key."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from genderlens.config.schema import Group, group_in
 from genderlens.embeddings.settings import SkipGramSettings
@@ -8,14 +8,15 @@ from genderlens.morphology.leaks.settings import NEUTRAL
 from genderlens.morphology.settings import LexiconSettings
 from genderlens.phrases import in_words
 from genderlens.probing.settings import DimensionSettings, ProbeSettings, SplitSettings, VerdictSettings
+from genderlens.report.sources import Sources, correction_sentences, table_sentences, titles_in_words
 from genderlens.semantics.settings import AdjectiveSettings, ThingSettings
 from genderlens.storage import Json
 from genderlens.studies.gender.results import Language, OwnVectorResults
 from genderlens.studies.gender.settings import GenderSettings
 
 _ANNOTATION = {
-    "builtin": "a joint lemmatiser and tagger after LEMMING (Müller et al. 2015), trained on Universal Dependencies",
-    "distilled": "a joint lemmatiser and tagger, trained on Universal Dependencies and on a sample tagged by Stanza",
+    "builtin": "a joint lemmatiser and tagger after LEMMING (Müller et al. 2015)",
+    "distilled": "a joint lemmatiser and tagger that also learned from a sample tagged by Stanza (Qi et al. 2020)",
     "stanza": "Stanza (Qi et al. 2020)",
     "conllu": "its own lemmas and tags",
 }
@@ -26,7 +27,10 @@ _CONDITIONS = {
     "not_nouns": "with all but nouns lemmatised",
     NEUTRAL: "lemmatised with forms that differ only in agreement merged",
 }
-_TRAINERS = {"gensim": "gensim's word2vec", "compiled": "genderlens's own, with gensim's vocabulary and objective"}
+_TRAINERS = {
+    "gensim": "the word2vec",
+    "compiled": "genderlens's own, with the vocabulary and the objective",
+}
 
 
 def used_settings(settings: Json, group: type[Group]) -> Group | None:
@@ -35,9 +39,16 @@ def used_settings(settings: Json, group: type[Group]) -> Group | None:
 
 
 def methods_sentences(
-    languages: Sequence[Language], vectors: Sequence[OwnVectorResults], settings: Json
+    languages: Sequence[Language],
+    vectors: Sequence[OwnVectorResults],
+    settings: Json,
+    sources: Mapping[str, Sources] | None = None,
 ) -> Iterator[str]:
-    """Yield the sentences. A step that did not run left no settings, and gets none."""
+    """Yield the sentences. A step that did not run left no settings, and gets none.
+
+    `sources` says what each stage read. An earlier release did not record that.
+    """
+    sources = sources or {}
     for language in languages:
         corpus, lexicon = language["corpus"], language["lexicon"]
         yield (
@@ -45,17 +56,20 @@ def methods_sentences(
             f"{_ANNOTATION[language['annotator']]}, which gave {lexicon['training_nouns']:,} training nouns and "
             f"{lexicon['evaluation_nouns']:,} inanimate evaluation nouns."
         )
+        yield from _language_sources(language, sources)
+    yield from _shared_tables(sources)
     results = [result for language in languages for result in language["results"]]
     if skipgram := used_settings(settings, SkipGramSettings):
         conditions = [f"{_CONDITIONS[each]} ({each})" for each in dict.fromkeys(one["condition"] for one in results)]
         windows = sorted({result["window"] for result in results})
         choice = ", chosen on each dev half" if len(windows) > 1 else ""
         yield (
-            f"Following Kann (2019), we trained skip-gram embeddings on the text {in_words(conditions)}, with "
+            f"Following Kann (2019), we trained skip-gram embeddings (Mikolov et al. 2013) on the text "
+            f"{in_words(conditions)}, with "
             f"{skipgram.dimensions} dimensions, a window of {in_words(windows, 'or')}{choice}, {skipgram.negatives} "
             f"negative samples, a minimum count of {skipgram.min_count} and {skipgram.epochs} epochs."
         )
-        yield f"The trainer was {_TRAINERS[skipgram.trainer]}."
+        yield f"The trainer was {_TRAINERS[skipgram.trainer]} of gensim (Řehůřek and Sojka 2010)."
     if nouns := used_settings(settings, LexiconSettings):
         yield f"Training nouns were those seen more than {nouns.more_than} times, less the evaluation nouns."
     if nouns and any(language.get("labels", {}).get("sources", {}).get("agreement") for language in languages):
@@ -73,6 +87,36 @@ def methods_sentences(
     yield from _whorf(settings)
 
 
+def _language_sources(language: Language, sources: Mapping[str, Sources]) -> Iterator[str]:
+    code = language["results"][0]["language"]
+    tagger, lexicon, repair, adjectives, things = (
+        sources.get(f"{step}-{code}", {}) for step in ("tagger", "lexicon", "repair", "adjectives", "things")
+    )
+    uses = {"trained": "train", "tested": "test"} if language["annotator"] != "stanza" else {"tested": "test"}
+    if clauses := [f"{verb} on {titles_in_words(tagger[role])}" for verb, role in uses.items() if role in tagger]:
+        yield f"The tagger was {', and '.join(clauses)}."
+    if "treebanks" in lexicon:
+        listed = f", and the evaluation nouns from {titles_in_words(own)}" if (own := lexicon.get("wordlist")) else ""
+        yield f"The treebanks' genders came from {titles_in_words(lexicon['treebanks'])}{listed}."
+    yield from correction_sentences({**repair, **lexicon})
+    yield from table_sentences(lexicon.get("nouns", ()), "noun", "for evaluation")
+    if wordnets := (adjectives or things).get("wordnets"):
+        rated = f", and adjectives' ratings from {titles_in_words(own)}" if (own := adjectives.get("ratings")) else ""
+        yield f"Word senses came from {titles_in_words(wordnets)}{rated}."
+
+
+def _shared_tables(sources: Mapping[str, Sources]) -> Iterator[str]:
+    """The tables that all languages share are mentioned only if the user changed them."""
+    for role, noun, purpose, origin in (
+        ("concepts", "concept", "of inanimate things", "from Kann's appendix"),
+        ("translations", "concept", "with translations", "from Kann's Table 2"),
+    ):
+        tables = next((own[role] for own in sources.values() if role in own), ())
+        yield from table_sentences(
+            [each for each in tables if each["added"] or each["removed"]], noun, purpose, origin=origin
+        )
+
+
 def _experiments(languages: Sequence[Language], settings: Json) -> Iterator[str]:
     if splits := used_settings(settings, SplitSettings):
         yield f"The evaluation nouns were halved at random into dev and test {splits.count} times."
@@ -81,15 +125,16 @@ def _experiments(languages: Sequence[Language], settings: Json) -> Iterator[str]
         search = f"{probe.trials} trials of TPE{pruned}" if probe.sampler == "tpe" else "a grid"
         rates = in_words([probe.learning_rate, *probe.other_learning_rates], "or")
         yield (
-            f"Each dev half chose, from {search}, a multilayer perceptron of depth {in_words(probe.depths, 'or')}, "
+            f"Each dev half chose, from {search} in Optuna (Akiba et al. 2019), a multilayer perceptron of depth "
+            f"{in_words(probe.depths, 'or')}, "
             f"width {in_words(probe.widths, 'or')} and nonlinearity {in_words(probe.nonlinearities, 'or')}, trained by "
-            f"Adam at a rate of {rates} for up to {probe.epochs} epochs."
+            f"Adam (Kingma and Ba 2015) at a rate of {rates} for up to {probe.epochs} epochs."
         )
     if verdict := used_settings(settings, VerdictSettings):
         judged = [each for language in languages for each in language["verdicts"].values()]
         tests, seeds = sum(each["tested"] for each in judged), max((len(each["by_seed"]) for each in judged), default=1)
         averaged = f", averaged over {seeds} embedding seeds," if seeds > 1 else ""
-        corrected = f" with Holm’s correction over {tests} tests" if tests > 1 else ""
+        corrected = f" with Holm’s correction over {tests} tests (Holm 1979)" if tests > 1 else ""
         yield (
             f"Balanced test accuracy{averaged} was tested with {verdict.permutations} permutations of the nouns' "
             f"genders that repeat this choice, at a level of {verdict.alpha}{corrected}; an effect was ruled out only "
@@ -114,7 +159,8 @@ def _whorf(settings: Json) -> Iterator[str]:
         margin = f"{own.margin_points} points" if own.margin_points else f"{own.margin} of the gap among persons"
         carried = ", carried over from English through the wordnets," if own.in_english else ""
         yield (
-            f"For the adjective test, the mean {own.scale} rating{carried} of the distinct adjectives of each noun "
+            f"For the adjective test, after Boroditsky et al. (2003), the mean {own.scale} rating{carried} of the "
+            "distinct adjectives of each noun "
             f"that had {own.min_adjectives} or more was regressed on its gender, weighted by their number, with "
             f"effects for class and frequency and errors clustered by family; a gap of {margin} was ruled out only "
             "by two one-sided tests, and if persons differed."

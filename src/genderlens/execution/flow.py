@@ -135,7 +135,7 @@ def run_workspace(workspace: Workspace, request: Request, *, data_only: bool = F
                     run.cluster = stack.enter_context(connect(params.cluster, workspace, run.stopping))
                 computed = _run_schedule(run, schedule)
             if not data_only:
-                require_current(workspace, lambda _: server.survey()[1])
+                require_current(workspace, lambda _: server.survey(parents=False)[1])
         except GenderlensError:
             flow_page.link_runs(workspace, chain(*run.tracker.publisher.published.values()))
             raise

@@ -95,7 +95,7 @@ def _start_prefect(workspace: Workspace, home: Path, port: int, *, shared: bool)
     else:  # it has no deployments to watch over, and no page on which to make a block
         services = (f"SERVICES_{each}_ENABLED" for each in DEPLOYMENT_SERVICES)
         env = dict.fromkeys([*services, "UI_ENABLED", "ANALYTICS_ENABLED", "REGISTER_BLOCKS_ON_START"], "false")
-        application = ["--factory", "prefect.server.api.server:create_app"]
+        application = ["--factory", f"{__package__}.run_server:create_app"]
         name, arguments = "Prefect run server", ["uvicorn", *application, *address, "--no-access-log"]
     return service(workspace, name, arguments, env={f"PREFECT_SERVER_{key}": value for key, value in env.items()})
 

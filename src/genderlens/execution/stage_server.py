@@ -15,8 +15,7 @@ import psutil
 from genderlens.console import say
 from genderlens.errors import GenderlensError
 from genderlens.execution.stage_command import planned_stages
-from genderlens.pipeline.disk import DiskFullError, is_full
-from genderlens.pipeline.dvc.commands import Change, Reproduced, changes_in
+from genderlens.pipeline.dvc.commands import Change, Reproduced, changes_in, failure
 from genderlens.pipeline.environment import ELSEWHERE, THREADS_VARIABLE
 from genderlens.pipeline.fork_server import ForkServer, Job, serve
 from genderlens.storage import Json
@@ -49,15 +48,13 @@ class StageServer(ForkServer):
             read("Its process ended early. If no error is shown, it was killed, perhaps for want of memory.\n")
         return result or "failed"
 
-    def survey(self) -> tuple[dict[str, set[str]], dict[str, list[Change]]]:
+    def survey(self, *, parents: bool = True) -> tuple[dict[str, set[str]], dict[str, list[Change]]]:
         """Return each stage's parents, and the stages that are stale themselves with the files that changed."""
         lines: list[str] = []
-        found = self.call({}, lines.append) or {"error": "".join(lines)}
-        if "error" not in found:
-            return {name: set(own) for name, own in found["parents"].items()}, changes_in(found["status"])
-        if is_full(self._root, found["error"]):
-            raise DiskFullError(self._root)
-        raise GenderlensError(f"`dvc status` failed in {self._root}:\n{found['error'].strip()}")
+        found = self.call({"parents": parents}, lines.append) or {"error": "".join(lines)}
+        if "error" in found:
+            raise failure(self._root, "status", found["error"])
+        return {name: set(own) for name, own in found["parents"].items()}, changes_in(found["status"])
 
 
 def serve_stages(workspace: Workspace, command_line: Callable[[Sequence[str]], int]) -> None:
@@ -75,8 +72,8 @@ def serve_stages(workspace: Workspace, command_line: Callable[[Sequence[str]], i
         )
 
     def prepare(request: Json) -> Job:
-        if not request:
-            return partial(in_process.survey, workspace.root)
+        if "stage" not in request:
+            return partial(in_process.survey, workspace.root, **request)
         with suppress(GenderlensError, OSError, ImportError, LookupError, ValueError):  # the stage will report it
             stage = planned_stages(workspace)[1][request["stage"]]
             if request["threads"] != ELSEWHERE:

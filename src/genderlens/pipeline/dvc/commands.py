@@ -79,8 +79,13 @@ def changes_in(status: Json) -> dict[str, list[Change]]:
 
 def _dvc(root: Path, *arguments: str) -> str:
     done = subprocess.run([*_DVC, *arguments], cwd=root, stdin=subprocess.DEVNULL, capture_output=True, text=True)
-    if done.returncode and is_full(root, done.stderr):
-        raise DiskFullError(root)
     if done.returncode:
-        raise GenderlensError(f"`dvc {' '.join(arguments)}` failed in {root}:\n{done.stderr.strip()}")
+        raise failure(root, " ".join(arguments), done.stderr)
     return done.stdout
+
+
+def failure(root: Path, command: str, printed: str) -> GenderlensError:
+    """Return the error for a command of DVC that failed."""
+    if is_full(root, printed):
+        return DiskFullError(root)
+    return GenderlensError(f"`dvc {command}` failed in {root}:\n{printed.strip()}")

@@ -68,15 +68,14 @@ def reproduce(root: Path, name: str, run: Callable[[], int] | None = None) -> Re
     return "computed" if commands else "restored"
 
 
-def survey(root: Path) -> Json:
+def survey(root: Path, *, parents: bool = True) -> Json:
     """Return what `dvc status` does, and each stage's parents in the order of dvc.yaml; or else DVC's `error`."""
     try:
         with _locked(root) as repo:
-            graph = repo.index.graph
-            own = [stage for stage in repo.index.stages if stage.cmd and stage.relpath == "dvc.yaml"]
+            own = [stage for stage in repo.index.stages if stage.cmd and stage.relpath == "dvc.yaml"] if parents else []
             names = {stage.name for stage in own}
-            parents = {stage.name: [*names & {each.addressing for each in graph[stage]}] for stage in own}
-            return {"status": repo.status(), "parents": parents}
+            graph = {stage.name: [*names & {each.addressing for each in repo.index.graph[stage]}] for stage in own}
+            return {"status": repo.status(), "parents": graph}
     except (DvcException, OSError) as error:
         return {"error": str(error)}
 

@@ -1,9 +1,10 @@
 """The compiled trainer against gensim's `corpus_file` mode: time on one core and on two, loss, and cosines.
 
-    python benchmarks/skipgram.py WORKSPACE/artifacts/annotate-*/shards [--epochs 1] [--seeds 2] [--windows 2 10]
+    python benchmarks/skipgram.py [WORKSPACE/artifacts/annotate-*/shards] [--epochs 1] [--seeds 2] [--windows 2 10]
 
-Several folders make one corpus, in which their shards take turns. Times are those of training alone: processor time on
-one core, where either trainer's seeds run two at a time, and wall time on two cores, where each has one further run.
+The corpus is the start of the UN debates. Folders of shards make one in its place, in which their shards take turns.
+Times are those of training alone: processor time on one core, where either trainer's seeds run two at a time, and wall
+time on two cores, where each has one further run.
 All losses are taken on the same pairs. Agreement is the correlation of two runs' cosines among the frequent words, and
 no two runs that are compared share a seed. The exit status is 1 if the compiled trainer is less than 6 times as fast,
 or does worse on average than the worst of gensim's seeds on one core, or if its threads change its vectors.
@@ -12,9 +13,11 @@ Last come the rates on generated Zipf text, with a small vocabulary and one of 5
 """
 
 import argparse
+import re
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -25,8 +28,11 @@ from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
+from annotation import dataset_path
 
-from genderlens.embeddings.coded import CodedCorpus, write_corpus
+from genderlens.corpus.dated.documents import dated_documents
+from genderlens.corpus.document import Reading
+from genderlens.embeddings.coded import CodedCorpus, code_sentences, write_corpus
 from genderlens.embeddings.compiled import Trainer, train_resumably
 from genderlens.embeddings.reference import train_with_gensim
 from genderlens.embeddings.settings import SkipGramSettings
@@ -96,6 +102,25 @@ def compare(corpus: CodedCorpus, window: int, epochs: int, seeds: int) -> Iterat
     yield text, fmean(across) >= min(among)
 
 
+def debate_sentences() -> Iterator[list[str]]:
+    """Yield the words of each sentence, until well over FEWEST_TOKENS have been given."""
+    left = 1.05 * FEWEST_TOKENS
+    for text, _, _ in dated_documents(
+        dataset_path("un-debates", Path(".genderlens", "benchmarks")), Reading(), Counter()
+    ):
+        for sentence in re.split(r"[.!?]\s", text.lower()):
+            yield (words := re.findall(r"\w+", sentence))
+            left -= len(words)
+        if left <= 0:
+            return
+
+
+def real_texts(folders: list[Path]) -> Iterator[CodedText]:
+    if not folders:
+        return code_sentences(debate_sentences())
+    return filter(None, chain.from_iterable(zip_longest(*(condition_texts(shards, "forms") for shards in folders))))
+
+
 def zipf_texts(vocabulary: int) -> Iterator[CodedText]:
     """Yield every word once, and then text in which a word's frequency is inverse to its rank."""
     generator, words, size = np.random.default_rng(0), list(map(str, range(vocabulary))), ZIPF_TOKENS // 3
@@ -127,7 +152,7 @@ def print_zipf_rates(folder: Path) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("shards", type=Path, nargs="+")
+    parser.add_argument("shards", type=Path, nargs="*")
     parser.add_argument("--epochs", type=int, default=SkipGramSettings().epochs)
     parser.add_argument("--seeds", type=int, default=2, choices=range(2, 11), help="of each trainer on one core")
     parser.add_argument("--windows", type=int, nargs="*", default=[2, 10])
@@ -140,8 +165,7 @@ def main() -> int:
 
     with tempfile.TemporaryDirectory() as folder:
         started = time.process_time()
-        turns = zip_longest(*(condition_texts(shards, "forms") for shards in arguments.shards))
-        corpus = write_corpus(filter(None, chain.from_iterable(turns)), SkipGramSettings(), Path(folder) / "real.codes")
+        corpus = write_corpus(real_texts(arguments.shards), SkipGramSettings(), Path(folder) / "real.codes")
         tokens, seconds = int(np.count_nonzero(corpus.read(0, corpus.length) >= 0)), time.process_time() - started
         report(f"{tokens:,} tokens of {len(corpus.words):,} words, coded in {seconds:.1f} s", tokens >= FEWEST_TOKENS)
         for window in arguments.windows:

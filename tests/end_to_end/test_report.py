@@ -30,3 +30,10 @@ def test_the_methods_and_hashes_are_those_of_the_run(finished):
     assert {(each["dvc.stage"], each["genderlens.result"]) for each in tags} <= provenance["stages"].items()
     page = (finished.root / "results" / "report.html").read_text("utf-8")
     assert all(digest in page for digest in (provenance["code"], *provenance["inputs"].values()))
+
+
+def test_the_answers_of_both_studies_lie_within_the_first_screen(visit, finished):
+    page = visit((finished.root / "results" / "report.html").as_uri(), width=1280)
+    script = "return [...document.querySelectorAll('.answer')].map(each => each.getBoundingClientRect().bottom)"
+    bottoms, answers = page.execute_script(script), report_of(summary(finished.root)).answers()
+    assert len(bottoms) == len(answers) > 2 and max(bottoms) <= 900

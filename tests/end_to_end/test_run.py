@@ -1,6 +1,7 @@
 """`genderlens run`, with the real Prefect, DVC, Optuna and MLflow."""
 
 import os
+import re
 import shutil
 import signal
 from collections import Counter
@@ -16,6 +17,7 @@ from genderlens.execution.up_to_date import finish_if_up_to_date
 from genderlens.pipeline.dvc.files import dvc_hash
 from genderlens.studies.registry import open_workspace
 from genderlens.workspace.preparation import Request
+from support.reports import report_of
 from support.study import (
     alive,
     call,
@@ -29,23 +31,26 @@ from support.study import (
 )
 
 
-def test_a_run_prints_its_table_and_writes_the_results(finished):
-    assert "synthetic/forms/w2" in finished.printed
+def test_a_run_prints_its_answers_and_writes_the_results(finished):
+    printed, page = " ".join(finished.printed.split()), (finished.root / "results" / "report.html").read_text("utf-8")
+    answers = report_of(summary(finished.root)).answers()
+    assert printed.startswith(" ".join(f"{each.question} {each.answer} How sure? {each.certainty}" for each in answers))
     assert f"Report: {finished.root / 'results' / 'report.html'}" in finished.printed
-    for warning in ("are synthetic", "a planted leak", "paradigms still carry agreement", "'edukation' does not occur"):
-        assert warning in " ".join(finished.printed.split())
+    for warning in ("are synthetic", "'edukation' does not occur"):
+        assert warning in printed
+    assert "a planted leak" in page and "paradigms still carry agreement" in page
     results = summary(finished.root)
     forms, neutral = results["gender"]["synthetic"]["results"]
     assert forms["probe"]["margin"] > 0.3 > 0.1 > neutral["probe"]["margin"]
     verdicts = results["gender"]["synthetic"]["verdicts"]
     assert [verdict["verdict"] for verdict in verdicts.values()] == ["effect", "inconclusive"]
-    assert all(verdict["sentence"] in finished.printed for verdict in verdicts.values())
+    assert all(verdict["sentence"] in page for verdict in verdicts.values())
     assert len(forms["splits"]) == 10
     assert results["bias"]["years"] == list(range(1940, 2020, 10))
     assert len(results["bias"]["words"]["race"]["bias"]) == 8
     figures = Counter(path.suffix for path in (finished.root / "results" / "figures").iterdir())
-    assert figures == {".png": 14, ".pdf": 14, ".svg": 14}
-    assert (finished.root / "results" / "report.html").read_text("utf-8").count("<img") == 14
+    assert figures == dict.fromkeys((".png", ".pdf", ".svg"), len(set(re.findall('src="data:image/svg[^"]+', page))))
+    assert figures[".png"] > 14
 
 
 def test_a_run_answers_the_whorf_question_in_a_sentence_and_a_noun_can_be_looked_into(finished, command, monkeypatch):
@@ -54,8 +59,8 @@ def test_a_run_answers_the_whorf_question_in_a_sentence_and_a_noun_can_be_looked
     adjectives, (_, underived, _, forms) = whorf["adjectives"]["synthetic"], whorf["things"]["synthetic"]
     assert (adjectives["verdict"], forms["verdict"]) == ("no_effect", "effect")
     assert underived["verdict"] != "effect"
-    assert adjectives["sentence"] in finished.printed
-    assert found.findings[0].startswith(underived["sentence"]) and "By the paper's method" in found.findings[0]
+    assert found.findings[0] == adjectives["sentence"] and found.findings[1].startswith(underived["sentence"])
+    assert found.findings[2].startswith("By the paper's method")
     assert {"adjectives", "things", "labels", "synthetic-merges", "synthetic-nouns"} <= found.tables.keys()
 
     word, gender = found.tables["evaluation-nouns"].loc[0, ["word", "gender"]]
@@ -77,9 +82,8 @@ def test_each_studys_first_finding_is_said_once_before_the_report_is_begun(finis
     lines = finished.said.splitlines()
     early = [line for line in lines[: [each.startswith("report:") for each in lines].index(True)] if "is done." in line]
     assert sorted(line.split()[1] for line in early) == ["bias", "gender"]
-    assert {line.partition(" study is done. ")[2] for line in early} <= set(
-        genderlens.load_results(finished.root).findings
-    )
+    answers = {f"{each.question} {each.answer}" for each in report_of(summary(finished.root)).answers()}
+    assert {line.partition(" study is done. ")[2] for line in early} <= answers
 
 
 def test_a_run_with_nothing_to_do_needs_no_prefect_and_still_publishes_and_versions(finished, copy):

@@ -3,6 +3,7 @@
 The tests are the steps of one story.
 """
 
+import csv
 import json
 import re
 import shutil
@@ -83,19 +84,20 @@ def test_the_tagger_annotates_as_it_did(stored, command, monkeypatch):
 
 
 @pytest.mark.parametrize("folder", ["out", "results"])
-def test_results_open_whole_and_give_the_tables_and_findings_that_were_stored(stored, tmp_path, folder):
+def test_results_open_whole_and_give_answers_and_the_numbers_that_were_stored(stored, tmp_path, folder):
     found, old = genderlens.load_results(stored.after / folder), stored.after / folder
     page = found.save(tmp_path).read_text("utf-8")
-    assert {path.name for path in (tmp_path / "figures").iterdir()} == {path.name for path in old.glob("figures/*")}
-    tables = list(old.glob("tables/*"))
-    assert len(tables) > 10
+    assert {path.name for path in (tmp_path / "figures").iterdir()} >= {path.name for path in old.glob("figures/*")}
+    assert {path.name for path in (tmp_path / "tables").iterdir()} >= {path.name for path in old.glob("tables/*")}
+    tables = list(old.glob("tables/*.csv"))
+    assert len(tables) > 5
     for table in tables:
-        assert (tmp_path / "tables" / table.name).read_text("utf-8") == table.read_text("utf-8"), table.name
-
-    def findings(page):
-        return page.partition('<ul class="findings">')[2].partition("</ul>")[0].split()
-
-    assert findings(page) == findings((old / "report.html").read_text("utf-8")) != []
+        before, now = (
+            list(csv.DictReader(path.read_text("utf-8").splitlines(keepends=True)))
+            for path in (table, tmp_path / "tables" / table.name)
+        )
+        assert all(row.items() <= new.items() for row, new in zip(before, now, strict=True)), table.name
+    assert found.findings and 'class="answer"' in page
     assert 'id="explorer"' in page
 
 

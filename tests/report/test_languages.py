@@ -69,7 +69,7 @@ def test_table_1_names_the_annotator_and_needs_no_tagger(table):
 
 def test_each_warning_is_given_once(summary, table, page):
     for text in (" ".join(report_of(summary).terminal().split()), page):
-        assert text.count("leaks inflate") == text.count("Below that: Hebrew (70.0% of unseen dev words).") == 1
+        assert text.count("agreement inflate") == text.count("lemma in Hebrew (70.0% of unseen dev words).") == 1
     assert [name for name, row in table("lemmatiser").items() if "80%" in row["note"]] == ["Hebrew"]
 
 
@@ -77,7 +77,7 @@ def test_too_little_data_takes_the_place_of_the_numbers(summary, table):
     bulgarian = summary["gender"]["bg"]
     assert [code for code, language in summary["gender"].items() if language["too_little_data"]] == ["bg"]
     assert bulgarian["headline"]["lemmata"]["probe"]["accuracy"] > 0
-    assert f" bg {TOO_LITTLE} es/lemmata/chosen " in " ".join(report_of(summary).terminal().split())
+    assert f"Bulgarian has {TOO_LITTLE}" in " ".join(report_of(summary).terminal().split())
     for name, key, column in (
         ("headline-results", "bg", "accuracy"),
         ("gender-results", "bg/lemmata/w2", "rho"),
@@ -133,7 +133,7 @@ def test_with_one_window_its_result_is_the_headline_and_older_summaries_still_sh
         del spanish[key]
     del summary["transfer"]
     report_of(summary).save(tmp_path / "results")
-    assert "es/forms/w5" in (printed := report_of(summary).terminal())
+    assert "This run cannot tell" in (printed := report_of(summary).terminal())
 
     for key in ("headline", "too_little_data", "annotator"):
         del spanish[key]

@@ -27,3 +27,16 @@ def test_a_sparse_pool_is_drawn_in_order_with_a_panel_per_learning_rate():
         "test accuracy, rate 0.1": {(1, 0.7)},
         "test accuracy, rate 0.001": {(4, 0.6), (6, 0.8)},
     }
+
+
+def test_the_selected_networks_are_ringed_and_the_commonest_is_named():
+    found = {(1, 4, "tanh"): (0.6, 0), (2, 4, "tanh"): (0.7, 3), (2, 4, "relu"): (0.8, 7)}
+    configurations = [
+        {"params": Configuration(*point).params, "metrics": {"accuracy": accuracy, "times_selected": times}}
+        for point, (accuracy, times) in found.items()
+    ]
+    figure = sweep_figure("Spanish", configurations, 0.5)
+    (rings,) = figure.axes[0].collections
+    assert rings.get_offsets().tolist() == [[1, 0.8], [1, 0.7]]
+    assert "relu 7×\ntanh 3×" in [text.get_text() for text in figure.axes[0].texts]
+    assert figure.texts[-1].get_text() == "Selected most often: depth 2, width 4, relu (7 of 10 splits)"

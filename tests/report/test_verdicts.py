@@ -1,11 +1,10 @@
-"""The verdicts of several languages, from the stage to the terminal, the page and MLflow's runs."""
+"""The verdicts of several languages, from the stage to the page and MLflow's runs."""
 
 import html
 
 import pytest
 
 from genderlens.studies.gender.report.leaks import leak_tables
-from support.reports import report_of
 from support.results import GeneratedStudy
 
 
@@ -35,13 +34,12 @@ def test_no_effect_needs_a_probe_that_finds_agreement(summary):
 def test_each_verdict_is_the_same_sentence_everywhere(study, summary):
     page = html.unescape((study.root / "results" / "report.html").read_text("utf-8"))
     runs = {run.name: run for run in study.runs("verdict")}
-    printed = report_of(summary).terminal()
     assert len(runs) == 3 * 2 * 2
     for code, language in summary["gender"].items():
         for key, name in (("verdicts", "verdict"), ("cross_validation", "cross-validation")):
             for condition, verdict in language[key].items():
                 text, tags = verdict["sentence"], runs[f"{code}/{condition}/{name}"].tags
-                assert page.count(text) == printed.count(text) == 1
+                assert page.count(text) == 1
                 assert (tags["verdict"], tags["verdict_sentence"]) == (verdict["verdict"], text)
                 assert ("including animates" in text) == (key == "cross_validation")
 

@@ -19,14 +19,15 @@ def summary(study):
     return study.report(saved=["figure-whorf"])
 
 
-def test_the_probe_on_underived_things_leads_and_the_tests_across_languages_follow(summary):
-    overview, across, bulgarian, _, spanish, adjectives, *_ = report_of(summary).findings()
-    assert overview.endswith("They do not in Spanish and French; the data cannot tell in Bulgarian.")
-    assert across.startswith("Over 3 languages, feminine nouns for things attract more feminine adjectives")
-    assert "Among the translations of one concept" in across
-    assert "gives no verdict, as there is too little data" in bulgarian
-    assert "all 900 things score 56.0% (effect)" in spanish and "By the paper's method" in spanish
+def test_the_findings_follow_the_order_of_the_answers(summary):
+    _, adjectives, _, pooled, by_concept, overview, bulgarian, _, things, paper, *_ = report_of(summary).findings()
     assert adjectives.startswith("In Spanish, feminine nouns for things attract more feminine")
+    assert pooled.startswith("Over 3 languages, feminine nouns for things attract more feminine adjectives")
+    assert by_concept.startswith("Among the translations of one concept")
+    assert overview.endswith("They do not in Spanish and French; the data cannot tell in Bulgarian.")
+    assert "gives no verdict, as there is too little data" in bulgarian
+    assert "all 900 things score 56.0% (effect)" in things
+    assert paper.startswith("By the paper's method") and "are right (verdict: no effect)" in paper
 
 
 def test_tables_runs_and_the_page_have_the_same_verdicts(study, summary):

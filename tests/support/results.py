@@ -1,6 +1,7 @@
 """The files that the stages of a gender study leave, made from generated numbers and with no training."""
 
 import json
+from collections import Counter
 from dataclasses import asdict
 from itertools import product
 
@@ -75,8 +76,8 @@ class GeneratedStudy:
     The window, verdict and report stages are the real ones.
     """
 
-    def __init__(self, root, codes=tuple(NAMES), conditions=CONDITIONS, windows=(2, 5, 10)):
-        self.root, self.codes, self.records = root, codes, {}
+    def __init__(self, root, codes=tuple(NAMES), conditions=CONDITIONS, windows=(2, 5, 10), seeds=1):
+        self.root, self.codes, self.records, self._seeds = root, codes, {}, seeds
         self._generator = np.random.default_rng(0)
         for code in codes:
             nouns = self._language(code)
@@ -198,11 +199,12 @@ class GeneratedStudy:
         errors = self._generator.uniform(0.03, 0.15) + (0 if agrees else 0.3)
         predictions = feminine ^ (self._generator.random((len(_GRID), 2, len(nouns))) < errors)
         made = candidate(predictions, feminine, dev, self._generator, signal=3 if agrees or code == "he" else 0.25)
+        selected = Counter((split["depth"], split["width"], split["nonlinearity"]) for split in made.probe_splits)
         configurations = [
             {
                 "name": "d{}-w{}-{}".format(*point),
                 "params": dict(zip(("depth", "width", "nonlinearity"), point, strict=True)),
-                "metrics": {"accuracy": float((guesses == feminine).mean())},
+                "metrics": {"accuracy": float((guesses == feminine).mean()), "times_selected": selected[point]},
                 "curves": {},
             }
             for point, guesses in zip(_GRID, predictions, strict=True)
@@ -252,8 +254,8 @@ class GeneratedStudy:
         results = {}
         for condition in conditions:
             score, p_value = (0.5, 0.6) if condition == "neutral" or code == "sk" else (0.8, 0.0002)
-            interval = (score - 0.04, score + 0.04)
-            found = asdict(Evidence(nouns, score, [score], interval, score + 0.03, p_value, 0.02, False, 0.9, 0.01))
+            interval, by_seed = (score - 0.04, score + 0.04), [score] * self._seeds
+            found = asdict(Evidence(nouns, score, by_seed, interval, score + 0.03, p_value, 0.02, False, 0.9, 0.01))
             results[condition] = {"sweep": found, "cross_validation": found | {"nouns": 1800}, "controls": controls}
             results[condition]["accuracy_interval"] = [0.4, 0.99]
         self._record(f"evidence-{code}", {"language": code}, {})

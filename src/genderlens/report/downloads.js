@@ -10,9 +10,15 @@ function png(image) {
   return canvas.toDataURL("image/png");
 }
 
-// This is the table as the page shows it. A quote keeps a spreadsheet from reading a word as a formula.
+// An apostrophe keeps a spreadsheet from reading a word as a formula.
+function quoted(cell) {
+  const text = cell.textContent.trim();
+  const isFormula = /^[=@+-]/.test(text) && !cell.classList.contains("number");
+  return `"${isFormula ? "'" : ""}${text.replaceAll('"', '""')}"`;
+}
+
+// This is the table as the page shows it.
 function csv(table) {
-  const quoted = cell => `"${cell.innerText.trim().replace(/^(?=[=@]|[+-](?!\d[\d.,%() +eto-]*$))/, "'").replaceAll('"', '""')}"`;
   const lines = [...table.rows].map(row => [...row.cells].map(quoted).join(","));
   return URL.createObjectURL(new Blob(["\ufeff", lines.join("\r\n"), "\r\n"], { type: "text/csv" }));
 }

@@ -12,9 +12,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, MaxNLocator
 
+from genderlens.storage import Json
+
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#666666")
 BLUE, ORANGE, GREEN, RED, PINK, SKY, GREY = COLOURS
+BAND: Json = {"color": GREY, "alpha": 0.18, "linewidth": 0}
+"""The style of a shaded range."""
 _LAYOUT_TABLES = ("GDEF", "GPOS", "GSUB", "MATH", "kern")
 _WITHOUT_DATES = {
     "png": {"Software": None},
@@ -52,12 +56,13 @@ def new_figure(
 
 
 def answer_figure(labels: Sequence[str], axis: str) -> tuple[Figure, Axes]:
-    """Return a low figure that can be read beside an answer, with a row for each label. The first is at y = 0."""
+    """Return a low figure that can be read beside an answer, with a row for each label, if any, from y = 0 down."""
     figure = Drawing(figsize=(4.8, max(1.3, 0.5 + 0.14 * len(labels))), dpi=220, layout="constrained")
     axes = figure.subplots()
     axes.spines[["top", "right", "left"]].set_visible(False)
-    axes.set_yticks(range(len(labels)), labels, parse_math=False)
-    axes.set_ylim(len(labels) - 0.5, -0.5)
+    if labels:
+        axes.set_yticks(range(len(labels)), labels, parse_math=False)
+        axes.set_ylim(len(labels) - 0.5, -0.5)
     axes.set_xlabel(axis, fontsize=8, labelpad=2, parse_math=False)
     axes.tick_params(labelsize=8, pad=2)
     axes.tick_params(axis="y", length=0)
@@ -75,7 +80,8 @@ def notice_figure(title: str, notice: str) -> Figure:
 def curve_figure(title: str, rows: Sequence[Mapping[str, float]]) -> Figure:
     """Draw the second column of a stage's curve against its first."""
     x, y, *_ = rows[0]
-    figure, (axes,) = new_figure(title, size=(6, 3.5))
+    figure, (axes,) = new_figure(title, size=(6, 3.5), layout=None)
+    figure.subplots_adjust(left=0.16, right=0.97, bottom=0.14, top=0.88)
     axes.plot([row[x] for row in rows], [row[y] for row in rows], color=BLUE, marker=".")
     axes.set(xlabel=x, ylabel=y)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))

@@ -14,7 +14,7 @@ from markupsafe import Markup, escape
 from genderlens.fingerprints import Software
 from genderlens.pipeline.stage import ARTIFACTS
 from genderlens.report.exports import save_table
-from genderlens.report.latex.document import save_document
+from genderlens.report.latex.document import DOCUMENT, REFERENCES, save_document
 from genderlens.report.section import Answer, Chapter, Section
 from genderlens.report.table import Table
 from genderlens.report.terminal import format_answer, format_warnings
@@ -139,6 +139,8 @@ class Report:
             details=[text for section, own in answers if own for text in section.findings() if text],
             chapters=sorted(chapters, key=lambda each: each[0].appendix),
             explained=set(),
+            document=DOCUMENT,
+            references=REFERENCES,
             downloads=downloads,
             script_hashes=[_base64(hashlib.sha256(script.encode()).digest()) for script in scripts],
             works=[sentence for section in self._sections for sentence in section.credits()],

@@ -38,5 +38,7 @@ class FirstFindings:
         root, names = self._workspace.root, self._stages[REPORT].arguments
         records = [Record.load(root / stage.path(RECORD)) for stage in self._stages_of(study)]
         results = StageResults(root, records, names["titles"], names["languages"])
-        section = self._workspace.studies[study].section()
-        return next(filter(None, section({"settings": results.settings, **section.summarise(results)}).findings()), "")
+        kind = self._workspace.studies[study].section()
+        section = kind({"settings": results.settings, **kind.summarise(results)})
+        answers = (f"{each.question} {each.answer}" for each in section.answers())
+        return next(answers, "") or next(filter(None, section.findings()), "")

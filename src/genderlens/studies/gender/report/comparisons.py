@@ -1,11 +1,13 @@
 """The headline results of all languages, beside the paper's."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from genderlens.report.table import NOTE, Table, interval_cells
 from genderlens.storage import Json
 from genderlens.studies.gender.report import published, tables
+from genderlens.studies.gender.report.names import CONDITIONS, first_seed, measures_note, seeds_of
 from genderlens.studies.gender.report.sentences import data_note, noise_note
 from genderlens.studies.gender.results import Experiments, Language
 from genderlens.studies.gender.rules import coverage
@@ -27,7 +29,9 @@ def comparison_tables(gender: Mapping[str, Language]) -> Iterator[Table]:
         for split in result["splits"]
     ]
     formats = tables.SELECTION_FORMATS | {"window": "d", "rho": ".2f"}
-    yield Table("window-selections", "The window and network that each split chose on its dev half", rows, formats)
+    header = ("embedding", "split", "window", "depth", "width", "nonlinearity", "epoch", *scores)
+    title = "The window and network that each split chose on its dev half"
+    yield Table("window-selections", title, rows, formats, header, legend=first_seed(gender.values()))
 
 
 def headline_results(gender: Mapping[str, Language]) -> Table:
@@ -40,11 +44,35 @@ def headline_results(gender: Mapping[str, Language]) -> Table:
             | {"splits by window": _windows(result), NOTE: None}
             | interval_cells("accuracy", language["accuracy_intervals"].get(result["condition"]))
             | tables.rho_cells("rho", language, result)
+            | tables.verdict_cells(language, result)
             for result in language["headline"].values()
         ]
         rows += [dict.fromkeys(own[0]) | {"embedding": code, NOTE: note}] if note else own
-    title = "Test accuracy and Spearman's rho, means over the splits"
-    return Table("headline-results", title, rows, tables.RESULT_FORMATS)
+    shown = (
+        "embedding",
+        "verdict",
+        "balanced accuracy",
+        "Holm p",
+        "accuracy",
+        "majority",
+        "p",
+        "splits by window",
+        NOTE,
+    )
+    legend = "".join(f"Brackets hold {tables.level_name(first)} intervals. " for first in [*gender.values()][:1])
+    legend += measures_note(gender.values()) or "A large p does not show that there is no effect."
+    chosen = {row["splits by window"] for row in rows} - {None}
+    windows = {text: re.sub(r"w(\d+):(\d+)", r"\1 (\2×)", text.replace(" ", ", ")) for text in chosen}
+    return Table(
+        "headline-results",
+        "Kann's test: the verdict on each version of the text, beside the paper's measure",
+        rows,
+        tables.RESULT_FORMATS,
+        headings=tables.paper_headings(gender) | {"splits by window": "windows chosen"},
+        labels={"splits by window": windows},
+        shown=shown,
+        legend=legend,
+    )
 
 
 def _windows(result: Experiments) -> str | None:
@@ -64,7 +92,11 @@ def _rho_table(gender: Mapping[str, Language]) -> Table:
             ends |= tables.rho_cells(condition, language, results.get(condition))
         rows.append(tables.withhold(row, language, conditions) | ends)
     formats = {f"{prefix}{condition}": ".2f" for condition in conditions for prefix in ("", "published ")}
-    return Table("rho", "Spearman's rho between the gender dimension and gender (Table 4)", rows, formats)
+    headings = {key: CONDITIONS[key] for key in conditions}
+    headings |= {f"published {key}": f"Kann: {CONDITIONS[key]}" for key in conditions}
+    legend = f"An interval is that of one test half, and so is cautious. {first_seed(gender.values())}".rstrip()
+    title = "Rho between the gender dimension and gender (Kann's Table 4)"
+    return Table("rho", title, rows, formats, headings=headings, legend=legend)
 
 
 def _most_gendered_table(gender: Mapping[str, Language]) -> Table:
@@ -77,12 +109,16 @@ def _most_gendered_table(gender: Mapping[str, Language]) -> Table:
             continue
         for result in language["headline"].values():
             condition = result["condition"]
-            cells = tables.gendered_cells(result, noise_note(result["dimension"], language["alpha"]))
+            noise = noise_note(result["dimension"], language["alpha"], seeds=seeds_of([language]))
+            cells = tables.gendered_cells(result, noise)
             rows.append(row | {"condition": condition, **cells})
             if paper := published.MOST_GENDERED.get(code, {}).get(condition):
                 sides = {f"most {side}": nouns for side, nouns in paper.items()}
                 rows.append(row | {"condition": f"{condition}, published", **sides})
-    return Table("most-gendered", "The most gendered held-out nouns, with their true gender (Table 3)", rows)
+    labels = CONDITIONS | {f"{key}, published": f"Kann: {name}" for key, name in CONDITIONS.items()}
+    legend = f"Kann lists such nouns only for two versions of the Spanish text. {first_seed(gender.values())}".rstrip()
+    title = "The most gendered held-out nouns, with their true gender (Kann's Table 3)"
+    return Table("most-gendered", title, rows, header=list(blank), labels={"condition": labels}, legend=legend)
 
 
 def _coverage_table(gender: Mapping[str, Language]) -> Table:
@@ -100,4 +136,9 @@ def _coverage_table(gender: Mapping[str, Language]) -> Table:
         }
         rows.append(row | {"coverage": coverage(lexicon), "concepts": concepts, NOTE: data_note(language)})
     formats = dict.fromkeys(("tokens", "training nouns", "evaluation nouns"), ",") | {"coverage": ".0%", "concepts": ""}
-    return Table("coverage", "Corpus size and evaluation coverage", rows, formats)
+    titles = {row["corpus"]: each["corpus"]["title"] for row, each in zip(rows, gender.values(), strict=True)}
+    legend = (
+        "The probe learns from the training nouns, and is scored on the evaluation nouns, which come from a word list. "
+        "Coverage is the share of that list, neuters aside, that could be evaluated."
+    )
+    return Table("coverage", "The corpus and its nouns", rows, formats, labels={"corpus": titles}, legend=legend)

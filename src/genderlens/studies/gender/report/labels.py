@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, fields
 
-from genderlens.morphology.nouns.inventory import Inventory
+from genderlens.morphology.nouns.inventory import Doubt, Inventory
 from genderlens.report.table import Table
 from genderlens.storage import Json
+from genderlens.studies.gender.report.names import GENDERS
 from genderlens.studies.gender.results import Language
 
 _SOURCES = ("override", "treebank", "agreement", "tagger")
@@ -37,8 +38,15 @@ def label_tables(gender: Mapping[str, Language]) -> Iterator[Table]:
     if rows:
         formats = dict.fromkeys((*(f"by {source}" for source in _SOURCES), "in doubt"), ",")
         formats |= dict.fromkeys(("tagger right", "agreement sure", "agreement right"), ".1%")
-        yield Table(
-            "labels", "The labels of all nouns, and how often their sources are right about gender", rows, formats
+        headings = {f"by {source}": f"from {source}" for source in _SOURCES}
+        legend = (
+            "The tagger is scored on the noun tokens of a treebank's test part. Agreement is scored on the treebanks' "
+            "nouns, each by a model that had not learned from it: how often it is sure, and how often it is then right."
         )
-        title = "The most frequent nouns whose gender is in doubt. Those without a label are left out"
-        yield Table("doubtful-nouns", title, doubts, {"count": ",", "probability": ".2f"})
+        title = "Where all nouns' genders come from, and how often those sources are right"
+        yield Table("labels", title, rows, formats, headings=headings, legend=legend)
+        title = "The most frequent nouns whose gender is in doubt. Those without one are left out"
+        header = ("language", *(field.name for field in fields(Doubt)))
+        headings = {"label": "gender used", "agreement": "agreement says", "tagger": "the tagger says"}
+        genders = dict.fromkeys(headings, GENDERS)
+        yield Table("doubtful-nouns", title, doubts, {"count": ",", "probability": ".2f"}, header, headings, genders)

@@ -1,15 +1,17 @@
 """The leak audit, and what the repair changes, as tables."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from genderlens.morphology.leaks.settings import NEUTRAL
 from genderlens.report.table import Table
 from genderlens.storage import Json
+from genderlens.studies.gender.report.names import CONDITIONS, VERDICTS, measures_note
 from genderlens.studies.gender.report.sentences import data_note, probes_of
 from genderlens.studies.gender.report.tables import withhold
 from genderlens.studies.gender.results import Audit, Language, Uses
 
 _COUNTS = dict.fromkeys(("count", "masculine neighbours", "feminine neighbours"), ",")
+_USES = ("count", "forms", "masculine neighbours", "feminine neighbours", "examples")
 _REASONS = {
     "paradigm": "forms of one lemma in a treebank",
     "gap": "a lemma for each gender",
@@ -33,28 +35,43 @@ def margin_removed(language: Language) -> float | None:
 def leak_tables(gender: Mapping[str, Language]) -> Iterator[Table]:
     """Yield the repair's effect, the kinds of leak, and each audited language's leaks, suspects and merges."""
     audited = {code: (language, audit) for code, language in gender.items() if (audit := language["audit"])}
-    yield _repair_table(audited.values())
+    yield _repair_table(list(audited.values()))
     rows = [
         {"language": language["name"], "kind": kind, "tokens": count, "share": count / language["corpus"]["tokens"]}
         for language, audit in audited.values()
         for kind, count in audit["kinds"].items()
     ]
-    yield Table("leak-kinds", "The tokens affected by each kind of leak", rows, {"tokens": ",", "share": ".3%"})
+    title, header = "The tokens affected by each kind of leak", ("language", "kind", "tokens", "share")
+    yield Table("leak-kinds", title, rows, {"tokens": ",", "share": ".3%"}, header, {"share": "share of the corpus"})
     for code, (language, audit) in audited.items():
         rows = [
             {"merged as": leak["token"], "lemma": entry["lemma"], "kind": entry["kind"], **_uses(entry)}
             for leak in audit["leaks"]
             for entry in leak["lemmas"]
         ]
-        yield Table(f"{code}-leaks", f"{language['name']}: lemmas that still carry agreement", rows, _COUNTS)
+        title = f"{language['name']}: lemmas that still carry agreement"
+        yield Table(f"{code}-leaks", title, rows, _COUNTS, ("merged as", "lemma", "kind", *_USES))
         rows = [{"token": each["token"], "leaning": each["leaning"], **_uses(each)} for each in audit["suspects"]]
-        title = f"{language['name']}: tokens that still lean to one gender after the repair"
-        yield Table(f"{code}-suspects", title, rows, _COUNTS | {"leaning": "+.1f"})
+        title = f"{language['name']}: words that still lean to one gender after the repair"
+        yield Table(
+            f"{code}-suspects",
+            title,
+            rows,
+            _COUNTS | {"leaning": "+.1f"},
+            ("token", "leaning", *_USES),
+            {"token": "word", "leaning": "leaning (+ is feminine)"},
+        )
         if merges := language.get("merges"):
             rows = [
                 each | {"reasons": "; ".join(map(_REASONS.__getitem__, each["reasons"].split()))} for each in merges
             ]
-            yield Table(f"{code}-merges", f"{language['name']}: every merge of the repair", rows, _COUNTS)
+            yield Table(
+                f"{code}-merges",
+                f"{language['name']}: every merge of the repair",
+                rows,
+                _COUNTS,
+                headings={"token": "merged as"},
+            )
 
 
 def _uses(entry: Uses) -> Json:
@@ -67,7 +84,7 @@ def _uses(entry: Uses) -> Json:
     }
 
 
-def _repair_table(audited: Iterable[tuple[Language, Audit]]) -> Table:
+def _repair_table(audited: Sequence[tuple[Language, Audit]]) -> Table:
     scores = ("majority", "forms", "lemmata", NEUTRAL)
     rows = []
     for language, found in audited:
@@ -87,4 +104,14 @@ def _repair_table(audited: Iterable[tuple[Language, Audit]]) -> Table:
         rows.append(withhold(row, language, scores))
     formats = dict.fromkeys(scores, ".1%") | dict.fromkeys(("tokens leaking", "tokens changed"), ".2%")
     formats |= {"margin removed": ".0%", "leaking paradigms": ","}
-    return Table("repair", "Test accuracy and the verdict, without the repair and with it", rows, formats)
+    verdict_columns = {"without repair": "verdict, all lemmatised", "with repair": "verdict, agreement removed"}
+    headings = CONDITIONS | verdict_columns | {"margin removed": "lead removed"}
+    legend = (
+        "The lead is that of the text as written over always guessing the commoner gender. "
+        f"{measures_note(language for language, _ in audited)}"
+    )
+    title, labels = (
+        "The paper's accuracy and the verdict, before and after the repair",
+        dict.fromkeys(verdict_columns, VERDICTS),
+    )
+    return Table("repair", title, rows, formats, ("language", *formats), headings, labels, legend=legend.rstrip())

@@ -41,7 +41,7 @@ RHO = {
 """Table 4."""
 
 ACCURACY = (
-    "The paper's text gives no numbers for its Figure 2. It reports that forms and nouns beat the majority class by up "
-    "to 30 points (all p < 0.05), that lemmata and not_nouns rarely beat it and never significantly, and that window 2 "
-    "is best."
+    "The paper's text gives no numbers for that figure. It reports that text as written, or with only the nouns "
+    "lemmatised, beats the commoner gender by up to 30 points (all p < 0.05), that the other two versions rarely beat "
+    "it and never significantly, and that a window of 2 is best."
 )

@@ -1,34 +1,42 @@
 """The gender study's section of the report."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from matplotlib.figure import Figure
 
 from genderlens.embeddings.settings import SkipGramSettings
+from genderlens.report.citations import cited_works
 from genderlens.report.drawing import notice_figure
-from genderlens.report.section import Chapter, Section
+from genderlens.report.section import Answer, Chapter, Section
 from genderlens.report.table import Table
-from genderlens.report.terminal import format_table, wrapped
 from genderlens.storage import Json
-from genderlens.studies.gender.report import published, sentences
+from genderlens.studies.gender.report import answers, published, sentences
+from genderlens.studies.gender.report.answer_figures import adjective_figure, context_figure
 from genderlens.studies.gender.report.comparisons import comparison_tables, headline_results
 from genderlens.studies.gender.report.figures import accuracy_figure, overview_figure, scores_figure, sweep_figure
+from genderlens.studies.gender.report.glossary import TERMS
 from genderlens.studies.gender.report.labels import label_tables
 from genderlens.studies.gender.report.leaks import leak_tables
 from genderlens.studies.gender.report.methods import methods_sentences, used_settings
+from genderlens.studies.gender.report.names import (
+    CONDITIONS,
+    VERDICTS,
+    embedding_name,
+    first_seed,
+    for_readers,
+    measures_note,
+)
 from genderlens.studies.gender.report.summary import read_languages, summarise
-from genderlens.studies.gender.report.tables import gender_tables, level_name
+from genderlens.studies.gender.report.tables import gender_tables
 from genderlens.studies.gender.report.transfer import transfer_figure, transfer_table
 from genderlens.studies.gender.report.vectors import vector_figures, vector_tables
 from genderlens.studies.gender.report.verdicts import all_verdicts, verdict_figure, verdict_tables
 from genderlens.studies.gender.report.whorf import sentences as whorf
 from genderlens.studies.gender.report.whorf.figure import whorf_figure
-from genderlens.studies.gender.report.whorf.tables import adjective_tests, whorf_tables
+from genderlens.studies.gender.report.whorf.tables import adjective_table, adjective_tests, things_table, whorf_tables
 from genderlens.studies.gender.results import Language, OwnVectorResults
-from genderlens.studies.gender.steps.experiments import run_name
 
 _HERE = Path(__file__).parent
 _SWEEP = "{language}-sweep-{condition}-w{window}"
@@ -40,6 +48,7 @@ class GenderSection(Section):
     summarise = staticmethod(summarise)
 
     def __init__(self, summary: Json, artifacts: Path | None = None) -> None:
+        super().__init__(summary, artifacts)
         self.settings: Json = summary["settings"]
         self.languages = read_languages(summary)
         self.judged = {code: language for code, language in self.languages.items() if language["verdicts"]}
@@ -54,19 +63,32 @@ class GenderSection(Section):
         self.things: dict[str, list[Json]] = self.whorf.get("things", {})
         self.adjectives = list(adjective_tests(self.whorf, self.names).values()) if self.whorf else []
 
+    def answers(self) -> Iterator[Answer]:
+        if self.whorf.get("adjectives"):
+            yield answers.adjective_answer(self.whorf, self.languages)
+        if self.languages:
+            yield answers.context_answer(self.whorf, self.languages)
+        if self.vectors:
+            yield answers.vector_answer(self.vectors)
+
     def findings(self) -> Iterator[str]:
+        yield from (test["sentence"] for test in self.adjectives)
         if len(self.things) > 1:
             yield whorf.things_overview(self.things, self.names)
-        yield " ".join(self.whorf[key]["sentence"] for key in whorf.ACROSS if self.whorf.get(key))
         for code, language in self.languages.items():
-            leading = whorf.things_findings(self.things[code], language["name"]) if code in self.things else ()
-            yield " ".join([*leading, *sentences.language_findings(language, leads=code not in self.things)])
-            if adjectives := self.whorf.get("adjectives", {}).get(code):
-                yield adjectives["sentence"]
+            if code in self.things:
+                yield " ".join(whorf.things_findings(self.things[code], language["name"]))
+            yield " ".join(sentences.language_findings(language))
+        yield measures_note(self.languages.values())
         yield from sentences.vector_sentences(self.vectors)
 
     def methods(self) -> Iterator[str]:
-        return methods_sentences(list(self.languages.values()), self.vectors, self.settings)
+        return methods_sentences(
+            list(self.languages.values()), self.vectors, self.settings, self.summary.get("sources")
+        )
+
+    def citations(self) -> Iterator[str]:
+        return cited_works(self.methods())
 
     def credits(self) -> Iterator[str]:
         if self.languages or self.vectors:
@@ -83,6 +105,9 @@ class GenderSection(Section):
             yield "skip-gram ran on several threads, and so varies"
 
     def tables(self) -> Iterator[Table]:
+        return for_readers(self._tables(), self.languages)
+
+    def _tables(self) -> Iterator[Table]:
         if self.whorf:
             yield from whorf_tables(self.whorf, self.languages)
         if self.judged:
@@ -98,9 +123,17 @@ class GenderSection(Section):
         yield from vector_tables(self.vectors, self.settings)
 
     def main_tables(self) -> dict[str, Table]:
-        return {"gender": headline_results(self.languages)}
+        tables = {"gender": headline_results(self.languages)}
+        if self.whorf:
+            adjectives = adjective_table(adjective_tests(self.whorf, self.names))
+            tables = {"adjectives": adjectives, "things": things_table(self.things, self.languages), **tables}
+        return dict(zip(tables, for_readers(tables.values(), self.languages), strict=True))
 
     def figures(self) -> Iterator[tuple[str, Figure]]:
+        if self.whorf.get("adjectives"):
+            yield answers.ADJECTIVE_FIGURE, adjective_figure(self.whorf["adjectives"], self.names)
+        if any(test["tested"] for test in answers.context_tests(self.whorf, self.languages).values()):
+            yield answers.CONTEXT_FIGURE, context_figure(self.whorf, self.languages)
         if self.whorf:
             yield "figure-whorf", whorf_figure(self.whorf, self.languages)
         if self.judged:
@@ -110,25 +143,37 @@ class GenderSection(Section):
         if self.transfer:
             yield "figure-transfer", transfer_figure(self.transfer, self.languages)
         for code, language in self.languages.items():
-            note = sentences.data_note(language)
-            scores = {run_name(result): result["scores"] for result in language["headline"].values()}
+            note, headline, own_name = sentences.data_note(language), language["headline"], language["name"]
+            scores = {name: headline[key]["scores"] for key, name in CONDITIONS.items() if key in headline}
             yield f"{code}-accuracy", accuracy_figure(language)
-            yield f"{code}-dimension", notice_figure(language["name"], note) if note else scores_figure(scores)
+            yield (
+                f"{code}-dimension",
+                notice_figure(own_name, note) if note else scores_figure(scores, nouns_of=own_name),
+            )
             for result in language["results"]:
-                name, majority = run_name(result), result["probe"]["majority"]
+                name, majority = embedding_name(language, result), result["probe"]["majority"]
+                if not note and (verdict := language["verdicts"].get(result["condition"])):
+                    name += (
+                        f"{', first seed' if first_seed([language]) else ''} (verdict: {VERDICTS[verdict['verdict']]})"
+                    )
                 figure = notice_figure(name, note) if note else sweep_figure(name, result["configurations"], majority)
                 yield _SWEEP.format(**result), figure
         yield from vector_figures(self.vectors)
 
     def chapters(self) -> Iterator[Chapter]:
-        if self.whorf:
-            yield Chapter("whorf", "The Whorf question", _HERE / "whorf" / "whorf.jinja")
+        if self.adjectives:
+            yield Chapter("whorf", "Gender and adjectives", _HERE / "whorf" / "whorf.jinja")
         if self.languages:
-            yield Chapter("gender", "Grammatical gender", _HERE / "gender.jinja")
+            yield Chapter("gender", "Gender and context", _HERE / "gender.jinja")
         if self.vectors:
             yield Chapter("vectors", "Your vectors", _HERE / "vectors.jinja")
         if self.audits:
             yield Chapter("leaks", "Leak audit", _HERE / "leaks.jinja", appendix=True)
+
+    @staticmethod
+    def terms(*names: str) -> dict[str, str]:
+        """Return these terms with their meanings."""
+        return {name: TERMS[name] for name in names}
 
     @property
     def text(self) -> Json:
@@ -146,35 +191,12 @@ class GenderSection(Section):
             "transfer": [sentences.transfer_sentence(*each) for each in self.transfer.items()],
             "several_windows": self.several_windows,
             "published_accuracy": published.ACCURACY,
-            "level": level_name(next(iter(self.languages.values()))),
             "sweeps": {code: list(_shown_sweeps(language)) for code, language in self.languages.items()},
         }
-
-    def terminal(self) -> Iterator[str]:
-        """Yield the headline table, and then sentences that are not wrapped, so that each can be searched for whole."""
-        languages = self.languages.values()
-        if languages:
-            names = ", ".join(f"{each['name']} ({each['corpus']['tokens']:,} tokens)" for each in languages)
-            yield f"{wrapped(f'Grammatical gender: {names}')}\n{format_table(headline_results(self.languages))}"
-        verdicts = [verdict for language in languages for verdict in all_verdicts(language)]
-        things = map(whorf.lead_test, self.things.values())
-        blocks = {
-            "Leaks": self.audits,
-            "Verdicts": _lines(verdicts),
-            "Meaning or grammar?": [sentences.transfer_sentence(*each) for each in self.transfer.items()],
-            "Your vectors": list(sentences.vector_sentences(self.vectors)),
-            "Do contexts add anything to meaning?": _lines(things),
-            "Does gender change how things are described?": _lines(self.adjectives),
-        }
-        yield from ("\n  ".join([heading, *lines]) for heading, lines in blocks.items() if lines)
 
     def _has_english_ratings(self) -> bool:
         real = any(not self.languages[code]["synthetic"] for code in self.whorf.get("adjectives", ()))
         return real and bool(self.settings.get("gender.adjectives.in_english"))
-
-
-def _lines(verdicts: Iterable[Mapping[str, Any]]) -> list[str]:
-    return [f"{verdict['verdict']:<12}  {verdict['sentence']}" for verdict in verdicts]
 
 
 def _shown_sweeps(language: Language) -> Iterator[str]:

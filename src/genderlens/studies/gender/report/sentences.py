@@ -6,9 +6,10 @@ from typing import Any, TypeVar, cast
 
 from genderlens.morphology.leaks.settings import NEUTRAL
 from genderlens.morphology.settings import LEMMATISED_CONTEXTS
-from genderlens.phrases import in_words, plural
+from genderlens.phrases import plural
 from genderlens.probing.verdict import EFFECT, NO_EFFECT, Verdict
 from genderlens.storage import Json
+from genderlens.studies.gender.report.names import CONDITIONS, VERDICTS, seeds_of
 from genderlens.studies.gender.results import (
     TRANSFER_TESTS,
     Audit,
@@ -32,10 +33,10 @@ _CONDITIONS = {
 }
 _TEXTS = {
     "forms": "in the text as written",
-    "nouns": "with the nouns lemmatised",
+    "nouns": "with only the nouns lemmatised",
     "not_nouns": "with all but the nouns lemmatised",
     "lemmata": "in lemmatised text",
-    NEUTRAL: "once the lemmatiser's leaks of agreement are repaired too",
+    NEUTRAL: "with agreement removed",
 }
 _MAIN = ("forms", "lemmata", NEUTRAL)
 _REASONS = {
@@ -134,25 +135,24 @@ def probes_of(language: Language) -> dict[str, ProbeMetrics]:
     return {condition: result["probe"] for condition, result in language["headline"].items()}
 
 
-def language_findings(language: Language, *, leads: bool = True) -> Iterator[str]:
-    """Yield what the paper's probe found in one language. Unless it `leads`, only its figures are given."""
+def language_findings(language: Language) -> Iterator[str]:
+    """Yield what the paper's probe found in one language, with the verdict beside each accuracy."""
     if note := data_note(language):
         yield f"{language['name']} has {note}."
         return
-    probes = probes_of(language)
+    probes, verdicts = probes_of(language), language["verdicts"]
     shown = [condition for condition in _MAIN if condition in probes] or list(probes)
-    first, *others = (f"{probes[condition]['accuracy']:.0%}" for condition in shown)
-    scores = map("{} {}".format, [f"{first} of the time", *others], (_TEXTS[condition] for condition in shown))
-    nouns = language["lexicon"]["evaluation_nouns"]
-    place = in_language(language["name"]) if leads else f"By the paper's method, on {nouns:,} nouns"
+    seed = " and the first seed" if seeds_of([language]) > 1 else ""
     yield (
-        f"{place}, an inanimate noun's gender is guessed from its contexts "
-        f"{in_words(list(scores))}. Always answering the commoner gender scores {probes[shown[0]]['majority']:.0%}."
+        f"By the paper's method{seed}, the gender of {language['lexicon']['evaluation_nouns']:,} {language['name']} "
+        f"nouns for things is guessed from their contexts. Always answering the commoner gender would be right "
+        f"{probes[shown[0]]['majority']:.0%} of the time."
     )
-    if not leads:
-        return
-    if verdict := language["verdicts"].get(NEUTRAL):
-        yield _without_agreement(verdict)
+    for condition in shown:
+        verdict = f" (verdict: {VERDICTS[verdicts[condition]['verdict']]})" if condition in verdicts else ""
+        yield f"{_TEXTS[condition].capitalize()}, {probes[condition]['accuracy']:.0%} are right{verdict}."
+    if NEUTRAL in verdicts:
+        yield _without_agreement(verdicts[NEUTRAL])
     elif probes.keys() & LEMMATISED_CONTEXTS:
         yield "Lemmatised text still holds some agreement, so this does not show that gender shapes word choice."
 
@@ -187,11 +187,11 @@ def transfer_sentence(condition: str, pairs: Sequence[TransferPair]) -> str:
     """Sum up all the pairs of languages in one condition."""
     shared, meaning, grammar = ([found for pair in pairs if (found := pair[test])] for test in TRANSFER_TESTS)
     if not shared:
-        return f"In {condition}, no pair of languages has enough data to tell meaning from grammar."
+        return f"{_TEXTS[condition].capitalize()}, no pair of languages has enough data to tell meaning from grammar."
     better, worse = (sum(test["significant"] and sign * test["difference"] > 0 for test in shared) for sign in (1, -1))
     start = (
-        f"In {condition}, gender is predicted significantly better from a language's own vectors than from "
-        f"another's in {better} of {len(shared)} ordered pairs{f' and worse in {worse}' if worse else ''}"
+        f"{_TEXTS[condition].capitalize()}, gender is predicted significantly better from a language's own vectors "
+        f"than from another's in {better} of {len(shared)} ordered pairs{f' and worse in {worse}' if worse else ''}"
     )
     if better + worse < len(shared):
         start += " (the rest are undecided, not equal)"
@@ -214,28 +214,28 @@ def gender_warnings(*languages: Language) -> Iterator[str]:
     shown = [language for language in languages if not data_note(language)]
     yield from filter(None, map(_imbalance_warning, shown))
     conditions = dict.fromkeys(result["condition"] for language in shown for result in language["results"])
-    if lemmatised := [condition for condition in conditions if condition in LEMMATISED_CONTEXTS]:
+    if conditions.keys() & LEMMATISED_CONTEXTS:
         inflate = "could inflate" if all(language["synthetic"] for language in shown) else "inflate"
+        remedy = "Go by the text with agreement removed, in which such lemmas are merged."
         yield (
-            f"{shown[0]['name'] if len(shown) == 1 else 'All languages'}: leaks {inflate} the scores of "
-            f"{' and '.join(lemmatised)}. Where a lemmatiser gives the masculine and feminine forms of a word two "
-            "lemmas, agreement survives. So a score above the majority class there is no evidence that gender shapes "
-            f"word choice. {'Compare' if NEUTRAL in conditions else 'To repair them, add to gender.conditions'} "
-            f"{NEUTRAL}, which merges such lemmas."
+            f"{shown[0]['name'] if len(shown) == 1 else 'All languages'}: leaks of agreement {inflate} the scores of "
+            "lemmatised text. They arise where a lemmatiser gives the masculine and feminine forms of a word two "
+            "lemmas. So a high score there is no evidence that gender shapes word choice. "
+            f"{remedy if NEUTRAL in conditions else f'To repair them, add {NEUTRAL} to gender.conditions.'}"
         )
     repaired = ((language, language["verdicts"].get(NEUTRAL)) for language in shown)
     if names := [each["name"] for each, verdict in repaired if verdict and verdict["verdict"] == "effect"]:
         yield (
-            f"{', '.join(names)}: an effect in {NEUTRAL} may be meaning that goes with gender, or agreement that the "
-            "repair missed. Read the report's list of tokens that still lean to one gender before drawing a conclusion."
+            f"{', '.join(names)}: the effect with agreement removed may be meaning that goes with gender, or agreement "
+            "that was missed. Before drawing a conclusion, read the leak audit's words that still lean to one gender."
         )
     judged = ((language["name"], own) for language in shown for own in language["verdicts"].values())
-    yield from filter(None, (linear_warning(own, f"{name}, {own['condition']}") for name, own in judged))
+    yield from filter(None, (linear_warning(own, f"{name}, {CONDITIONS[own['condition']]}") for name, own in judged))
     rules = ((language["name"], qualification(language["tagger"])) for language in languages)
     if failed := [f"{name} ({qualifying(rule)})" for name, rule in rules if rule and not rule.passed]:
         yield (
-            f"The paper admits a language only if {QUALIFYING_UNSEEN_ACCURACY:.0%} of unseen words are lemmatised "
-            f"correctly. Below that: {', '.join(failed)}. Wrong lemmas can leak gender."
+            f"Too few new words get the right lemma in {', '.join(failed)}. Kann (2019) admits a language only at "
+            f"{QUALIFYING_UNSEEN_ACCURACY:.0%} or more, as wrong lemmas can leak gender."
         )
 
 
@@ -245,18 +245,18 @@ def linear_warning(result: Mapping[str, Any], place: str) -> str | None:
     if linear <= max(result.get("balanced_interval", result["interval"])[1], mlp + _CLEAR_LEAD):
         return None
     return (
-        f"{place}: the linear control scores {linear:.1%} and the MLP only {mlp:.1%}, so the MLP has not learned what "
-        "is there, and its score is too low. Try --set 'gender.probe.other_learning_rates=[0.01, 0.001]'."
+        f"{place}: a simple linear classifier scores {linear:.1%} and the paper's neural network only {mlp:.1%}, so "
+        "the network's score is too low. Try --set 'gender.probe.other_learning_rates=[0.01, 0.001]'."
     )
 
 
-def noise_note(dimension: Mapping[Any, Any], alpha: float) -> str | None:
+def noise_note(dimension: Mapping[Any, Any], alpha: float, *, seeds: int = 1) -> str | None:
     """Return what is shown in place of the most gendered nouns, if the dimension does not tell the genders apart."""
     if dimension["rho"] > 0 and dimension["p_value"] <= alpha:
         return None
     return (
-        f"no nouns are listed: rho is {dimension['rho']:.2f} (p = {dimension['p_value']:.2g}), so their order on this "
-        "dimension may be noise"
+        f"no nouns are listed: rho is {dimension['rho']:.2f} (p = {dimension['p_value']:.2g}"
+        f"{', first seed' if seeds > 1 else ''}), so their order on this dimension may be noise"
     )
 
 

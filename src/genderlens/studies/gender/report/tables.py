@@ -3,11 +3,13 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from statistics import NormalDist
+from typing import Any
 
 from genderlens.probing.resampling import wilson_interval
-from genderlens.report.table import NOTE, Table, interval_cells
+from genderlens.report.table import NOTE, Table, interval_cells, with_interval
 from genderlens.storage import Json
 from genderlens.studies.gender.report import published
+from genderlens.studies.gender.report.names import first_seed, measures_note, seeds_of
 from genderlens.studies.gender.report.sentences import data_note, noise_note, qualifying
 from genderlens.studies.gender.results import Experiments, Language, LexiconSize, Ranking
 from genderlens.studies.gender.rules import QUALIFYING_UNSEEN_ACCURACY, qualification
@@ -26,6 +28,8 @@ RESULT_FORMATS = {
     "rho": ".2f",
     "p (rho)": ".2g",
     "published rho": ".2f",
+    "balanced accuracy": ".1%",
+    "Holm p": ".3f",
 }
 SELECTION_FORMATS = dict.fromkeys(("dev_accuracy", "accuracy", "majority"), ".1%") | {"learning_rate": "g"}
 SELECTION_FORMATS |= dict.fromkeys(("split", "depth", "width", "epoch"), "d")
@@ -48,6 +52,19 @@ def result_row(code: str, result: Experiments) -> Json:
         "p (rho)": result["dimension"]["p_value"],
         "published rho": published.RHO.get(code, {}).get(result["condition"]),
     }
+
+
+def verdict_cells(language: Language, result: Experiments) -> Json:
+    """Return the verdict on a result's condition with its numbers, or empty cells if it has none to show."""
+    verdict: Mapping[str, Any] = {} if data_note(language) else language["verdicts"].get(result["condition"], {})
+    score = with_interval("balanced accuracy", verdict.get("balanced_accuracy"), verdict.get("interval"))
+    return {"verdict": verdict.get("verdict"), **score, "Holm p": verdict.get("corrected_p_value")}
+
+
+def paper_headings(gender: Mapping[str, Language]) -> dict[str, str]:
+    """Return the headings of the paper's measures, which say if they are those of one seed among several."""
+    seed = " (first seed)" if seeds_of(gender.values()) > 1 else ""
+    return {"accuracy": f"paper's accuracy{seed}", "p": f"its uncorrected p{seed}", "p (rho)": f"p of rho{seed}"}
 
 
 def gendered_cells(result: Ranking, note: str | None) -> Json:
@@ -83,7 +100,15 @@ def _lemmatiser_table(gender: Mapping[str, Language]) -> Table:
         }
         rows.append(row | _lemma_cells("all", language, "lemma") | _lemma_cells("unseen", language, "unseen_lemma"))
     shares = dict.fromkeys(("all", "unseen", "published all", "published unseen", "unseen dev"), ".1%")
-    return Table("lemmatiser", "Lemma accuracy on the test treebank (Table 1)", rows, {"training tokens": ","} | shares)
+    headings = {"all": "all words", "unseen": "unseen words", "unseen dev": "unseen words, dev"}
+    headings |= {"published all": "Kann: all", "published unseen": "Kann: unseen"}
+    legend = (
+        "The lemmas are checked on a treebank's test part. An unseen word is not in its training part. The paper asks "
+        "for 80% of the unseen words of the dev part, for which the test part stands in if there is none. The "
+        "intervals take tokens to be independent."
+    )
+    title, formats = "How often the lemmas are right (Kann's Table 1)", {"training tokens": ","} | shares
+    return Table("lemmatiser", title, rows, formats, headings=headings, legend=legend)
 
 
 def gender_tables(gender: Mapping[str, Language]) -> Iterator[Table]:
@@ -93,23 +118,34 @@ def gender_tables(gender: Mapping[str, Language]) -> Iterator[Table]:
         for result in language["results"]:
             name = {"embedding": run_name(result)}
             row = withhold(result_row(code, result), language, ("accuracy", "majority", "p", "rho", "p (rho)"))
-            results.append(row | rho_cells("rho", language, result))
-            note = data_note(language) or noise_note(result["dimension"], language["alpha"])
+            results.append(row | rho_cells("rho", language, result) | verdict_cells(language, result))
+            note = data_note(language) or noise_note(result["dimension"], language["alpha"], seeds=seeds_of([language]))
             extremes.append(name | gendered_cells(result, note))
             for split in result["splits"]:
                 selections.append(withhold(name | split, language, ("dev_accuracy", "accuracy", "majority")))
-    yield Table("gender-results", "Test accuracy and Spearman's rho of each embedding", results, RESULT_FORMATS)
-    yield Table("gendered-nouns", "The most gendered held-out nouns of each embedding", extremes)
+    seed, reason = first_seed(gender.values()), measures_note(gender.values())
+    shown = ("embedding", "verdict", "accuracy", "majority", "p", "rho", "p (rho)", "published rho", NOTE)
+    legend = f"A verdict is that of a version of the text, over all its windows. {reason} " if reason else ""
+    legend += "The p of rho is twice the median of the splits' p-values, and is not corrected."
+    title, headings = "The paper's two measures of each embedding", paper_headings(gender)
+    yield Table("gender-results", title, results, RESULT_FORMATS, headings=headings, shown=shown, legend=legend)
+    yield Table("gendered-nouns", "The most gendered held-out nouns of each embedding", extremes, legend=seed)
     yield _lemmatiser_table(gender)
     yield _lexicon_table(gender)
     title = "The network that each split chose on its dev half, for each embedding"
-    yield Table("selections", title, selections, SELECTION_FORMATS)
+    yield Table("selections", title, selections, SELECTION_FORMATS, legend=seed)
     rows = [
         {"language": code, **noun, "concepts": " ".join(noun["concepts"])}
         for code, language in gender.items()
         for noun in language["evaluation_nouns"]
     ]
-    yield Table("evaluation-nouns", "Every evaluation noun", rows, {"count": ","})
+    header = ("language", "word", "gender", "source", "count", "homograph", "concepts")
+    concepts = {
+        row["concepts"]: row["concepts"].replace("::N", "").replace(" ", ", ").replace("_", " ") for row in rows
+    }
+    labels: Json = {"homograph": {True: "yes", False: ""}, "concepts": concepts}
+    headings = {"concepts": "concepts in the word list"}
+    yield Table("evaluation-nouns", "Every evaluation noun", rows, {"count": ","}, header, headings, labels)
 
 
 def _lexicon_table(gender: Mapping[str, Language]) -> Table:
@@ -121,7 +157,9 @@ def _lexicon_table(gender: Mapping[str, Language]) -> Table:
         counts = {key.replace("_", " "): language["lexicon"][key] for key in sizes}
         rows.append({"language": language["name"], "corpus tokens": language["corpus"]["tokens"], **counts})
     formats = dict.fromkeys(list(rows[0])[1:], ",")
-    return Table("lexicon", "The corpus, the nouns, and where evaluation labels come from", rows, formats)
+    headings = {f"labelled by {key}": f"gender from {key}" for key in ("override", "treebank", "agreement", "tagger")}
+    title = "The corpus, the nouns, and where the evaluation nouns' genders come from"
+    return Table("lexicon", title, rows, formats, headings=headings | {"wordlist entries": "entries of the word list"})
 
 
 def level_name(language: Language) -> str:

@@ -10,6 +10,7 @@ from matplotlib.ticker import PercentFormatter
 
 from genderlens.report.drawing import GREY, Drawing, notice_figure
 from genderlens.report.table import Table
+from genderlens.studies.gender.report.names import CONDITIONS
 from genderlens.studies.gender.report.sentences import data_note
 from genderlens.studies.gender.results import Language, TransferKey, TransferPair, TransferTest
 
@@ -54,7 +55,10 @@ def transfer_table(transfer: Mapping[str, Sequence[TransferPair]], gender: Mappi
         for pair in pairs
     ]
     formats = {"concepts": ",", "differing": ","} | {column: spec for column, (*_, spec) in _COLUMNS.items()}
-    return Table("transfer", f"{_TITLE}, in balanced accuracy", rows, formats)
+    headings = {column: column.replace("Holm p", "corrected p") for column in _COLUMNS}
+    headings |= {"differing": "of differing gender", "low": "interval from", "high": "to"}
+    header = ("condition", "gender of", "vectors of", *formats, "reading")
+    return Table("transfer", f"{_TITLE}, in balanced accuracy", rows, formats, header, headings)
 
 
 def pair_sentence(pair: TransferPair, gender: Mapping[str, Language]) -> str:
@@ -96,14 +100,14 @@ def transfer_figure(transfer: Mapping[str, Sequence[TransferPair]], gender: Mapp
     figure.suptitle(_TITLE)
     panels = figure.subplots(len(transfer), len(_PANELS), squeeze=False, sharex=True, sharey=True)
     for row, (condition, pairs) in zip(panels, transfer.items(), strict=True):
-        row[0].set_ylabel(f"{condition}\ngender of")
+        row[0].set_ylabel(f"{CONDITIONS[condition]}\ngender of")
         for axes, panel in zip(row, _PANELS, strict=True):
             image = _matrix(axes, pairs, names, panel)
     for top, bottom, (*_, title) in zip(panels[0], panels[-1], _PANELS, strict=True):
         top.set_title(title, fontsize=10)
         bottom.set_xlabel("vectors of")
     figure.colorbar(image, ax=panels, format=PercentFormatter(1), shrink=0.6, label="above no difference, or chance")
-    caption = "Balanced accuracy in percent.   * significant after Holm's correction   \u00b7 not tested"
+    caption = "Balanced accuracy in percent.   * significant after correction   \u00b7 not tested"
     figure.supxlabel(caption, size=9)
     return figure
 

@@ -12,6 +12,7 @@ from genderlens.report.table import NOTE, Table, with_interval
 from genderlens.storage import Json
 from genderlens.studies.gender.report.figures import scores_figure
 from genderlens.studies.gender.report.methods import used_settings
+from genderlens.studies.gender.report.names import HEADINGS, VERDICTS, why_measures_differ
 from genderlens.studies.gender.report.sentences import noise_note
 from genderlens.studies.gender.report.tables import gendered_cells, rho_interval
 from genderlens.studies.gender.results import OwnVectorResults, VectorProbe
@@ -39,7 +40,12 @@ def vector_tables(sets: Sequence[OwnVectorResults], settings: Json) -> Iterator[
             for name, probe in probes
         ]
         formats = dict.fromkeys(("accuracy", "majority", "balanced accuracy", *_CONTROLS), ".1%")
-        yield Table("vectors-probe", "The probe on your vectors", rows, formats | {"nouns": ",", "p": ".4f"})
+        formats |= {"nouns": ",", "p": ".4f"}
+        shown = ("vectors", "verdict", "nouns", "balanced accuracy", "p", "accuracy", "majority", *_CONTROLS)
+        headings, legend = {"accuracy": "paper's accuracy"}, why_measures_differ(probes[0][1])
+        yield Table(
+            "vectors-probe", "The probe on your vectors", rows, formats, (), headings, shown=shown, legend=legend
+        )
     if dimensions := [(own["name"], own["dimension"]) for own in sets if "dimension" in own]:
         alpha = (used_settings(settings, VerdictSettings) or VerdictSettings()).alpha
         rows = []
@@ -68,12 +74,14 @@ def _probe_figure(probes: list[tuple[str, VectorProbe]]) -> Figure:
     figure, (axes,) = new_figure("Gender of nouns, predicted from their vectors", size=(8, 2 + 0.6 * len(probes)))
     places = range(len(probes))
     axes.hlines(places, *zip(*(probe["balanced_interval"] for _, probe in probes), strict=True), color=BLUE)
-    axes.plot([probe["balanced_accuracy"] for _, probe in probes], places, "o", color=BLUE, label="MLP, with interval")
+    axes.plot(
+        [probe["balanced_accuracy"] for _, probe in probes], places, "o", color=BLUE, label="network, with interval"
+    )
     for (label, key), marker, colour in zip(_CONTROLS.items(), "sx", (ORANGE, GREY), strict=True):
         beside = [place + 0.2 for place in places]
-        axes.plot([probe[key] for _, probe in probes], beside, marker, color=colour, label=label)
+        axes.plot([probe[key] for _, probe in probes], beside, marker, color=colour, label=HEADINGS.get(label, label))
     axes.axvline(0.5, color="black", linestyle="--", linewidth=1, label="chance")
-    axes.set_yticks(places, [name for name, _ in probes], parse_math=False)
+    axes.set_yticks(places, [f"{name}\n({VERDICTS[probe['verdict']]})" for name, probe in probes], parse_math=False)
     axes.set(xlim=(min(0.4, axes.get_xlim()[0]), 1.02), ylim=(len(probes) - 0.4, -0.5), xlabel="balanced accuracy")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     figure.legend(loc="outside lower center", ncols=4, frameon=False, fontsize=9)

@@ -6,14 +6,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from genderlens.report.drawing import BLUE, GREEN, GREY, ORANGE, new_figure
+from genderlens.report.drawing import BAND, BLUE, GREEN, GREY, ORANGE, new_figure
 from genderlens.storage import Json
 from genderlens.studies.gender.report.whorf.sentences import Result, lead_test, level
 from genderlens.studies.gender.report.whorf.tables import adjective_tests, paper_accuracy
 from genderlens.studies.gender.results import Language
 
 _APART = 0.16
-_BAND: Json = {"color": GREY, "alpha": 0.18, "linewidth": 0}
 
 
 def whorf_figure(whorf: Result, languages: Mapping[str, Language]) -> Figure:
@@ -44,11 +43,11 @@ def whorf_figure(whorf: Result, languages: Mapping[str, Language]) -> Figure:
 def _draw_adjectives(axes: Axes, tests: Mapping[int, Result]) -> None:
     axes.axvline(0, color="black", linewidth=1)
     for row, result in tests.items():
-        for key, label, colour, shift in (("things", "things", BLUE, -1), ("persons", "people (control)", ORANGE, 1)):
+        for key, label, colour, shift in (("things", "things", BLUE, -1), ("persons", "people, as a check", ORANGE, 1)):
             if (own := result[key])["estimate"] is not None:
                 _interval(axes, row + shift * _APART, own["estimate"], (own["low"], own["high"]), colour, label)
         if margin := result["margin"]:
-            axes.fill_betweenx([row - 0.4, row + 0.4], -margin, margin, label="too small to matter", **_BAND)
+            axes.fill_betweenx([row - 0.4, row + 0.4], -margin, margin, label="too small to matter", **BAND)
         _verdict(axes, row, result["verdict"])
     first = next(iter(tests.values()))
     axes.set_title("Adjectives of feminine and masculine nouns", fontsize=10)
@@ -65,11 +64,11 @@ def _draw_things(axes: Axes, things: Mapping[int, tuple[list[Json], Language]]) 
                     axes, row + shift * _APART, own["balanced_accuracy"], own["interval"], colour, f"{part} things"
                 )
         if (lead := lead_test(tests))["tested"]:
-            axes.fill_betweenx([row - 0.4, row + 0.4], 0.5, 0.5 + lead["margin"], label="too small to matter", **_BAND)
+            axes.fill_betweenx([row - 0.4, row + 0.4], 0.5, 0.5 + lead["margin"], label="too small to matter", **BAND)
         if (paper := paper_accuracy(language)) is not None:
-            axes.plot(paper, row, "x", color=GREY, label="the paper's probe and nouns")
+            axes.plot(paper, row, "x", color=GREY, label="Kann's smaller test")
         _verdict(axes, row, lead["verdict"] if lead["tested"] else "too little data")
-    axes.set_title("Gender predicted from contexts without agreement", fontsize=10)
+    axes.set_title("Gender guessed from contexts, agreement removed", fontsize=10)
     axes.set_xlabel("balanced accuracy within class and frequency", fontsize=9)
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 

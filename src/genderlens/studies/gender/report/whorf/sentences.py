@@ -9,6 +9,7 @@ from genderlens.phrases import in_words, plural
 from genderlens.probing.verdict import EFFECT, INCONCLUSIVE, NO_EFFECT, Verdict
 from genderlens.semantics.settings import GENDER_SCALE
 from genderlens.storage import Json
+from genderlens.studies.gender.report.names import VERDICTS
 from genderlens.studies.gender.report.sentences import TOO_LITTLE_DATA, in_language, with_reason
 
 Result = Mapping[str, Any]
@@ -102,8 +103,7 @@ def things_findings(tests: list[Json], name: str) -> Iterator[str]:
     if (whole := lead_test(tests, "all"))["tested"]:
         yield (
             f"With derived nouns, whose endings tie gender to meaning, all {whole['nouns']:,} things score "
-            f"{whole['balanced_accuracy']:.1%} ({whole['verdict']}). These scores are taken within classes: "
-            f"across them, class and frequency would score {whole['baseline']:.1%} with no text at all."
+            f"{whole['balanced_accuracy']:.1%} ({VERDICTS[whole['verdict']]})."
         )
 
 
@@ -150,7 +150,7 @@ def whorf_warnings(whorf: Result, names: Mapping[str, str]) -> Iterator[str]:
     yield from filter(None, (coverage_warning(own, names[code]) for code, own in whorf["adjectives"].items()))
     if found := [names[code] for code, tests in whorf["things"].items() if lead_test(tests)["verdict"] == EFFECT]:
         yield (
-            f"{', '.join(found)}: what contexts add to a noun's class may be finer meaning than the wordnet's 22 "
-            "classes of things, or agreement that the repair missed. Only the adjective test asks whether it is "
-            "about femininity and masculinity."
+            f"{', '.join(found)}: contexts may give gender away through fine shades of meaning, or through agreement "
+            "that was missed. The test holds only 22 broad classes of meaning fixed, and only the adjective test asks "
+            "whether femininity and masculinity are the cause."
         )

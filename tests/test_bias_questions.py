@@ -80,9 +80,9 @@ def test_where_chooses_the_documents_that_are_tested_and_quoted(bias):
 
 
 def test_groups_without_terms_are_searched(bias):
-    out, _ = bias(*GROUPS)
-    assert re.search("found to differ between the groups: “clerk” \\(more female for F\\)", out)
-    assert re.search("found to change over time: “clerk” \\(more female later\\)", out)
+    said = " ".join(bias(*GROUPS)[0].split())
+    changed, differs = (said.index(f"the vocabulary found that “clerk” {verb}.") for verb in ("changed", "differs"))
+    assert changed < differs < said.index("Words found to differ between groups")
 
 
 def test_the_report_has_the_comparison_and_users_text_stays_text(bias, write):
@@ -100,7 +100,7 @@ def test_the_report_has_the_comparison_and_users_text_stays_text(bias, write):
     assert "compared by weighted regression" in page and "sides.csv" in result["provenance"]["inputs"]
     assert list(result["robustness"]["refits"]) == list(REFITS) and result["words"]["clerk"]["change"]["robust"]
     assert [own["periods"] for own in result["robustness"]["refits"].values()] == [8, 8, 4]
-    assert result["groups"]["words"]["clerk"][0]["robust"] and "it survives the refits" in page
+    assert result["groups"]["words"]["clerk"][0]["robust"] and "It holds when the model is fitted again" in page
 
 
 def test_the_api_gives_frames_and_figures(bias, folder):
@@ -125,10 +125,12 @@ def test_an_invalid_axis_is_said_first_and_nothing_is_claimed_of_any_word(bias, 
     write("pairs.csv", "male,female\nhe,man\nshe,woman\nking,sir\nqueen,madam\nfather,son\n")
     out, err = bias("--words=clerk", "--pairs=pairs.csv", *GROUPS)
     result = genderlens.bias(folder / "speeches.csv", "clerk", pairs="pairs.csv", by="sex", settings=QUICK)
-    assert out.startswith("The gender axis of “speeches.csv” is invalid, most likely because") and "clerk" not in out
-    assert result.findings == [out.strip()] and result.warnings[0] in out and result.warnings[0] in err
+    said, (finding,) = " ".join(out.split()), result.findings
+    assert "No: the gender axis of “speeches.csv” is invalid, most likely because" in said and "clerk" not in out
+    assert finding.startswith(result.warnings[0]) and result.warnings[0] in err and "clerk" not in finding
     assert result.details["words"]["clerk"]["change"]["estimate"] and result.details["groups"]["words"]["clerk"]
-    assert all(figure.get_suptitle().startswith("The axis is invalid") for figure in result.figures.values())
+    marked = {name for name, own in result.figures.items() if own.get_suptitle().startswith("The axis is invalid")}
+    assert result.figures.keys() - marked == {"answer-axis"}
 
 
 @pytest.mark.parametrize(
@@ -177,9 +179,9 @@ def test_the_manuals_worked_study_goes_from_its_tables_to_a_figure_and_a_sentenc
     compared, quoted = (command(*shlex.split(block)[1:]).out for block in blocks(page, "sh"))
     exec("".join(blocks(page, "python")))
     sentences, methods = capsys.readouterr().out.splitlines()
-    assert compared.startswith("The gender axis of “novels.csv” is valid") and quoted.count("nurse") >= 5
-    assert sentences.startswith("Groups were compared by sex, with time held fixed, and each author was a unit: F (30")
-    assert "“clerk” was more female for F than for M" in sentences and "jackknife by author" in methods
+    assert "Yes: the gender axis of “novels.csv” is valid" in compared and quoted.count("nurse") >= 5
+    assert sentences.startswith("Groups were compared by sex, with time held fixed. Each author counts as one")
+    assert "“clerk” is more female for F than for M" in sentences and "jackknife by author" in methods
     assert all(
         Path(name).stat().st_size for name in ("figure-1.pdf", *re.findall("`(study/[^`]+)`", page.read_text("utf-8")))
     )

@@ -89,6 +89,6 @@ def test_a_git_url_gives_a_command_that_spares_ones_files_and_takes_any_name_as_
     refused = call(root, *RUN, f"--set=bias.corpus={json.dumps(SHELL_NAME)}", status=2, env=env)
     assert "bias.corpus cannot be" in refused.stderr
     done = call(root, *RUN, "--set=bias.corpus=mine", env=env)
-    assert f"The gender axis of “{SHELL_NAME}” is" in done.stdout
+    assert " ".join(f"the gender axis of “{SHELL_NAME}” is".split()) in " ".join(done.stdout.split())
     assert {name: (root / name).read_text() for name in own} == own
     assert list(tmp_path.rglob("hacked")) == []

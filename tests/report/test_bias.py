@@ -3,8 +3,8 @@
 import pytest
 from matplotlib.collections import PolyCollection
 
+from genderlens.studies.bias.report.cautions import bias_warnings
 from genderlens.studies.bias.report.figures import bias_figures
-from genderlens.studies.bias.report.sentences import bias_warnings
 from genderlens.studies.bias.report.summary import upgraded
 from genderlens.studies.bias.report.tables import bias_results, bias_tables
 from genderlens.studies.bias.report.terms import period_name
@@ -55,8 +55,9 @@ def test_a_summary_of_the_first_release_still_renders(stored, bias, tmp_path):
     summary = {"warnings": list(bias_warnings(bias)), "gender": {}, "bias": stored, "credits": [], "settings": {}}
     report_of(summary).save(tmp_path)
     page = (tmp_path / "report.html").read_text("utf-8")
-    for text in (page, report_of(summary).terminal()):
-        assert "directions of 1970 and 1990 have a cosine of 0.60; it changes fastest in 1970" in text
+    assert "axes of 1970 and 1990 have a cosine of 0.60" in page and "turns fastest in 1970" in page
+    for text in (page, " ".join(report_of(summary).terminal().split())):
+        assert "This was not checked, as the results for “Debates” come from an earlier release." in text
         assert "no test against chance" in text
     assert " band " not in page
     assert (tmp_path / "tables" / "bias-results.csv").read_text().splitlines()[1:] == [
@@ -92,12 +93,13 @@ def test_each_weakness_adds_a_warning(bias, spoil, message):
 
 def test_the_poles_name_the_axis_everywhere(bias):
     bias["poles"] = ["poor", r"$\rich$"]
-    assert bias_results(bias).title == r"Cosine with the latest poor–$\rich$ direction; positive is $\rich$"
+    assert bias_results(bias).title == r"Each word's poor–$\rich$ bias as the model estimates it; positive is $\rich$"
     tables = [table for table in bias_tables(bias) if table.rows]
     labels = [text for figure in bias_figures("Debates", bias).values() for text in figure.texts]
     assert not any(label.get_parse_math() for label in labels)
     said = [*bias_warnings(bias), *(label.get_text() for label in labels)]
-    said += [text for table in tables for text in (table.title, *table.columns)]
+    said += [text for table in tables for text in (table.title, *table.columns, *table.headings.values())]
+    said += [text for answer in report_of({"bias": bias}).answers() for text in answer[:3]]
     assert [text for text in said if "male" in text or "gender" in text] == []
 
 
@@ -108,6 +110,36 @@ def test_figures_draw_the_bands_and_shade_the_chosen_window(bias):
     assert {0.4, 0.7, 0.8, 0.95} <= set(band.get_paths()[0].vertices[:, 1])
     assert (window.get_x(), window.get_width()) == (1975, 10)
     assert [text.get_text() for text in axes.figure.legends[0].texts] == ["80% band", "1975–1985"]
+
+
+def test_a_wide_band_gets_panels_of_its_own_that_hold_all_of_it(bias):
+    bias["direction"] |= {"similarity": [0.94, 0.97, 1], "similarity_low": [-0.1, 0.3, 1], "similarity_high": [1] * 3}
+    bias["direction"] |= {"derivative_low": [-0.2] * 3, "derivative_high": [0.3] * 3}
+    curve, slope, *banded = bias_figures("Debates", bias | {"band_level": 0.9})["direction"].axes
+    assert not curve.collections and not slope.collections and 0.9 < curve.get_ylim()[0] < curve.get_ylim()[1] < 1.01
+    for axes in banded:
+        (band,), (bottom, top) = axes.findobj(PolyCollection), axes.get_ylim()
+        heights = band.get_paths()[0].vertices[:, 1]
+        assert bottom < heights.min() and heights.max() < top
+
+
+def test_the_census_marks_only_periods_as_significant(bias):
+    latest = [{"word": word, "bias": at / 10, "share": at / 4} for at, word in enumerate(["smith", "clerk", "nurse"])]
+    curves = {"correlation": [0.2, 0.9, 0.3], "p_value": [0.5, 0.01, 0.4], "relative_norm_correlation": [0.1] * 3}
+    bias["occupations"] = {"reason": None, "latest": latest, **dict.fromkeys(("years", "census_years"), bias["years"])}
+    bias["occupations"] |= curves
+    figure = bias_figures("Debates", bias)["census"]
+    keys = dict(
+        zip((text.get_text() for text in figure.legends[0].texts), figure.legends[0].legend_handles, strict=True)
+    )
+
+    def marked(label):
+        style = keys[label].get_marker(), keys[label].get_color()
+        lines = (line for axes in figure.axes for line in axes.lines if (line.get_marker(), line.get_color()) == style)
+        return [point for line in lines for point in line.get_xydata().tolist()]
+
+    assert marked("a period with p < 0.05") == [[1980, 0.9]]
+    assert marked("an occupation") == [[0, 0], [0.25, 0.1], [0.5, 0.2]]
 
 
 def test_every_month_has_its_name():
@@ -122,7 +154,9 @@ def test_the_findings_give_the_extremes_of_a_word_that_moved_and_came_back(bias)
     bias["words"]["race"]["bias"] = [0.2, -0.1, 0.19]
     bias["nulls"] = TESTED | {"words": {"race": {"changed": {"p_value": 0.01}}}}
     _, words = report_of({"bias": bias}).findings()
-    assert "“race” (from +0.20 in 1970 to -0.10 in 1980; p = 0.01) moved along the gender direction" in words
+    _, change = report_of({"bias": bias}).answers()
+    assert change.answer.startswith("Perhaps: “race” moved") and "the axis was not checked" in change.certainty
+    assert "“race” (from +0.20 in 1970 to -0.10 in 1980; p = 0.01) moved along the gender axis" in words
 
 
 @pytest.mark.parametrize(

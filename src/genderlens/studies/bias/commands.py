@@ -76,7 +76,7 @@ def _bias(arguments: Namespace, workspace: "Workspace") -> None:
     from genderlens.diachronic.index.metadata import parse_filters
     from genderlens.studies.bias.direct.own_corpus import trace_bias
     from genderlens.studies.bias.direct.request import Request, parse_categories
-    from genderlens.studies.bias.report.tables import format_bias
+    from genderlens.studies.bias.report.terminal import format_bias
 
     options = {
         "smoothing.method": arguments.method,

@@ -15,6 +15,9 @@ from genderlens.studies.bias.report.summary import summary_of
 # What a report may hold, by the word list that it needs. The files must be known before there is a result.
 _FIGURES = {
     None: [
+        "answer-axis",
+        "answer-change",
+        "answer-groups",
         "axis",
         "change",
         "groups",

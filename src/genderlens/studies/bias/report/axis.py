@@ -9,7 +9,7 @@ from genderlens.diachronic.results import AxisCheck, Explained
 from genderlens.phrases import in_words, some
 from genderlens.report.table import Table
 from genderlens.studies.bias.analysis import Analysis, BiasResult
-from genderlens.studies.bias.report.terms import axis_name, period_name, span_name
+from genderlens.studies.bias.report.terms import REFIT_NAMES, axis_name, period_name, span_name
 
 _FAULTS = {
     "anchors": "only {value:.0%} of {words} known {kind} words that did not define it lie on their own side",
@@ -57,44 +57,52 @@ def worded_axis(result: Analysis) -> AxisCheck:
     return axis
 
 
+def known_words(bias: BiasResult) -> str:
+    """Return the name of the words that the axis was checked on."""
+    return "known gendered words" if axis_name(bias) == "gender" else "pair words"
+
+
 def verdict_sentences(bias: BiasResult) -> list[str]:
     """Say whether the axis can be relied on. A result of the first release has no verdict, and gets no sentence."""
     if not (axis := bias.get("axis")):
         return []
     subject = f"The {axis_name(bias)} axis of “{bias['name']}” is {axis['verdict']}"
     if axis["verdict"] == "valid":
-        return [f"{subject}: {in_words(list(_evidence(bias, axis)))}.", *_unrated(bias, axis), *_refits(bias)]
-    reasons = in_words(axis["reasons"])
+        return [f"{subject}.", *_evidence(bias, axis), *_unrated(bias, axis), *_refits(bias)]
+    reasons = [f"{reason[0].upper()}{reason[1:]}." for reason in axis["reasons"]]
     consequence = "Read what follows with care."
     if axis["verdict"] == "invalid":
         consequence = "So nothing is claimed about any word's bias, and the numbers are only kept for the record."
     opening = f"{subject}, most likely because {axis['cause']}."
-    return [opening, f"{reasons[0].upper()}{reasons[1:]}.", *_refits(bias), consequence, str(axis["remedy"])]
+    return [opening, *reasons, *_refits(bias), consequence, str(axis["remedy"])]
 
 
 def _evidence(bias: BiasResult, axis: AxisCheck) -> Iterator[str]:
-    kind = "gendered words" if axis_name(bias) == "gender" else "pair words"
-    yield f"{axis['anchors']:.0%} of {axis['anchor_words']} {kind} that did not define it lie on their own side"
+    checked = f"{axis['anchor_words']} {known_words(bias)}"
+    yield f"Of {checked} that did not define the axis, {axis['anchors']:.0%} lie on their own side."
     if axis["human_r"] is not None:
-        yield f"the bias of {axis['rated_words']:,} words correlates with people's ratings at r = {axis['human_r']:.2f}"
+        rated = f"people's ratings of {axis['rated_words']:,} words"
+        yield f"The axis agrees with {rated} as masculine or feminine (a correlation of {axis['human_r']:.2f})."
     if axis["grammar_r2"] is not None:
-        yield f"grammatical gender explains {axis['grammar_r2']:.0%} of it in {axis['things']} nouns for things"
+        things = f"{axis['things']} nouns for things"
+        yield f"Grammatical gender explains only {axis['grammar_r2']:.0%} of the variance in the bias of {things}."
 
 
 def _unrated(bias: BiasResult, axis: AxisCheck) -> Iterator[str]:
     if axis["human_r"] is None and axis_name(bias) == "gender":
         why = "too few of its words have one" if axis["rated_words"] else "none were at hand (--ratings gets them)"
-        yield f"It was not held against people's ratings, as {why}."
+        yield f"It was not compared with people's ratings, as {why}."
 
 
 def _refits(bias: BiasResult) -> Iterator[str]:
     if found := bias.get("robustness"):
         differing = [
-            f"{own['verdict']} with a change of {name}"
+            f"{own['verdict']} with {REFIT_NAMES.get(name, name)}"
             for name, own in found["refits"].items()
             if own["verdict"] != bias["axis"]["verdict"]
         ]
-        yield f"It is {in_words(differing)}." if differing else "Every refit gives the same verdict."
+        outcome = in_words(differing) if differing else f"{bias['axis']['verdict']} every time"
+        yield f"When the model is fitted again with other settings, the axis is {outcome}."
 
 
 def period_caution(bias: BiasResult) -> Iterator[str]:
@@ -122,7 +130,13 @@ def axis_table(bias: BiasResult) -> Table:
     rows.append(("on the wrong side", some(axis["misplaced"], most=12) or "none", ""))
     rows.append(("periods", in_words([f"{count} {verdict}" for verdict, count in periods.most_common()]), ""))
     named = [dict(zip(("check", "found", "needed"), row, strict=True)) for row in rows]
-    return Table("axis", f"The axis is {axis['verdict']}", named)
+    headings = {"needed": "a valid axis needs"}
+    labels = {"check": {"on the wrong side": "words on the wrong side", "periods": "verdicts of the single periods"}}
+    legend = (
+        "The first number is the share of known words that lie on their own side of the median word, for which chance "
+        "gives 0.5. Nothing was fitted to these words or to the ratings."
+    )
+    return Table("axis", f"The axis is {axis['verdict']}", named, headings=headings, labels=labels, legend=legend)
 
 
 def axis_tables(bias: BiasResult) -> Iterator[Table]:
@@ -134,4 +148,5 @@ def axis_tables(bias: BiasResult) -> Iterator[Table]:
             {"year": period_name(year), **dict(zip(curves, values, strict=True))}
             for year, *values in zip(bias["years"], *cast(list[list[object]], curves.values()), strict=True)
         ]
-        yield Table("axis-periods", "The checks of each period's own direction", rows, dict.fromkeys(CHECKS, ".2f"))
+        title, headings = "The checks of each period's own axis", {key: own[0] for key, own in CHECKS.items()}
+        yield Table("axis-periods", title, rows, dict.fromkeys(CHECKS, "z.2f"), headings=headings)

@@ -2,32 +2,39 @@
 
 from collections.abc import Iterator
 
-from genderlens.diachronic.results import Discovered
+from genderlens.diachronic.results import Discovered, Search
 from genderlens.phrases import plural, some
 from genderlens.report.table import Table
 from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.measuring.robustness import searches_of
-from genderlens.studies.bias.report.changes import estimate_cells, estimate_formats
-from genderlens.studies.bias.report.quotes import passage_cells
+from genderlens.studies.bias.report.changes import estimate_cells, estimate_columns, estimate_formats
+from genderlens.studies.bias.report.quotes import PASSAGE_COLUMNS, passage_cells
 from genderlens.studies.bias.report.terms import interval_name
 
-_TITLES = {"differing": "Words that differ between the groups", "changing": "Words that change over time"}
+_TITLES = {"differing": "Words found to differ between groups", "changing": "Words found to change over time"}
 
 
 def discovery_findings(bias: BiasResult) -> Iterator[str]:
     """Yield how many words each search found, and those with the largest estimates."""
     for kind, search in searches_of(bias).items():
-        what = "differ between the groups" if kind == "differing" else "change over time"
-        if not search["words"]:
-            yield f"No word is used by enough units to search for those that {what}."
-            continue
-        words = {own["word"]: _described(bias, own, kind) for own in reversed(search["found"])}
-        opening = f"At a false discovery rate of {_rate(bias)}, {len(words) or 'none'} of the"
-        largest = some((words[word] for word in dict.fromkeys(own["word"] for own in search["found"])), most=4)
-        verb = "was" if len(words) < 2 else "were"
-        listed = f": {largest}" if words else ""
-        yield f"{opening} {plural(search['words'], 'word')} searched {verb} found to {what}{listed}."
+        yield from search_sentences(bias, kind, search)
+
+
+def search_sentences(bias: BiasResult, kind: str, search: Search) -> Iterator[str]:
+    """Yield what one search found."""
+    what = "differ between the groups" if kind == "differing" else "change over time"
+    if not search["words"]:
+        yield f"No word is used widely enough to search for those that {what}."
+        return
+    words = {own["word"]: _described(bias, own, kind) for own in reversed(search["found"])}
+    opening = f"A search of {plural(search['words'], 'word')} for those that {what} found"
+    if not words:
+        yield f"{opening} none."
+        return
+    largest = some((words[word] for word in dict.fromkeys(own["word"] for own in search["found"])), most=4)
+    yield f"{opening} {largest}."
+    yield f"On average, up to {_rate(bias)} of the words that such a search finds are there by chance."
 
 
 def _rate(bias: BiasResult) -> str:
@@ -49,8 +56,14 @@ def discovery_table(bias: BiasResult, kind: str) -> Table:
         | {"more often beside it": _context_words(own)}
         for own in searches_of(bias)[kind]["found"]
     ]
-    title = f"{_TITLES[kind]} at a false discovery rate of {_rate(bias)}, with {interval_name(bias)}s"
-    return Table(kind, title, rows, estimate_formats(column))
+    title = f"{_TITLES[kind]}, with {interval_name(bias)}s; positive is {bias['poles'][1]}"
+    header = ["word", *(("a", "b") if kind == "differing" else ()), *estimate_columns(column), "more often beside it"]
+    legend = (
+        f"The corrected p is Benjamini and Hochberg's, at a false discovery rate of {_rate(bias)}. These words were "
+        "picked for their estimates, so those are overstated. A word can also stand out because it has another sense, "
+        "or is a name, in some texts."
+    )
+    return Table(kind, title, rows, estimate_formats(column), header, legend=legend)
 
 
 def _context_words(found: Discovered) -> str:
@@ -68,4 +81,5 @@ def discovery_tables(bias: BiasResult) -> Iterator[Table]:
             for side, passages in own["passages"].items()
             for passage in passages
         ]
-        yield Table(f"{kind}-quotes", f"{_TITLES[kind]}: sentences with those context words", rows)
+        title = f"Sentences with the {_TITLES[kind].lower()}"
+        yield Table(f"{kind}-quotes", title, rows, header=("word", "side", *PASSAGE_COLUMNS))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -12,12 +12,13 @@ from matplotlib.ticker import PercentFormatter
 from matplotlib.transforms import Bbox
 
 from genderlens.diachronic.results import Band, Census, DirectionCurve, Occupation, WordCurve, WordResult
-from genderlens.report.drawing import BLUE, COLOURS, GREEN, GREY, ORANGE, new_figure
+from genderlens.report.drawing import BLUE, COLOURS, GREEN, GREY, ORANGE, fix_layout, new_figure
 from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.measuring.robustness import SIGNIFICANT
 from genderlens.studies.bias.report import terms
 from genderlens.studies.bias.report import time_plots as plots
+from genderlens.studies.bias.report.answer_figures import axis_answer_figures, term_answer_figures
 from genderlens.studies.bias.report.changes import named_changes
 from genderlens.studies.bias.report.group_figures import group_figures
 from genderlens.studies.bias.report.verdict_figures import axis_figure, change_figure
@@ -42,13 +43,14 @@ CORPUS_KEYS = frozenset(
 
 _MOST_LISTS = 8
 _MOST_SHIFTED = 6
+_WIDE_BAND = 4
 _TURNS: dict[DirectionCurve, str] = {
-    "similarity": "cosine with the latest direction",
+    "similarity": "cosine with the latest axis",
     "derivative": "its change per year",
 }
 _FIRMNESS: dict[DirectionCurve, str] = {
     "explained_variance": "share of variance explained",
-    "estimators_agree": "cosine of first component and mean difference",
+    "estimators_agree": "cosine of two estimates of the axis",
     "pair_agreement": "share of pairs that point its way",
 }
 
@@ -65,14 +67,24 @@ class _Layer(NamedTuple):
 
 def bias_figures(title: str, bias: BiasResult) -> dict[str, Figure]:
     """Return the figures by file name. Those of the terms come after the checks of the axis."""
-    shared = corpus_figures(title, bias)
-    return ({"axis": shared["axis"]} if "axis" in shared else {}) | term_figures(title, bias) | shared
+    shared = _corpus_figures(title, bias)
+    return ({"axis": shared["axis"]} if "axis" in shared else {}) | _term_figures(title, bias) | shared
 
 
 def term_figures(title: str, bias: BiasResult) -> dict[str, Figure]:
-    """Return the figures of what was asked for. The first word that occurs is the one whose neighbours are drawn."""
+    """Return the figures of what was asked for, in a report on this corpus alone."""
+    return term_answer_figures([bias]) | _term_figures(title, bias)
+
+
+def corpus_figures(title: str, bias: BiasResult) -> dict[str, Figure]:
+    """Return that report's figures that are the same whatever terms are followed. They read only the `CORPUS_KEYS`."""
+    return axis_answer_figures([bias]) | _corpus_figures(title, bias)
+
+
+def _term_figures(title: str, bias: BiasResult) -> dict[str, Figure]:
+    """The first word that occurs is the one whose neighbours are drawn."""
     axis, found = terms.axis_name(bias), terms.followed(bias)
-    own = _Layer(("bias_own_direction", "own_low", "own_high"), "each period's own direction", ORANGE, "--")
+    own = _Layer(("bias_own_direction", "own_low", "own_high"), "on each period's own axis", ORANGE, "--")
     without = _Layer(("bias", "without_pair_low", "without_pair_high"), "all pairs", GREEN, band="one pair left out")
     figures = {}
     if named_changes(bias):
@@ -88,15 +100,14 @@ def term_figures(title: str, bias: BiasResult) -> dict[str, Figure]:
     return _disclaimed(figures, bias)
 
 
-def corpus_figures(title: str, bias: BiasResult) -> dict[str, Figure]:
-    """Return the figures that are the same whatever terms are followed. They read only the `CORPUS_KEYS`."""
+def _corpus_figures(title: str, bias: BiasResult) -> dict[str, Figure]:
     axis, figures = terms.axis_name(bias), {}
     if "axis" in bias:
         figures["axis"] = axis_figure(f"{title}: checks of the {axis} axis", bias)
     if shifted := {each["word"]: each for each in bias["most_shifted"][:_MOST_SHIFTED]}:
         figures["shifted"] = _words(f"{title}: the most shifted words", bias, shifted, [_latest(bias)])
-    figures["direction"] = turning_figure(f"{title}: the {axis} direction", [bias])
-    figures["pairs"] = firmness_figure(f"{title}: how firm the direction is", bias)
+    figures["direction"] = turning_figure(f"{title}: how the {axis} axis turns", [bias])
+    figures["pairs"] = firmness_figure(f"{title}: how firm the axis is", bias)
     if occupations := terms.census(bias):
         figures["census"] = census_figure(f"{title}: occupations and the census", bias, occupations)
     if terms.associations(bias):
@@ -105,7 +116,7 @@ def corpus_figures(title: str, bias: BiasResult) -> dict[str, Figure]:
 
 
 def _latest(bias: BiasResult) -> _Layer:
-    return _Layer(("bias", "low", "high"), f"direction of {terms.period_name(bias['years'][-1])}")
+    return _Layer(("bias", "low", "high"), f"on the axis of {terms.period_name(bias['years'][-1])}")
 
 
 def _disclaimed(figures: dict[str, Figure], bias: BiasResult) -> dict[str, Figure]:
@@ -115,7 +126,7 @@ def _disclaimed(figures: dict[str, Figure], bias: BiasResult) -> dict[str, Figur
 
 
 def _trajectory(title: str, bias: BiasResult, trajectory: WordResult) -> Figure:
-    """Draw the left of Figure 1."""
+    """Draw the left of Figure 1 of Li et al."""
     years = bias["years"]
     figure, (axes,) = new_figure(title, size=(8, 5))
     plots.draw_curve(axes, years, trajectory, ("similarity", "similarity_low", "similarity_high"), color=BLUE)
@@ -135,7 +146,7 @@ def _trajectory(title: str, bias: BiasResult, trajectory: WordResult) -> Figure:
 
 
 def _words(title: str, bias: BiasResult, words: Mapping[str, Band], layers: Sequence[_Layer]) -> Figure:
-    """Draw the right of Figure 1, with a panel for each word so that their bands stay apart."""
+    """Draw the right of Figure 1 of Li et al., with a panel for each word so that their bands stay apart."""
     shown = dict(islice(words.items(), plots.MOST_PANELS))
     names = [f"{word} (rare)" if each.get("rare") else word for word, each in shown.items()]
     figure, panels = plots.panel_grid(title, names)
@@ -147,7 +158,7 @@ def _words(title: str, bias: BiasResult, words: Mapping[str, Band], layers: Sequ
         if "baseline" in bias:
             (lines["median of all words"],) = axes.plot(bias["years"], bias["baseline"]["bias"], ":", color=GREY)
         plots.time_axis(axes, bias)
-    figure.supylabel(f"cosine:   {plots.pole_arrows(bias)}", fontsize=10)
+    figure.supylabel(plots.pole_arrows(bias, "bias"), fontsize=10)
     legend = [(line, label) for label, line in lines.items()]
     return plots.finish(
         figure, [*legend, *plots.band_key(bias, layers[0].colour, layers[0].band), *plots.window_key(bias)], columns=3
@@ -155,29 +166,42 @@ def _words(title: str, bias: BiasResult, words: Mapping[str, Band], layers: Sequ
 
 
 def turning_figure(title: str, corpora: Sequence[BiasResult]) -> Figure:
-    """Draw Figure 2, for one corpus or several. The window is that of the first."""
-    figure, panels = new_figure(title, columns=len(_TURNS), size=(8, 3.8))
+    """Draw Figure 2 of Li et al., for one corpus or several. The window is that of the first.
+
+    Only a single corpus has bands. Where those would flatten its curves, they get a second row with its own scale.
+    """
+    first = corpora[0]
+    has_bands = len(corpora) == 1 and bool(first["direction"].get("similarity_low"))
+    rows = 2 if has_bands and any(_is_wide(first["direction"], key) for key in _TURNS) else 1
+    figure, panels = new_figure(title, columns=len(_TURNS), rows=rows, size=(8, 3.8 if rows == 1 else 5.6))
     years = [min(bias["years"][0] for bias in corpora), max(bias["years"][-1] for bias in corpora)]
     lines: dict[int, tuple[Artist, str]] = {}
-    for axes, (key, label) in zip(panels, _TURNS.items(), strict=True):
+    for place, (axes, (key, label)) in enumerate(zip(panels, cycle(_TURNS.items()))):
+        is_banded = has_bands and place // len(_TURNS) == rows - 1
+        keys = (key, f"{key}_low", f"{key}_high") if is_banded else (key,)
         for number, (bias, colour, dashes) in enumerate(zip(corpora, cycle(COLOURS), cycle(plots.LINE_STYLES))):
-            style = {"color": colour, "linestyle": dashes}
-            line = plots.draw_curve(axes, bias["years"], bias["direction"], (key, f"{key}_low", f"{key}_high"), **style)
+            line = plots.draw_curve(axes, bias["years"], bias["direction"], keys, color=colour, linestyle=dashes)
             lines[number] = (line, f"{bias['name']} (invalid axis)" if terms.is_invalid(bias) else bias["name"])
-        _fit_to_curves(axes, [value for bias in corpora for value in bias["direction"][key]])
+        if is_banded and rows > 1:
+            axes.margins(y=0.25)
+            label = f"the same, with its whole {terms.band_name(first)}"
+        if key == "derivative":
+            axes.axhline(0, color=GREY, linewidth=0.8)
+        elif axes.get_ylim()[1] > 1:  # no cosine is above 1
+            low = axes.get_ylim()[0]
+            axes.set_ylim(low, 1 + 0.03 * (1 - low))
         axes.set_title(label, fontsize=10)
-        plots.time_axis(axes, corpora[0], years)
-    panels[-1].axhline(0, color=GREY, linewidth=0.8)
+        plots.time_axis(axes, first, years)
     legend = list(lines.values()) if len(corpora) > 1 else []
-    legend += plots.band_key(corpora[0], BLUE) + plots.window_key(corpora[0], years)
+    legend += (plots.band_key(first, BLUE) if has_bands else []) + plots.window_key(first, years)
     return plots.finish(figure, legend, columns=3)
 
 
-def _fit_to_curves(axes: Axes, values: Sequence[float]) -> None:
-    """A weak direction's bands are so wide that they would flatten the curves, so they may run off the panel."""
-    if room := 1.5 * (max(values) - min(values)):
-        low, high = axes.get_ylim()
-        axes.set_ylim(max(low, min(values) - room), min(high, max(values) + room))
+def _is_wide(curves: Mapping[Any, Sequence[float]], key: str) -> bool:
+    """Tell whether a curve's band is so much wider than its own range that the curve would look flat."""
+    values = curves[key]
+    band = max(curves.get(f"{key}_high") or values) - min(curves.get(f"{key}_low") or values)
+    return band > _WIDE_BAND * (max(values) - min(values))
 
 
 def firmness_figure(title: str, bias: BiasResult) -> Figure:
@@ -209,21 +233,23 @@ def census_figure(title: str, bias: BiasResult, found: Census) -> Figure:
     """Draw the occupations against their census shares, and that correlation over time."""
     figure, (scatter, history) = new_figure(title, columns=2, size=(8, 4.4))
     latest = found["latest"]
-    scatter.plot([each["share"] for each in latest], [each["bias"] for each in latest], "o", color=BLUE, markersize=4)
+    shares, biases = [each["share"] for each in latest], [each["bias"] for each in latest]
+    (occupations,) = scatter.plot(shares, biases, "D", color=GREEN, markersize=3, clip_on=False)
     scatter.axhline(0, color=GREY, linewidth=0.8)
     scatter.xaxis.set_major_formatter(PercentFormatter(1))
-    scatter.set(xlim=(0, 1), xlabel=f"female share, census of {found['census_years'][-1]}")
-    scatter.set_ylabel(plots.pole_arrows(bias))
-    scatter.set_title(f"bias in {terms.period_name(found['years'][-1])}", fontsize=10)
+    scatter.set(xlim=(0, 1), xlabel=f"share of women, census of {found['census_years'][-1]}")
+    scatter.set_ylabel(plots.pole_arrows(bias, "bias"))
+    scatter.set_title(f"each occupation in {terms.period_name(found['years'][-1])}", fontsize=10)
 
     cosine = _tested_curve(history, found["years"], found["correlation"], found["p_value"])
     (distance,) = history.plot(found["years"], found["relative_norm_correlation"], "--", color=ORANGE)
-    legend = [(cosine, "cosine"), (distance, "relative norm distance")]
+    legend = [(occupations, "an occupation"), (cosine, "correlation, by bias")]
+    legend += [(distance, "correlation, by relative norm distance"), _significant_key()]
     history.axhline(0, color=GREY, linewidth=0.8)
     history.set_ylim(-1, 1)
-    history.set_title("correlation with the share", fontsize=10)
+    history.set_title("correlation with the share, in each period", fontsize=10)
     plots.time_axis(history, bias)
-    plots.finish(figure, [*legend, _significant_key(), *plots.window_key(bias)])
+    plots.finish(figure, [*legend, *plots.window_key(bias)], columns=3)
     _name_points(figure, scatter, latest)
     return figure
 
@@ -243,23 +269,29 @@ def weat_figure(title: str, bias: BiasResult) -> Figure:
 def _tested_curve(axes: Axes, years: Sequence[float], values: Sequence[float], p_values: Sequence[float]) -> Artist:
     (line,) = axes.plot(years, values, color=BLUE, marker="_" if len(years) == 1 else "", clip_on=False)
     below = [t for t, p_value in enumerate(p_values) if p_value < SIGNIFICANT]
-    axes.plot([years[t] for t in below], [values[t] for t in below], "o", color=BLUE, markersize=4)
+    axes.plot(
+        [years[t] for t in below], [values[t] for t in below], "o", color=BLUE, markersize=4, clip_on=False, zorder=3
+    )
     return line
 
 
 def _significant_key() -> tuple[Artist, str]:
-    return Line2D([], [], marker="o", linestyle="", color=BLUE, markersize=4), f"p < {SIGNIFICANT}"
+    return Line2D([], [], marker="o", linestyle="", color=BLUE, markersize=4), f"a period with p < {SIGNIFICANT}"
 
 
 def _name_points(figure: Figure, axes: Axes, points: Sequence[Occupation]) -> None:
-    """Name the most biased first, and none that would cover another's name."""
-    figure.draw_without_rendering()
-    taken: list[Bbox] = []
+    """Name the most biased first, on whichever side has room, and none that would cover a point or another name."""
+    fix_layout(figure)
+    places = axes.transData.transform([(point["share"], point["bias"]) for point in points])
+    taken = [Bbox([place - 2, place + 2]) for place in places]
     for point in sorted(points, key=lambda each: -abs(each["bias"])):
-        offset, side = ((-4, 0), "right") if point["share"] > 0.7 else ((4, 0), "left")
-        label = axes.annotate(point["word"], (point["share"], point["bias"]), offset, textcoords="offset points")
-        label.set(ha=side, va="center", fontsize=8, parse_math=False, in_layout=False)
-        if (box := label.get_window_extent()).count_overlaps(taken):
-            label.remove()
+        label = axes.annotate(point["word"], (point["share"], point["bias"]), (0, 0), textcoords="offset points")
+        label.set(va="center", fontsize=8, parse_math=False, in_layout=False)
+        for offset, side in ((4, "left"), (-4, "right")):
+            label.set(position=(offset, 0), ha=side)
+            box = label.get_window_extent()
+            if axes.bbox.x0 <= box.x0 and box.x1 <= axes.bbox.x1 and not box.count_overlaps(taken):
+                taken.append(box)
+                break
         else:
-            taken.append(box)
+            label.remove()

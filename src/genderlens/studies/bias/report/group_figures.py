@@ -10,9 +10,9 @@ from matplotlib.lines import Line2D
 from genderlens.diachronic.results import Comparison
 from genderlens.report.drawing import BLUE, COLOURS, GREY, new_figure
 from genderlens.studies.bias.analysis import BiasResult
-from genderlens.studies.bias.measuring.robustness import SIGNIFICANT, sign_of
+from genderlens.studies.bias.measuring.robustness import SIGNIFICANT
 from genderlens.studies.bias.report import time_plots as plots
-from genderlens.studies.bias.report.groups import WHOLE_TEXT, named_contrasts, named_levels
+from genderlens.studies.bias.report.groups import WHOLE_TEXT, grouping_name, named_contrasts, named_levels
 from genderlens.studies.bias.report.quotes import shortened
 from genderlens.studies.bias.report.terms import axis_name, interval_name
 
@@ -25,7 +25,7 @@ def group_figures(title: str, bias: BiasResult) -> dict[str, Figure]:
     """Return the figures by file name, which are none without a comparison."""
     if not (groups := bias.get("groups")):
         return {}
-    title = f"{title}: {axis_name(bias)} bias by {groups['by']}"
+    title = f"{title}: {axis_name(bias)} bias by {grouping_name(bias)}"
     figures = {"group-curves": _curves(title, bias, groups)}
     if any(own["estimate"] is not None for _, own in named_contrasts(bias)):
         figures["groups"] = _differences(title, bias, groups)
@@ -44,26 +44,25 @@ def _differences(title: str, bias: BiasResult, groups: Comparison) -> Figure:
     if len(shown) < len(tested):
         title += f"\nthe {len(shown)} of {len(tested):,} differences with the least p"
     figure, (axes,) = new_figure(title, size=(8, 2 + 0.25 * len(shown)))
-    for place, (name, own) in enumerate(shown):
-        colour = GREY if name == WHOLE_TEXT else BLUE
-        axes.plot(plots.with_gaps([own["low"], own["high"]]), [place, place], color=colour)
-        axes.plot(own["estimate"] or 0, place, "o", color=colour, markerfacecolor=colour if sign_of(own) else "white")
-    labels = [name if is_pair else f"{name}: {_sides(own['a'], own['b'])}" for name, own in shown]
+    terms = [own for name, own in shown if name != WHOLE_TEXT]
+    plots.draw_estimates(axes, terms)
+    plots.draw_estimates(axes, [own for _, own in shown[len(terms) :]], first_row=len(terms), colour=GREY)
+    labels = [name if is_pair else f"{name}: {sides_name(own['a'], own['b'])}" for name, own in shown]
     axes.set_yticks(range(len(shown)), labels, fontsize=9)
     axes.set_ylim(len(shown) - 0.4, -0.6)
-    axes.axvline(0, color=GREY, linewidth=0.8)
-    sides = _sides(*groups["sizes"]) if is_pair else "difference"
-    axes.set_xlabel(f"{sides}:   {plots.pole_arrows(bias)}")
+    sides = sides_name(*groups["sizes"]) if is_pair else "difference"
+    axes.set_xlabel(plots.pole_arrows(bias, sides))
     legend: list[tuple[Artist, str]] = [
         (Line2D([], [], color=BLUE), interval_name(bias)),
-        (Line2D([], [], color=BLUE, marker="o", linestyle=""), f"corrected p ≤ {SIGNIFICANT}"),
+        (Line2D([], [], color=BLUE, marker="o", linestyle=""), f"shown to differ (corrected p ≤ {SIGNIFICANT})"),
         (Line2D([], [], color=BLUE, marker="o", linestyle="", markerfacecolor="white"), "not shown to differ"),
     ]
     return plots.finish(figure, legend)
 
 
-def _sides(a: str, b: str) -> str:
-    return f"{shortened(a, _LONGEST_NAME)} less {shortened(b, _LONGEST_NAME)}"
+def sides_name(a: str, b: str, longest: int = _LONGEST_NAME) -> str:
+    """Return the name of a difference between two groups."""
+    return f"{shortened(a, longest)} minus {shortened(b, longest)}"
 
 
 def _curves(title: str, bias: BiasResult, groups: Comparison) -> Figure:
@@ -84,5 +83,5 @@ def _curves(title: str, bias: BiasResult, groups: Comparison) -> Figure:
                 sizes = 3 + 25 * weights / weights.max()
                 axes.scatter(years, curve, sizes, colour, marker=marker, linewidths=0, clip_on=False)
         plots.time_axis(axes, bias, shaded=False)
-    figure.supylabel(f"score of contexts:   {plots.pole_arrows(bias)}", fontsize=10)
+    figure.supylabel(plots.pole_arrows(bias, "bias of contexts"), fontsize=10)
     return plots.finish(figure, [(artist, shortened(label, _LONGEST_NAME)) for label, artist in legend.items()])

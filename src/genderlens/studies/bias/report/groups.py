@@ -1,18 +1,38 @@
 """The comparison of groups: its sentences, its cautions and its tables."""
 
 from collections.abc import Iterator, Mapping
+from typing import cast
 
 from genderlens.diachronic.results import Comparison, Contrast, Corrected, Level
 from genderlens.phrases import in_words, plural, some
 from genderlens.report.table import Table
 from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult
-from genderlens.studies.bias.measuring.robustness import TermContrast, contrasts_of, sign_of
-from genderlens.studies.bias.report.changes import SURVIVAL, estimate_cells, estimate_formats, estimate_text
-from genderlens.studies.bias.report.terms import axis_name, interval_name, period_name, term_name, unit_name
+from genderlens.studies.bias.measuring.robustness import contrasts_of, sign_of
+from genderlens.studies.bias.report.changes import (
+    SURVIVAL,
+    estimate_cells,
+    estimate_columns,
+    estimate_formats,
+    estimate_text,
+    missed_sentence,
+    survival_sentences,
+)
+from genderlens.studies.bias.report.evidence import differences_in
+from genderlens.studies.bias.report.terms import interval_name, period_name, term_name, unit_name
 
 WHOLE_TEXT = "(whole text)"
 _MOST_LISTED = 4
+_LEGEND = (
+    "A difference is shown if its corrected p (Holm's, over the terms and the pairs of groups) is 0.05 or less. The "
+    "column “before adjusting” still contains the difference between the whole texts, so it says nothing of the term "
+    "itself, and does not count."
+)
+
+
+def grouping_name(bias: BiasResult) -> str:
+    """Return the column whose groups were compared, with spaces for its underscores."""
+    return groups["by"].replace("_", " ") if (groups := bias.get("groups")) else ""
 
 
 def held_fixed(groups: Comparison) -> str:
@@ -35,42 +55,42 @@ def group_findings(bias: BiasResult) -> Iterator[str]:
     """Yield which terms differ between the groups, whether that changed, and how the whole texts differ."""
     if not (groups := bias.get("groups")):
         return
-    sizes = some(f"{name} ({plural(size['units'], 'unit')})" for name, size in groups["sizes"].items())
-    yield f"Groups were compared by {groups['by']}{held_fixed(groups)}, and each {unit_name(bias)} was a unit: {sizes}."
-    tested = [own for own in contrasts_of(bias) if own.contrast["p_value"] is not None]
-    names = dict.fromkeys(map(_name, tested))
-    tested.sort(key=lambda own: own.contrast["p_value"] or 0)
-    if differing := [f"{_name(own)} was {_difference(bias, own.contrast)}" for own in tested if sign_of(own.contrast)]:
-        yield f"Of the {plural(len(tested), 'difference')} tested, {some(differing, most=_MOST_LISTED)}."
-    elif tested:
-        widest = max(abs(end or 0) for own in tested for end in (own.contrast["low"], own.contrast["high"]))
-        yield (
-            f"There is no evidence that they use {some(names, 'or')} differently along the "
-            f"{axis_name(bias)} direction, though differences of up to {widest:.2f} are within a {interval_name(bias)}."
-        )
-    elif reasons := dict.fromkeys(str(own.contrast["reason"]) for own in contrasts_of(bias)):
-        yield f"No term's difference could be tested ({'; '.join(reasons)})."
+    sizes = some(f"{name} has {size['units']:,}" for name, size in groups["sizes"].items())
+    yield f"Groups were compared by {grouping_name(bias)}{held_fixed(groups)}."
+    yield f"Each {unit_name(bias)} counts as one independent unit: {sizes}."
+    found = differences_in(bias)
+    if shown := found.shown:
+        listed = some((f"{own.name} is {difference_text(bias, own.result)}" for own in shown), most=_MOST_LISTED)
+        among = f"Of the {len(found.tested):,} differences tested" if found.tested[1:] else "In these texts"
+        yield f"{among}, {listed}."
+        yield f"The {'first ' if shown[1:] else ''}difference is {estimate_text(bias, shown[0].result)}."
+        yield from survival_sentences(shown)
+    elif found.tested:
+        yield f"No difference in bias is shown for {some(found.terms, 'or')}."
+        yield missed_sentence(bias, found.tested, "difference")
+    elif found.asked:
+        yield f"No term's difference could be tested: {found.obstacle}."
+    contrasts = [(own.name, cast(Contrast, own.result)) for own in found.tested]
     moved = [
-        f"for {_name(own)}, {own.contrast['a']} moved toward {bias['poles'][sign > 0]} against {own.contrast['b']} "
-        f"({estimate_text(bias, own.contrast['change'])})"
-        for own in tested
-        if (sign := sign_of(own.contrast["change"]))
+        f"{name} moved toward {bias['poles'][sign > 0]} for {own['a']} relative to {own['b']}"
+        for name, own in contrasts
+        if (sign := sign_of(own["change"]))
     ]
     if moved:
         yield f"Over time, {some(moved, most=_MOST_LISTED)}."
-    elif any(own.contrast["change"]["p_value"] is not None for own in tested):
-        yield "There is no evidence that any difference changed over time."
-    if whole := [_difference(bias, own) for own in groups["whole_text"] if sign_of(own)]:
-        yield f"The whole text was {some(whole, most=2)}, which the terms' differences do not contain."
+    elif any(own["change"]["p_value"] is not None for _, own in contrasts):
+        yield "No difference is shown to have grown or shrunk over time."
+    if whole := [own for own in groups["whole_text"] if sign_of(own)]:
+        yield f"The text as a whole is {difference_text(bias, whole[0])}, by {estimate_text(bias, whole[0])}."
+        if whole[1:]:
+            yield f"It also differs in {plural(len(whole) - 1, 'other pair')} of groups."
+        yield "Each term's difference is what remains once that of the whole text is taken out."
 
 
-def _name(own: TermContrast) -> str:
-    return f"the category “{own.key}”" if own.is_category else f"“{own.key}”"
-
-
-def _difference(bias: BiasResult, contrast: Contrast) -> str:
-    pole = bias["poles"][sign_of(contrast) > 0]
-    return f"more {pole} for {contrast['a']} than for {contrast['b']} ({estimate_text(bias, contrast)})"
+def difference_text(bias: BiasResult, found: Corrected) -> str:
+    """Return a phrase such as "more female for F than for M", of a difference between two groups."""
+    contrast = cast(Contrast, found)
+    return f"more {bias['poles'][sign_of(contrast) > 0]} for {contrast['a']} than for {contrast['b']}"
 
 
 def group_cautions(bias: BiasResult) -> Iterator[str]:
@@ -136,11 +156,10 @@ def contrast_table(bias: BiasResult) -> Table:
         }
         for name, own in named_contrasts(bias)
     ]
-    title = ""
-    if groups := bias.get("groups"):
-        interval = f"its {interval_name(bias)} from leaving out each {unit_name(bias)}"
-        title = f"Difference by {groups['by']}, a less b, with {interval}; positive is {bias['poles'][1]}"
-    return Table("groups", title, rows, estimate_formats("difference") | {"unadjusted": "+.3f"})
+    what = f"Difference in bias by {grouping_name(bias)}, with its {interval_name(bias)}"
+    title = f"{what}; positive is {bias['poles'][1]}"
+    formats = estimate_formats("difference") | {"unadjusted": "+z.3f"}
+    return Table("groups", title, rows, formats, headings={"unadjusted": "before adjusting"}, legend=_LEGEND)
 
 
 def group_tables(bias: BiasResult) -> Iterator[Table]:
@@ -151,25 +170,29 @@ def group_tables(bias: BiasResult) -> Iterator[Table]:
     changes: list[tuple[Json, Corrected]] = [(_sides(name, own), own["change"]) for name, own in named_contrasts(bias)]
     rows = [sides | estimate_cells("change", change) for sides, change in changes if change["estimate"] is not None]
     title = "How far each difference rose, over the time in which both groups use the term"
-    yield Table("group-changes", title, rows, estimate_formats("change"))
+    yield Table(
+        "group-changes", title, rows, estimate_formats("change"), ["term", "a", "b", *estimate_columns("change")]
+    )
     levels = [(name, group, own) for name, found in named_levels(bias).items() for group, own in found.items()]
     rows = [
         {"term": name, "group": group, "level": own["level"], "uses": own["uses"], "units": own["units"]}
         for name, group, own in levels
     ]
-    formats = {"level": "+.3f", "uses": ",", "units": ","}
-    yield Table("group-levels", f"Each group's level{held_fixed(groups)}", rows, formats)
+    formats = {"level": "+z.3f", "uses": ",", "units": ","}
+    title = f"The bias of each term's contexts in each group{held_fixed(groups)}"
+    yield Table("group-levels", title, rows, formats, headings={"level": "bias of contexts"})
     rows = [
         {"term": name, "group": group, "year": period_name(year), "score": score, "weight": weight}
         for name, group, own in levels
         for year, score, weight in zip(bias["years"], own["curve"], own["weights"], strict=True)
         if score is not None
     ]
-    yield Table("group-curves", "Each group's scores by period", rows, {"score": "+.3f", "weight": ".3f"})
+    title, formats = "The bias of each term's contexts by group and period", {"score": "+z.3f", "weight": ".3f"}
+    headings = {"score": "bias of contexts", "weight": "weight of period"}
+    yield Table("group-curves", title, rows, formats, headings=headings)
     rows = [{"group": name, **size} for name, size in groups["sizes"].items()]
-    yield Table(
-        "group-sizes", f"The groups by {groups['by']}", rows, dict.fromkeys(("documents", "units", "tokens"), ",")
-    )
+    formats = dict.fromkeys(("documents", "units", "tokens"), ",")
+    yield Table("group-sizes", f"The sizes of the groups by {grouping_name(bias)}", rows, formats)
 
 
 def _sides(name: str, contrast: Contrast) -> Json:

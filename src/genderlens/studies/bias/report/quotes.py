@@ -11,6 +11,8 @@ from genderlens.storage import Json
 if TYPE_CHECKING:  # `passages` has no need to load the analysis
     from genderlens.studies.bias.analysis import BiasResult
 
+PASSAGE_COLUMNS = ("date", "sentence", "source")
+
 _FIRST = ("author", "speaker", "president", "country", "title")
 _LONGEST_CELL = 80
 
@@ -40,17 +42,17 @@ def quote_tables(bias: "BiasResult") -> Iterator[Table]:
     """Yield the sentences that are quoted for the followed terms, and those for the words of the pairs."""
     if quotes := bias.get("quotes"):
         yield _table("quotes", "Sentences with each term, spread evenly over its uses", quotes["words"])
-        yield _table("pair-quotes", "Sentences with the words that define the direction", quotes["pairs"])
+        yield _table("pair-quotes", "Sentences with the words that define the axis", quotes["pairs"])
 
 
 def passage_cells(passage: Passage) -> Json:
     """Return a passage as the cells of a table's row."""
-    return {"date": passage["date"], "sentence": passage["text"], "source": source_of(passage, most=2)}
+    return dict(zip(PASSAGE_COLUMNS, (passage["date"], passage["text"], source_of(passage, most=2)), strict=True))
 
 
 def _table(name: str, title: str, quotes: Mapping[str, list[Passage]]) -> Table:
     rows = [{"term": term, **passage_cells(passage)} for term, passages in quotes.items() for passage in passages]
-    return Table(name, title, rows)
+    return Table(name, title, rows, header=("term", *PASSAGE_COLUMNS) if quotes else ())
 
 
 def shortened(text: str, most: int = _LONGEST_CELL) -> str:

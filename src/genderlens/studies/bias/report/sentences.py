@@ -1,8 +1,6 @@
-"""The findings of the bias study in plain sentences, and the cautions that they need."""
+"""The findings of the bias study in plain sentences."""
 
-import math
 from collections.abc import Iterator, Mapping
-from statistics import fmean
 from typing import Any, TypeVar, cast
 
 from genderlens.diachronic.change.nulls import MIN_PERIODS, MIN_SIDE
@@ -12,10 +10,10 @@ from genderlens.storage import Json
 from genderlens.studies.bias.analysis import Analysis, BiasResult
 from genderlens.studies.bias.measuring.metrics import fastest_year
 from genderlens.studies.bias.measuring.robustness import SIGNIFICANT, leanings
-from genderlens.studies.bias.report.axis import period_caution, verdict_sentences, worded_axis
+from genderlens.studies.bias.report.axis import verdict_sentences, worded_axis
 from genderlens.studies.bias.report.changes import change_findings
 from genderlens.studies.bias.report.discovery import discovery_findings
-from genderlens.studies.bias.report.groups import group_cautions, group_findings, selection_sentences
+from genderlens.studies.bias.report.groups import group_findings, selection_sentences
 from genderlens.studies.bias.report.terms import (
     METHODS,
     axis_name,
@@ -23,8 +21,9 @@ from genderlens.studies.bias.report.terms import (
     followed,
     is_invalid,
     neighbours_in_use,
+    p_text,
     period_name,
-    span_name,
+    quoted,
     word_tests,
 )
 
@@ -55,13 +54,16 @@ _SMALLER_MODEL = (
     "The tests use a smaller model of {words} words in {dimensions} dimensions: the context vectors are held at their "
     "mean over time, and each word takes one Newton step from its pooled vector under the full model's prior."
 )
+_TOO_FEW_PERIODS = f"Change was not tested, as shuffling needs {MIN_PERIODS} periods. Use shorter ones."
+_TURNS = {
+    "changed": "turned over time, by comparison with the same periods shuffled into random order",
+    "changed_in_window": "turned from {years}, by the same comparison",
+    "faster_in_window": "turned faster from {years} than at other times, by comparison with a drift at constant speed",
+}
 _NO_WINDOW = (
     "{inside} of the {periods} periods start in {start}-{end}, and the test needs {side} inside the window and {side} "
     "outside. Change bias.nulls.window_start and window_end, or use shorter periods."
 )
-_FEW_PAIRS = 4
-_LITTLE_VARIANCE = 0.5
-_LOW_COSINE = 0.7  # 45 degrees
 
 
 def worded(result: Mapping[str, Any]) -> Json:
@@ -102,8 +104,9 @@ def worded_nulls(stored: Nulls, axis: str = "gender") -> Nulls:
 
 
 def _test_sentences(nulls: Nulls, axis: str) -> Iterator[str]:
+    """These short sentences are stored with the result. The report has those of `direction_sentences`."""
     if not nulls["direction"]["changed"]:
-        yield f"Change was not tested, as shuffling needs {MIN_PERIODS} periods. Use shorter ones."
+        yield _TOO_FEW_PERIODS
         return
     years = " to ".join(str(int(year)) for year in nulls["window"] or ())
     claims = {
@@ -120,25 +123,37 @@ def _test_sentences(nulls: Nulls, axis: str) -> Iterator[str]:
 
 
 def direction_sentences(bias: BiasResult) -> list[str]:
-    """Say how far the direction turned and when it was fastest, and then what each test of it found."""
+    """Say how far the axis turned and when it was fastest, and then what each test of that found."""
     first, last = (period_name(bias["years"][end]) for end in (0, -1))
-    direction = bias["direction"]
-    measured = (
-        f"The {axis_name(bias)} directions of {first} and {last} have a cosine of {direction['similarity'][0]:.2f}; "
-        f"it changes fastest in {period_name(fastest_year(bias))}."
-    )
-    return [measured, *(_test_sentences(bias["nulls"], axis_name(bias)) if bias["nulls"] else ())]
+    sentences = [
+        f"The {axis_name(bias)} axes of {first} and {last} have a cosine of {bias['direction']['similarity'][0]:.2f}, "
+        "where 1 would mean that they are the same.",
+        f"The estimate turns fastest in {period_name(fastest_year(bias))}.",
+    ]
+    return [*sentences, *_turn_sentences(bias["nulls"])] if bias["nulls"] else sentences
+
+
+def _turn_sentences(nulls: Nulls) -> Iterator[str]:
+    if not nulls["direction"]["changed"]:
+        yield _TOO_FEW_PERIODS
+        return
+    years = " to ".join(str(int(year)) for year in nulls["window"] or ())
+    for name, test in nulls["direction"].items():
+        if test:
+            shown = "is shown" if test["p_value"] <= SIGNIFICANT else "is not shown"
+            yield f"The axis {shown} to have {_TURNS[name].format(years=years)} ({p_text(test['p_value'])})."
+    if not years and nulls["window_reason"]:
+        yield f"The window was not tested: {nulls['window_reason']}"
 
 
 def baseline_sentences(bias: BiasResult) -> list[str]:
-    """Rank the methods of fitting by their held-out likelihood, or say why that was not measured."""
+    """Name the method of fitting with the best held-out likelihood, or say why that was not measured."""
     if not (baselines := bias["baselines"]):
         return []
     if baselines["reason"]:
         return [_not_measured("Held-out likelihood", baselines["reason"])]
-    ranked = sorted(baselines["likelihood"].items(), key=lambda item: -item[1])
-    listed = "; ".join(f"{METHODS[method]} {value:.4f}" for method, value in ranked)
-    return [f"Held-out log-likelihood per count, best first: {listed}."]
+    best = max(baselines["likelihood"], key=baselines["likelihood"].__getitem__)
+    return [f"The method that best predicts the text of periods that it has not seen is {quoted(METHODS[best])}."]
 
 
 def occupation_sentences(bias: BiasResult) -> list[str]:
@@ -149,20 +164,21 @@ def occupation_sentences(bias: BiasResult) -> list[str]:
         return [_not_measured("The correlation with the census", found["reason"])]
     significant = sum(p < SIGNIFICANT for p in found["p_value"])
     return [
-        f"In {period_name(found['years'][-1])}, the bias of {len(found['latest'])} occupations correlates with their "
-        f"female share in the census of {found['census_years'][-1]} at r = {found['correlation'][-1]:+.2f} "
-        f"(p = {found['p_value'][-1]:.2g}); p is below {SIGNIFICANT} in {significant} of {len(found['years'])} periods."
+        f"The bias of {len(found['latest'])} occupations was compared with the share of women in each, by the census.",
+        f"In {period_name(found['years'][-1])}, their correlation is {found['correlation'][-1]:+.2f} "
+        f"({p_text(found['p_value'][-1])}).",
+        f"It is beyond chance in {significant} of {plural(len(found['years']), 'period')}, each tested on its own.",
     ]
 
 
 def association_sentences(bias: BiasResult) -> list[str]:
-    """Give each association test's first and last effect size, or say why it was not made."""
-    first, last = (period_name(bias["years"][end]) for end in (0, -1))
+    """Give each association test's latest effect size, or say why it was not made."""
+    last = period_name(bias["years"][-1])
     return [
-        _not_measured(f"WEAT {test['name']}", test["reason"])
+        _not_measured(f"The association test {quoted(test['name'])}", test["reason"])
         if test["reason"]
-        else f"WEAT {test['name']}: an effect size of {test['effect_size'][0]:+.2f} (p = {test['p_value'][0]:.2g}) in "
-        f"{first}, and {test['effect_size'][-1]:+.2f} (p = {test['p_value'][-1]:.2g}) in {last}."
+        else f"The association test {quoted(test['name'])} has an effect size of {test['effect_size'][-1]:+.2f} in "
+        f"{last} ({p_text(test['p_value'][-1])})."
         for test in bias["weat"]
     ]
 
@@ -171,83 +187,37 @@ def _not_measured(what: str, reason: str) -> str:
     return f"{what} was not measured: {reason.removesuffix('.')}."
 
 
-def bias_warnings(bias: BiasResult) -> Iterator[str]:
-    """Yield the cautions about the fit, the direction and each word, under the corpus's name."""
-    if bias["converged"] is False:
-        yield (
-            f"{bias['name']}: the fit reached its limit of steps before it converged, so trajectories and bands may "
-            "still move. Raise bias.smoothing.steps."
-        )
-    for caution in (*period_caution(bias), *_direction_cautions(bias), *group_cautions(bias), *_word_cautions(bias)):
-        yield f"{bias['name']}: {caution}"
+def findings(bias: BiasResult, *, explain: bool = True) -> list[str]:
+    """Return the paragraphs on one corpus. The verdict opens them, and if the axis is invalid it is all there is.
 
-
-def _direction_cautions(bias: BiasResult) -> Iterator[str]:
-    used = [pair for pair in bias["pairs"] if pair["used"]]
-    male, female = sum(pair["male_count"] for pair in used), sum(pair["female_count"] for pair in used)
-    variance = fmean(bias["direction"]["explained_variance"])
-    basis = (
-        f"rests on {len(used)} of {len(bias['pairs'])} pairs ({male:,} {bias['poles'][0]} and {female:,} "
-        f"{bias['poles'][1]} tokens) and explains {variance:.0%} of their variance"
-    )
-    faults = ""
-    without = [(cosine, pair) for pair in used if (cosine := pair["cosine_without"]) is not None]
-    cosine, pivot = min(without, key=lambda each: each[0], default=(1.0, used[0]))
-    if cosine < _LOW_COSINE:
-        degrees = math.degrees(math.acos(max(-1, cosine)))
-        faults += f" Leaving out {pivot['male']}/{pivot['female']} turns it by up to {degrees:.0f} degrees."
-    if unsteady := bias["unsteady_years"]:
-        when = span_name(unsteady[0], unsteady[-1]) if unsteady[1:] else period_name(unsteady[0])
-        periods = f"{len(unsteady)} of {len(bias['years'])} periods ({when})"
-        faults += f" In {periods}, the first component is far from the pairs' mean difference."
-    if not (bias["nulls"] and bias["nulls"]["direction"]["changed"]):
-        yield f"the trajectories have no test against chance. The direction {basis}, so its turns may be noise.{faults}"
-    elif "axis" in bias:  # its verdict says whether it is weak
-        if cosine < _LOW_COSINE and not is_invalid(bias):
-            yield f"other pairs could give other trajectories. The direction {basis}.{faults}"
-    elif faults or len(used) < _FEW_PAIRS or variance < _LITTLE_VARIANCE:
-        yield f"the direction is weak, so other pairs could give other trajectories. It {basis}.{faults}"
-
-
-def _word_cautions(bias: BiasResult) -> Iterator[str]:
-    for word, found in bias["words"].items():
-        if not found["bias"]:
-            near = ", ".join(found["near_matches"]) or "none"
-            yield f"{word!r} {found['reason'] or _REASONS['absent']}, and has no trajectory (near matches: {near})."
-        elif found["rare"]:
-            yield f"{word!r} occurs only {found['count']} times, too few to rely on."
-        elif found["patchy"]:
-            periods = f"{found['frequencies'].count(0)} of {len(bias['years'])} periods"
-            yield f"{word!r} is absent from {periods}, where its trajectory only follows from the others."
-        if lemma := found.get("form_of"):
-            yield f"{word!r} is a form of {lemma!r}, and only that form was followed. {lemma!r} follows them all."
-    for name, category in bias.get("categories", {}).items():
-        if left_out := category["left_out"]:
-            size = len(left_out) + len(category["terms"])
-            yield f"{len(left_out)} of the {size} terms of the category {name!r} do not occur: {some(left_out)}."
-
-
-def findings(bias: BiasResult) -> list[str]:
-    """Return the paragraphs on one corpus. The verdict opens them, and if the axis is invalid it is all there is."""
-    parts = [verdict_sentences(bias)]
+    With `explain`, they say what the axis and a word's bias are.
+    """
+    verdict, meaning = verdict_sentences(bias), list(_meaning_sentences(bias)) if explain else []
+    parts = [[*verdict[:1], *meaning, *verdict[1:]]] if verdict else []
     if not is_invalid(bias):
-        parts += [list(direction_findings(bias)), list(word_findings(bias))]
+        parts += [[*(() if verdict else meaning), *direction_findings(bias)], list(word_findings(bias))]
         parts += [list(group_findings(bias)), list(discovery_findings(bias))]
     return [" ".join(sentences) for sentences in parts if sentences]
 
 
-def direction_findings(bias: BiasResult) -> Iterator[str]:
-    """Yield what defines the direction, and whether it changed."""
-    used = sum(pair["used"] for pair in bias["pairs"])
-    first, last = (period_name(bias["years"][end]) for end in (0, -1))
+def _meaning_sentences(bias: BiasResult) -> Iterator[str]:
+    (negative, positive), pair = bias["poles"], next(pair for pair in bias["pairs"] if pair["used"])
     yield (
-        f"In “{bias['name']}”, from {first} to {last}, {used} pairs of words define a {axis_name(bias)} direction "
-        f"that runs from {bias['poles'][0]} to {bias['poles'][1]}."
+        f"The axis is the direction from {negative} to {positive} words in a model of the corpus, found from pairs "
+        f"such as {pair['male']}/{pair['female']}."
     )
-    measured, *tested = direction_sentences(bias)
-    yield from tested or [measured]
+    yield f"A word's bias is its place along the axis, from −1 ({negative}) to +1 ({positive})."
+
+
+def direction_findings(bias: BiasResult) -> Iterator[str]:
+    """Yield what defines the axis, and whether it changed."""
+    used = sum(pair["used"] for pair in bias["pairs"])
+    yield f"In {quoted(bias['name'])}, {used} pairs of words define an axis for each period."
+    cosine, fastest, *tested = direction_sentences(bias)
+    yield from [cosine, *(tested or [fastest])]
     if (refits := bias.get("robustness")) and refits["direction_changed"] is not None:
-        yield f"Its change {'survives' if refits['direction_changed'] else 'does not survive'} the refits."
+        holds = "holds" if refits["direction_changed"] else "does not always hold"
+        yield f"Its turn {holds} when the model is fitted again with other settings."
 
 
 def word_findings(bias: BiasResult) -> Iterator[str]:
@@ -266,19 +236,20 @@ def word_findings(bias: BiasResult) -> Iterator[str]:
             for pole, side in zip(bias["poles"], sides, strict=True)
             if side
         ]
-        against = ", against the median word" if "baseline" in bias else ""
-        yield f"In {last}, {', and '.join(leaning) or 'no word leans either way'} by more than the {band}{against}."
+        against = "the typical word" if "baseline" in bias else "zero"
+        yield f"In {last}, {', and '.join(leaning) or 'no word leans either way'}."
+        yield f"A word leans if it lies further from {against} than the model's uncertainty (the {band}) reaches."
     word, found = next(iter(words.items()))
     lists = neighbours_in_use(bias, found)
     then, now = (in_words([f"“{each}”" for each in lists[end]["words"][:3]]) for end in (0, -1))
     if then and lists[1:]:
-        yield f"The words nearest to “{word}” were {then} in {period_name(lists[0]['year'])}, and {now} in {last}."
+        yield f"The words used most like “{word}” were {then} in {period_name(lists[0]['year'])}, and {now} in {last}."
 
 
 def _first_releases_moves(bias: BiasResult) -> Iterator[str]:
     """A result that the first release stored has no changes, only tests against shuffled periods."""
     words = followed(bias)
-    along = f"along the {axis_name(bias)} direction"
+    along = f"along the {axis_name(bias)} axis"
     tests = {word: own["changed"] for word, own in word_tests(bias).items() if own["changed"]}
     moved = [
         f"“{word}” ({_widest_move(words[word]['bias'], bias['years'])}; p = {test['p_value']:.2g})"

@@ -11,7 +11,8 @@ from genderlens.pipeline.stage import DETAILS
 from genderlens.storage import Json
 from genderlens.studies.bias.analysis import Analysis, BiasResult, Corpus
 from genderlens.studies.bias.report.axis import verdict_sentences
-from genderlens.studies.bias.report.sentences import bias_warnings, worded
+from genderlens.studies.bias.report.cautions import bias_warnings
+from genderlens.studies.bias.report.sentences import worded
 from genderlens.studies.bias.report.terms import is_invalid
 from genderlens.studies.bias.settings import main_key
 

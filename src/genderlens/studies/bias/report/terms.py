@@ -15,10 +15,11 @@ METHODS = {
     "warm_start": "warm-started fits",
     "static": "one fit for all periods",
 }
+REFIT_NAMES = {"seed": "another random seed", "vocabulary": "half the vocabulary", "periods": "periods twice as long"}
 
 
 def axis_name(bias: Measures) -> str:
-    """Return the word that goes before "direction" and "bias"."""
+    """Return the word that goes before "axis" and "bias"."""
     return "gender" if tuple(bias["poles"]) == GENDER_POLES else "–".join(bias["poles"])
 
 
@@ -52,6 +53,11 @@ def unit_name(bias: BiasResult) -> str:
 def term_name(key: str, *, is_category: bool) -> str:
     """Return how tables and figures name a term or a category."""
     return f"{key} (category)" if is_category else key
+
+
+def quoted(text: str) -> str:
+    """Return a word or a name as a sentence mentions it."""
+    return f"“{text}”"
 
 
 def p_text(p_value: float | None) -> str:

@@ -13,9 +13,11 @@ from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator, MultipleLocator
 from numpy.typing import ArrayLike
 
-from genderlens.report.drawing import GREY, new_figure
+from genderlens.diachronic.results import Corrected
+from genderlens.report.drawing import BLUE, GREY, new_figure
 from genderlens.storage import Array, Json
 from genderlens.studies.bias.analysis import BiasResult
+from genderlens.studies.bias.measuring.robustness import sign_of
 from genderlens.studies.bias.report.terms import band_name, covers_window, first_use, period_name, span_name
 
 LINE_STYLES = ("-", "--", ":", "-.")
@@ -44,15 +46,15 @@ def panel_grid(title: str, names: Sequence[str], *, extra_height: float = 0) -> 
 def draw_curve(
     axes: Axes, years: Sequence[float], source: Mapping[Any, Any], keys: Sequence[str], **style: Any
 ) -> Artist:
-    """Draw the curve that `keys[0]` names in `source`. The other keys name its band, which an older result lacks.
+    """Draw the curve that `keys[0]` names in `source`. Any other keys name its band, which an older result lacks.
 
     Nothing is drawn before a word's first occurrence.
     """
     first = first_use(source)
-    years, (curve, low, high) = years[first:], (source.get(key, [])[first:] for key in keys)
+    years, (curve, *band) = years[first:], (source.get(key, [])[first:] for key in keys)
     (line,) = axes.plot(years, curve, marker="o" if len(years) == 1 else "", **style)
-    if low:
-        draw_band(axes, years, low, high, style["color"])
+    if band and band[0]:
+        draw_band(axes, years, band[0], band[1], style["color"])
     return line
 
 
@@ -91,9 +93,25 @@ def band_key(bias: BiasResult, colour: str, name: str | None = None) -> list[tup
     return [(Patch(color=colour, alpha=_BAND_ALPHA, linewidth=0), name)] if name else []
 
 
-def pole_arrows(bias: BiasResult) -> str:
-    """Return an axis's label. Its marks keep right-to-left names from changing places."""
-    return "\u200e← {}\u200e      {}\u200e →".format(*bias["poles"])
+def pole_arrows(bias: BiasResult, what: str = "") -> str:
+    """Return an axis's label, with `what` it shows between the poles.
+
+    Its marks keep right-to-left names from changing places.
+    """
+    return "\u200e← {0}\u200e    {what}\u200e    {1}\u200e →".format(*bias["poles"], what=what)
+
+
+def draw_estimates(
+    axes: Axes, results: Sequence[Corrected], *, first_row: int = 0, colour: str = BLUE, size: float = 6
+) -> None:
+    """Draw each estimate with its interval in a row of its own. The point is filled if it passes its test."""
+    rows = np.arange(len(results)) + first_row
+    estimates = with_gaps([own["estimate"] for own in results])
+    axes.hlines(rows, with_gaps([own["low"] for own in results]), with_gaps([own["high"] for own in results]), colour)
+    is_shown = np.array([sign_of(own) for own in results], bool)
+    for chosen, face in ((is_shown, colour), (~is_shown, "white")):
+        axes.plot(estimates[chosen], rows[chosen], "o", color=colour, markerfacecolor=face, markersize=size)
+    axes.axvline(0, color=GREY, linewidth=0.8, zorder=0)
 
 
 def finish(figure: Figure, legend: Sequence[tuple[Artist, str]] = (), *, columns: int = 4) -> Figure:

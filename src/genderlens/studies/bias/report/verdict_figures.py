@@ -9,10 +9,11 @@ from matplotlib.figure import Figure
 from genderlens.diachronic.results import Change
 from genderlens.report.drawing import BLUE, GREY, RED, new_figure
 from genderlens.studies.bias.analysis import BiasResult
+from genderlens.studies.bias.measuring.robustness import sign_of
 from genderlens.studies.bias.report import time_plots as plots
 from genderlens.studies.bias.report.axis import CHECKS
 from genderlens.studies.bias.report.changes import named_changes
-from genderlens.studies.bias.report.terms import interval_name, p_text
+from genderlens.studies.bias.report.terms import interval_name
 
 
 def axis_figure(title: str, bias: BiasResult) -> Figure:
@@ -23,9 +24,9 @@ def axis_figure(title: str, bias: BiasResult) -> Figure:
     for axes, (key, (label, (enough, worst), limits)) in zip(panels, checks.items(), strict=True):
         (line,) = axes.plot(bias["years"], plots.with_gaps(axis["by_period"].get(key)), color=BLUE)
         legend = [
-            (line, "each period's own direction"),
-            (axes.axhline(enough, color=GREY, linestyle="--", linewidth=1), "limit of valid"),
-            (axes.axhline(worst, color=RED, linestyle=":", linewidth=1), "limit of invalid"),
+            (line, "each period's own axis"),
+            (axes.axhline(enough, color=GREY, linestyle="--", linewidth=1), "what a valid axis needs"),
+            (axes.axhline(worst, color=RED, linestyle=":", linewidth=1), "invalid beyond this"),
         ]
         axes.set_title(label, fontsize=10)
         axes.set_ylim(min(limits[0], axes.get_ylim()[0]), limits[1])
@@ -41,7 +42,7 @@ def change_figure(title: str, bias: BiasResult) -> Figure:
     for axes, (_, own) in zip(panels, shown, strict=True):
         weights, line = np.array(own["weights"]), plots.with_gaps(own["line"])
         sizes = 3 + 30 * weights / weights.max()
-        legend["a period, by its weight"] = axes.scatter(
+        legend["a period (larger: more weight)"] = axes.scatter(
             years, plots.with_gaps(own["curve"]), sizes, BLUE, alpha=0.55, linewidths=0, clip_on=False
         )
         if own["high"] is not None and own["estimate"] is not None:
@@ -53,11 +54,12 @@ def change_figure(title: str, bias: BiasResult) -> Figure:
             legend[f"its {interval_name(bias)}"] = plots.draw_band(axes, along, values - reach, values + reach, BLUE)
         (legend["the whole text"],) = axes.plot(years, plots.with_gaps(bias["baseline"]["score"]), ":", color=GREY)
         plots.time_axis(axes, bias, shaded=False)
-    figure.supylabel(f"score of contexts:   {plots.pole_arrows(bias)}", fontsize=10)
+    figure.supylabel(plots.pole_arrows(bias, "bias of contexts"), fontsize=10)
     return plots.finish(figure, [(artist, label) for label, artist in legend.items()])
 
 
 def _caption(change: Change) -> str:
     if change["estimate"] is None:
         return "not tested"
-    return f"{change['estimate']:+.2f}, corrected {p_text(change['p_adjusted'])}".replace("-", "−")
+    verdict = "shown" if sign_of(change) else "not shown"
+    return f"change {change['estimate']:+z.2f}: {verdict}".replace("-", "−")

@@ -1,0 +1,69 @@
+"""The low figures that stand beside the answers."""
+
+from collections.abc import Sequence
+from itertools import cycle
+from typing import cast
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from genderlens.diachronic.results import Contrast
+from genderlens.report.drawing import BLUE, GREEN, GREY, ORANGE, PINK, RED, answer_figure
+from genderlens.studies.bias.analysis import BiasResult
+from genderlens.studies.bias.report import time_plots as plots
+from genderlens.studies.bias.report.axis import CHECKS
+from genderlens.studies.bias.report.evidence import Evidence, change_evidence, group_evidence, leading
+from genderlens.studies.bias.report.group_figures import sides_name
+from genderlens.studies.bias.report.quotes import shortened
+
+_MOST_ROWS = 6
+_LONGEST_NAME = 24
+_CHECK_NAMES = {
+    "anchors": "known words on own side",
+    "human_r": "agreement with ratings",
+    "grammar_r2": "due to grammar",
+}
+_CORPUS_STYLES = ((BLUE, "o"), (RED, "X"), (ORANGE, "s"), (PINK, "D"), (GREY, "^"))
+
+
+def axis_answer_figures(corpora: Sequence[BiasResult]) -> dict[str, Figure]:
+    """Return the figure of each corpus's checks by its name, or none if no axis was checked."""
+    if not (checked := [bias for bias in corpora if "axis" in bias]):
+        return {}
+    keys = [key for key in CHECKS if any(bias["axis"].get(key) is not None for bias in checked)]
+    figure, axes = answer_figure([_CHECK_NAMES[key] for key in keys], "share or correlation (green: a valid axis)")
+    for place, key in enumerate(keys):
+        enough = CHECKS[key][1][0]
+        start, end = (0, enough) if key == "grammar_r2" else (enough, 1)
+        axes.barh(place, end - start, 0.7, start, color=GREEN, alpha=0.2, linewidth=0)
+    for bias, (colour, marker) in zip(checked, cycle(_CORPUS_STYLES)):
+        values = plots.with_gaps([bias["axis"].get(key) for key in keys])
+        label = f"{shortened(bias['name'], _LONGEST_NAME)}: {bias['axis']['verdict']}"
+        axes.plot(values, range(len(keys)), marker, color=colour, markersize=5, clip_on=False, label=label)
+    axes.set_xlim(min(0, axes.get_xlim()[0]), 1)
+    labels = [str(line.get_label()) for line in axes.lines]
+    spacing = {"borderpad": 0, "borderaxespad": 0.2, "handletextpad": 0, "columnspacing": 0.8, "labelspacing": 0.1}
+    figure.legend(axes.lines, labels, loc="outside upper right", ncols=2, frameon=False, fontsize=8, **spacing)
+    return {"answer-axis": plots.finish(figure)}
+
+
+def term_answer_figures(corpora: Sequence[BiasResult]) -> dict[str, Figure]:
+    """Return the figures of the changes and of the groups' differences by their names, where something was tested."""
+    found = {"answer-change": change_evidence(corpora), "answer-groups": group_evidence(corpora)}
+    return {name: _estimates(leading(own)) for name, own in found.items() if own and leading(own).drawn}
+
+
+def _estimates(found: Evidence) -> Figure:
+    """Draw the estimates with the strongest evidence. Where they compare the same two sides, the axis names those."""
+    shown, what = found.drawn[:_MOST_ROWS], "change"
+    labels = [shortened(own.label, _LONGEST_NAME) for own in shown]
+    sides = [cast(Contrast, own.result) for own in shown if "a" in own.result]
+    names = [sides_name(own["a"], own["b"], _LONGEST_NAME // 2) for own in sides]
+    if len(set(names)) == 1:
+        what = names[0]
+    elif names:
+        what, labels = "difference", [f"{label}: {name}" for label, name in zip(labels, names, strict=True)]
+    figure, axes = answer_figure(labels, plots.pole_arrows(found.bias, f"{what} (● shown, ○ not)"))
+    plots.draw_estimates(axes, [own.result for own in shown], size=4)
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    return plots.finish(figure)

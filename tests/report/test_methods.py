@@ -1,13 +1,21 @@
-"""Renaming a setting, or its group, cannot take a sentence out of the methods paragraph unnoticed."""
+"""The methods paragraph says what was used and cites it. Renaming a setting cannot take a sentence out unnoticed."""
+
+import re
 
 import pytest
 from pydantic import ValidationError, create_model
 
 from genderlens.config.schema import flatten
+from genderlens.report.citations import cited_works, key_of
+from genderlens.report.latex.bibliography import Bibliography
+from genderlens.report.sources import correction_sentences, count_sources, table_source
 from genderlens.settings import Settings
 from genderlens.studies.bias.report import methods as bias_methods
+from genderlens.studies.gender.graph import SEEDS
 from genderlens.studies.gender.report import methods as gender_methods
-from genderlens.studies.registry import BUILT_IN
+from genderlens.studies.registry import BUILT_IN, open_workspace
+from support.reports import report_of
+from support.results import GeneratedStudy
 from support.study import Params
 
 BIAS = {
@@ -64,3 +72,53 @@ def test_a_renamed_group_keeps_its_sentence(monkeypatch, group, name, said):
     settings = recorded(group, name, said)
     renamed = {key.replace(f"{group}.", f"{study}.renamed."): value for key, value in settings.items()}
     assert said in paragraph(renamed)
+
+
+SHIPPED = "word\tgender\treason (model-labelled)\nagua\tf\ttakes el\nmar\tm\tvaries\n"
+
+
+@pytest.mark.parametrize(
+    ("own", "said"),
+    [
+        (SHIPPED, "held 2 overrides of a noun's gender, as shipped with genderlens (model-labelled)."),
+        ("# mine\nGender,word\nM,mar\n\nf,agua\n", "held 2 overrides of a noun's gender, as shipped"),
+        (
+            f"{SHIPPED}sal\tf\n",
+            "3 overrides of a noun's gender: 2 shipped with genderlens (model-labelled) and 1 added",
+        ),
+        (SHIPPED.replace("mar\tm", "mar\tf"), "and 1 added or changed by us; we removed or changed 1 shipped row."),
+        ("word\tgender\n", "held 0 overrides of a noun's gender; we removed or changed 2 shipped rows."),
+    ],
+)
+def test_overrides_are_counted_and_compared_with_those_shipped(write, own, said):
+    source = table_source("data/overrides/es.tsv", write("own.tsv", own), write("shipped.tsv", SHIPPED))
+    (sentence,) = correction_sentences({"overrides": [source]})
+    assert said in sentence
+
+
+def test_the_methods_name_the_treebanks_and_the_overrides_that_the_stages_read(tmp_path):
+    workspace = open_workspace(tmp_path)
+    workspace.lay_out()
+    (tmp_path / "data/overrides/es.tsv").write_text(f"{SEEDS['data/overrides/es.tsv'].read_text()}sal\tf\n")
+    (tmp_path / "data/nouns").mkdir(exist_ok=True), (tmp_path / "data/nouns/es.tsv").write_text("word\tgender\n")
+    (tmp_path / "data/merges/es.tsv").write_text("word\ttoken\nla\tel\n")
+    stage = workspace.graph(workspace.params_file().validated()).stages["report"]
+    assert "data/overrides/es.tsv" in stage.inputs["tables"]
+    summary = GeneratedStudy(tmp_path, ["es"], ["forms"], [2]).report(saved=[])
+    summary["sources"] = count_sources(stage.arguments["sources"], tmp_path, workspace.seeds)
+    methods = report_of(summary).methods()
+    for phrase in (
+        "trained on UD Spanish AnCora (dev), and tested on UD Spanish AnCora (test).",
+        "came from UD Spanish AnCora (dev and test), and the evaluation nouns from NorthEuraLex 0.9.",
+        "shipped with genderlens (model-labelled) and 1 added or changed by us.",
+        "data/merges/es.tsv held 1 rule for merging forms, added by us.",
+    ):
+        assert phrase in methods
+    assert "concepts.tsv" not in methods and "nouns/es.tsv" not in methods
+
+
+def test_every_work_that_the_methods_name_has_an_entry():
+    text = paragraph(recorded(*CASES[0]))
+    assert {"kann2019", "li-bamler-mandt", "rehurek2010", "rothe2016"} < set(map(key_of, cited_works([text])))
+    cited = Bibliography(cited_works([text]), [], None).cite_in(text)
+    assert re.findall(r"\w+ \(?\d{4}\)", cited) == []

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NotRequired, TypedDict
 
 from genderlens.corpus.tables.lists import leading_rows
 from genderlens.phrases import in_words, plural
+from genderlens.storage import Json
 
-_PORTION = re.compile(r"(.+), ((?:train|dev|test)\b.*)")
+_PORTION = re.compile(r"(.+), ((?:train|dev|test|source)\b.*)")
 """The catalogue's titles of a treebank's files look like this."""
 
 
@@ -24,6 +26,17 @@ class Source(TypedDict):
 
 Sources = Mapping[str, Sequence[Source]]
 """These are the sources of one stage, by role."""
+
+
+def count_sources(sources: Json, root: Path, seeds: Mapping[str, Path]) -> Json:
+    """Return each stage's sources, with the rows counted of each that is a `table` below `root`."""
+    count = cache(lambda name: table_source(name, root / name, seeds.get(name)))
+    return {
+        stage: {
+            role: [count(each["table"]) if "table" in each else each for each in own] for role, own in roles.items()
+        }
+        for stage, roles in sources.items()
+    }
 
 
 def table_source(title: str, path: Path, shipped: Path | None) -> Source:

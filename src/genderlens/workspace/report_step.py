@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -73,24 +73,12 @@ def _sources(stage: Stage, titles: Mapping[str, str], tables: Sequence[str]) -> 
     return {role: own for role, own in roles.items() if own}
 
 
-def _counted_sources(sources: Json, root: Path, seeds: Mapping[str, Path]) -> Json:
-    """Return each stage's sources, with the rows of each table counted."""
-    from genderlens.report.sources import table_source
-
-    count = cache(lambda name: table_source(name, root / name, seeds.get(name)))
-    return {
-        stage: {
-            role: [count(each["table"]) if "table" in each else each for each in own] for role, own in roles.items()
-        }
-        for stage, roles in sources.items()
-    }
-
-
 def write_report(
     sections: Sections, steps: Mapping[str, Step], context: Context, *, seeds: Mapping[str, Path] | None = None
 ) -> Outcome:
     """Have each section add its keys to the summary, and write the report from that."""
     from genderlens.report.page import Report
+    from genderlens.report.sources import count_sources
 
     root, records = context.state.parent, [Record.load(path) for path in context.inputs["records"]]
     results = StageResults(root, records, context.arguments["titles"], context.arguments["languages"])
@@ -108,7 +96,7 @@ def write_report(
         "warnings": [warning for part in parts for warning in part.pop("warnings", ())],
         **{key: value for part in parts for key, value in part.items()},
         "credits": context.arguments["credits"],
-        "sources": _counted_sources(context.arguments.get("sources", {}), root, seeds or {}),
+        "sources": count_sources(context.arguments.get("sources", {}), root, seeds or {}),
         "settings": dict(sorted(results.settings.items())),
         "dropped": {record.stage: record.dropped for record in records if record.dropped},
         "provenance": {"inputs": dict(sorted(inputs.items())), "stages": digests, **code},

@@ -12,13 +12,13 @@ from genderlens.report.table import Table, with_interval
 from genderlens.studies.gender.report.tables import rho_interval
 
 OWN_COMMANDS = re.compile(
-    r"\\(?:[#$%&_{}]|text(?:backslash|asciicircum|asciitilde|less|greater|bar)\{\}|texttt\{\\char34\})"
+    r"\\(?:[#$%&_{}]|text(?:backslash|asciicircum|asciitilde|less|greater|bar)\{\}|mbox\{`?\}|texttt\{\\char34\})"
 )
 
 
 @given(st.text("\\{}$&#^_~%[]*<>|\"`-'\n\r\x00 aש", max_size=30))
 def test_text_gives_latex_no_command(text):
-    rest = re.sub(r"\{[][*`]?\}", "", OWN_COMMANDS.sub("", escape(text)))
+    rest = re.sub(r"\{[][*]?\}", "", OWN_COMMANDS.sub("", escape(text)))
     assert set(rest) <= set("-' aש")
 
 

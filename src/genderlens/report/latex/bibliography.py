@@ -37,7 +37,7 @@ class Bibliography:
             if credit:
                 keys.add(key := _new_key(title, keys))
                 note = f"{credit.rstrip('.')}. Licence: {licence}"
-                entry = _misc(key, key=key, title=_field(title), howpublished="Dataset", note=_field(note))
+                entry = _misc(key, title=_field(title), howpublished="Dataset", note=_field(note))
                 self.datasets.append(CitedDataset(title, [entry, *credited_works(credit)]))
 
     def format(self) -> str:
@@ -67,7 +67,7 @@ class Bibliography:
         )
 
 
-def _misc(name: str, /, **fields: str) -> str:
+def _misc(name: str, **fields: str) -> str:
     return f"@misc{{{name},\n" + ",\n".join(f"  {field} = {{{value}}}" for field, value in fields.items()) + "\n}"
 
 

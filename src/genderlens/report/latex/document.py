@@ -84,7 +84,7 @@ def _body(report: "Report", bibliography: Bibliography, folder: Path, files: Col
         yield from _items(map(breakable, warnings))
     yield from ("\n\\section*{Methods}", bibliography.cite_in(report.methods()))
     if bibliography.datasets:
-        cited = ", ".join(breakable(each.title) + each.citation for each in bibliography.datasets)
+        cited = "; ".join(breakable(each.title) + each.citation for each in bibliography.datasets)
         yield from ("\n\\section*{Data}", f"The results rest on these datasets: {cited}.")
     if tables := report.main_tables():
         yield from ("\n\\clearpage", r"\section*{Tables}", r"\begingroup", *MACROS)

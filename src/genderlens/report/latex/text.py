@@ -10,8 +10,9 @@ from genderlens.report.latex.characters import character_width, code_point
 _ESCAPES = str.maketrans(
     {
         **{character: f"\\{character}" for character in "#$%&_{}"},
-        # After a row's end, these would be read as its option. The others form ligatures or shorthands.
-        **{character: f"{{{character}}}" for character in "[]*`"},
+        # After a row's end, these would be read as its option.
+        **{character: f"{{{character}}}" for character in "[]*"},
+        "`": r"\mbox{`}",  # in LuaLaTeX, braces alone prevent no ligature
         "\\": r"\textbackslash{}",
         "^": r"\textasciicircum{}",
         "~": r"\textasciitilde{}",
@@ -39,7 +40,7 @@ def plain(text: str) -> str:
 
 def escape(text: str) -> str:
     """Return a text that LaTeX prints as it is."""
-    return _DOUBLED.sub(r"\1{}", plain(text).translate(_ESCAPES))
+    return _DOUBLED.sub(r"\1\\mbox{}", plain(text).translate(_ESCAPES))
 
 
 @lru_cache(maxsize=2**16)

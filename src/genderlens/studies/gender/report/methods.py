@@ -97,7 +97,7 @@ def _language_sources(language: Language, sources: Mapping[str, Sources]) -> Ite
         yield f"The tagger was {', and '.join(clauses)}."
     if "treebanks" in lexicon:
         listed = f", and the evaluation nouns from {titles_in_words(own)}" if (own := lexicon.get("wordlist")) else ""
-        yield f"The treebanks' genders came from {titles_in_words(lexicon['treebanks'])}{listed}."
+        yield f"Known genders came from {titles_in_words(lexicon['treebanks'])}{listed}."
     yield from correction_sentences({**repair, **lexicon})
     yield from table_sentences(lexicon.get("nouns", ()), "noun", "for evaluation")
     if wordnets := (adjectives or things).get("wordnets"):

@@ -84,7 +84,7 @@ datasets:
     title: BulTreeBank Wordnet
     holds: [wordnet]
     licence: CC BY 3.0
-    credit: Its makers, in the Open Multilingual Wordnet (Bond & Foster 2013)
+    credit: The makers of this wordnet, in the Open Multilingual Wordnet (Bond & Foster 2013)
     mirror:
       path: wordnet/wn-data-bul.tab.xz
       checksum: content:ccc1d3de2fd33eaf3dde6e7ba9b042052ce2a3ba7660fe6de56eb7874ce561a2

@@ -76,7 +76,7 @@ datasets:
     title: Multilingual Central Repository, Spanish
     holds: [wordnet]
     licence: CC BY 3.0
-    credit: Its makers, in the Open Multilingual Wordnet (Bond & Foster 2013)
+    credit: The makers of this wordnet, in the Open Multilingual Wordnet (Bond & Foster 2013)
     mirror:
       path: wordnet/wn-data-spa.tab.xz
       checksum: content:0ce521309a14ae84221c823188ff3f821a54ea3f4efd82e63bb373622670f9ec

@@ -132,7 +132,7 @@ datasets:
     title: WOLF, the free French wordnet
     holds: [wordnet]
     licence: CeCILL-C
-    credit: Its makers, in the Open Multilingual Wordnet (Bond & Foster 2013)
+    credit: The makers of this wordnet, in the Open Multilingual Wordnet (Bond & Foster 2013)
     mirror:
       path: wordnet/wn-data-fra.tab.xz
       checksum: content:6effab15723bbb482f2922d42eb1db37c8586984ce7735ebfe0a096000b69f86

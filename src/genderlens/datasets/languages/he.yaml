@@ -226,7 +226,7 @@ datasets:
     title: Hebrew Wordnet
     holds: [wordnet]
     licence: the WordNet licence
-    credit: Its makers, in the Open Multilingual Wordnet (Bond & Foster 2013)
+    credit: The makers of this wordnet, in the Open Multilingual Wordnet (Bond & Foster 2013)
     mirror:
       path: wordnet/wn-data-heb.tab.xz
       checksum: content:d59c3d9db64802628b12866bde337b67a9c0689fadf570f6145aaeec1cd3e8dc

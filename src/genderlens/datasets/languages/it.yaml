@@ -133,7 +133,7 @@ datasets:
     title: MultiWordNet, Italian
     holds: [wordnet]
     licence: CC BY 3.0
-    credit: Its makers, in the Open Multilingual Wordnet (Bond & Foster 2013)
+    credit: The makers of this wordnet, in the Open Multilingual Wordnet (Bond & Foster 2013)
     mirror:
       path: wordnet/wn-data-ita.tab.xz
       checksum: content:251ac0097ef81a7ed0d283f6852953106a37dbb8c1b9f93d87079641c271eafa

@@ -109,7 +109,7 @@ datasets:
     title: plWordNet
     holds: [wordnet]
     licence: the WordNet licence
-    credit: Its makers, in the Open Multilingual Wordnet (Bond & Foster 2013)
+    credit: The makers of this wordnet, in the Open Multilingual Wordnet (Bond & Foster 2013)
     mirror:
       path: wordnet/wn-data-pol.tab.xz
       checksum: content:0c9fc6d9f22f180f241895d2520f762423790e7df6f9438aaa42113da1eb6b10

@@ -131,7 +131,7 @@ datasets:
     title: Slovak WordNet
     holds: [wordnet]
     licence: CC BY-SA 3.0
-    credit: Its makers, in the Open Multilingual Wordnet (Bond & Foster 2013)
+    credit: The makers of this wordnet, in the Open Multilingual Wordnet (Bond & Foster 2013)
     mirror:
       path: wordnet/wn-data-slk.tab.xz
       checksum: content:000b93c614bc23ff1f81ff13670cfbe1ae811f76d305ff5088eac9695ea3c52a

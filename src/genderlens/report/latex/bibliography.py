@@ -12,6 +12,7 @@ from genderlens.report.sources import whole_title
 from genderlens.storage import Json
 
 _SOFTWARE = "genderlens"
+_LONGEST_AUTHOR = 200
 
 
 class CitedDataset(NamedTuple):
@@ -36,8 +37,7 @@ class Bibliography:
         for title, credit, licence in dict.fromkeys(described):
             if credit:
                 keys.add(key := _new_key(title, keys))
-                note = f"{credit.rstrip('.')}. Licence: {licence}"
-                entry = _misc(key, title=_field(title), howpublished="Dataset", note=_field(note))
+                entry = _dataset_entry(key, title, credit, licence)
                 self.datasets.append(CitedDataset(title, [entry, *credited_works(credit)]))
 
     def format(self) -> str:
@@ -67,7 +67,15 @@ class Bibliography:
         )
 
 
-def _misc(name: str, **fields: str) -> str:
+def _dataset_entry(key: str, title: str, credit: str, licence: str) -> str:
+    """The credit stands as its author, unless BibTeX would cut that off, and its braces with it."""
+    terms = f"Licence: {licence}"
+    if len((author := _field(credit)).encode()) <= _LONGEST_AUTHOR:
+        return _misc(key, author=author, title=_field(title), howpublished="Dataset", note=_field(terms))
+    return _misc(key, key=key, title=_field(title), howpublished="Dataset", note=_field(f"{credit}. {terms}"))
+
+
+def _misc(name: str, /, **fields: str) -> str:
     return f"@misc{{{name},\n" + ",\n".join(f"  {field} = {{{value}}}" for field, value in fields.items()) + "\n}"
 
 

@@ -22,7 +22,7 @@ MACROS = (
     r"\def\GLsize#1#2{\small\ifdim#2\GLunit>\linewidth\footnotesize\fi\ifdim#1\GLunit>\linewidth\scriptsize\fi"
     rf"\tabcolsep={GAP / 2}\GLunit}}",
     # What is left of the line goes to the columns that wrap. A line that is too short borrows from the margins.
-    r"\def\GLfit#1#2{\dimen0=\dimexpr\linewidth-#1\GLunit\relax\dimen2=0pt",
+    r"\def\GLfit#1#2{\dimen0=\dimexpr\linewidth-#1\GLunit\relax\dimen2=0pt ",
     r"  \ifdim\dimen0<0pt \dimen2=-0.5\dimen0 \dimen0=0pt \fi\ifdim\dimen0>#2\GLunit\dimen0=#2\GLunit\fi",
     r"  \ifdim\dimen2>2cm \dimen2=2cm \fi\edef\GLslack{\dimexpr\the\dimen0\relax}\edef\GLover{\the\dimen2}}",
     r"\def\GLwidth#1#2{\dimexpr#1\GLunit+#2\GLslack\relax}",

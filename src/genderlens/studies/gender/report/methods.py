@@ -22,10 +22,10 @@ _ANNOTATION = {
 }
 _CONDITIONS = {
     "forms": "as written",
-    "lemmata": "lemmatised",
+    "lemmata": "with all words lemmatised",
     "nouns": "with only nouns lemmatised",
     "not_nouns": "with all but nouns lemmatised",
-    NEUTRAL: "lemmatised with forms that differ only in agreement merged",
+    NEUTRAL: "with agreement removed (lemmatised, and forms that differ only in agreement merged)",
 }
 _TRAINERS = {
     "gensim": "the word2vec",
@@ -60,7 +60,7 @@ def methods_sentences(
     yield from _shared_tables(sources)
     results = [result for language in languages for result in language["results"]]
     if skipgram := used_settings(settings, SkipGramSettings):
-        conditions = [f"{_CONDITIONS[each]} ({each})" for each in dict.fromkeys(one["condition"] for one in results)]
+        conditions = [_CONDITIONS[each] for each in dict.fromkeys(one["condition"] for one in results)]
         windows = sorted({result["window"] for result in results})
         choice = ", chosen on each dev half" if len(windows) > 1 else ""
         yield (

@@ -128,7 +128,7 @@ def _substitute(character: str) -> _Substitute:
     if character in _OF_TEXT:
         return _Substitute(f"{{{_OF_TEXT[character]}}}", 1.15 if character in "©―" else 0.8)
     if character in _ACCENTS:  # such as the mark of stress on a Russian vowel
-        return _Substitute(rf"\llap{{\{_ACCENTS[character]}{{\kern0.5em}}}}", 0)
+        return _Substitute(rf"\llap{{\{_ACCENTS[character]}{{}}}}", 0)
     if unicodedata.category(character) == "Cf" or unicodedata.name(character, "").startswith("HEBREW POINT"):
         return _Substitute("", 0)
     return _composed(character) or _Substitute(

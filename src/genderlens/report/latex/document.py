@@ -122,7 +122,8 @@ def _table(table: Table, number: int) -> Iterator[str]:
         yield from ("\n\\begin{table}[!htbp]\\centering\\small", caption, *lines, r"\end{table}")
         return
     # It cannot float, so it starts a page. A longtable would count itself a second time.
-    yield from ("\n\\clearpage\\begingroup", rf"\expandafter\def\csname @captype\endcsname{{table}}{caption}", *lines)
+    yield "\n\\clearpage\\begingroup" if number > 1 else r"\begingroup"
+    yield from (rf"\expandafter\def\csname @captype\endcsname{{table}}{caption}", *lines)
     yield rf"\endgroup\setcounter{{table}}{{{number}}}"
 
 

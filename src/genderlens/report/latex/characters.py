@@ -138,7 +138,8 @@ def _substitute(character: str) -> _Substitute:
 
 def _composed(character: str) -> _Substitute | None:
     """Return a letter under its accents, or the letters of a ligature."""
-    base, *rest = parts = unicodedata.normalize("NFKD", character)
+    parts = unicodedata.normalize("NFKD", character)
+    base, rest = parts[0], parts[1:]
     if parts == character or not base.isalnum():
         return None
     if not all(mark in _ACCENTS for mark in rest):

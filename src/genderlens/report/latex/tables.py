@@ -116,12 +116,13 @@ def _fitted(part: Part, notes: list[str]) -> tuple[list[str], float]:
     heading = " & ".join(_stack("b", each, own) for each, own in zip(part.columns, headings, strict=True))
     rows, height = _rows(part, notes)
     height += max(map(len, headings)) + 1
+    choice: tuple[str, ...] = ()
     if len(notes) > _MOST_ROWS_IN_A_TABULAR:
-        choice, (begin, end), head = (), _LONGTABLE, r"\endhead"
+        (begin, end), head = _LONGTABLE, r"\endhead"
     elif height > _MOST_LINES_ON_A_PAGE:
         choice, (begin, end), head = _EITHER, (r"\GLbegin", r"\GLend"), r"\GLhead"
     else:
-        choice, (begin, end), head = (), _TABULAR, ""
+        (begin, end), head = _TABULAR, ""
     shape = "".join(_shape(each) for each in part.columns)
     opening = [rf"\GLfit{{{_up(part.least)}}}{{{_up(part.slack)}}}%", *choice, f"{begin}{{@{{}}{shape}@{{}}}}"]
     return [*opening, r"\toprule", rf"{heading} \\", rf"\midrule{head}", *rows, r"\bottomrule", end], height

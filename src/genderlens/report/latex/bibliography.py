@@ -69,10 +69,10 @@ class Bibliography:
 
 def _dataset_entry(key: str, title: str, credit: str, licence: str) -> str:
     """The credit stands as its author, unless BibTeX would cut that off, and its braces with it."""
-    terms = f"Licence: {licence}"
+    terms, fields = f"Licence: {licence}", {"title": _field(title), "howpublished": "Dataset", "year": "n.d."}
     if len((author := _field(credit)).encode()) <= _LONGEST_AUTHOR:
-        return _misc(key, author=author, title=_field(title), howpublished="Dataset", note=_field(terms))
-    return _misc(key, key=key, title=_field(title), howpublished="Dataset", note=_field(f"{credit}. {terms}"))
+        return _misc(key, author=author, **fields, note=_field(terms))
+    return _misc(key, key=key, **fields, note=_field(f"{credit}. {terms}"))
 
 
 def _misc(name: str, /, **fields: str) -> str:

@@ -40,6 +40,7 @@ _SETTINGS = (
     r"\renewcommand{\sloppy}{\tolerance=1000 \emergencystretch=12em}\sloppy",
     r"\setlength{\belowcaptionskip}{4pt}",
     r"\extrafloats{200}",
+    r"\makeatletter\setlength{\@fptop}{0pt}\setlength{\@fpsep}{20pt}\makeatother",
 )
 _SUBSTITUTES = (
     r"\ifPDFTeX\par\noindent\emph{This PDF gives Hebrew letter by letter in Latin italics, and a character of any "
@@ -87,7 +88,7 @@ def _body(report: "Report", bibliography: Bibliography, folder: Path, files: Col
         cited = "; ".join(breakable(each.title) + each.citation for each in bibliography.datasets)
         yield from ("\n\\section*{Data}", f"The results rest on these datasets: {cited}.")
     if tables := report.main_tables():
-        yield from ("\n\\clearpage", r"\section*{Tables}", r"\begingroup", *MACROS)
+        yield from ("\n\\section*{Tables}", r"\begingroup", *MACROS)
         for number, table in enumerate(tables.values(), 1):
             yield from _table(table, number)
         yield r"\endgroup"

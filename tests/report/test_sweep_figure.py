@@ -38,5 +38,5 @@ def test_the_selected_networks_are_ringed_and_the_commonest_is_named():
     figure = sweep_figure("Spanish", configurations, 0.5)
     (rings,) = figure.axes[0].collections
     assert rings.get_offsets().tolist() == [[1, 0.8], [1, 0.7]]
-    assert "relu 7×\ntanh 3×" in [text.get_text() for text in figure.axes[0].texts]
+    assert "■ 7×\n● 3×" in [text.get_text() for text in figure.axes[0].texts]
     assert figure.texts[-1].get_text() == "Selected most often: depth 2, width 4, relu (7 of 10 splits)"

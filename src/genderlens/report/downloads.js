@@ -39,5 +39,10 @@ function serveFromPage() {
   }
 }
 
+// A figure is enlarged while it has the focus. If a link took that away, the link would move from under the pointer.
+for (const link of document.querySelectorAll("figure .downloads a")) {
+  link.addEventListener("mousedown", event => event.preventDefault());
+}
+
 const beside = document.querySelector('.downloads a[download$=".svg"]');
 if (beside) Object.assign(new Image(), { onerror: serveFromPage, src: beside.href });

@@ -43,8 +43,8 @@ def adjective_figure(tests: Mapping[str, Test], names: Mapping[str, str]) -> Fig
         }
         languages[names[code]] = _Marks(marks, (-test["margin"], test["margin"]) if test["margin"] else None)
     scale = next(iter(tests.values()))["scale"]
-    more = "more feminine" if scale == GENDER_SCALE else f"higher in {scale}"
-    label = f"how much {more} feminine nouns' adjectives are rated"
+    rating = "femininity" if scale == GENDER_SCALE else scale
+    label = f"gap in the adjectives' {rating} (feminine less masculine)"
     return _draw(languages, 0, label, "gap in\nrating")[0]
 
 

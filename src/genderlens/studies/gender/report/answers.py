@@ -99,10 +99,11 @@ def _adjective_certainty(test: Test) -> str:
 
 
 def _across(whorf: Json) -> Iterator[str]:
-    tests = (("all languages together", "pooled"), ("translations of one concept", "by_concept"))
-    for name, key in tests:
-        if whorf.get(key):
-            yield f"Over {name}: {_adjective_outcome(whorf[key])}."
+    """Yield the outcomes of the tests across languages, together if they are the same."""
+    names = {"pooled": "all languages together", "by_concept": "translations of one concept"}
+    outcomes = {name: _adjective_outcome(whorf[key]) for key, name in names.items() if whorf.get(key)}
+    for outcome in dict.fromkeys(outcomes.values()):
+        yield f"Over {', and over '.join(name for name, own in outcomes.items() if own == outcome)}: {outcome}."
 
 
 def context_tests(whorf: Json, languages: Mapping[str, Language]) -> dict[str, Test]:

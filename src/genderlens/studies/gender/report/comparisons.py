@@ -48,17 +48,8 @@ def headline_results(gender: Mapping[str, Language]) -> Table:
             for result in language["headline"].values()
         ]
         rows += [dict.fromkeys(own[0]) | {"embedding": code, NOTE: note}] if note else own
-    shown = (
-        "embedding",
-        "verdict",
-        "balanced accuracy",
-        "Holm p",
-        "accuracy",
-        "majority",
-        "p",
-        "splits by window",
-        NOTE,
-    )
+    shown = ["embedding", "verdict", "balanced accuracy", "Holm p"]
+    shown += ["accuracy", "p", "majority", "splits by window", NOTE]
     legend = "".join(f"Brackets hold {tables.level_name(first)} intervals. " for first in [*gender.values()][:1])
     legend += measures_note(gender.values()) or "A large p does not show that there is no effect."
     chosen = {row["splits by window"] for row in rows} - {None}

@@ -125,7 +125,7 @@ def _error(probe: ProbeMetrics, interval: Sequence[float] | None) -> list[float]
 
 def _accuracy_label(language: Language, intervals: Mapping[str, object]) -> str:
     spread = f"{level_name(language)} interval" if intervals else "spread over splits"
-    return f"the paper's accuracy, with its {spread}"
+    return f"plain accuracy, with its {spread}"
 
 
 def scores_figure(scores: Mapping[str, Sequence[Score]], *, nouns_of: str = "") -> Figure:
@@ -171,6 +171,7 @@ def sweep_figure(title: str, configurations: Sequence[Configuration], majority: 
         axes.grid(axis="y", alpha=0.25)
 
     selected = sorted(filter(_times_selected, configurations), key=_times_selected, reverse=True)
+    shapes = dict(zip(nonlinearities, "●■▲", strict=False))
     rings: list[Artist] = []
     places = np.arange(len(widths) * (len(depths) + 1)).reshape(len(widths), -1)[:, :-1]
     legend: dict[str, Any] = {}
@@ -184,11 +185,11 @@ def sweep_figure(title: str, configurations: Sequence[Configuration], majority: 
         for each in selected:
             if (own := each["params"]).get("learning_rate") == rate:
                 chosen[places[widths.index(own["width"]), depths.index(own["depth"])]].append(each)
-        rings += [_mark_selected(axes, x, own) for x, own in chosen.items()]
+        rings += [_mark_selected(axes, x, own, shapes) for x, own in chosen.items()]
         axes.margins(y=0.2)
         axes.set_ylabel("test accuracy" if rate is None else f"test accuracy, rate {rate:g}")
     for group, width in zip(places, widths, strict=True):
-        panels[0].text(group.mean(), 1.03, f"width {width}", ha="center", transform=panels[0].get_xaxis_transform())
+        panels[0].text(group.mean(), 1.09, f"width {width}", ha="center", transform=panels[0].get_xaxis_transform())
     panels[-1].set_xticks(places.ravel(), [str(depth) for depth in depths] * len(widths))
     panels[-1].set_xlabel("depth")
     panels[-1].yaxis.set_major_formatter(PercentFormatter(1))
@@ -203,11 +204,11 @@ def _times_selected(configuration: Configuration) -> int:
     return int(configuration["metrics"].get("times_selected", 0))
 
 
-def _mark_selected(axes: Axes, x: float, configurations: Sequence[Configuration]) -> Artist:
-    """Ring networks of one depth and width, and name their nonlinearities above them."""
+def _mark_selected(axes: Axes, x: float, configurations: Sequence[Configuration], shapes: Mapping[str, str]) -> Artist:
+    """Ring networks of one depth and width, and count them above, each by the shape of its nonlinearity."""
     heights = [each["metrics"]["accuracy"] for each in configurations]
-    text = "\n".join(f"{each['params']['nonlinearity']} {_times_selected(each)}×" for each in configurations)
-    axes.annotate(text, (x, max(heights)), (0, 8), textcoords="offset points", ha="center", va="bottom", size=7)
+    text = "\n".join(f"{shapes[each['params']['nonlinearity']]} {_times_selected(each)}×" for each in configurations)
+    axes.annotate(text, (x, max(heights)), (0, 8), textcoords="offset points", ha="center", va="bottom", size=7.5)
     return axes.scatter([x] * len(heights), heights, s=150, facecolors="none", edgecolors="black", zorder=4)
 
 

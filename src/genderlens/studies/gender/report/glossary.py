@@ -42,7 +42,7 @@ TERMS = {
         "The paper's probe is a small neural network, or MLP. Its depth is the number of layers, its width their size, "
         "and its nonlinearity the function between them. The sweep tries each combination."
     ),
-    "Accuracy": "The paper's measure: the plain share of right guesses. It must beat guessing the commoner gender.",
+    "Plain accuracy": "The paper's measure: the share of right guesses. It must beat guessing the commoner gender.",
     "Seed": "The start of the random numbers with which an embedding is trained. Another seed gives other vectors.",
     "Gender dimension": (
         "The one direction among the vectors that best parts feminine from masculine nouns, which the paper calls "

@@ -111,7 +111,7 @@ def _repair_table(audited: Sequence[tuple[Language, Audit]]) -> Table:
         f"{measures_note(language for language, _ in audited)}"
     )
     title, labels = (
-        "The paper's accuracy and the verdict, before and after the repair",
+        "Plain accuracy and the verdict, before and after the repair",
         dict.fromkeys(verdict_columns, VERDICTS),
     )
     return Table("repair", title, rows, formats, ("language", *formats), headings, labels, legend=legend.rstrip())

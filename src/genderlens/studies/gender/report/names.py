@@ -84,5 +84,5 @@ def why_measures_differ(verdict: Verdict) -> str:
     if tests > 1:
         own.append(f"corrects p for making {tests} tests")
         paper.append("has an uncorrected p")
-    reason = f"it {in_words(own)}, whereas the paper's accuracy {in_words(paper)}"
-    return f"Where the two differ, go by the verdict: {reason}."
+    reason = f"it {in_words(own)}, whereas plain accuracy, the paper's measure, {in_words(paper)}"
+    return f"Where accuracy and the verdict differ, go by the verdict: {reason}."

@@ -64,7 +64,7 @@ def verdict_cells(language: Language, result: Experiments) -> Json:
 def paper_headings(gender: Mapping[str, Language]) -> dict[str, str]:
     """Return the headings of the paper's measures, which say if they are those of one seed among several."""
     seed = " (first seed)" if seeds_of(gender.values()) > 1 else ""
-    return {"accuracy": f"paper's accuracy{seed}", "p": f"its uncorrected p{seed}", "p (rho)": f"p of rho{seed}"}
+    return {"accuracy": f"plain accuracy{seed}", "p": f"its uncorrected p{seed}", "p (rho)": f"p of rho{seed}"}
 
 
 def gendered_cells(result: Ranking, note: str | None) -> Json:
@@ -104,7 +104,7 @@ def _lemmatiser_table(gender: Mapping[str, Language]) -> Table:
     headings |= {"published all": "Kann: all", "published unseen": "Kann: unseen"}
     legend = (
         "The lemmas are checked on a treebank's test part. An unseen word is not in its training part. The paper asks "
-        "for 80% of the unseen words of the dev part, for which the test part stands in if there is none. The "
+        "that 80% of the dev part's unseen words be right, and the test part stands in if there is no dev part. The "
         "intervals take tokens to be independent."
     )
     title, formats = "How often the lemmas are right (Kann's Table 1)", {"training tokens": ","} | shares
@@ -124,7 +124,7 @@ def gender_tables(gender: Mapping[str, Language]) -> Iterator[Table]:
             for split in result["splits"]:
                 selections.append(withhold(name | split, language, ("dev_accuracy", "accuracy", "majority")))
     seed, reason = first_seed(gender.values()), measures_note(gender.values())
-    shown = ("embedding", "verdict", "accuracy", "majority", "p", "rho", "p (rho)", "published rho", NOTE)
+    shown = ("embedding", "verdict", "accuracy", "p", "majority", "rho", "p (rho)", "published rho", NOTE)
     legend = f"A verdict is that of a version of the text, over all its windows. {reason} " if reason else ""
     legend += "The p of rho is twice the median of the splits' p-values, and is not corrected."
     title, headings = "The paper's two measures of each embedding", paper_headings(gender)

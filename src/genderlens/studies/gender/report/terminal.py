@@ -26,7 +26,7 @@ def probe_text(result: VectorProbe) -> str:
         "Balanced accuracy": measured(result["balanced_accuracy"], result["balanced_interval"]),
         "p-value": f"{result['p_value']:.2g}",
         "Smallest visible effect": f"{100 * result['smallest_effect']:.1f} points",
-        "The paper's accuracy": measured(result["accuracy"], result["interval"]),
+        "Plain accuracy": measured(result["accuracy"], result["interval"]),
         "Commoner gender": f"{result['majority']:.1%} of the nouns",
         "Training nouns": _nouns(result["training"]),
         "Evaluation nouns": _nouns(result["evaluation"]),

@@ -42,7 +42,7 @@ def vector_tables(sets: Sequence[OwnVectorResults], settings: Json) -> Iterator[
         formats = dict.fromkeys(("accuracy", "majority", "balanced accuracy", *_CONTROLS), ".1%")
         formats |= {"nouns": ",", "p": ".4f"}
         shown = ("vectors", "verdict", "nouns", "balanced accuracy", "p", "accuracy", "majority", *_CONTROLS)
-        headings, legend = {"accuracy": "paper's accuracy"}, why_measures_differ(probes[0][1])
+        headings, legend = {"accuracy": "plain accuracy"}, why_measures_differ(probes[0][1])
         yield Table(
             "vectors-probe", "The probe on your vectors", rows, formats, (), headings, shown=shown, legend=legend
         )

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from support.reports import report_of
 from support.study import mlflow_runs, new_workspace
 
 SPLITS = "--set=gender.splits.count=3"
@@ -56,8 +57,16 @@ def test_the_probe_finds_planted_gender_in_any_row_order_and_writes_nothing(run,
     text, _ = run(*PROBE, "--cross-validate")
     assert text.startswith(result["sentence"])
     assert f"{result['accuracy']:.1%}" in text
-    assert "Cross-validation over 200 nouns: effect" in text
+    assert "Cross-validation over 200 nouns: effect" in text and "go by the verdict" in text
     assert {path.name for path in tmp_path.iterdir()} == {"words.vec", "train.csv", "eval.csv"}
+
+
+@pytest.mark.parametrize(("signal", "start"), [(3, "Yes"), (0, "The data cannot tell")])
+def test_a_report_answers_for_ones_own_vectors(run, signal, start):
+    write_vectors(signal=signal)
+    for key, command in (("probe", PROBE), ("dimension", DIMENSION)):
+        (answer,) = report_of({"vectors": {"own": {"name": "own", key: run(*command, "--json")[0]}}}).answers()
+        assert answer.answer.startswith(start) and answer.figure == f"vectors-{key}"
 
 
 def test_a_few_nouns_without_a_signal_are_inconclusive(run):

@@ -46,7 +46,7 @@ def adjective_answer(whorf: Json, languages: Mapping[str, Language]) -> Answer:
         answer, certainty = _adjective_sentence(first, names[code]), [_adjective_certainty(first)]
     if uneven := [names[code] for code, test in tests.items() if coverage_warning(test, code)]:
         certainty.append(f"In {_listed(uneven)}, one gender's adjectives are rated less often, which can bias this.")
-    question, scale = "Are things of feminine gender described in more feminine terms?", "how feminine people rate"
+    question, scale = "Are things of feminine gender described in more feminine terms?", "the rated femininity of"
     if first["scale"] != GENDER_SCALE:
         question = f"Do things of feminine gender get adjectives rated higher for {first['scale']}?"
         scale = f"the {first['scale']} rating of"

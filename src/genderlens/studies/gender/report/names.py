@@ -75,8 +75,8 @@ def measures_note(gender: Iterable[Language]) -> str:
 
 
 def why_measures_differ(verdict: Verdict) -> str:
-    """Say why the paper's accuracy and its p-value need not agree with this verdict on the same embedding."""
-    seeds, tests = len(verdict["by_seed"]), verdict.get("tests", 1)
+    """Say why plain accuracy and its p-value need not agree with this verdict on the same embedding."""
+    seeds, tests = len(verdict.get("by_seed", ())), verdict.get("tests", 1)  # a user's vectors have neither
     own, paper = ["chooses and scores each network with both genders counted alike"], ["favours the commoner gender"]
     if seeds > 1:
         own.append(f"takes the mean of {seeds} seeds")

@@ -3,6 +3,7 @@
 import pytest
 from matplotlib.collections import PolyCollection
 
+from genderlens.report.drawing import fix_layout
 from genderlens.studies.bias.report.cautions import bias_warnings
 from genderlens.studies.bias.report.figures import bias_figures
 from genderlens.studies.bias.report.summary import upgraded
@@ -140,6 +141,13 @@ def test_the_census_marks_only_periods_as_significant(bias):
 
     assert marked("a period with p < 0.05") == [[1980, 0.9]]
     assert marked("an occupation") == [[0, 0], [0.25, 0.1], [0.5, 0.2]]
+
+
+@pytest.mark.filterwarnings("error:constrained_layout")
+def test_an_association_test_that_is_never_significant_keeps_its_panel(bias):
+    test = {"reason": None, "effect_size": [0.1] * 3, "p_value": [0.5] * 3}
+    figure = fix_layout(bias_figures("Debates", bias | {"weat": [test | {"name": name} for name in "abc"]})["weat"])
+    assert all(axes.get_position().width > 0.2 for axes in figure.axes)
 
 
 def test_every_month_has_its_name():

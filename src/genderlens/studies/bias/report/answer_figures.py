@@ -7,14 +7,17 @@ from typing import cast
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from genderlens.diachronic.results import Contrast
+from genderlens.diachronic.results import Contrast, Corrected
 from genderlens.report.drawing import BLUE, GREEN, GREY, ORANGE, PINK, RED, answer_figure
 from genderlens.studies.bias.analysis import BiasResult
+from genderlens.studies.bias.measuring.robustness import sign_of
 from genderlens.studies.bias.report import time_plots as plots
 from genderlens.studies.bias.report.axis import CHECKS
 from genderlens.studies.bias.report.evidence import Evidence, change_evidence, group_evidence, leading
 from genderlens.studies.bias.report.group_figures import sides_name
+from genderlens.studies.bias.report.groups import WHOLE_TEXT
 from genderlens.studies.bias.report.quotes import shortened
+from genderlens.studies.bias.report.terms import term_name
 
 _MOST_ROWS = 6
 _LONGEST_NAME = 24
@@ -31,7 +34,7 @@ def axis_answer_figures(corpora: Sequence[BiasResult]) -> dict[str, Figure]:
     if not (checked := [bias for bias in corpora if "axis" in bias]):
         return {}
     keys = [key for key in CHECKS if any(bias["axis"].get(key) is not None for bias in checked)]
-    figure, axes = answer_figure([_CHECK_NAMES[key] for key in keys], "share or correlation (green: a valid axis)")
+    figure, axes = answer_figure([_CHECK_NAMES[key] for key in keys], "share or correlation (green is valid)")
     for place, key in enumerate(keys):
         enough = CHECKS[key][1][0]
         start, end = (0, enough) if key == "grammar_r2" else (enough, 1)
@@ -50,20 +53,36 @@ def axis_answer_figures(corpora: Sequence[BiasResult]) -> dict[str, Figure]:
 def term_answer_figures(corpora: Sequence[BiasResult]) -> dict[str, Figure]:
     """Return the figures of the changes and of the groups' differences by their names, where something was tested."""
     found = {"answer-change": change_evidence(corpora), "answer-groups": group_evidence(corpora)}
-    return {name: _estimates(leading(own)) for name, own in found.items() if own and leading(own).drawn}
+    leads = {name: leading(own) for name, own in found.items() if own}
+    return {name: _estimates(own, name) for name, own in leads.items() if own.tested or own.discovered}
 
 
-def _estimates(found: Evidence) -> Figure:
-    """Draw the estimates with the strongest evidence. Where they compare the same two sides, the axis names those."""
-    shown, what = found.drawn[:_MOST_ROWS], "change"
-    labels = [shortened(own.label, _LONGEST_NAME) for own in shown]
-    sides = [cast(Contrast, own.result) for own in shown if "a" in own.result]
+def _rows(found: Evidence, *, whole_text: bool) -> list[tuple[str, Corrected]]:
+    """Return what the answer mentions, and then the other terms with the least p, as far as there is room."""
+    terms = [(term_name(own.key, is_category=own.is_category), own.result) for own in found.tested]
+    extra: list[tuple[str, Corrected]] = []
+    if found.search and not found.shown:
+        most = _MOST_ROWS // 2 if terms else _MOST_ROWS
+        extra += [(f"{own['word']} (search)", own) for own in found.search["found"][:most]]
+    if whole_text and (groups := found.bias.get("groups")):
+        extra += [(WHOLE_TEXT, own) for own in groups["whole_text"] if sign_of(own)][:1]
+    return [*terms[: _MOST_ROWS - len(extra)], *extra][:_MOST_ROWS]
+
+
+def _estimates(found: Evidence, name: str) -> Figure:
+    """Draw the estimates behind an answer. Where all compare the same two groups, the axis names those."""
+    is_change = name == "answer-change"
+    rows, what = _rows(found, whole_text=not is_change), "change"
+    labels = [shortened(label, _LONGEST_NAME) for label, _ in rows]
+    sides = [] if is_change else [cast(Contrast, own) for _, own in rows]
     names = [sides_name(own["a"], own["b"], _LONGEST_NAME // 2) for own in sides]
     if len(set(names)) == 1:
         what = names[0]
     elif names:
-        what, labels = "difference", [f"{label}: {name}" for label, name in zip(labels, names, strict=True)]
-    figure, axes = answer_figure(labels, plots.pole_arrows(found.bias, f"{what} (● shown, ○ not)"))
-    plots.draw_estimates(axes, [own.result for own in shown], size=4)
-    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        what, labels = "difference", [f"{label}: {pair}" for label, pair in zip(labels, names, strict=True)]
+    figure, axes = answer_figure(labels, "")
+    label = plots.pole_arrows(found.bias, f"{what} (● is beyond chance)")
+    figure.supxlabel(label, x=0.99, ha="right", fontsize=8)
+    plots.draw_estimates(axes, [own for _, own in rows], size=4)
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=plots.TICK_STEPS))
     return plots.finish(figure)

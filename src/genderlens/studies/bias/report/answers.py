@@ -44,7 +44,7 @@ def bias_answers(corpora: Sequence[BiasResult], figure_prefix: str = "") -> Iter
         yield from _first_releases_answers(corpora, figure_prefix)
         return
     said = _one_axis(corpora[0]) if len(corpora) == 1 else _several_axes(corpora)
-    caption = "The checks of the axis. A valid axis lies within the green range of each."
+    caption = "The checks of the axis."
     yield Answer(_axis_question(corpora), *said, "bias", f"{figure_prefix}answer-axis", caption)
     if not (changes := change_evidence(corpora)):
         yield _refusal(corpora)
@@ -52,21 +52,21 @@ def bias_answers(corpora: Sequence[BiasResult], figure_prefix: str = "") -> Iter
     yield _answer(_change_question(corpora), changes, _Topic("change", "change", "changed", _moves), figure_prefix)
     if groups := group_evidence(corpora):
         columns = in_words(list(dict.fromkeys(grouping_name(own.bias) for own in groups)), "or")
-        question = f"Does a word's bias differ between the groups of texts, by {columns}?"
+        question = f"Does the bias of words differ between texts, by {columns}?"
         yield _answer(question, groups, _Topic("groups", "difference", "differ", _differences), figure_prefix)
 
 
 def _axis_question(corpora: Sequence[BiasResult]) -> str:
     if len({tuple(bias["poles"]) for bias in corpora}) > 1:
-        return "Does each corpus have an axis, a direction from one side of its word pairs to the other?"
+        return "Does each corpus have an axis, from one side of its pairs to the other?"
     (negative, positive), which = corpora[0]["poles"], "each" if corpora[1:] else "the"
-    return f"Does {which} corpus have a {axis_name(corpora[0])} axis, a direction from {negative} to {positive} words?"
+    return f"Does {which} corpus have a {axis_name(corpora[0])} axis, from {negative} to {positive} words?"
 
 
 def _change_question(corpora: Sequence[BiasResult]) -> str:
     sides = {" or ".join(bias["poles"]) for bias in corpora}
     toward = sides.pop() if len(sides) == 1 else "one end of the axis"
-    return f"Did the bias of words, their lean toward {toward}, change over time?"
+    return f"Did words' bias, their lean to {toward}, change over time?"
 
 
 def _one_axis(bias: BiasResult) -> tuple[str, str]:
@@ -133,12 +133,9 @@ def _answer(question: str, found: Sequence[Evidence], topic: _Topic, figure_pref
         names = some((quoted(own.bias["name"]) for own in found), "or", most=_MOST_NAMED)
         return Answer(question, f"This could not be tested in {names}.", f"No test was made: {lead.obstacle}.", anchor)
     answer = _one_corpus(lead, topic) if len(tested) == 1 else _several_corpora(tested, topic)
-    if not lead.drawn:
+    if not (lead.tested or lead.discovered):
         return Answer(question, answer, _certainty(tested, topic), anchor)
-    caption = (
-        f"{lead.bias['name']}: the {topic.noun}s with the strongest evidence, each with its "
-        f"{interval_name(lead.bias)}. A filled point passes the test."
-    )
+    caption = f"{lead.bias['name']}: the clearest {topic.noun}s, each with its {interval_name(lead.bias)}."
     return Answer(question, answer, _certainty(tested, topic), anchor, f"{figure_prefix}answer-{topic.key}", caption)
 
 

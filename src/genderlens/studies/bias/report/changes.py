@@ -124,7 +124,8 @@ def change_table(bias: BiasResult) -> Table:
     title = f"Change in bias from first use to last, with its {interval_name(bias)}; positive is {bias['poles'][1]}"
     header = ["term", "uses", "units", *estimate_columns("change"), "refits", "not tested"]
     formats = {"uses": ",", "units": ","} | estimate_formats("change", 2)
-    return Table("changes", title, rows, formats, header if changes_in(bias).asked else (), legend=_LEGEND)
+    shown = ("term", "change", "corrected p", "p", "refits", "uses", "units", "not tested")
+    return Table("changes", title, rows, formats, header if changes_in(bias).asked else (), shown=shown, legend=_LEGEND)
 
 
 def change_tables(bias: BiasResult) -> Iterator[Table]:

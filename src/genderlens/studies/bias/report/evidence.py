@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 from genderlens.diachronic.results import Corrected, Search
 from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.measuring.robustness import changes_of, contrasts_of, searches_of, sign_of
-from genderlens.studies.bias.report.terms import is_invalid, quoted, term_name
+from genderlens.studies.bias.report.terms import is_invalid, quoted
 
 
 class Tested(NamedTuple):
@@ -20,11 +20,6 @@ class Tested(NamedTuple):
     def name(self) -> str:
         """Return how a sentence names it."""
         return f"the category {quoted(self.key)}" if self.is_category else quoted(self.key)
-
-    @property
-    def label(self) -> str:
-        """Return how a figure names it."""
-        return term_name(self.key, is_category=self.is_category)
 
     @property
     def survives(self) -> bool | None:
@@ -68,11 +63,6 @@ class Evidence(NamedTuple):
     @property
     def false_discovery_rate(self) -> float:
         return discovery["fdr"] if (discovery := self.bias.get("discovery")) else 0
-
-    @property
-    def drawn(self) -> list[Tested]:
-        """Return what the answer's figure chooses from: the terms, or without any, the words that the search found."""
-        return self.tested or [Tested(own["word"], False, own) for own in (self.search["found"] if self.search else ())]
 
     @property
     def obstacle(self) -> str:

@@ -12,7 +12,7 @@ from matplotlib.ticker import PercentFormatter
 from matplotlib.transforms import Bbox
 
 from genderlens.diachronic.results import Band, Census, DirectionCurve, Occupation, WordCurve, WordResult
-from genderlens.report.drawing import BLUE, COLOURS, GREEN, GREY, ORANGE, fix_layout, new_figure
+from genderlens.report.drawing import BLUE, COLOURS, GREEN, GREY, ORANGE, new_figure
 from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.measuring.robustness import SIGNIFICANT
@@ -56,8 +56,8 @@ _FIRMNESS: dict[DirectionCurve, str] = {
 
 
 class _Layer(NamedTuple):
-    keys: tuple[WordCurve, WordCurve, WordCurve]
-    """The curve, and the ends of its band."""
+    keys: tuple[WordCurve, ...]
+    """The curve, and the ends of its band if that is drawn."""
     label: str
     colour: str = BLUE
     line: str = "-"
@@ -84,7 +84,7 @@ def corpus_figures(title: str, bias: BiasResult) -> dict[str, Figure]:
 def _term_figures(title: str, bias: BiasResult) -> dict[str, Figure]:
     """The first word that occurs is the one whose neighbours are drawn."""
     axis, found = terms.axis_name(bias), terms.followed(bias)
-    own = _Layer(("bias_own_direction", "own_low", "own_high"), "on each period's own axis", ORANGE, "--")
+    own = _Layer(("bias_own_direction",), "on each period's own axis", ORANGE, "--")
     without = _Layer(("bias", "without_pair_low", "without_pair_high"), "all pairs", GREEN, band="one pair left out")
     figures = {}
     if named_changes(bias):
@@ -131,7 +131,7 @@ def _trajectory(title: str, bias: BiasResult, trajectory: WordResult) -> Figure:
     figure, (axes,) = new_figure(title, size=(8, 5))
     plots.draw_curve(axes, years, trajectory, ("similarity", "similarity_low", "similarity_high"), color=BLUE)
     band = f", with {terms.band_name(bias)}" if terms.band_name(bias) else ""
-    axes.set_ylabel(f"cosine with its vector\nof {terms.period_name(years[-1])}{band}")
+    axes.set_ylabel(f"likeness (cosine) to its use\nin {terms.period_name(years[-1])}{band}")
     lists = terms.neighbours_in_use(bias, trajectory)
     lists = [*lists[: -1 : 1 + (len(lists) - 1) // _MOST_LISTS], lists[-1]]
     below: Json = {"xycoords": "axes fraction", "ha": "center", "va": "top"}
@@ -139,8 +139,9 @@ def _trajectory(title: str, bias: BiasResult, trajectory: WordResult) -> Figure:
         year = period["year"]
         axes.plot(year, trajectory["similarity"][years.index(year)], "o", color=BLUE, clip_on=False)
         place = ((position + 0.5) / len(lists), -0.14)
-        axes.annotate(terms.period_name(year), place, weight="bold", **below)
+        axes.annotate(terms.period_name(year), place, color=BLUE, **below)
         axes.annotate("\n".join(period["words"][:10]), place, (0, -14), textcoords="offset points", fontsize=8, **below)
+    axes.locator_params("y", nbins=5, steps=plots.TICK_STEPS)
     plots.time_axis(axes, bias)
     return plots.finish(figure)
 
@@ -160,9 +161,8 @@ def _words(title: str, bias: BiasResult, words: Mapping[str, Band], layers: Sequ
         plots.time_axis(axes, bias)
     figure.supylabel(plots.pole_arrows(bias, "bias"), fontsize=10)
     legend = [(line, label) for label, line in lines.items()]
-    return plots.finish(
-        figure, [*legend, *plots.band_key(bias, layers[0].colour, layers[0].band), *plots.window_key(bias)], columns=3
-    )
+    legend += [*plots.band_key(bias, layers[0].colour, layers[0].band), *plots.window_key(bias)]
+    return plots.finish(figure, legend, columns=4 if len(legend) == 4 else 3)
 
 
 def turning_figure(title: str, corpora: Sequence[BiasResult]) -> Figure:
@@ -270,7 +270,13 @@ def _tested_curve(axes: Axes, years: Sequence[float], values: Sequence[float], p
     (line,) = axes.plot(years, values, color=BLUE, marker="_" if len(years) == 1 else "", clip_on=False)
     below = [t for t, p_value in enumerate(p_values) if p_value < SIGNIFICANT]
     axes.plot(
-        [years[t] for t in below], [values[t] for t in below], "o", color=BLUE, markersize=4, clip_on=False, zorder=3
+        [years[t] for t in below],
+        [values[t] for t in below],
+        "o",
+        color=BLUE,
+        markersize=4,
+        clip_on=False,
+        in_layout=False,
     )
     return line
 
@@ -281,7 +287,8 @@ def _significant_key() -> tuple[Artist, str]:
 
 def _name_points(figure: Figure, axes: Axes, points: Sequence[Occupation]) -> None:
     """Name the most biased first, on whichever side has room, and none that would cover a point or another name."""
-    fix_layout(figure)
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
     places = axes.transData.transform([(point["share"], point["bias"]) for point in points])
     taken = [Bbox([place - 2, place + 2]) for place in places]
     for point in sorted(points, key=lambda each: -abs(each["bias"])):

@@ -25,8 +25,8 @@ WHOLE_TEXT = "(whole text)"
 _MOST_LISTED = 4
 _LEGEND = (
     "A difference is shown if its corrected p (Holm's, over the terms and the pairs of groups) is 0.05 or less. The "
-    "column “before adjusting” still contains the difference between the whole texts, so it says nothing of the term "
-    "itself, and does not count."
+    "column “before adjusting” still contains the difference between the whole texts, so it mixes that with the term's "
+    "own use, and does not count."
 )
 
 
@@ -159,7 +159,10 @@ def contrast_table(bias: BiasResult) -> Table:
     what = f"Difference in bias by {grouping_name(bias)}, with its {interval_name(bias)}"
     title = f"{what}; positive is {bias['poles'][1]}"
     formats = estimate_formats("difference") | {"unadjusted": "+z.3f"}
-    return Table("groups", title, rows, formats, headings={"unadjusted": "before adjusting"}, legend=_LEGEND)
+    shown = ("term", "a", "b", "difference", "corrected p", "p", "unadjusted", "refits", "not tested")
+    return Table(
+        "groups", title, rows, formats, headings={"unadjusted": "before adjusting"}, shown=shown, legend=_LEGEND
+    )
 
 
 def group_tables(bias: BiasResult) -> Iterator[Table]:

@@ -23,8 +23,8 @@ _HEADINGS = {
     "refits": "after refitting",
     "not tested": "why not tested",
     "p_value": "p",
-    "null_median": "by chance, median",
-    "null_95": "by chance, 95th percentile",
+    "null_median": "chance, median",
+    "null_95": "chance, 95th percentile",
     "statistic": "observed",
     "tokens": "words of text",
 }

@@ -20,6 +20,7 @@ from genderlens.studies.bias.report.quotes import quote_tables
 
 _NULL_TESTS = {test: test.replace("_", " ") for test in get_args(NullTest)}
 _WORD_CURVES = [curve for curve in CURVES if curve != "frequencies"]
+_SHIFT = "The shift is the bias in the last period minus that in the first."
 _DIRECTION_HEADINGS = {
     "similarity": "cosine with latest axis",
     "similarity_low": "band, low",
@@ -116,9 +117,11 @@ def _all_tables(bias: BiasResult) -> Iterator[Table]:
         ("most-male", bias["most_male"], f"The most {negative} words over all periods"),
         ("most-shifted", bias["most_shifted"], "The words whose bias shifted most (untested)"),
     ):
-        columns, headings = ("word", "count", "mean", "shift"), {"mean": "mean bias", "shift": "last less first"}
+        columns, headings = ("word", "count", "mean", "shift"), {"mean": "mean bias"}
         rows = [{column: word.get(column) for column in columns} for word in leaders]
-        yield Table(key, title, rows, {"count": ",", "mean": "+z.2f", "shift": "+z.2f"}, columns, headings)
+        yield Table(
+            key, title, rows, {"count": ",", "mean": "+z.2f", "shift": "+z.2f"}, columns, headings, legend=_SHIFT
+        )
     rows = [
         {"word": word, "year": terms.period_name(period["year"]), "neighbours": ", ".join(period["words"])}
         for word, found in bias["words"].items()

@@ -52,5 +52,5 @@ def _largest(table: Table) -> Table:
 
 
 def _titled(table: Table, bias: BiasResult, *, intervals: bool) -> str:
-    brief = replace(table, shown=[column for column in table.columns if column not in _ONLY_IN_THE_REPORT])
+    brief = replace(table, shown=[column for column in table.shown_columns if column not in _ONLY_IN_THE_REPORT])
     return f"{wrapped(table.title)}\n{format_table(for_readers(brief, bias), intervals=intervals)}"

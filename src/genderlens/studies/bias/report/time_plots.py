@@ -22,6 +22,7 @@ from genderlens.studies.bias.report.terms import band_name, covers_window, first
 
 LINE_STYLES = ("-", "--", ":", "-.")
 MOST_PANELS = 24
+TICK_STEPS = (1, 2, 5, 10)
 
 _BAND_ALPHA = 0.2
 _WINDOW_STYLE: Json = {"color": GREY, "alpha": 0.12, "linewidth": 0}
@@ -40,6 +41,7 @@ def panel_grid(title: str, names: Sequence[str], *, extra_height: float = 0) -> 
         axes.set_title(name, fontsize=10)
         axes.axhline(0, color=GREY, linewidth=0.8)
         axes.tick_params(labelsize=9)
+        axes.yaxis.set_major_locator(MaxNLocator(5, steps=TICK_STEPS))
     return figure, panels[: len(names)]
 
 
@@ -78,7 +80,7 @@ def time_axis(axes: Axes, bias: BiasResult, years: Sequence[float] | None = None
         step = next(step for step in (1, 2, 3, 6) if months <= 4 * step)
         axes.xaxis.set_major_locator(MultipleLocator(step / 12))
     else:
-        axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=TICK_STEPS))
     axes.xaxis.set_major_formatter(lambda year, _: period_name(year))
 
 

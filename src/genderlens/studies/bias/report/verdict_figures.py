@@ -61,5 +61,5 @@ def change_figure(title: str, bias: BiasResult) -> Figure:
 def _caption(change: Change) -> str:
     if change["estimate"] is None:
         return "not tested"
-    verdict = "shown" if sign_of(change) else "not shown"
-    return f"change {change['estimate']:+z.2f}: {verdict}".replace("-", "−")
+    verdict = "beyond chance" if sign_of(change) else "may be chance"
+    return f"{change['estimate']:+z.2f}, {verdict}".replace("-", "−")

@@ -10,10 +10,13 @@ from genderlens.report.citations import cited_works, key_of
 from genderlens.report.latex.bibliography import Bibliography
 from genderlens.report.sources import correction_sentences, count_sources, table_source
 from genderlens.settings import Settings
+from genderlens.studies.bias.direct.indexing import GrammarFiles
+from genderlens.studies.bias.direct.sources import grammar_sources
 from genderlens.studies.bias.report import methods as bias_methods
 from genderlens.studies.gender.graph import SEEDS
 from genderlens.studies.gender.report import methods as gender_methods
 from genderlens.studies.registry import BUILT_IN, open_workspace
+from genderlens.workspace.inputs import Inputs
 from support.reports import report_of
 from support.results import GeneratedStudy
 from support.study import Params
@@ -122,3 +125,17 @@ def test_every_work_that_the_methods_name_has_an_entry():
     assert {"kann2019", "li-bamler-mandt", "rehurek2010", "rothe2016"} < set(map(key_of, cited_works([text])))
     cited = Bibliography(cited_works([text]), [], None).cite_in(text)
     assert re.findall(r"\w+ \(?\d{4}\)", cited) == []
+
+
+@pytest.mark.parametrize(
+    ("own", "said"), [(False, "trained on UD French Sequoia (train and dev)"), (True, "trained on mine.conllu, and")]
+)
+def test_the_bias_command_names_its_treebanks_and_the_shipped_tables(tmp_path, own, said):
+    workspace = open_workspace(tmp_path)
+    inputs = Inputs(workspace, downloads=tmp_path, scratch=tmp_path)
+    tables = (inputs.table(f"data/{kind}/fr.tsv") for kind in ("overrides", "merges"))
+    grammar = GrammarFiles("fr", inputs.catalogue.languages["fr"], [tmp_path / "mine.conllu"], [], *tables)
+    sources = grammar_sources(workspace, inputs, grammar, own_treebanks=own)
+    text = " ".join(bias_methods.methods_sentences(BIAS | {"settings": {}, "lemmatised": "fr", "sources": sources}))
+    assert said in text and text.count("as shipped with genderlens (model-labelled)") == 2
+    assert ("Further genders" in text) is not own

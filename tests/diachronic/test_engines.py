@@ -12,7 +12,7 @@ from scipy import sparse, stats
 from genderlens.diachronic.inference import cells
 from genderlens.diachronic.inference.cpu import CpuEngine
 from genderlens.diachronic.inference.cuda import TorchEngine
-from genderlens.diachronic.inference.engine import LONGEST_STEP, aligning_rotations
+from genderlens.diachronic.inference.engine import LONGEST_STEP, TURNS, aligning_rotations
 from genderlens.diachronic.inference.kernels.normals import standard_normal
 from genderlens.diachronic.inference.problem import Problem
 from genderlens.diachronic.inference.sampled import SampledLikelihood
@@ -110,6 +110,34 @@ def test_a_step_follows_the_natural_gradient(new_engine, variational):
     natural = np.linalg.solve(posterior_precision(engine), np.moveaxis(gradient, 0, -1)[..., None])[..., 0]
     expected = 0.1 * np.moveaxis(natural, -1, 0).clip(-LONGEST_STEP, LONGEST_STEP)
     assert_close(engine.to_numpy(engine.mean) - mean, expected)
+
+
+@pytest.mark.parametrize("new_engine", ENGINES)
+def test_the_draws_of_all_turns_cancel_on_each_side_and_between_the_sides(new_engine):
+    engine, _, mean = small_engine(new_engine, variational=True, words=500)  # the sides meet within a block of chains
+    deviations = []
+    for turn in range(TURNS):
+        engine.step(0, 0, np.random.default_rng(2), turn=turn)
+        deviations.append(engine.to_numpy(engine._sample) - mean)
+    u, v = np.moveaxis(deviations, 2, 0)
+    assert min(u.std(), v.std()) > 0.01
+    np.testing.assert_allclose([u.sum(0), v.sum(0), (u * v).sum(0)], 0, atol=1e-5)
+
+
+def test_the_turns_together_take_each_context_of_a_stratum_of_four():
+    problem = Problem([sparse.eye_array(64, format="csr")], [0], DIFFUSION, 1, variational=False)
+    mean = np.random.default_rng(0).normal(size=(1, 2, 64, 3))
+
+    def gradient(samples, seeds):
+        engine, total = CpuEngine(problem, mean, negative_ratio=ETA, samples=samples, threads=1), 0
+        for turn, seed in enumerate(seeds):
+            engine.step(0, 0, np.random.default_rng(seed), turn=turn)
+            total += engine._gradient
+        return total
+
+    exact = gradient(64, [0] * TURNS)
+    assert_close(gradient(16, [0] * TURNS), exact)
+    assert np.abs(gradient(16, range(TURNS)) - exact).max() > 0.1
 
 
 @pytest.mark.parametrize("new_engine", ENGINES)

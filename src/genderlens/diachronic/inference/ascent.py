@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genderlens.diachronic.inference.engine import Engine
+from genderlens.diachronic.inference.engine import MOMENTUM, TURNS, Engine
 from genderlens.diachronic.settings import SmoothingSettings
 from genderlens.errors import InputError
 from genderlens.storage import Array
@@ -17,6 +17,8 @@ ROUND = 10
 
 _PLATEAUS = 4
 _FASTER = 3  # the multiple of the rate after a random start, which has further to go
+_COARSE_FASTER = 2  # and that of a later coarse fit, whose noise the next fit takes out
+_MOST_MOMENTUM, _MOMENTUM_DELAY = 0.9, 3
 _SETTLING_STEPS = 20  # after a random start the rate rises, while curvature and axes are renewed at every step
 _CURVATURE_STEPS = 4
 _CURVATURE_BLEND = 0.5
@@ -52,31 +54,41 @@ def random_vectors(words: int, settings: SmoothingSettings) -> Array:
 
 
 def ascend(
-    engine: Engine, ascent: Ascent, settings: SmoothingSettings, *, steps: int, random_start: bool = False
+    engine: Engine,
+    ascent: Ascent,
+    settings: SmoothingSettings,
+    *,
+    steps: int,
+    random_start: bool = False,
+    coarse: bool = False,
 ) -> Iterator[None]:
     """Take up to `steps` steps in all, and yield after each, having updated `ascent`.
 
     A round that gains less than the tolerance is a plateau, and halves the rate, which lets the steps' noise die
     down. From the fourth plateau on, the fit has converged once two rounds in a row change less than the tolerance:
-    neither more steps nor shorter ones help.
+    neither more steps nor shorter ones help. A `coarse` fit is only the start of another, so it ends with the first
+    round that changes less than the tolerance.
     The objective is always estimated with the same random numbers, so that its changes are not noise.
     """
 
     def generator(step: int) -> np.random.Generator:
         return np.random.default_rng([settings.seed, ascent.part, step])
 
+    first_rate = settings.learning_rate * (_FASTER if random_start else _COARSE_FASTER if coarse else 1)
     if ascent.step == 0:
         engine.measure_curvature(generator(0))
     while ascent.step < steps and not ascent.converged:
         step = ascent.step + 1
-        rate = settings.learning_rate * (_FASTER if random_start else 1) / 2**ascent.plateaus
         # A fit that is about to be cut off lets its noise die down too.
-        rate *= min(1, (steps - step + 1) / min(2 * ROUND, steps / 2))
+        rate = first_rate / 2**ascent.plateaus * min(1, (steps - step + 1) / min(2 * ROUND, steps / 2))
         # On little text the curvature's own noise can keep the objective from settling, so it has to die down as well.
         blend = _CURVATURE_BLEND / 2 ** max(0, ascent.plateaus - _PLATEAUS) if step % _CURVATURE_STEPS == 0 else 0
         if settling := random_start and step <= _SETTLING_STEPS:
             rate, blend = rate * step / _SETTLING_STEPS, 1
-        engine.step(rate, blend, generator(step))
+        # From a fitted start the first steps are the longest, and with full momentum they would overshoot.
+        momentum = MOMENTUM if random_start else min(_MOST_MOMENTUM, step / (step + _MOMENTUM_DELAY))
+        cycle, turn = divmod(ascent.step, TURNS)
+        engine.step(rate, blend, generator(1 + cycle), turn=turn, momentum=momentum)
         ends_round = step % ROUND == 0 or step == steps
         try:
             if settings.symmetry_breaking and ends_round:
@@ -88,7 +100,9 @@ def ascend(
             raise _diverged(step) from error
         ascent.step = step
         if ends_round:
-            _judge(ascent, engine.objective(generator(0)) / (engine.total or 1), settings.tolerance)
+            objective = engine.objective(generator(0)) / (engine.total or 1)
+            if _judge(ascent, objective, settings.tolerance, coarse=coarse):
+                engine.velocity /= 2  # or its noise would outlast the next round
         yield
 
 
@@ -107,11 +121,15 @@ def _diverged(step: int) -> InputError:
     )
 
 
-def _judge(ascent: Ascent, objective: float, tolerance: float) -> None:
+def _judge(ascent: Ascent, objective: float, tolerance: float, *, coarse: bool) -> bool:
+    """Record the end of a round, and tell whether it is a plateau."""
     if not math.isfinite(objective):
         raise _diverged(ascent.step)
     ascent.curve.append({"step": ascent.step, "elbo": objective})
     gains = np.diff([point["elbo"] for point in ascent.curve[-3:]])
-    if len(gains) and ascent.step % ROUND == 0 and gains[-1] < tolerance:
-        ascent.plateaus += 1
-        ascent.converged = ascent.plateaus >= _PLATEAUS and bool(np.abs(gains).max() < tolerance)
+    if not len(gains) or ascent.step % ROUND or gains[-1] >= tolerance:
+        return False
+    ascent.plateaus += 1
+    settled = np.abs(gains) < tolerance
+    ascent.converged = bool(settled[-1] if coarse else ascent.plateaus >= _PLATEAUS and settled.all())
+    return True

@@ -32,21 +32,26 @@ def _invert_pivots(curvature: Array, start: int, end: int, coupling: Array, prec
 
 @_compiled
 def draw(
-    mean: Array, curvature: Array, prior: tuple[Array, _F], noise: Array, offsets: Array, blocks: Array, out: Array
+    mean: Array, curvature: Array, prior: tuple[Array, _F], normals: tuple[Array, ...], blocks: Array, out: Array
 ) -> None:
-    """Set `out` to mean + B^-1 noise. Each block and period reads `noise` from its own place in `offsets`."""
-    coupling, precision = prior
-    inverse = np.empty((len(coupling), BLOCK), _F)
+    """Set `out` to mean + B^-1 noise.
+
+    `normals` is a table of noise, the place where each block and period reads it, and its sign for U and for V.
+    """
+    (coupling, precision), (noise, offsets, signs) = prior, normals
+    inverse, sign = np.empty((len(coupling), BLOCK), _F), np.empty(BLOCK, _F)
     for block in blocks:
         start, end = block * BLOCK, min((block + 1) * BLOCK, mean.shape[1])
         _invert_pivots(curvature, start, end, coupling, precision, inverse)
         x = np.zeros(BLOCK, _F)
+        sign[:] = signs[1]
+        sign[: max(0, mean.shape[1] // 2 - start)] = signs[0]
         for t in range(len(coupling) - 1, -1, -1):
             link, over, white = coupling[t], inverse[t], noise[offsets[block, t] :]
             centre, target = mean[t, start:end], out[t, start:end]
             for n in range(end - start):
                 x[n] = np.sqrt(over[n]) * white[n] + link * over[n] * x[n]
-                target[n] = centre[n] + x[n]
+                target[n] = centre[n] + sign[n] * x[n]
 
 
 @_compiled

@@ -7,13 +7,14 @@ from itertools import product
 import numpy as np
 
 from genderlens.diachronic.inference import cells, chains
-from genderlens.diachronic.inference.engine import Engine, Rule
+from genderlens.diachronic.inference.engine import SIGNS, Engine, Rule
 from genderlens.diachronic.inference.kernels.normals import standard_normal
 from genderlens.diachronic.inference.problem import Problem
 from genderlens.diachronic.inference.sampled import SampledLikelihood
 from genderlens.storage import Array
 
 _NOISE = 1 << 18
+_SHIFTS = (0, 0.5, 0.25, 0.75)  # by turn, so that the turns draw a context from each quarter of its stratum
 _CELLS_PER_THREAD = 500_000  # with fewer, handing the work to another thread costs much of what it saves
 
 
@@ -42,17 +43,19 @@ class CpuEngine(Engine):
     def _zeros(self, shape: tuple[int, ...]) -> Array:
         return np.zeros(shape, np.float32)
 
-    def _draw(self, generator: np.random.Generator) -> None:
+    def _draw(self, generator: np.random.Generator, turn: int) -> None:
         # Fresh normal numbers for every coordinate would take longer than all the rest of this pass. Blocks read one
         # table from random places instead, so two coordinates share a number once in 2^18 times.
         size = min(_NOISE, 16 * self.mean.size)
         noise = standard_normal(generator, size + chains.BLOCK)
-        offsets = generator.integers(size, size=(self._blocks, len(self.mean)))
+        white = noise, generator.integers(size, size=(self._blocks, len(self.mean))), np.float32(SIGNS[turn])
         mean, curvature, sample = _flat(self.mean, self.curvature, self._sample)
-        self._over_blocks(lambda blocks: chains.draw(mean, curvature, self._prior, noise, offsets, blocks, sample))
+        self._over_blocks(lambda blocks: chains.draw(mean, curvature, self._prior, white, blocks, sample))
 
-    def _likelihood_derivatives(self, vectors: Array, generator: np.random.Generator, *, curvature: bool) -> None:
-        self._over_cells(vectors, generator, cells.CURVATURE if curvature else cells.GRADIENT)
+    def _likelihood_derivatives(
+        self, vectors: Array, generator: np.random.Generator, turn: int, *, curvature: bool
+    ) -> None:
+        self._over_cells(vectors, generator, cells.CURVATURE if curvature else cells.GRADIENT, _SHIFTS[turn])
 
     def _log_likelihood(self, vectors: Array, generator: np.random.Generator) -> float:
         return self._over_cells(vectors, generator, cells.VALUE)
@@ -68,8 +71,10 @@ class CpuEngine(Engine):
         self._over_blocks(lambda blocks: chains.divergence(mean, curvature, self._prior, variational, blocks, sums))
         return float(sums.sum())
 
-    def _over_cells(self, vectors: Array, generator: np.random.Generator, wanted: int) -> float:
-        uniform = [generator.random(period.slots) for period in self._periods]
+    def _over_cells(self, vectors: Array, generator: np.random.Generator, wanted: int, shift: float = 0) -> float:
+        uniform = [generator.random(period.slots) + shift for period in self._periods]
+        for each in uniform:
+            each -= np.floor(each)
         values = [np.zeros(period.chunks) for period in self._periods]
         side, part = (0, 0) if wanted == cells.VALUE else (None, slice(None))
         shares = -(-self._threads // len(self._periods))

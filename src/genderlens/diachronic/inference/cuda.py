@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from genderlens.diachronic.inference.engine import Engine, Rule
+from genderlens.diachronic.inference.engine import SIGNS, Engine, Rule
 from genderlens.diachronic.inference.likelihood import Likelihood
 from genderlens.diachronic.inference.problem import Problem
 from genderlens.storage import Array
@@ -34,11 +34,14 @@ class TorchEngine(Engine):
         nu.add_(self._coupling).sqrt_()
         return nu, -self._coupling[:-1] / nu[:-1]
 
-    def _draw(self, generator: np.random.Generator) -> None:
+    def _draw(self, generator: np.random.Generator, turn: int) -> None:
         self._sample.normal_(generator=torch.Generator(self._device).manual_seed(int(generator.integers(2**62))))
+        self._sample *= self._to_device(np.reshape(SIGNS[turn], (2, 1, 1)))
         torch.add(self.mean, solve(*self._factor(self.curvature), self._sample), out=self._sample)
 
-    def _likelihood_derivatives(self, vectors: Tensor, generator: np.random.Generator, *, curvature: bool) -> None:
+    def _likelihood_derivatives(
+        self, vectors: Tensor, generator: np.random.Generator, turn: int, *, curvature: bool
+    ) -> None:
         for t, period in enumerate(self._periods):
             self._gradient[t] = period.gradient(vectors[t])
             if curvature:

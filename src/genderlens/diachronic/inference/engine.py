@@ -11,6 +11,10 @@ from genderlens.storage import Array
 MOMENTUM = 0.85
 LONGEST_STEP = 0.5
 """Of one coordinate, before the rate. Far from the optimum the curvature is a poor guide."""
+TURNS = 4
+"""So many steps in a row share their random numbers, each in its own way, so that most of their noise cancels."""
+SIGNS = ((1, 1), (-1, -1), (1, -1), (-1, 1))
+"""By turn, the signs of U's and V's deviations from the mean. Each adds up to zero, and so does their product."""
 STATE = ("mean", "velocity", "curvature")
 
 Rule = tuple[float, float, float, float]
@@ -38,24 +42,28 @@ class Engine(ABC):
 
     def measure_curvature(self, generator: np.random.Generator) -> None:
         """Take the curvature at the mean: where a fit starts, and for a mode, Laplace's approximation."""
-        self._differentiate(self.mean, generator, curvature=True)
+        self._differentiate(self.mean, generator, 0, curvature=True)
         self.curvature[...] = self._fresh
 
-    def step(self, rate: float, blend: float, generator: np.random.Generator) -> None:
+    def step(
+        self, rate: float, blend: float, generator: np.random.Generator, *, turn: int = 0, momentum: float = MOMENTUM
+    ) -> None:
         """Move the mean, with momentum, along (B'B)^-1 (G + curvature (draw - mean) - Pi mean).
 
         G is the likelihood's gradient at a draw from q. The second term has expectation zero, and cancels most of the
         draw's noise. A share `blend` of the curvature is first replaced by that at the draw.
+
+        Steps whose generators are in one state are antithetic if each has another `turn`, of `TURNS`.
         """
         if self.problem.variational:
-            self._draw(generator)
-        self._differentiate(self._sample, generator, curvature=blend > 0)
-        self._advance((rate, MOMENTUM, LONGEST_STEP, blend))
+            self._draw(generator, turn)
+        self._differentiate(self._sample, generator, turn, curvature=blend > 0)
+        self._advance((rate, momentum, LONGEST_STEP, blend))
 
     def objective(self, generator: np.random.Generator) -> float:
         """Return the evidence lower bound at one draw, or for a mode the log posterior up to a constant."""
         if self.problem.variational:
-            self._draw(generator)
+            self._draw(generator, 0)
         value = self._log_likelihood(self._sample, generator) - self._divergence()
         if self._anchor:
             centre, precision = self._anchor
@@ -94,10 +102,10 @@ class Engine(ABC):
             if abs(float(rotation.diagonal().min()) - 1) > 0.01:
                 self.curvature[t] = self.curvature[t] @ (rotation * rotation)
 
-    def _differentiate(self, vectors: Any, generator: np.random.Generator, *, curvature: bool) -> None:
+    def _differentiate(self, vectors: Any, generator: np.random.Generator, turn: int, *, curvature: bool) -> None:
         if self._anchor:
             self._gradient[...] = self._fresh[...] = 0  # the likelihood leaves out the words that a period lacks
-        self._likelihood_derivatives(vectors, generator, curvature=curvature)
+        self._likelihood_derivatives(vectors, generator, turn, curvature=curvature)
         if self._anchor:
             centre, precision = self._anchor
             self._gradient += precision * (centre - vectors)
@@ -119,11 +127,13 @@ class Engine(ABC):
     def _zeros(self, shape: tuple[int, ...]) -> Any: ...
 
     @abstractmethod
-    def _draw(self, generator: np.random.Generator) -> None:
-        """Fill `_sample` from q."""
+    def _draw(self, generator: np.random.Generator, turn: int) -> None:
+        """Fill `_sample` from q, with the `SIGNS` of this turn."""
 
     @abstractmethod
-    def _likelihood_derivatives(self, vectors: Any, generator: np.random.Generator, *, curvature: bool) -> None:
+    def _likelihood_derivatives(
+        self, vectors: Any, generator: np.random.Generator, turn: int, *, curvature: bool
+    ) -> None:
         """Fill `_gradient`, and perhaps `_fresh`."""
 
     @abstractmethod

@@ -21,7 +21,7 @@ from genderlens.progress import Progress, Watch
 from genderlens.storage import Array
 
 _COARSE_PERIODS = (1, 7)
-_USUAL_STEPS = 150  # for the progress bar, as a fit does not know when it will converge
+_USUAL_STEPS = 100  # for the progress bar, as a fit does not know when it will converge
 
 
 def fit_jointly(
@@ -47,13 +47,14 @@ def fit_jointly(
         if state:
             engine.restore(state)
             state = {}
-        for _ in ascend(engine, ascent, settings, steps=limits[ascent.part], random_start=ascent.part == 0):
+        steps, coarse = limits[ascent.part], ascent.part < len(sizes) - 1
+        for _ in ascend(engine, ascent, settings, steps=steps, random_start=ascent.part == 0, coarse=coarse):
             checkpoints.offer(partial(_snapshot, engine, ascent))
-            if ascent.part == len(sizes) - 1 and ascent.curve and ascent.curve[-1]["step"] == ascent.step:
+            if not coarse and ascent.curve and ascent.curve[-1]["step"] == ascent.step:
                 watch(ascent.curve[-1])
             here = min(ascent.step * len(problem.years), work[ascent.part] - 1)
             progress(sum(work[: ascent.part]) + here, sum(work))
-        if ascent.part == len(sizes) - 1:
+        if not coarse:
             break
         mean, years, ascent = engine.to_numpy(engine.mean), problem.years, Ascent(ascent.part + 1)
     if not problem.variational:

@@ -790,6 +790,39 @@ stages:
       - artifacts/things-es/record.json
     metrics:
       - artifacts/things-es/metrics.json
+  lookup-es:
+    desc: Gather the results of each evaluation noun and of the most frequent others, for the report
+    cmd: genderlens stage lookup-es
+    deps:
+      - artifacts/check/lookup-es.json
+      - artifacts/lexicon-es/inventory.json
+      - artifacts/lexicon-es/lexicon.json
+      - artifacts/splits-es/splits.json
+      - artifacts/probe-es-forms-w2/predictions.npz
+      - artifacts/probe-es-lemmata-w2/predictions.npz
+      - artifacts/probe-es-nouns-w2/predictions.npz
+      - artifacts/probe-es-not-nouns-w2/predictions.npz
+      - artifacts/probe-es-neutral-w2/predictions.npz
+      - artifacts/probe-es-forms-w2/details.json
+      - artifacts/probe-es-lemmata-w2/details.json
+      - artifacts/probe-es-nouns-w2/details.json
+      - artifacts/probe-es-not-nouns-w2/details.json
+      - artifacts/probe-es-neutral-w2/details.json
+      - artifacts/dimension-es-forms-w2/details.json
+      - artifacts/dimension-es-lemmata-w2/details.json
+      - artifacts/dimension-es-nouns-w2/details.json
+      - artifacts/dimension-es-not-nouns-w2/details.json
+      - artifacts/dimension-es-neutral-w2/details.json
+      - artifacts/embed-es-forms-w2/vectors.bin
+      - artifacts/embed-es-neutral-w2/vectors.bin
+      - artifacts/adjectives-es/adjectives.json
+      - artifacts/adjectives-es/details.json
+      - artifacts/things-es/details.json
+    outs:
+      - artifacts/lookup-es/details.json
+      - artifacts/lookup-es/record.json
+    metrics:
+      - artifacts/lookup-es/metrics.json
   verdict:
     desc: Correct for the number of languages and conditions, and give each its verdict
     cmd: genderlens stage verdict
@@ -862,6 +895,7 @@ stages:
       - artifacts/dimension-es-neutral-w2/record.json
       - artifacts/adjectives-es/record.json
       - artifacts/things-es/record.json
+      - artifacts/lookup-es/record.json
       - artifacts/verdict/record.json
       - artifacts/whorf/record.json
       - artifacts/count-un-debates/details.json
@@ -888,6 +922,7 @@ stages:
       - artifacts/dimension-es-neutral-w2/details.json
       - artifacts/adjectives-es/details.json
       - artifacts/things-es/details.json
+      - artifacts/lookup-es/details.json
       - artifacts/verdict/details.json
       - artifacts/whorf/details.json
       - data/concepts.tsv

@@ -31,5 +31,5 @@ def test_a_word_outside_a_small_pool_has_all_of_it_as_neighbours():
     words = measure_bias(model, settings, pairs=PAIRS, words=["rare", "he"])["words"]
     assert [{*words[word]["neighbours"][0]["words"]} for word in words] == [pool, pool - {"he"}]
     index = build_explorer_index(model, settings, pairs=PAIRS)
-    rare, he = ([index.words[other] for other in index.neighbours[index.words.index(word), 0]] for word in words)
-    assert {*rare} == pool and he[-1] == "he"
+    for word, rows in zip(index.words, index.neighbours[:, 0], strict=True):
+        assert len(nearest := {index.words[other] for other in rows}) == len(pool) - 1 and nearest <= pool - {word}

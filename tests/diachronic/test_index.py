@@ -16,7 +16,7 @@ from genderlens.diachronic.counts.tokens import TokenStore
 from genderlens.diachronic.index.building import WrittenWords, split_sentences
 from genderlens.diachronic.index.counting import count_index
 from genderlens.diachronic.index.metadata import Metadata, parse_filters
-from genderlens.diachronic.index.passages import find_passages, quote_terms
+from genderlens.diachronic.index.passages import find_passages, quote_terms, quote_vocabulary
 from genderlens.diachronic.index.search import find_terms
 from genderlens.diachronic.settings import ChangeSettings, CountSettings
 from genderlens.diachronic.sizes import counting_sizes
@@ -112,6 +112,20 @@ def test_passages_come_in_the_order_of_time_and_no_phrase_spans_two_sentences(in
     long = texts("teacher")[-1]
     assert len(long) < 1010 and long.startswith("… rain") and long.endswith("snow …") and "teacher" in long
     assert list(quote_terms(index, list(map(parse_term, ["unheard", "rain"])), count=2)) == ["rain"]
+
+
+def test_a_vocabulary_is_quoted_from_all_over_the_chosen_documents_within_a_budget(spoken, monkeypatch):
+    index, words = spoken[0], ["clerk", "nurse", "astronaut"]
+    chosen = np.array(index.column("sex")) == "F"
+    quoted = quote_vocabulary(index, words, count=3, documents=chosen)
+    assert list(quoted) == words[:2]
+    for word, passages in quoted.items():
+        real = [(own["date"], own["text"]) for own in find_passages(index, parse_term(word), documents=chosen)[1]]
+        assert all((own["date"], own["text"]) in real for own in passages)
+        assert passages[0]["year"] < passages[1]["year"] < passages[2]["year"]
+    assert quote_vocabulary(index, words, count=0) == {}
+    monkeypatch.setattr("genderlens.diachronic.index.passages._MOST_SAMPLED", 1)
+    assert {word: len(own) for word, own in quote_vocabulary(index, words, count=3).items()} == {"clerk": 1}
 
 
 def test_conditions_on_one_column_are_alternatives_in_any_letter_case(index):

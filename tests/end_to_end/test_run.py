@@ -95,7 +95,7 @@ def test_a_run_with_nothing_to_do_needs_no_prefect_and_still_publishes_and_versi
     client.delete_tag(lost.info.run_id, "genderlens.result")
     (copy / "data/notes.txt").write_text("No stage reads this.")
     done = call(copy, "genderlens", "run")
-    assert "0 of 26 stages" in done.stderr and "Checked: all 26 stages" in done.stderr
+    assert "0 of 27 stages" in done.stderr and "Checked: all 27 stages" in done.stderr
     assert done.stdout.replace(str(copy), str(finished.root)) == finished.printed
     assert not (copy / ".genderlens/prefect").exists()
     assert result_runs(copy) == result_runs(finished.root)
@@ -135,7 +135,7 @@ def test_a_probe_setting_reruns_only_what_follows_and_an_edit_meanwhile_fails_th
     changed = SimpleNamespace(stderr=log.read_text())
     assert "the report is out of date" in changed.stderr and ": input changed: data/pairs.tsv" in changed.stderr
     assert "Report: " not in changed.stderr and "Traceback" not in changed.stderr
-    probes = {"probe-synthetic-forms-w2", "probe-synthetic-neutral-w2", "evidence-synthetic"}
+    probes = {"probe-synthetic-forms-w2", "probe-synthetic-neutral-w2", "evidence-synthetic", "lookup-synthetic"}
     assert "params.yaml: gender.probe.epochs: 12 -> 13" in changed.stderr
     assert computed(changed) == probes | {"verdict", "report"}
     assert {path.parent.name for path, time in written().items() if time != before[path]} == probes | {"verdict"}

@@ -6,7 +6,7 @@ from support.study import call
 
 
 def test_status_tells_what_is_stale_and_why_and_changes_nothing(copy):
-    assert call(copy, "genderlens", "status").stdout == "Profile embedded: all 26 stages up to date.\n"
+    assert call(copy, "genderlens", "status").stdout == "Profile embedded: all 27 stages up to date.\n"
     file = open_workspace(copy).params_file()
     file.update({"gender.probe.epochs": 13, "gender.conditions": ["forms", "neutral", "nouns"]})
     file.save()

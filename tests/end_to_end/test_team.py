@@ -111,6 +111,6 @@ def test_a_clone_pulls_from_s3_and_syncs_with_no_computation(finished, copy, tmp
     assert result_runs(clone) == result_runs(finished.root)
     experiments = [each.experiment_id for each in mlflow_client(clone).search_experiments()]
     assert [model.status.value for model in mlflow_client(clone).search_logged_models(experiments)] == ["READY"] * 3
-    assert "all 26 stages up to date" in call(clone, "genderlens", "status").stdout
+    assert "all 27 stages up to date" in call(clone, "genderlens", "status").stdout
     assert computed(call(clone, "genderlens", "run")) == set()
     assert result_runs(clone) == result_runs(finished.root)

@@ -22,6 +22,7 @@ WORDING = sorted(
         *PACKAGE.glob("report/*.*"),
         *PACKAGE.glob("studies/*/report/*.*"),
         *PACKAGE.glob("studies/*/report/whorf/*.*"),
+        *PACKAGE.glob("studies/*/report/explorer/*.*"),
     )
     if not (path.name == "terminal.py" and "gender" in path.parts)  # only the direct commands print it
     and path.name != "folder.py"  # a stage has a folder of its own
@@ -61,7 +62,7 @@ def edited(folder, files, addition):
 @pytest.mark.parametrize(
     ("file", "addition", "stale"),
     [
-        ("probing/mlp.py", "X = 1", {"probe", "evidence", "own_probe", "own_dimension"}),
+        ("probing/mlp.py", "X = 1", {"probe", "evidence", "lookup", "own_probe", "own_dimension"}),
         ("probing/mlp.py", "# a comment", set()),
         ("diachronic/inference/cpu.py", "X = 1", {"smooth", "refit", "baselines"}),
         ("diachronic/measures/baselines.py", "X = 1", {"baselines"}),

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from genderlens.corpus.text import normalise
-from genderlens.diachronic.index.search import find_terms
-from genderlens.diachronic.index.store import CorpusIndex
+from genderlens.diachronic.index.search import find_terms, pattern_of
+from genderlens.diachronic.index.store import BLOCK, CorpusIndex
 from genderlens.diachronic.results import Passage
 from genderlens.diachronic.terms import Term
 from genderlens.storage import Array
@@ -19,6 +19,10 @@ _QUOTABLE = range(6, 41)
 _CANDIDATES = 1000
 """It chooses them among at most so many uses."""
 _LONGEST_CELL = 80
+_MOST_SAMPLED = 10_000
+"""A whole vocabulary gets at most so many sentences."""
+_DRAWN = 16
+"""Each of them is chosen among about so many uses."""
 
 
 def find_passages(
@@ -47,6 +51,40 @@ def quote_terms(
     """Return a few sentences for each term that occurs in the `documents` that are marked."""
     uses = (_within(index, starts, documents) for starts in find_terms(index, terms))
     return {term.key: own for term, own in zip(terms, quote_uses(index, uses, count=count), strict=True) if own}
+
+
+def quote_vocabulary(
+    index: CorpusIndex, words: Sequence[str], *, count: int, documents: Array | None = None
+) -> dict[str, list[Passage]]:
+    """Return up to `count` sentences for each word, from a random sample of its uses in the `documents` marked.
+
+    A large vocabulary gets fewer for each word, and none for its last words.
+    """
+    words, count = words[:_MOST_SAMPLED], min(count, max(1, _MOST_SAMPLED // max(1, len(words))))
+    share = 1 if documents is None else np.diff(index.document_starts)[documents].sum() / len(index.tokens)
+    if not (count and share):
+        return {}
+    patterns = {word: pattern_of(index, (word,)) for word in words}
+    codes = {word: pattern[0] for word, pattern in patterns.items() if len(pattern) == 1}
+    chances = np.zeros(len(index.words), np.float32)
+    for own in codes.values():
+        chances[own] = np.maximum(chances[own], _DRAWN * count / share / max(1, index.totals[own].sum()))
+    drawn = _within(index, _draw(index, chances), documents)
+    drawn = drawn[np.argsort(index.tokens[drawn], kind="stable")]
+    bounds = np.searchsorted(index.tokens[drawn], np.arange(len(index.words) + 1))
+    uses = (
+        np.concatenate([drawn[:0], *(drawn[bounds[code] : bounds[code + 1]] for code in own)]) for own in codes.values()
+    )
+    return {word: own for word, own in zip(codes, quote_uses(index, uses, count=count), strict=True) if own}
+
+
+def _draw(index: CorpusIndex, chances: Array) -> Array:
+    """Return the positions of some tokens, each of which is drawn with the chance of its code."""
+    generator, found = np.random.default_rng(0), []
+    for start in range(0, len(index.tokens), BLOCK):
+        own = chances.take(index.tokens[start : start + BLOCK])
+        found.append(start + np.flatnonzero(generator.random(len(own), np.float32) < own))
+    return np.concatenate(found)
 
 
 def quote_uses(index: CorpusIndex, uses: Iterable[Array], *, count: int) -> list[list[Passage]]:

@@ -10,10 +10,12 @@ import numpy as np
 from genderlens.diachronic.measures.axis import Axis
 from genderlens.diachronic.measures.bands import bias_bands
 from genderlens.diachronic.measures.direction import unit
-from genderlens.diachronic.measures.space import Space, nearest_rows
+from genderlens.diachronic.measures.neighbours import nearest_rows
+from genderlens.diachronic.measures.space import Space
 from genderlens.diachronic.measures.trajectories import listed_periods
 from genderlens.diachronic.model import DynamicModel
 from genderlens.diachronic.pairs import Pair
+from genderlens.diachronic.results import Passage
 from genderlens.diachronic.settings import TrajectorySettings
 from genderlens.memory import require_memory
 from genderlens.progress import Progress, silent
@@ -21,6 +23,7 @@ from genderlens.storage import Array, Format
 
 SCALE = 10_000
 _FORMAT = Format("atlas", 2, oldest=1)
+_IN_HEADER = ("words", "rare_below", "listed", "passages")
 
 
 @dataclass(frozen=True)
@@ -35,18 +38,20 @@ class ExplorerIndex:
     curves: Array
     """(words, 3, periods) the cosine with the latest direction and the ends of its band, in units of 1 / `SCALE`."""
     neighbours: Array
-    """(words, listed, neighbours) places in `words`, nearest first. A short list ends with the word's own."""
+    """(words, listed, neighbours) places in `words`, nearest first."""
     firsts: Array | None = None
     """(words,) the period in which each first occurs. Version 1 of the format lacks it."""
+    passages: dict[str, list[Passage]] | None = None
+    """A few sentences of each word, if the corpus's text was at hand. Version 1 lacks these too."""
 
     def save(self, path: Path) -> None:
         arrays = {name: value for name, value in vars(self).items() if value is not None}
-        _FORMAT.write_arrays(path, {key: arrays.pop(key) for key in ("words", "rare_below", "listed")}, **arrays)
+        _FORMAT.write_arrays(path, {key: arrays.pop(key) for key in _IN_HEADER if key in arrays}, **arrays)
 
     @classmethod
     def load(cls, path: Path) -> Self:
         header, arrays = _FORMAT.read_arrays(path)
-        return cls(header["words"], header["rare_below"], header["listed"], **arrays)
+        return cls(**header, **arrays)
 
 
 def build_explorer_index(
@@ -69,13 +74,11 @@ def build_explorer_index(
         curves = np.concatenate([curves, _curves(axis, settings, rows[own:], silent)])
     counts, listed = space.totals[rows], listed_periods(model.years, settings)
     pool = np.flatnonzero(np.isin(rows, space.frequent(settings.min_ranked_count)))
-    found = len(rows) * len(listed) * min(settings.neighbours, len(pool))
+    size = max(0, min(settings.neighbours, len(pool) - 1))  # a word of the pool has no more others
+    found = len(rows) * len(listed) * size
     require_memory(20 * found, f"Listing {found:,} neighbours", "bias.trajectories.neighbours")
-    nearest = [
-        nearest_rows(unit(model.vectors[period, rows]), np.arange(len(rows)), pool, settings.neighbours)
-        for period in listed
-    ]
-    neighbours = np.stack(nearest, axis=1).astype(np.int32)
+    nearest = (nearest_rows(unit(model.vectors[period, rows]), np.arange(len(rows)), pool, size) for period in listed)
+    neighbours = np.stack([np.array(own, np.int32) for own in nearest], axis=1)
     firsts = (model.frequencies[:, rows] > 0).argmax(axis=0)
     return ExplorerIndex(list(space.rows), settings.min_ranked_count, listed, counts, curves, neighbours, firsts)
 

@@ -10,7 +10,8 @@ from genderlens.diachronic.measures.associations import correlate_occupations, m
 from genderlens.diachronic.measures.axis import CURVES, Axis
 from genderlens.diachronic.measures.bands import posterior_bands
 from genderlens.diachronic.measures.direction import unit
-from genderlens.diachronic.measures.space import Space, nearest_rows
+from genderlens.diachronic.measures.neighbours import nearest_rows
+from genderlens.diachronic.measures.space import Space
 from genderlens.diachronic.model import DynamicModel
 from genderlens.diachronic.pairs import GENDER_POLES, Pair
 from genderlens.diachronic.results import Baseline, Leader, Measures, Neighbours, WordResult
@@ -140,8 +141,6 @@ def _neighbours(
     found: dict[int, list[Neighbours]] = {row: [] for row in rows}
     for t in listed_periods(model.years, settings):
         nearest = nearest_rows(unit(model.vectors[t]), np.array(rows, int), pool, settings.neighbours)
-        for row, others in zip(rows, nearest.tolist(), strict=True):
-            found[row].append(
-                {"year": model.years[t], "words": [model.words[other] for other in others if other != row]}
-            )
+        for row, others in zip(rows, nearest, strict=True):
+            found[row].append({"year": model.years[t], "words": [model.words[other] for other in others]})
     return found

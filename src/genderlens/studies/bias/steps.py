@@ -1,6 +1,7 @@
 """The bias study's steps. Each imports its libraries when it runs, since every stage loads all of them."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -194,6 +195,7 @@ def measure(context: Context) -> Outcome:
     """Judge the gender direction, follow the words along it, test their change, and compare the groups."""
     from genderlens.diachronic.counts.matrices import Counts
     from genderlens.diachronic.index.metadata import Metadata
+    from genderlens.diachronic.index.passages import quote_vocabulary
     from genderlens.diachronic.measures.explorer_index import build_explorer_index
     from genderlens.diachronic.model import DynamicModel
     from genderlens.studies.bias.analysis import analyse_bias
@@ -216,6 +218,10 @@ def measure(context: Context) -> Outcome:
     refits = dict(zip(REFITS, map(DynamicModel.load, files["refits"]), strict=False))
     result, model = analyse_bias(fitted, question, settings, known, refits)
     explored = build_explorer_index(model, settings.trajectories, pairs=question.pairs.pairs, progress=context.progress)
+    if text:
+        chosen = text.metadata.passing(settings.groups.where)
+        quoted = quote_vocabulary(text.index, fitted.model.words, count=settings.change.quotes, documents=chosen)
+        explored = replace(explored, passages=quoted)
     explored.save(context.output / EXPLORER_INDEX)
     baselines = DETAILS_FORMAT.read(context.input("baselines")) if "baselines" in context.inputs else None
     return Outcome(bias_metrics(result), direction_curve(result), details={**result, "baselines": baselines})

@@ -12,7 +12,7 @@ from genderlens.pipeline.graph import Graph, Inputs
 from genderlens.pipeline.stage import DETAILS, METRICS, Stage, Step
 from genderlens.storage import Json
 from genderlens.studies.gender.settings import GenderSettings, OwnVectors
-from genderlens.studies.gender.steps import annotation, experiments, nouns, own_vectors, verdicts, whorf
+from genderlens.studies.gender.steps import annotation, experiments, lookup, nouns, own_vectors, verdicts, whorf
 from genderlens.studies.gender.steps.experiments import PREDICTIONS, VECTORS, run_name
 from genderlens.studies.gender.steps.nouns import INVENTORY, LEXICON
 
@@ -32,6 +32,7 @@ def add_stages(graph: Graph, gender: GenderSettings) -> None:
         language.add_nouns()
         language.add_experiments()
         language.add_whorf()
+        language.add_lookup()
     if gender.corpora:
         _add_verdicts(graph, gender)
     for name, own in gender.vectors.items():
@@ -151,6 +152,29 @@ class _Language:
             )
             files["vectors"] = [graph.stages[f"embed-{slug}"].path(VECTORS) for slug in slugs]
             graph.add(whorf.probe_all_things, f"things-{code}", files, about | {"conditions": conditions})
+
+    def add_lookup(self) -> None:
+        """Add the stage that gathers each noun's results. They are those of the first seed."""
+        stages, gender, code = self._graph.stages, self._gender, self._code
+        runs = list(product(gender.conditions, gender.windows))
+        conditions = [each for each in gender.conditions if each in ("forms", NEUTRAL)]
+        slugs = [_slug(code, *run) for run in runs]
+        sources = {
+            "inventory": ([f"lexicon-{code}"], INVENTORY),
+            "predictions": ([f"probe-{slug}" for slug in slugs], PREDICTIONS),
+            "probes": ([f"probe-{slug}" for slug in slugs], DETAILS),
+            "dimensions": ([f"dimension-{slug}" for slug in slugs], DETAILS),
+            "vectors": ([f"embed-{_slug(code, each, min(gender.windows))}" for each in conditions], VECTORS),
+            "adjectives": ([f"adjectives-{code}"], whorf.ADJECTIVES),
+            "scored": ([f"adjectives-{code}"], DETAILS),
+            "things": ([f"things-{code}"], DETAILS),
+        }
+        files = self._files | {
+            role: [stages[name].path(output) for name in names if name in stages]
+            for role, (names, output) in sources.items()
+        }
+        about = {"language": code, "runs": [f"{each}/w{window}" for each, window in runs], "conditions": conditions}
+        self._graph.add(lookup.gather_nouns, f"lookup-{code}", files, about)
 
 
 def _add_experiment(graph: Graph, step: Step, inputs: Inputs, about: Json, **changes: object) -> Stage:

@@ -7,7 +7,7 @@ from genderlens.pipeline.stage import steps_in
 from genderlens.studies.gender.cost import study_cost
 from genderlens.studies.gender.graph import SEEDS, add_stages, check_inputs
 from genderlens.studies.gender.settings import FORMER_PROFILES, PROFILES, WITH_WORDNETS, GenderSettings
-from genderlens.studies.gender.steps import annotation, experiments, nouns, own_vectors, verdicts, whorf
+from genderlens.studies.gender.steps import annotation, experiments, lookup, nouns, own_vectors, verdicts, whorf
 from genderlens.workspace.study import Sample, Study
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def _describe_runs(lineage: StageResults, run: "Run") -> list["Run"]:
 
 GENDER = Study(
     GenderSettings,
-    steps_in(annotation, nouns, experiments, verdicts, whorf, own_vectors),
+    steps_in(annotation, nouns, experiments, verdicts, whorf, lookup, own_vectors),
     add_stages,
     _section,
     describe_runs=_describe_runs,

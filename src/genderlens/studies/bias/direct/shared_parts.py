@@ -1,30 +1,49 @@
 """The parts of a command's report that no followed term changes. Each is kept under the hash of all it is made from."""
 
 import shutil
-from collections.abc import Iterator
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple, cast
 
 from matplotlib import rcParams
 
 from genderlens.console import progress_bar
 from genderlens.diachronic.embeddings import DynamicEmbeddings
+from genderlens.diachronic.index.passages import quote_vocabulary
 from genderlens.diachronic.measures.explorer_index import ExplorerIndex, build_explorer_index
+from genderlens.diachronic.results import Passage
 from genderlens.fingerprints import software
 from genderlens.report.drawing import figure_files, save_figure
-from genderlens.storage import Json
+from genderlens.storage import Format, Json
 from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.direct.cache import hash_arrays, kept_part
+from genderlens.studies.bias.direct.command_line import command_line
+from genderlens.studies.bias.question import Fitted, Text
 from genderlens.studies.bias.report.figures import CORPUS_KEYS, corpus_figures, term_figures
 from genderlens.studies.bias.report.section import BiasSection
 from genderlens.studies.bias.steps import EXPLORER_INDEX
+
+_PASSAGES, _PASSAGES_FORMAT = "passages.json", Format("kept-passages", 1)
+
+
+class Call(NamedTuple):
+    """A call of `genderlens bias` had these `arguments`, and `fitted` this."""
+
+    arguments: Namespace
+    fitted: Fitted
 
 
 class CachingSection(BiasSection):
     """This section of one corpus draws only the figures of its terms, if the folder `cache` has the others."""
 
-    def __init__(self, summary: Json, embeddings: DynamicEmbeddings, cache: Path) -> None:
-        super().__init__(summary, index=_explorer_index(embeddings, cache))
+    def __init__(self, summary: Json, embeddings: DynamicEmbeddings, cache: Path, call: Call | None = None) -> None:
+        """The explorer quotes the text of the `call` that made the result, and repeats its command."""
+        index = _explorer_index(embeddings, cache)
+        if call and (text := call.fitted.text):
+            index = replace(index, passages=_passages(summary["bias"], text, call.fitted.model.words, cache))
+        super().__init__(summary | {"command": call and command_line(call.arguments)}, index=index)
         self._cache = cache
 
     def save_figures(self, folder: Path) -> Iterator[tuple[str, list[str]]]:
@@ -43,6 +62,22 @@ class CachingSection(BiasSection):
         yield from ((name, figure_files(name)) for name in names)
         for name, figure in term_figures(shared["name"], part.bias).items():
             yield name, save_figure(figure, folder, name)
+
+
+def _passages(bias: BiasResult, text: Text, words: Sequence[str], folder: Path) -> dict[str, list[Passage]]:
+    index, count, selection = text.index, bias["settings"]["bias.change.quotes"], bias["selection"]
+    chosen = text.metadata.passing(selection["where"] if selection else {})
+    reading = {key: value for key, value in bias["settings"].items() if key.startswith("bias.counts.")}
+    arrays = hash_arrays([index.totals, index.document_starts, index.times, chosen])
+    identity = {"corpus": [bias["corpus"], reading, index.about, arrays], "words": words, "count": count}
+
+    def quote(new: Path) -> None:
+        _PASSAGES_FORMAT.write(
+            new / _PASSAGES, {"words": quote_vocabulary(index, words, count=count, documents=chosen)}
+        )
+
+    with kept_part(folder, identity | software(quote_vocabulary), quote) as kept:
+        return cast(dict[str, list[Passage]], _PASSAGES_FORMAT.read(kept / _PASSAGES)["words"])
 
 
 def _explorer_index(embeddings: DynamicEmbeddings, folder: Path) -> ExplorerIndex:

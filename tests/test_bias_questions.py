@@ -81,8 +81,8 @@ def test_where_chooses_the_documents_that_are_tested_and_quoted(bias):
 
 def test_groups_without_terms_are_searched(bias):
     said = " ".join(bias(*GROUPS)[0].split())
-    changed, differs = (said.index(f"the vocabulary found that “clerk” {verb}.") for verb in ("changed", "differs"))
-    assert changed < differs < said.index("Words found to differ between groups")
+    search = "a search of the vocabulary found that “clerk”[^.]*"
+    assert re.search(f"{search} changed\\..*{search} differs?\\..*Words found to differ between groups", said)
 
 
 def test_the_report_has_the_comparison_and_users_text_stays_text(bias, write):

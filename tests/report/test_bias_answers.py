@@ -64,6 +64,14 @@ def test_the_command_prints_the_answers_and_then_the_numbers(bias):
     assert max(map(len, printed.splitlines())) <= 100
 
 
+def test_the_command_prints_only_the_clearest_of_many_differences(bias):
+    bias["groups"]["words"] = (
+        dict.fromkeys(map(str, range(30)), bias["groups"]["words"]["rain"]) | bias["groups"]["words"]
+    )
+    (table,) = (block for block in format_bias(bias).split("\n\n") if block.startswith("Difference"))
+    assert "the 20 clearest of 33" in " ".join(table.split()) and "clerk" in table and table.count(" F ") == 20
+
+
 def test_a_result_that_fails_its_corrected_test_is_not_claimed_nor_denied(bias):
     _, change, groups = report(without_findings(bias)).answers()
     assert change.answer == "In “talks.csv”, none of the 2 terms followed is shown to have changed."

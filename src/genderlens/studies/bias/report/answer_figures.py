@@ -45,6 +45,7 @@ def axis_answer_figures(corpora: Sequence[BiasResult]) -> dict[str, Figure]:
         axes.plot(values, range(len(keys)), marker, color=colour, markersize=5, clip_on=False, label=label)
     axes.set_xlim(min(0, axes.get_xlim()[0]), 1)
     labels = [str(line.get_label()) for line in axes.lines]
+    figure.set_figheight(figure.get_figheight() + 0.14 * ((len(labels) - 1) // 2))
     spacing = {"borderpad": 0, "borderaxespad": 0.2, "handletextpad": 0, "columnspacing": 0.8, "labelspacing": 0.1}
     figure.legend(axes.lines, labels, loc="outside upper right", ncols=2, frameon=False, fontsize=8, **spacing)
     return {"answer-axis": plots.finish(figure)}

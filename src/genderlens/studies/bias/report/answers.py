@@ -74,7 +74,9 @@ def _one_axis(bias: BiasResult) -> tuple[str, str]:
     verdict = f"the {axis_name(bias)} axis of {quoted(bias['name'])} is {axis['verdict']}"
     if axis["verdict"] == "valid":
         share = f"{axis['anchors']:.0%} of {axis['anchor_words']} {known_words(bias)}"
-        certainty = f"{_grade([bias])}: these words did not define the axis, and chance would give about 50%."
+        certainty = (
+            f"{_grade([bias])}: no word was checked on an axis that it defined, and chance would give about 50%."
+        )
         if axis["human_r"] is not None:
             certainty += f" It also agrees with people's ratings of words (a correlation of {axis['human_r']:.2f})."
         elif axis_name(bias) == "gender":
@@ -202,7 +204,7 @@ def _certainty(found: Sequence[Evidence], topic: _Topic) -> str:
     by_chance = f"on average, up to {100 * rate:g}% of the words that a search finds are there by chance"
     if shown:
         weakest = p_text(max(each.result["p_adjusted"] or 0 for each in shown))
-        tests = "the number of tests in each corpus" if found[1:] else f"making {len(found[0].tested):,} tests"
+        tests = "the number of tests in each corpus" if found[1:] else f"{len(found[0].tested):,} tests"
         allowing = f", even after allowing for {tests}" if found[1:] or found[0].tested[1:] else ""
         which = " for the weakest" if shown[1:] else ""
         sentences = [f"{grade}: chance alone would seldom give this{allowing} ({weakest}{which})."]

@@ -13,7 +13,6 @@ from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.measuring.robustness import SIGNIFICANT
 from genderlens.studies.bias.report import time_plots as plots
 from genderlens.studies.bias.report.groups import WHOLE_TEXT, grouping_name, named_contrasts, named_levels
-from genderlens.studies.bias.report.quotes import shortened
 from genderlens.studies.bias.report.terms import axis_name, interval_name
 
 _MOST_CONTRASTS = 40
@@ -62,7 +61,12 @@ def _differences(title: str, bias: BiasResult, groups: Comparison) -> Figure:
 
 def sides_name(a: str, b: str, longest: int = _LONGEST_NAME) -> str:
     """Return the name of a difference between two groups."""
-    return f"{shortened(a, longest)} minus {shortened(b, longest)}"
+    return f"{_group_name(a, longest)} minus {_group_name(b, longest)}"
+
+
+def _group_name(name: str, longest: int = _LONGEST_NAME) -> str:
+    """A long name loses its middle, since the names of groups often differ only at one end."""
+    return name if len(name) <= longest else f"{name[: longest - longest // 3]}…{name[-(longest // 3) :]}"
 
 
 def _curves(title: str, bias: BiasResult, groups: Comparison) -> Figure:
@@ -84,4 +88,4 @@ def _curves(title: str, bias: BiasResult, groups: Comparison) -> Figure:
                 axes.scatter(years, curve, sizes, colour, marker=marker, linewidths=0, clip_on=False)
         plots.time_axis(axes, bias, shaded=False)
     figure.supylabel(plots.pole_arrows(bias, "bias of contexts"), fontsize=10)
-    return plots.finish(figure, [(artist, shortened(label, _LONGEST_NAME)) for label, artist in legend.items()])
+    return plots.finish(figure, [(artist, _group_name(label)) for label, artist in legend.items()])

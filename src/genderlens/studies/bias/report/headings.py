@@ -40,7 +40,7 @@ def for_readers(table: Table, bias: BiasResult) -> Table:
             row[column]: f"< {_LEAST_P}" for row in table.rows if row[column] is not None and row[column] < _LEAST_P
         }
         for column in _P_COLUMNS
-        if column in table.columns
+        if column in table.columns and column in table.formats
     }
     return replace(
         table,

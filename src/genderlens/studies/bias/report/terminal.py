@@ -17,6 +17,7 @@ from genderlens.studies.bias.report.tables import bias_results
 from genderlens.studies.bias.report.terms import is_invalid
 
 _MOST_DISCOVERED = 10
+_MOST_DIFFERENCES = 20
 _ONLY_IN_THE_REPORT = ("p", "unadjusted")
 """These columns could be taken for a second answer, and only the report has room to say why they are not."""
 
@@ -31,7 +32,8 @@ def format_bias(bias: BiasResult) -> str:
 
 def _numbers(bias: BiasResult) -> Iterator[str]:
     searches = (discovery_table(bias, kind) for kind in searches_of(bias))
-    tests = [table for table in (change_table(bias), contrast_table(bias), *map(_largest, searches)) if table.rows]
+    tables = (change_table(bias), _clearest(contrast_table(bias)), *map(_largest, searches))
+    tests = [table for table in tables if table.rows]
     yield from (_titled(table, bias, intervals=True) for table in tests)
     if (described := bias_results(bias)).rows:
         yield _titled(described, bias, intervals=False)
@@ -42,6 +44,13 @@ def _numbers(bias: BiasResult) -> Iterator[str]:
         notes.append(f"For a firmer axis: {bias['axis']['remedy']}")
     if text := "\n".join(wrapped(note) for note in notes if note):
         yield text
+
+
+def _clearest(table: Table) -> Table:
+    if len(table.rows) <= _MOST_DIFFERENCES:
+        return table
+    rows = sorted(table.rows, key=lambda row: (row["p"] is None, row["p"] or 0))[:_MOST_DIFFERENCES]
+    return replace(table, title=f"{table.title}; the {len(rows)} clearest of {len(table.rows):,}", rows=rows)
 
 
 def _largest(table: Table) -> Table:

@@ -50,7 +50,7 @@ def change_figure(title: str, bias: BiasResult) -> Figure:
             along = np.array([used[0], middle, used[-1]])
             values = np.interp(along, used, line[weights > 0])
             reach = (own["high"] - own["estimate"]) * np.abs(along - middle) / np.ptp(used)
-            (legend["fitted change"],) = axes.plot(along, values, color=BLUE)
+            (legend["the tested line"],) = axes.plot(along, values, color=BLUE)
             legend[f"its {interval_name(bias)}"] = plots.draw_band(axes, along, values - reach, values + reach, BLUE)
         (legend["the whole text"],) = axes.plot(years, plots.with_gaps(bias["baseline"]["score"]), ":", color=GREY)
         plots.time_axis(axes, bias, shaded=False)

@@ -52,7 +52,7 @@ def headline_results(gender: Mapping[str, Language]) -> Table:
     shown += ["accuracy", "p", "majority", "splits by window", NOTE]
     legend = "".join(f"Brackets hold {tables.level_name(first)} intervals. " for first in [*gender.values()][:1])
     legend += measures_note(gender.values()) or "A large p does not show that there is no effect."
-    chosen = {row["splits by window"] for row in rows} - {None}
+    chosen = filter(None, (row["splits by window"] for row in rows))
     windows = {text: re.sub(r"w(\d+):(\d+)", r"\1 (\2×)", text.replace(" ", ", ")) for text in chosen}
     return Table(
         "headline-results",

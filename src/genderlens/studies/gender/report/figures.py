@@ -182,10 +182,10 @@ def sweep_figure(title: str, configurations: Sequence[Configuration], majority: 
                 (legend[nonlinearity],) = axes.plot(group, values, color=colour, marker=marker)
         legend["commoner gender"] = axes.axhline(majority, color=GREY, linestyle="--", linewidth=1)
         chosen = defaultdict(list)
-        for each in selected:
-            if (own := each["params"]).get("learning_rate") == rate:
-                chosen[places[widths.index(own["width"]), depths.index(own["depth"])]].append(each)
-        rings += [_mark_selected(axes, x, own, shapes) for x, own in chosen.items()]
+        for network in selected:
+            if (own := network["params"]).get("learning_rate") == rate:
+                chosen[places[widths.index(own["width"]), depths.index(own["depth"])]].append(network)
+        rings += [_mark_selected(axes, x, networks, shapes) for x, networks in chosen.items()]
         axes.margins(y=0.2)
         axes.set_ylabel("test accuracy" if rate is None else f"test accuracy, rate {rate:g}")
     for group, width in zip(places, widths, strict=True):

@@ -80,7 +80,7 @@ def whorf_tables(whorf: Result, languages: Mapping[str, Language]) -> Iterator[T
     )
     for code, nouns in whorf["nouns"].items():
         rows = [dict(zip(nouns, cells, strict=True)) for cells in zip(*nouns.values(), strict=True)]
-        title, header = f"{names[code]}: every noun of both tests", [*nouns] or ["word", "gender"]
+        title, header = f"{names[code]}: every noun of both tests", tuple(nouns) or ("word", "gender")
         yield Table(f"{code}-nouns", title, rows, formats, header, headings, {"probe's answer": GENDERS})
 
 

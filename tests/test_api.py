@@ -33,7 +33,8 @@ def test_a_frame_gives_what_the_command_does_with_its_file(command, write):
     }
     assert np.allclose(clerk, found.model.trajectory("clerk").to_frame())
     assert found.figures["bias"]._repr_png_().startswith(b"\x89PNG")
-    assert "“nurse” lean female" in repr(found)
+    assert "“nurse” lean female" in " ".join(found.findings)
+    assert found.answers[0].answer in " ".join(repr(found).split())
     own = write("out/figures/bias.pdf", "mine")
     with pytest.raises(genderlens.InputError, match=r"holds figures/bias\.pdf, which"):
         found.save("out")

@@ -16,7 +16,7 @@ from genderlens.studies.bias.report import methods as bias_methods
 from genderlens.studies.gender.graph import SEEDS
 from genderlens.studies.gender.report import methods as gender_methods
 from genderlens.studies.registry import BUILT_IN, open_workspace
-from genderlens.workspace.inputs import Inputs
+from genderlens.workspace.inputs import Inputs, provenance
 from support.reports import report_of
 from support.results import GeneratedStudy
 from support.study import Params
@@ -139,3 +139,9 @@ def test_the_bias_command_names_its_treebanks_and_the_shipped_tables(tmp_path, o
     text = " ".join(bias_methods.methods_sentences(BIAS | {"settings": {}, "lemmatised": "fr", "sources": sources}))
     assert said in text and text.count("as shipped with genderlens (model-labelled)") == 2
     assert ("Further genders" in text) is not own
+
+
+def test_inputs_of_one_name_each_keep_their_hash(write):
+    first, second = write("overrides/fr.tsv", "a"), write("merges/fr.tsv", "b")
+    inputs = provenance([first, second, first])["inputs"]
+    assert list(inputs) == ["fr.tsv", "fr.tsv (2)"] and len(set(inputs.values())) == 2

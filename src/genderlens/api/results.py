@@ -15,6 +15,7 @@ from genderlens.errors import InputError
 from genderlens.pipeline.stage import ARTIFACTS, RESULTS
 from genderlens.report.folder import OutputFolder
 from genderlens.report.page import PAGE, SUMMARY, SUMMARY_FORMAT, Report
+from genderlens.report.section import Answer
 from genderlens.storage import Json
 from genderlens.studies.bias.direct.output import keep_result, prepare_folder
 from genderlens.studies.bias.report.section import BiasSection
@@ -48,11 +49,16 @@ class Results:
         """Every number: what the command of the same name prints with --json, or a study's summary.json."""
 
     def __repr__(self) -> str:
-        return "\n".join([*self.findings, *(f"Warning: {warning}" for warning in self.warnings)])
+        return self._report.terminal().rstrip()
+
+    @property
+    def answers(self) -> list[Answer]:
+        """Return what opens the report: each `question`, its `answer` in one sentence, and its `certainty`."""
+        return self._report.answers()
 
     @property
     def findings(self) -> list[str]:
-        """Return the paragraphs that open the report."""
+        """Return what was found in more detail, as paragraphs."""
         return self._report.findings()
 
     @property

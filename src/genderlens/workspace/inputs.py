@@ -8,6 +8,7 @@ import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property
+from itertools import chain, count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -127,7 +128,11 @@ def cache_folder(workspace: Workspace, *, keep: bool) -> Iterator[tuple[Path, Pa
 
 def provenance(files: Iterable[Path], *code: Entry, known: Mapping[str, str] | None = None) -> Json:
     """Return what an analysis outside the pipeline was made from. Further inputs' checksums may be `known`."""
-    inputs = {**(known or {}), **{shown_name(file): corpus_checksum(file) for file in files}}
+    inputs = dict(known or {})
+    for file in files:  # files of one name are numbered, as their paths are the user's own
+        name, own = shown_name(file), corpus_checksum(file)
+        names = chain([name], (f"{name} ({number})" for number in count(2)))
+        inputs[next(each for each in names if inputs.get(each, own) == own)] = own
     return {"inputs": inputs, "stages": {}, **software(*code)}
 
 

@@ -94,7 +94,8 @@ def test_a_run_with_nothing_to_do_needs_no_prefect_and_still_publishes_and_versi
     )
     client.delete_tag(lost.info.run_id, "genderlens.result")
     (copy / "data/notes.txt").write_text("No stage reads this.")
-    done = call(copy, "genderlens", "run")
+    done = call(copy, "genderlens", "run", "--label=again")
+    assert {run.data.tags.get("label") for run in mlflow_runs(copy) if "kind" in run.data.tags} == {"again", None}
     assert "0 of 27 stages" in done.stderr and "Checked: all 27 stages" in done.stderr
     assert done.stdout.replace(str(copy), str(finished.root)) == finished.printed
     assert not (copy / ".genderlens/prefect").exists()

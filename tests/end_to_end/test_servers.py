@@ -25,7 +25,8 @@ def test_a_deployment_runs_on_a_real_server_and_worker_and_both_uis_show_it(copy
 
         start = ("prefect", "deployment", "run", "gender/local", "--watch", "--watch-interval", "1")
         overrides = 'overrides={"gender.verdict.margin": 0.1}'
-        done = call(tmp_path, *start, "-p", 'conditions=["forms"]', "-p", overrides, env={"PREFECT_API_URL": api})
+        parameters = ("-p", 'conditions=["forms"]', "-p", overrides, "-p", "label=wide")
+        done = call(tmp_path, *start, *parameters, env={"PREFECT_API_URL": api})
         flow_run = re.search(r"UUID: (\S+)", done.stdout)[1]
         assert requests.get(f"{api}/flow_runs/{flow_run}", timeout=30).json()["state_type"] == "COMPLETED"
 
@@ -57,3 +58,5 @@ def test_a_deployment_runs_on_a_real_server_and_worker_and_both_uis_show_it(copy
     ]
     rerun = [run.info.run_name for run in mlflow_runs(copy) if run.data.params.get("gender.verdict.margin") == "0.1"]
     assert sorted(rerun) == [f"synthetic/{name}" for name in ("adjectives", "forms/cross-validation", "forms/verdict")]
+    wide = {run.info.run_name for run in mlflow_runs(copy) if run.data.tags.get("label") == "wide"}
+    assert wide >= {*rerun, "synthetic/forms/w2"} and "synthetic/neutral/w2" not in wide

@@ -12,6 +12,7 @@ import optuna
 import pytest
 import requests
 
+from genderlens.studies.registry import open_workspace
 from support.compose import PASSWORD, Compose
 from support.study import (
     call,
@@ -52,14 +53,12 @@ def test_a_deployment_runs_in_the_pool_and_leads_to_its_results(finished, team, 
     shown = {each["key"]: each["data"] for each in requests.post(f"{team.api}/artifacts/filter", json=query).json()}
     tops = [run for run in mlflow_runs(team.mlflow) if "kind" in run.data.tags]
     for run in tops:
-        assert f"({team.mlflow}/#/experiments/{run.info.experiment_id}/runs/{run.info.run_id})" in shown["mlflow-runs"]
+        assert f"({team.mlflow}/#/experiments/{run.info.experiment_id}/runs/{run.info.run_id}?" in shown["mlflow-runs"]
         assert run.data.tags["prefect.flow_run_id"] == flow_run
-    assert [row["embedding"] for row in json.loads(shown["results-gender"])] == [
-        "synthetic/forms/w2",
-        "synthetic/neutral/w2",
-    ]
-    assert json.loads(shown["results-bias-sotu"])[0]["word"] == "race"
-    assert json.loads(shown["results-axis-sotu"])[0]["found"] == "invalid"
+    for name, table in open_workspace(team.root).report().main_tables().items():
+        first = {table.heading(column): table.cell(table.rows[0], column) for column in table.shown_columns}
+        assert json.loads(shown[f"results-{name}"])[0] == first
+    assert shown.keys() >= {"answers", "mlflow", "results-gender", "results-bias-sotu", "results-axis-sotu"}
 
     monkeypatch.setenv("PGPASSWORD", PASSWORD)
     studies = optuna.get_all_study_summaries(team.env["GENDERLENS_OPTUNA_STORAGE"])

@@ -1,23 +1,47 @@
+import html
 import shutil
 from collections import Counter
+from dataclasses import replace
+from pathlib import Path
 
 import pandas as pd
 import pytest
+from mlflow.utils.file_utils import local_file_uri_to_path
 
 from genderlens.embeddings.vectors import load_vectors
+from genderlens.pipeline.dvc.files import dvc_hash
+from genderlens.pipeline.records import Record
+from genderlens.pipeline.stage import DETAILS_FORMAT
 from genderlens.studies.gender.steps.experiments import PREDICTIONS_FORMAT
 from genderlens.studies.registry import open_workspace
 from genderlens.tracking.background import Tracker
 from genderlens.tracking.store import tracking_uri
-from support.study import call, mlflow_client, mlflow_runs, output_hashes, result_runs, summary
+from support.study import call, mlflow_client, mlflow_runs, output_hashes, result_runs, summary, wait_until
 
 PROBE = "probe-synthetic-forms-w2"
 
 
-def publish(root, stage):
+def publish(root, stage, *, label=None):
     workspace = open_workspace(root)
-    with Tracker(workspace.publisher(), workspace.graph(workspace.params_file().validated()).stages) as tracker:
+    stages = workspace.graph(workspace.params_file().validated()).stages
+    with Tracker(workspace.publisher(label=label), stages) as tracker:
         tracker.publish(stage)
+
+
+def run_of(root, stage):
+    (run,) = (run for run in mlflow_runs(root) if run.data.tags.get("dvc.stage") == stage)
+    return run
+
+
+def figures_of(run):
+    return {
+        path.stem: path.read_bytes() for path in Path(local_file_uri_to_path(run.info.artifact_uri)).glob("figures/*")
+    }
+
+
+@pytest.fixture
+def unpublished(finished, tmp_path):
+    return shutil.copytree(finished.snapshot, tmp_path / "new", ignore=shutil.ignore_patterns("mlflow*"))
 
 
 @pytest.fixture(scope="module")
@@ -89,7 +113,8 @@ def test_each_verdict_and_the_audit_is_a_run_with_its_sentence(finished):
             assert (run.tags["verdict"], run.tags["mlflow.note.content"]) == (verdict["verdict"], verdict["sentence"])
             assert run.metrics["balanced_accuracy"] == verdict["balanced_accuracy"]
     assert list(runs) == ["synthetic/audit"]
-    assert runs["synthetic/audit"].tags["mlflow.note.content"] in finished.printed
+    page = html.unescape((finished.root / "results/report.html").read_text("utf-8"))
+    assert runs["synthetic/audit"].tags["mlflow.note.content"] in page
 
 
 def test_each_configuration_is_a_child_run(finished, top_level):
@@ -99,6 +124,96 @@ def test_each_configuration_is_a_child_run(finished, top_level):
     assert found == {(depth, "16", nonlinearity) for depth in "12" for nonlinearity in ("tanh", "relu")}
     assert sum(run.data.metrics["times_selected"] for run in children) == 10
     assert len(mlflow_client(finished.root).get_metric_history(children[0].info.run_id, "training_loss_by_epoch")) == 12
+
+
+def test_the_papers_measures_stand_beside_the_verdict_and_the_selected_network(finished, top_level):
+    language = summary(finished.root)["gender"]["synthetic"]
+    for result in language["results"]:
+        verdict, name = language["verdicts"][result["condition"]], f"synthetic/{result['condition']}/w2"
+        for kind in ("gender-dimension", "classifier"):
+            tags = top_level[kind, name].data.tags
+            assert tags["verdict"] == verdict["verdict"]
+            assert all(part in tags["mlflow.note.content"] for part in (verdict["sentence"], tags["verdict_reason"]))
+        best = max(result["configurations"], key=lambda each: each["metrics"]["times_selected"])
+        params = top_level["classifier", name].data.params
+        assert {key: params[f"selected_{key}"] for key in best["params"]} == {
+            k: str(v) for k, v in best["params"].items()
+        }
+        assert tags["selected"].endswith(
+            f"{best['params']['nonlinearity']} ({best['metrics']['times_selected']} of 10 splits)"
+        )
+
+
+def test_a_new_verdict_reaches_earlier_runs_and_spares_the_users_notes(unpublished):
+    root, other = unpublished, "probe-synthetic-neutral-w2"
+    held = (folder := root / "artifacts/verdict").rename(root / "held")
+    for stage in (PROBE, other):
+        publish(root, stage)
+    assert run_of(root, PROBE).data.tags["verdict"] == "pending"
+    held.rename(folder)
+    publish(root, "verdict")
+    assert run_of(root, PROBE).data.tags["verdict"] == "effect"
+
+    mlflow_client(root).set_tag(run_of(root, other).info.run_id, "mlflow.note.content", "Mine.")
+    details, record = DETAILS_FORMAT.read(folder / "details.json"), Record.load(folder / "record.json")
+    for verdict in details["verdicts"]:
+        verdict |= {"verdict": "inconclusive", "reason": "not_ruled_out", "by_seed": [0.5, 0.6, 0.7], "seed_sd": 0.1}
+    DETAILS_FORMAT.write(folder / "details.json", details)
+    replace(record, outputs={"artifacts/verdict/details.json": dvc_hash(folder / "details.json")}).save(
+        folder / "record.json"
+    )
+    publish(root, "verdict")
+    publish(root, late := "dimension-synthetic-forms-w2")
+    for stage in (PROBE, other, late):
+        tags = run_of(root, stage).data.tags
+        assert (tags["verdict"], tags["p_value_of"]) == ("inconclusive", "seed 1 of 3 alone, uncorrected")
+        assert tags["mlflow.note.content"].startswith("Mine." if stage == other else "**Verdict: inconclusive.**")
+
+    record = Record.load(path := root / "artifacts" / PROBE / "record.json")
+    replace(record, outputs=dict.fromkeys(record.outputs, "other predictions")).save(path)
+    publish(root, PROBE)
+    verdicts = [run.data.tags["verdict"] for run in mlflow_runs(root) if run.data.tags.get("dvc.stage") == PROBE]
+    assert verdicts == ["pending", "inconclusive"]
+
+
+def test_the_corpus_treebanks_and_overrides_are_given_in_words_even_after_an_outage(unpublished, server, monkeypatch):
+    (table := unpublished / "data/overrides/synthetic.tsv").write_text("word\tgender\nmar\tf\nagua\texclude\n")
+    record = Record.load(path := unpublished / "artifacts/lexicon-synthetic/record.json")
+    replace(record, inputs=record.inputs | {"data/overrides/synthetic.tsv": dvc_hash(table)}).save(path)
+    with monkeypatch.context() as patch:
+        patch.setenv("MLFLOW_TRACKING_URI", server.url(""))
+        for label in ("first", "second"):
+            publish(unpublished, PROBE, label=label)
+    table.write_text("word\tgender\n")
+    publish(unpublished, PROBE)
+    run, language = run_of(unpublished, PROBE).data, summary(unpublished)["gender"]["synthetic"]
+    assert (run.params["overrides_count"], run.params["overrides"]) == ("2", "agua exclude, mar f")
+    title = open_workspace(unpublished).catalogue().datasets["synthetic"].title
+    assert run.params["corpus_title"] == run.params["treebanks"] == title
+    assert int(run.params["corpus_tokens"]) == language["corpus"]["tokens"]
+    assert (run.tags["label"], run.tags["label.second"]) == ("first", "true")
+
+
+def test_runs_take_the_reports_figures_and_draw_the_same_ones_after_a_kill(finished, top_level, unpublished):
+    taken, drawn = figures_of(top_level["dynamic-bias", "sotu/1940-2010"]), finished.root / "results/figures"
+    assert all(image == (drawn / f"bias-{name}.png").read_bytes() for name, image in taken.items() if name != "elbo")
+    sweep = figures_of(top_level["classifier", "synthetic/forms/w2"])["sweep"]
+    assert sweep == (drawn / "synthetic-sweep-forms-w2.png").read_bytes()
+
+    (unpublished / "results/figures/bias-bias.png").write_bytes(b"edited")
+    with pytest.raises(KeyboardInterrupt):
+        workspace = open_workspace(unpublished)
+        stages = workspace.graph(workspace.params_file().validated()).stages
+        with Tracker(workspace.publisher(), stages, before_report=True) as tracker:
+            tracker.publish("bias-sotu")
+            wait_until(lambda: list(tracker.publisher.outbox), "the result to be kept")
+            raise KeyboardInterrupt
+    assert list(figures_of(run_of(unpublished, "bias-sotu"))) == ["elbo"]
+    shutil.rmtree(unpublished / "artifacts")
+    workspace.publisher().sync()
+    own = figures_of(run := run_of(unpublished, "bias-sotu"))
+    assert own.keys() == taken.keys() and own["bias"] != b"edited"
+    assert "genderlens.awaited_figures" not in run.data.tags and not list(tracker.publisher.outbox)
 
 
 def test_a_publication_that_was_cut_short_is_replaced_once(copy, top_level):
@@ -177,8 +292,8 @@ def test_results_of_an_outage_outlive_their_files(copy, server, monkeypatch):
     assert list((copy / ".genderlens/outbox").iterdir()) == []
 
 
-def test_a_result_that_mlflow_refuses_holds_no_other_up(finished, tmp_path):
-    root = shutil.copytree(finished.snapshot, tmp_path / "new", ignore=shutil.ignore_patterns("mlflow*"))
+def test_a_result_that_mlflow_refuses_holds_no_other_up(unpublished):
+    root = unpublished
     (root / "artifacts/smooth-sotu/model.npz").unlink()
     publisher = open_workspace(root).publisher()
     refused = publisher.send_all(map(publisher.result, ["bias-sotu", "embed-synthetic-forms-w2"]))

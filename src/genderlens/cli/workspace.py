@@ -21,6 +21,7 @@ def add_commands(commands: Commands) -> None:
     """Add the commands to the parser."""
     run, fetch = add_command(commands, "run", _run), add_command(commands, "fetch", _fetch)
     run.add_argument("--study", metavar="NAME", help="only this study, such as gender or bias (default: all)")
+    run.add_argument("--label", metavar="TEXT", help="name this set of runs in MLflow, such as baseline")
     for command in (run, fetch):
         command.add_argument("--profile", choices=get_args(Profile), help="the data and its size (default: as it is)")
         add_set(command, "change a key of params.yaml")
@@ -41,9 +42,13 @@ def add_commands(commands: Commands) -> None:
 def _run(arguments: Namespace, workspace: "Workspace") -> None:
     """Run the studies, and print the result table."""
     from genderlens.console import say
+    from genderlens.tracking.labels import checked_label, label_filter, labelled
     from genderlens.workspace.fallback import studies_on_stand_ins
 
-    _run_flow(workspace, "study", arguments, arguments.study, "matplotlib.figure", "mlflow")
+    with labelled(label := checked_label(arguments.label)):
+        _run_flow(workspace, "study", arguments, arguments.study, "matplotlib.figure", "mlflow", label=label)
+    if label:
+        say(f"In MLflow, this search finds the runs of “{label}”: {label_filter(label)}")
     print(f"{workspace.report().terminal()}\nReport: {workspace.root / 'results' / 'report.html'}")
     for study in studies_on_stand_ins(workspace):
         say(f"Warning: the {study} study ran on stand-in data. The start of this run says what is missing, and why.")
@@ -55,7 +60,9 @@ def _fetch(arguments: Namespace, workspace: "Workspace") -> None:
     print(f"Ready: {workspace.root}")
 
 
-def _run_flow(workspace: "Workspace", flow: str, arguments: Namespace, study: str | None, *preload: str) -> None:
+def _run_flow(
+    workspace: "Workspace", flow: str, arguments: Namespace, study: str | None, *preload: str, label: str | None = None
+) -> None:
     from genderlens.config.params_file import parse_assignments
     from genderlens.execution.servers import prefect_server
     from genderlens.execution.up_to_date import finish_if_up_to_date
@@ -69,7 +76,7 @@ def _run_flow(workspace: "Workspace", flow: str, arguments: Namespace, study: st
     workspace.refuse_foreign_files()
     with full_disk_errors(workspace.root), workspace.lock():
         workspace.lay_out()
-        request = Request(arguments.profile, [study] if study else list(workspace.studies), overrides)
+        request = Request(arguments.profile, [study] if study else list(workspace.studies), overrides, label)
         if flow != "data" and finish_if_up_to_date(workspace, request):
             return
         with prefect_server(workspace, preload=preload):
@@ -77,7 +84,7 @@ def _run_flow(workspace: "Workspace", flow: str, arguments: Namespace, study: st
 
             if study and study in flow_names(workspace):
                 flow, only = study, {}
-            call_flow(workspace, flow, profile=arguments.profile, overrides=only | overrides)
+            call_flow(workspace, flow, profile=arguments.profile, overrides=only | overrides, label=label)
 
 
 def _init(arguments: Namespace, workspace: "Workspace") -> None:
@@ -158,15 +165,29 @@ def _ui(arguments: Namespace, workspace: "Workspace") -> None:
     """Serve the MLflow and Prefect UIs on loopback."""
     from genderlens.console import say
     from genderlens.execution.servers import mlflow_server, prefect_server
+    from genderlens.tracking.addresses import experiment_address, remember_address, stated_address, ui_address
+    from genderlens.tracking.store import tracking_uri
 
     workspace.require_existing()
     say("Starting the servers. Ctrl-C stops them.")
+    shared = bool(os.environ.get("PREFECT_API_URL"))
     with (
         suppress(KeyboardInterrupt),
         mlflow_server(workspace, port=arguments.mlflow_port) as mlflow,
         prefect_server(workspace, port=arguments.prefect_port) as api,
     ):
-        print(f"MLflow:  {mlflow}\nPrefect: {api.removesuffix('/api')}", flush=True)
+        from genderlens.execution.flow_page import move_links
+
+        experiments = workspace.publisher().experiments()
+        if not stated_address():
+            remember_address(workspace.root, mlflow)
+            move_links(workspace, experiments, shared=shared)
+        address = ui_address(workspace.root) if mlflow == tracking_uri(workspace.root) else mlflow
+        links = {kind: experiment_address(address, own) for kind, own in experiments.items()}
+        print(f"MLflow:  {next(iter(links.values()), address)}")
+        for kind, link in list(links.items())[1:]:
+            print(f"  {kind} runs: {link}")
+        print(f"Prefect: {api.removesuffix('/api')}", flush=True)
         signal.pause()
 
 

@@ -22,9 +22,11 @@ def flow_names(workspace: Workspace) -> list[str]:
     return [name for name in ("data", *workspace.studies, "study") if f"def {name}(" in source]
 
 
-def call_flow(workspace: Workspace, name: str, **parameters: Any) -> None:
+def call_flow(workspace: Workspace, name: str, *, label: str | None = None, **parameters: Any) -> None:
     """Run a flow in this process, and hand the server its last logs and events before returning."""
     flow: Flow[..., Any] = load_flow_from_entrypoint(f"{workspace.root / FLOWS}:{name}", use_placeholder_flow=False)
+    if label and "label" in flow.parameters.properties:  # the flows of an earlier release find it in the environment
+        parameters["label"] = label
     try:
         flow(workspace.root, **parameters)
     except TerminationSignal:

@@ -45,7 +45,7 @@ class _Run:
     def __init__(self, workspace: Workspace, params: Params, publisher: Publisher, server: StageServer) -> None:
         self.workspace, self.cores, self.server = workspace, params.cores, server
         self.stages = workspace.graph(params).stages
-        self.tracker = Tracker(publisher, self.stages)
+        self.tracker = Tracker(publisher, self.stages, before_report=True)
         self.stopping = Event()
         self.cluster: Cluster | None = None
         self.parents: dict[str, set[str]] = {}
@@ -128,8 +128,7 @@ def run_workspace(workspace: Workspace, request: Request, *, data_only: bool = F
         try:
             with run.tracker:
                 if not data_only:
-                    run.tracker.connect()
-                    flow_page.link_mlflow(workspace)
+                    run.tracker.connect(then=partial(flow_page.link_mlflow, workspace))
                 schedule = _plan(run, params, data_only=data_only)
                 if params.cluster and schedule.waiting and not data_only:
                     run.cluster = stack.enter_context(connect(params.cluster, workspace, run.stopping))

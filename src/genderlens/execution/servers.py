@@ -10,6 +10,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, suppre
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import requests
 from filelock import FileLock, Timeout
@@ -17,6 +18,7 @@ from filelock import FileLock, Timeout
 from genderlens.errors import GenderlensError, InputError
 from genderlens.pipeline import parent_watchdog
 from genderlens.pipeline.databases import command_to_set_aside, set_aside_if_damaged
+from genderlens.tracking import ui_app
 from genderlens.tracking.relocation import FILES
 from genderlens.tracking.store import TrackingError, open_client, store_remedy, tracking_errors, tracking_uri
 from genderlens.workspace.layout import Workspace
@@ -81,9 +83,12 @@ def mlflow_server(workspace: Workspace, *, port: int) -> Iterator[str]:
         "MLFLOW_ARTIFACTS_DESTINATION": str(workspace.root / FILES),
         "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
     }
-    with service(workspace, "MLflow server", arguments, env=env) as server:
-        server.wait_for(f"{url}/health")
-        yield url
+    with TemporaryDirectory() as plugin:
+        ui_app.register(Path(plugin))
+        env["PYTHONPATH"] = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), plugin]))
+        with service(workspace, "MLflow server", [*arguments, "--app-name", ui_app.NAME], env=env) as server:
+            server.wait_for(f"{url}/health")
+            yield url
 
 
 def _start_prefect(workspace: Workspace, home: Path, port: int, *, shared: bool) -> AbstractContextManager["Service"]:

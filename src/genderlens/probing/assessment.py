@@ -39,6 +39,7 @@ def assess(
         "balanced_interval": list(verdict["interval"]),
         "accuracy": probe.metrics["accuracy"],
         "majority": probe.metrics["majority"],
+        "selected": probe.splits,
         "interval": accuracy_interval(probe.predictions, evaluation[1], dev, settings),
         **run_controls(training, evaluation, dev, probe.predictions, probe_settings),
     }

@@ -1,9 +1,11 @@
 """Keeps MLflow up to date during a run, from a thread of its own: no stage waits for it, and no outage stops one."""
 
+import math
 import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from contextvars import copy_context
 from functools import partial
 from queue import Empty, SimpleQueue
 from threading import Event, Thread
@@ -11,15 +13,19 @@ from typing import Self
 
 from genderlens.console import say
 from genderlens.errors import GenderlensError
-from genderlens.pipeline.stage import Stage
+from genderlens.pipeline.stage import RESULTS, Stage
 from genderlens.tracking.optuna_storage import copy_studies
 from genderlens.tracking.outbox import Result
 from genderlens.tracking.publisher import Publisher
-from genderlens.tracking.runs import stepped_curves
+from genderlens.tracking.runs import curve_points, stepped_curves
 from genderlens.tracking.store import LIVE_TAG, OpenRun, Store, TrackingError, tracking_errors
 
 _RETRY_SECONDS = 60
 _GOODBYE_SECONDS = 15
+_CURVE_SECONDS = 5
+"""A growing curve's rows are sent in batches, this often."""
+_REPORT_SECONDS = 1200
+"""A run waits this long for the report's figures, and then draws its own."""
 
 
 class _LiveRuns:
@@ -37,8 +43,7 @@ class _LiveRuns:
                 own = {**tags, "kind": kind, "dvc.stage": stage.name, LIVE_TAG: "true"}
                 title = stage.run_name or stage.name
                 self.open[stage.name] = self._store.start(self._store.experiment(kind), title, own)
-            points = [(key, *point) for key, curve in stepped_curves(rows).items() for point in curve]
-            self._store.log_points(self.open[stage.name], points)
+            self._store.log_points(self.open[stage.name], curve_points(stepped_curves(rows)))
 
     def end(self, name: str, status: str) -> None:
         """A run that ends with no result stays, as its curve may tell why. One whose result is elsewhere goes."""
@@ -52,8 +57,13 @@ class _LiveRuns:
 class Tracker:
     """A tracker publishes in the background. Use it in a `with` block, under the workspace's lock."""
 
-    def __init__(self, publisher: Publisher, stages: Mapping[str, Stage]) -> None:
-        self.publisher, self._stages = publisher, stages
+    def __init__(self, publisher: Publisher, stages: Mapping[str, Stage], *, before_report: bool = False) -> None:
+        """`before_report` says that the report is made while this tracker runs, so that runs can share its figures."""
+        self.publisher, self._stages, self._before_report = publisher, stages, before_report
+        self._lacking_figures: list[tuple[float, Result]] = []
+        """The results that wait for the report, each with the time at which it stops waiting."""
+        self._remarks_due: float | None = None
+        self._chores_due = 0.0
         self._run_stages = {name: stages[stage.curve_in or name] for name, stage in stages.items()}
         self._live = _LiveRuns(publisher.store)
         self._rows: defaultdict[str, list[Mapping[str, float]]] = defaultdict(list)
@@ -85,9 +95,18 @@ class Tracker:
         if self._fault and kind is None:
             raise self._fault
 
-    def connect(self) -> None:
-        """Have MLflow ready by the time that it is needed."""
-        self._work.put(partial(self._attempt, lambda: None))
+    def connect(self, then: Callable[[dict[str, str]], object] | None = None) -> None:
+        """Have MLflow ready by the time that it is needed. `then` is given the stages' experiments, by kind."""
+        kinds, context = {stage.step.kind for stage in self._stages.values()}, copy_context()
+
+        def announce() -> None:
+            if then:
+                ordered = [kind for kind in self.publisher.headlines if kind in kinds]
+                for kind in reversed(ordered):  # MLflow's first page has only the newest five
+                    self.publisher.store.experiment(kind)
+                context.run(then, {kind: self.publisher.store.experiment(kind) for kind in ordered})
+
+        self._work.put(partial(self._attempt, announce))
 
     def watch(self, stage: str, row: Mapping[str, float]) -> None:
         """Show a new row of a stage's curve."""
@@ -104,43 +123,85 @@ class Tracker:
     def _serve(self) -> None:
         while not self._hurry.is_set():
             try:
-                work = self._work.get(timeout=_RETRY_SECONDS)
+                work = self._work.get(timeout=_CURVE_SECONDS)
             except Empty:
-                work = self._catch_up
+                work = self._do_chores
             if work is None:
                 break
             try:
                 work()
+                self._do_chores()
             except Exception as error:  # raised once the computation is safe
                 self._fault = self._fault or error
         if self._hurry.is_set():
             self._end_all("KILLED")
 
+    def _do_chores(self) -> None:
+        if (now := time.monotonic()) < self._chores_due:
+            return
+        self._chores_due = now + _CURVE_SECONDS
+        if self._failed_at is not None:
+            self._attempt(lambda: None)
+        for stage in list(self._rows):
+            self._send_rows(stage)
+        self._add_figures(due=now)
+        if self._remarks_due and self._remarks_due < now and self._attempt(self.publisher.update_remarks):
+            self._remarks_due = None
+
     def _watch(self, stage: str, row: Mapping[str, float]) -> None:
         self._rows[stage].append(row)
-        if self._attempt(lambda: self._live.add(self._run_stages[stage], self._rows[stage], self.publisher.tags)):
+        if self._run_stages[stage].name not in self._live.open:
+            self._send_rows(stage)
+
+    def _send_rows(self, stage: str) -> None:
+        rows = self._rows.get(stage)
+        if rows and self._attempt(lambda: self._live.add(self._run_stages[stage], rows, self.publisher.tags)):
             del self._rows[stage]
 
     def _publish(self, stage: str) -> None:
         self._endings[self._run_stages[stage].name] = "FINISHED"
-        if (result := self.publisher.result(stage)) and not self._attempt(partial(self._send, result)):
-            with suppress(OSError):  # on a full disk, the stage's own files must do
-                self.publisher.outbox.keep(result)
+        if result := self.publisher.result(stage):
+            self._rows.pop(stage, None)  # the result has the whole curve
+            self._remarks_due = self._remarks_due or time.monotonic() + _RETRY_SECONDS
+            if not self._attempt(partial(self._send, result)):
+                self._keep(result)
+        else:
+            self._send_last_rows(stage)
+        if self._stages[stage].folder == RESULTS:
+            self._before_report = False
+            self._add_figures(due=math.inf)
         if self._stages[stage].step.sweeps:
             try:
                 copy_studies(self.publisher.root)
             except GenderlensError as error:
                 say(f"Warning: {error}")
 
+    def _send_last_rows(self, stage: str) -> None:
+        """Rows that stayed behind would open the stage's run again, after it has ended."""
+        self._send_rows(stage)
+        self._rows.pop(stage, None)
+
+    def _keep(self, result: Result) -> None:
+        with suppress(OSError):  # on a full disk, the stage's own files must do
+            self.publisher.outbox.keep(result)
+
+    def _add_figures(self, *, due: float) -> None:
+        """What MLflow does not take now is in the outbox."""
+        while self._lacking_figures and self._lacking_figures[0][0] <= due and not self._hurry.is_set():
+            self._attempt(partial(self.publisher.send, self._lacking_figures.pop(0)[1]))
+
     def _send(self, result: Result) -> None:
         name = result.record.stage
         live = self._live.open.pop(name, None)
-        self.publisher.send(result, live)
+        if not self.publisher.send(result, live, before_report=self._before_report):
+            self._keep(result)  # so that its figures can still be drawn after a kill
+            self._lacking_figures.append((time.monotonic() + _REPORT_SECONDS, result))
         if live and live.id not in (run.id for run in self.publisher.published[result.record.digest]):
             self._live.open[name] = live
             self._live.end(name, "FINISHED")
 
     def _end(self, stage: str, status: str) -> None:
+        self._send_last_rows(stage)
         self._endings[name := self._run_stages[stage].name] = status
         if name in self._live.open:
             self._attempt(partial(self._live.end, name, status))
@@ -165,15 +226,15 @@ class Tracker:
             return False
         return True
 
-    def _catch_up(self) -> None:
-        if self._failed_at is not None:
-            self._attempt(lambda: None)
-
     def _close(self, status: str) -> None:
+        was_down = self._failed_at is not None
         if self._failed_at is not None:
             self._failed_at -= _RETRY_SECONDS
-            if not self._attempt(lambda: None):
-                say("Warning: MLflow lacks some results. Once it is back, run `genderlens sync`.")
+        self._add_figures(due=math.inf)
+        if (was_down or self._remarks_due) and not self._attempt(self.publisher.update_remarks):
+            say("Warning: MLflow lacks some results. Once it is back, run `genderlens sync`.")
+        for stage in list(self._rows):
+            self._send_last_rows(stage)
         self._end_all(status)
 
     def _end_all(self, status: str) -> None:

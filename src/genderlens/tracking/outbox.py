@@ -1,5 +1,6 @@
 """Results that MLflow has not taken yet. Each is kept whole, so that a later run with other settings cannot lose it."""
 
+import shutil
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +9,8 @@ from genderlens.pipeline.disk import remove
 from genderlens.pipeline.records import Record, lineage_of
 from genderlens.pipeline.stage import ARTIFACTS, DETAILS, RECORD, STATE, Step
 from genderlens.storage import Format, link_or_copy
+from genderlens.tracking.inputs import small_tables
+from genderlens.tracking.labels import labels_among
 
 _FORMAT = Format("outbox", 1)
 _NOTE = "outbox.json"
@@ -28,6 +31,8 @@ class Outbox:
     def keep(self, result: Result) -> None:
         """Keep a result and its ancestors' records by hard links, which take no room."""
         if ((folder := self._folder / result.record.digest) / _NOTE).exists():
+            note = _FORMAT.read(folder / _NOTE)
+            _FORMAT.write(folder / _NOTE, note | {"tags": labels_among(result.tags) | note["tags"]})
             return
         remove(folder)
         lineage = lineage_of(result.root, result.record)
@@ -36,6 +41,9 @@ class Outbox:
             for name in (RECORD, DETAILS, *self._steps[record.step].logged):
                 if (path := result.root / ARTIFACTS / record.stage / name).exists():
                     link_or_copy(path, own / name)
+            for table in small_tables(result.root, record):  # copied, as an editor may write in place
+                (folder / table).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(result.root / table, folder / table)
         _FORMAT.write(folder / _NOTE, {"stage": result.record.stage, "tags": result.tags, "depth": len(lineage)})
 
     def drop(self, record: Record) -> None:

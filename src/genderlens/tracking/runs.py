@@ -1,13 +1,13 @@
 """What an MLflow run holds, and what any stage's record and the records before it give for one."""
 
-import shutil
-import warnings
+import platform
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from genderlens.config.yamlfile import format_yaml
 from genderlens.pipeline.records import Record, StageResults, producer
 from genderlens.pipeline.stage import DETAILS, RECORD, Step
 from genderlens.storage import Json
@@ -18,7 +18,12 @@ if TYPE_CHECKING:
 DESCRIPTION = "mlflow.note.content"
 """The tag that MLflow shows as a run's description."""
 
+_DATA = "data/genderlens"
+
 Curves = dict[str, list[tuple[int, float]]]
+Point = tuple[str, int, float]
+"""A metric's name, step and value."""
+Drawings = Callable[[], dict[str, "Figure"]]
 
 
 class Source(NamedTuple):
@@ -27,6 +32,23 @@ class Source(NamedTuple):
     path: str
     digest: str
     role: str
+
+
+class InReport(NamedTuple):
+    """The report draws some of a run's figures too, and the run takes them from there if it can."""
+
+    names: Callable[[Json], Mapping[str, str]]
+    """From the report's summary, this gives the report's name for each figure that the run may have."""
+    others: Drawings = dict
+    """This draws the rest."""
+
+
+class Remark(NamedTuple):
+    """A later result, such as a verdict, gives these tags to the runs of an earlier one. The latest remark holds."""
+
+    source: Record
+    target: Record
+    tags: Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -40,12 +62,23 @@ class Run:
     tags: dict[str, str] = field(default_factory=dict)
     children: list["Run"] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
-    figures: Callable[[], dict[str, "Figure"]] = dict
+    figures: Drawings = dict
     datasets: list[Source] = field(default_factory=list)
     upstream: list[Record] = field(default_factory=list)
     """The results before it that are runs themselves."""
     model: Callable[[Path], None] | None = None
     """This writes an MLflow model to a new folder."""
+    in_report: InReport | None = None
+
+    @property
+    def points(self) -> list[Point]:
+        """These are its metrics, at step 0, and its curves."""
+        return [(key, 0, value) for key, value in self.metrics.items()] + curve_points(self.curves)
+
+
+def curve_points(curves: Curves) -> list[Point]:
+    """Return the points of all these curves."""
+    return [(key, *point) for key, curve in curves.items() for point in curve]
 
 
 def plain_run(lineage: StageResults, steps: Mapping[str, Step]) -> Run:
@@ -79,16 +112,29 @@ def stepped_curves(rows: Sequence[Mapping[str, float]]) -> Curves:
 
 
 def write_model(folder: Path, *, loader: str, fill: Callable[[Path], object], text_columns: Iterable[str] = ()) -> None:
-    """Write an MLflow model whose files `fill` puts in a folder, for `_load_pyfunc` of the module `loader` to read."""
-    from mlflow.models import ModelSignature
-    from mlflow.pyfunc import save_model
+    """Write an MLflow model whose files `fill` puts in a folder, for `_load_pyfunc` of the module `loader` to read.
+
+    MLflow's `save_model` writes the same, but first spends seconds on listing the files of every installed package.
+    """
+    from mlflow.models import Model, ModelSignature
+    from mlflow.pyfunc import add_to_model
     from mlflow.types import ColSpec, Schema
 
-    (data := folder.with_name("genderlens")).mkdir(parents=True)
+    (data := folder / _DATA).mkdir(parents=True)
     fill(data)
+    signature = ModelSignature(Schema([ColSpec("string", name) for name in text_columns])) if text_columns else None
+    model = Model(signature=signature, model_size_bytes=sum(path.stat().st_size for path in data.iterdir()))
+    add_to_model(model, loader, data=_DATA, conda_env="conda.yaml", python_env="python_env.yaml", streamable=False)
+    model.save(str(folder / "MLmodel"))
     # Not genderlens itself: MLflow would look for it in a package index, where that name is not ours.
     needs = [f"{name}=={version(name).partition('+')[0]}" for name in ("mlflow", "numpy", "scipy", "torch")]
-    signature = ModelSignature(Schema([ColSpec("string", name) for name in text_columns])) if text_columns else None
-    warnings.filterwarnings("ignore", ".*An input example was not provided")  # MLflow would load the model to try it
-    save_model(str(folder), loader_module=loader, data_path=str(data), pip_requirements=needs, signature=signature)
-    shutil.rmtree(data)
+    python, tools = platform.python_version(), ["pip", "setuptools", "wheel"]
+    conda = {
+        "name": "mlflow-env",
+        "channels": ["conda-forge"],
+        "dependencies": [f"python={python}", "pip", {"pip": needs}],
+    }
+    virtual = {"python": python, "build_dependencies": tools, "dependencies": ["-r requirements.txt"]}
+    (folder / "requirements.txt").write_text("\n".join(needs), "utf-8")
+    (folder / "conda.yaml").write_text(format_yaml(conda), "utf-8")
+    (folder / "python_env.yaml").write_text(format_yaml(virtual), "utf-8")

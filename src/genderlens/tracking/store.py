@@ -3,15 +3,16 @@
 import json
 import logging
 import os
+import shutil
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
 from uuid import uuid4
 
 from filelock import FileLock
@@ -22,21 +23,19 @@ from genderlens.fingerprints import digest
 from genderlens.pipeline.databases import command_to_set_aside, set_aside_if_damaged
 from genderlens.pipeline.disk import remove
 from genderlens.pipeline.stage import ARTIFACTS, STATE
+from genderlens.tracking.addresses import experiment_tags
+from genderlens.tracking.child_runs import Child, insert_children, is_plain
 from genderlens.tracking.relocation import FILES, follow_move
-from genderlens.tracking.runs import Run, Source
+from genderlens.tracking.runs import Drawings, Point, Run, Source
 
 if TYPE_CHECKING:
     from mlflow import MlflowClient
-
-Point = tuple[str, int, float]
-"""A metric's name, step and value."""
 
 LIVE_TAG = "genderlens.live"
 """True while a run holds only the curve of a stage that has not ended well."""
 
 _WORKSPACE_TAG = "genderlens.workspace"
 _MOST_RUNS = 50_000  # the most that MLflow gives at once
-_OPENS_ON_RUNS = {"mlflow.experimentKind": "custom_model_development"}  # and not on the UI's page for LLM traces
 _LONGEST_NAME = 500
 _SQLITE, _DATABASE = "sqlite:///", f"{STATE}/mlflow.db"
 _AFTER_DAMAGE = "`genderlens sync` fills it with the stored results. Earlier runs and your notes stay in the old one."
@@ -62,14 +61,6 @@ def _is_embedded(root: Path) -> bool:
     """Tell whether the store is the workspace's own database, which MLFLOW_TRACKING_URI may name too."""
     uri = tracking_uri(root)
     return uri.startswith(_SQLITE) and Path(uri.removeprefix(_SQLITE)).resolve() == (root / _DATABASE).resolve()
-
-
-def ui_address(root: Path) -> str:
-    """Return where a browser finds MLflow, without any password."""
-    address = urlsplit(os.environ.get("GENDERLENS_MLFLOW_UI") or tracking_uri(root))
-    if address.scheme not in ("http", "https"):
-        return "http://127.0.0.1:5000"
-    return f"{address.scheme}://{address.netloc.rpartition('@')[2]}{address.path.rstrip('/')}"
 
 
 def open_client(root: Path) -> "MlflowClient":
@@ -122,8 +113,9 @@ class OpenRun:
 class Store:
     """A store writes one workspace's runs through MLflow's client."""
 
-    def __init__(self, root: Path) -> None:
-        self._root = root
+    def __init__(self, root: Path, headlines: Mapping[str, Sequence[str]] | None = None) -> None:
+        """`headlines` are the metrics that the list of each kind of run shows."""
+        self._root, self._headlines = root, headlines or {}
         self._experiments: dict[str, str] = {}
 
     @cached_property
@@ -140,15 +132,23 @@ class Store:
 
     def experiment(self, kind: str) -> str:
         """Return the id of the experiment for this kind of run, which is created if need be."""
-        if kind not in self._experiments:
+        if not self.find_experiment(kind):
             name = f"genderlens-{kind}"
-            if found := self.client.get_experiment_by_name(name):
-                self._experiments[kind] = str(found.experiment_id)
-            else:
-                embedded = (self._root / FILES / name).as_uri()
-                location = embedded if _is_embedded(self._root) else None
-                self._experiments[kind] = self.client.create_experiment(name, location, tags=_OPENS_ON_RUNS)
+            location = (self._root / FILES / name).as_uri() if _is_embedded(self._root) else None
+            self._experiments[kind] = self.client.create_experiment(name, location, tags=self._tags_of(kind))
         return self._experiments[kind]
+
+    def find_experiment(self, kind: str) -> str | None:
+        """Return the id of this kind's experiment, if there is one. One of an earlier release gets its view here."""
+        if kind not in self._experiments and (found := self.client.get_experiment_by_name(f"genderlens-{kind}")):
+            for key, value in self._tags_of(kind).items():
+                if key not in found.tags and found.lifecycle_stage == "active":
+                    self.client.set_experiment_tag(found.experiment_id, key, value)
+            self._experiments[kind] = str(found.experiment_id)
+        return self._experiments.get(kind)
+
+    def _tags_of(self, kind: str) -> dict[str, str]:
+        return experiment_tags(kind, self._headlines.get(kind, ()))
 
     def search(self, experiments: list[str], condition: str) -> list[Any]:
         """Return the runs that meet a condition, deleted ones too."""
@@ -164,9 +164,19 @@ class Store:
             if run.info.lifecycle_stage == "active":
                 self.client.set_terminated(run.info.run_id, "KILLED")
 
-    def start(self, experiment: str, name: str, tags: Mapping[str, str]) -> OpenRun:
-        tags = {"mlflow.source.name": "genderlens", _WORKSPACE_TAG: self._identity, **tags}
-        return OpenRun(experiment, self.client.create_run(experiment, run_name=name, tags=tags).info.run_id)
+    def start(self, experiment: str, name: str, tags: Mapping[str, str], *, moment: int | None = None) -> OpenRun:
+        return OpenRun(
+            experiment, self.client.create_run(experiment, moment, {**self._origin, **tags}, name).info.run_id
+        )
+
+    @property
+    def _origin(self) -> dict[str, str]:
+        return {"mlflow.source.name": "genderlens", _WORKSPACE_TAG: self._identity}
+
+    def set_tags(self, run: str, tags: Mapping[str, str]) -> None:
+        from mlflow.entities import RunTag
+
+        self.client.log_batch(run, tags=[RunTag(*tag) for tag in tags.items()])
 
     def log_points(self, run: OpenRun, points: Iterable[Point], **more: Any) -> None:
         """Log the points that the run does not have yet, in one batch with `more`."""
@@ -177,24 +187,39 @@ class Store:
         run.points.update(new)
 
     def finish(self, run: OpenRun, described: Run, *, tags: Mapping[str, str], inherited: Mapping[str, str]) -> None:
-        """Log all that is `described`, then mark the run finished. Its children get the tags `inherited`."""
+        """Log what is `described`, then mark the run finished. Its children get the tags `inherited`.
+
+        The figures that it shares with the report are left to the caller.
+        """
+        self._log(run, described, tags, inherited)
+        self.client.set_terminated(run.id)
+
+    def log_figures(self, run: str, drawings: Drawings) -> None:
+        """Draw figures, and add them to a run."""
+        for name, figure in drawings().items():
+            from genderlens.report.drawing import fix_layout
+
+            self.client.log_figure(run, fix_layout(figure), f"figures/{name}.png")
+
+    def log_images(self, run: str, images: Mapping[str, Path]) -> None:
+        """Add figures that are drawn already to a run, under these names."""
+        with TemporaryDirectory() as folder:
+            for name, path in images.items():
+                shutil.copyfile(path, Path(folder, f"{name}.png"))
+            self.client.log_artifacts(run, folder, "figures")
+
+    def _log(self, run: OpenRun, described: Run, tags: Mapping[str, str], inherited: Mapping[str, str]) -> None:
         from mlflow.entities import Param, RunTag
 
-        points = [(key, 0, value) for key, value in described.metrics.items()]
-        points += [(key, *point) for key, curve in described.curves.items() for point in curve]
         params = [Param(key, str(value)) for key, value in described.params.items()]
-        self.log_points(run, points, params=params, tags=[RunTag(*tag) for tag in tags.items()])
+        self.log_points(run, described.points, params=params, tags=[RunTag(*tag) for tag in tags.items()])
         if described.datasets:
             self.client.log_inputs(run.id, list(map(_dataset, described.datasets)))
         for path in described.files:
             self.client.log_artifact(run.id, str(path))
-        for name, figure in described.figures().items():
-            from genderlens.report.drawing import fix_layout
-
-            self.client.log_figure(run.id, fix_layout(figure), f"figures/{name}.png")
-        for child in described.children:
-            started = self.start(run.experiment, child.name, {**inherited, **child.tags, "mlflow.parentRunId": run.id})
-            self.finish(started, child, tags={}, inherited=inherited)
+        self.log_figures(run.id, described.in_report.others if described.in_report else described.figures)
+        if described.children:
+            self._log_children(run, described.children, inherited)
         if described.model:
             remove(scratch := self._root / STATE / "scratch" / ".model")
             try:
@@ -202,7 +227,21 @@ class Store:
                 self._log_model(run, described.name, str(scratch / "model"))
             finally:
                 remove(scratch)
-        self.client.set_terminated(run.id)
+
+    def _log_children(self, parent: OpenRun, runs: Sequence[Run], inherited: Mapping[str, str]) -> None:
+        """The UI lists the newest 100 runs, children included. Dated before the experiment, they hide no parent."""
+        experiment = self.client.get_experiment(parent.experiment)
+        created, shared = experiment.creation_time or int(time.time() * 1000), {**self._origin, **inherited}
+        children = [
+            Child(run, shared | run.tags | {"mlflow.parentRunId": parent.id}, created - place)
+            for place, run in enumerate(runs, 1)
+        ]
+        if _is_embedded(self._root) and all(map(is_plain, runs)):
+            insert_children(tracking_uri(self._root), parent.experiment, experiment.artifact_location, children)
+            return
+        for run, tags, moment in children:
+            self._log(started := self.start(parent.experiment, run.name, tags, moment=moment), run, {}, inherited)
+            self.client.set_terminated(started.id, end_time=moment)
 
     def discard(self, run: Any) -> None:
         """Delete a run that is not whole, with its model."""

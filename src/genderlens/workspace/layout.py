@@ -28,7 +28,7 @@ from genderlens.workspace.study import Studies
 if TYPE_CHECKING:
     from genderlens.report.page import Report
     from genderlens.tracking.publisher import Publisher
-    from genderlens.tracking.runs import Run
+    from genderlens.tracking.runs import Remark, Run
 
 FLOWS, CATALOGUE, PARSED_CODE = "flows/studies.py", "data/catalogue.yaml", "modules.json"
 
@@ -139,18 +139,26 @@ class Workspace:
         """Return what sends this workspace's results to MLflow."""
         from genderlens.tracking.publisher import Publisher
 
-        return Publisher(self.root, self.steps, self.describe_runs, tags, label=label)
+        return Publisher(self.root, self.steps, self.describe_runs, tags, label=label, remarks=self.remarks)
 
     def describe_runs(self, root: Path, record: Record) -> list["Run"]:
         """Return the MLflow runs of a result whose files lie under `root`, as its study describes them."""
         from genderlens.tracking.runs import plain_run
 
+        lineage = self._results(root, lineage_of(root, record))
+        study = next(study for study in self.studies.values() if self.steps[record.step] in study.steps)
+        return study.describe_runs(lineage, plain_run(lineage, self.steps))
+
+    def remarks(self, root: Path) -> list["Remark"]:
+        """Return what the results under `root` say of the MLflow runs of earlier ones."""
+        results = self._results(root, [])
+        return [remark for study in self.studies.values() for remark in study.remarks(results)]
+
+    def _results(self, root: Path, records: list[Record]) -> StageResults:
         catalogue = self.catalogue()
         titles = {name: dataset.title for name, dataset in catalogue.datasets.items()}
         languages = {code: language.name for code, language in catalogue.languages.items()}
-        lineage = StageResults(root, lineage_of(root, record), titles, languages)
-        study = next(study for study in self.studies.values() if self.steps[record.step] in study.steps)
-        return study.describe_runs(lineage, plain_run(lineage, self.steps))
+        return StageResults(root, records, titles, languages)
 
     def report(self) -> "Report":
         """Return the report of the last run."""

@@ -14,7 +14,7 @@ from genderlens.storage import Json
 
 if TYPE_CHECKING:
     from genderlens.report.section import Section
-    from genderlens.tracking.runs import Run
+    from genderlens.tracking.runs import Remark, Run
 
 
 class Cost(NamedTuple):
@@ -69,6 +69,8 @@ class Study(Generic[Group]):
     """The key that chooses among a dataset's dated releases."""
     priority: int = 0
     """The stages of a study with a higher one start first."""
+    remarks: Callable[[StageResults], Iterable["Remark"]] = lambda results: ()
+    """This gives what its later results say of the runs of earlier ones. It is given no records, and finds its own."""
 
 
 Studies = Mapping[str, Study[Any]]

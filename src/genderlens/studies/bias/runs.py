@@ -4,18 +4,24 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from genderlens.diachronic.embeddings import RESULT_FILE, RESULT_FORMAT
 from genderlens.pipeline.records import StageResults
 from genderlens.report.drawing import curve_figure
-from genderlens.storage import link_or_copy
+from genderlens.storage import Json, link_or_copy
 from genderlens.studies.bias.analysis import BiasResult
+from genderlens.studies.bias.direct.output import output_names
 from genderlens.studies.bias.measuring.metrics import direction_curve
 from genderlens.studies.bias.report.figures import bias_figures
 from genderlens.studies.bias.report.sentences import direction_sentences, findings
 from genderlens.studies.bias.report.summary import stage_result
 from genderlens.studies.bias.steps import MODEL
-from genderlens.tracking.runs import DESCRIPTION, Run, stepped_curves, write_model
+from genderlens.tracking.inputs import dataset_titles, word_list_params
+from genderlens.tracking.runs import DESCRIPTION, InReport, Run, stepped_curves, write_model
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 def bias_run(result: BiasResult, save_model: Callable[[Path], None]) -> Run:
@@ -45,7 +51,37 @@ def bias_run(result: BiasResult, save_model: Callable[[Path], None]) -> Run:
 def describe_runs(lineage: StageResults, plain: Run) -> list[Run]:
     """Return the stage's run, which also has its files, its lineage and the curve of its fit."""
     fit = lineage.one("smooth")
-    run = bias_run(stage_result(lineage, lineage.records[-1]), partial(link_or_copy, lineage.path(fit, MODEL)))
-    curves, tags = run.curves | stepped_curves(fit.curve), plain.tags | run.tags
-    figures = lambda: run.figures() | {"elbo": curve_figure(run.name, fit.curve)}  # noqa: E731
-    return [replace(run, curves=curves, tags=tags, figures=figures, files=plain.files, datasets=plain.datasets)]
+    result = stage_result(lineage, lineage.records[-1])
+    run = bias_run(result, partial(link_or_copy, lineage.path(fit, MODEL)))
+
+    def bound() -> dict[str, "Figure"]:
+        return {"elbo": curve_figure(run.name, fit.curve)}
+
+    return [
+        replace(
+            run,
+            params=_data_params(lineage, result) | run.params,
+            curves=run.curves | stepped_curves(fit.curve),
+            tags=plain.tags | run.tags,
+            files=plain.files,
+            figures=lambda: run.figures() | bound(),
+            datasets=plain.datasets,
+            in_report=InReport(partial(_report_names, result["corpus"]["name"]), bound),
+        )
+    ]
+
+
+def _report_names(corpus: str, summary: Json) -> dict[str, str]:
+    """Return the report's name for each figure that a corpus may have. Those of the main corpus do not name it."""
+    prefix = "bias-" if summary["bias"]["corpus"]["name"] == corpus else f"bias-{corpus}-"
+    files = map(Path, output_names(["occupations", "associations"]))
+    names = (path.stem for path in files if path.suffix == ".png")
+    return {name: prefix + name for name in names if not name.startswith("answer-")}  # those span all corpora
+
+
+def _data_params(lineage: StageResults, result: BiasResult) -> Json:
+    """Describe the corpus, and the treebanks and corrections by which its agreement was removed, if it was."""
+    params: Json = {"corpus_title": result["name"], "corpus_tokens": int(result["corpus"]["tokens"])}
+    for index in (each for each in lineage.records if "code" in each.arguments):
+        params |= {"datasets": dataset_titles(lineage, index), **word_list_params(lineage, index)}
+    return params

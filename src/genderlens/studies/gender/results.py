@@ -144,6 +144,8 @@ class VectorProbe(OnVectors, Verdict):
     training: Account
     accuracy: float
     majority: float
+    selected: NotRequired[list[Json]]
+    """The network that each split selected."""
     balanced_interval: Sequence[float]
     linear_accuracy: float
     shuffled_accuracy: float

@@ -1,27 +1,34 @@
 """The gender study's MLflow runs: of embeddings, experiments, verdicts, audits and the tests across languages."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from genderlens.pipeline.records import Record, StageResults
-from genderlens.pipeline.stage import ARTIFACTS, DETAILS
+from genderlens.pipeline.records import Record, StageResults, is_coherent, lineage_of
+from genderlens.pipeline.stage import ARTIFACTS, DETAILS, RECORD
 from genderlens.storage import Json, link_or_copy
 from genderlens.studies.gender.report import sentences
+from genderlens.studies.gender.report.names import VERDICTS, why_measures_differ
 from genderlens.studies.gender.report.whorf.sentences import ACROSS
 from genderlens.studies.gender.report.whorf.summary import worded_whorf
 from genderlens.studies.gender.results import LanguageVerdict, VectorDimension, VectorProbe
 from genderlens.studies.gender.rules import qualification, shortfalls
 from genderlens.studies.gender.steps.experiments import PROBE, run_name
 from genderlens.studies.gender.steps.own_vectors import vector_metrics
-from genderlens.tracking.runs import DESCRIPTION, Run, stepped_curves, write_model
+from genderlens.tracking.inputs import dataset_titles, word_list_params
+from genderlens.tracking.runs import DESCRIPTION, InReport, Remark, Run, stepped_curves, write_model
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _ABOUT = ("language", "condition", "window", "repeat", "corpus", "annotator", "vectors")
 _CURVES = ["loss", "objective"]
+_JUDGED = ("probe", "dimension", "window")
+"""The runs of these steps show the paper's measures, so each also states the verdict on its condition."""
+_UNJUDGED = {"verdict": "pending", "verdict_sentence": "The stage `verdict` has not judged this result yet."}
+_NETWORK = ("depth", "width", "nonlinearity", "learning_rate")
 
 
 def describe_runs(lineage: StageResults, run: Run) -> list[Run]:
@@ -45,6 +52,50 @@ def describe_runs(lineage: StageResults, run: Run) -> list[Run]:
     return [_narrowed(replace(run, name=name, params=about | run.params, tags=run.tags | {DESCRIPTION: text}), lineage)]
 
 
+def verdict_remarks(results: StageResults) -> list[Remark]:
+    """Return the stored verdicts as tags for the runs of the experiments that they judge, unless they are outdated."""
+    if not (path := results.root / ARTIFACTS / "verdict" / RECORD).exists():
+        return []
+    if not is_coherent(judged := lineage_of(results.root, source := Record.load(path))):
+        return []
+    for step in ("dimension", "window"):  # the verdict reads neither, but they are made from what it does read
+        others = map(Record.load, sorted(results.root.glob(f"{ARTIFACTS}/{step}-*/{RECORD}")))
+        judged += [each for each in others if is_coherent([*judged, each])]
+    worded = (sentences.worded_verdict(each, results.languages) for each in results.details(source)["verdicts"])
+    verdicts = {(each["language"], each["condition"]): each for each in worded if not each["includes_animates"]}
+    return [
+        Remark(source, record, _judged_tags(record, verdict))
+        for record in judged
+        if record.step in _JUDGED
+        and (verdict := verdicts.get((record.arguments["language"], record.arguments["condition"])))
+    ]
+
+
+def _judged_tags(record: Record, verdict: LanguageVerdict) -> dict[str, str]:
+    """The reason speaks of the first seed, so a later seed's run says which it is."""
+    scope = _p_value_scope(record, seeds=len(verdict["by_seed"]))
+    if record.step == "dimension":
+        reason = "The verdict rests on the classifier. Rho is the paper's second measure, and decides nothing here."
+    else:
+        reason = why_measures_differ(verdict)
+    paragraphs = [
+        f"**Verdict: {VERDICTS[verdict['verdict']]}.** {verdict['sentence']}",
+        reason,
+        f"This run's metrics are the paper's. Its p-values are those of {scope}.",
+    ]
+    return _verdict_tags(verdict) | {
+        "verdict_reason": reason,
+        "p_value_of": scope,
+        DESCRIPTION: "\n\n".join(paragraphs),
+    }
+
+
+def _p_value_scope(record: Record, *, seeds: int | None = None) -> str:
+    """Only the verdict knows how many seeds there are."""
+    seed = f"seed {record.arguments.get('repeat', 0) + 1}" + (f" of {seeds}" if seeds else "")
+    return f"{'one embedding' if seeds == 1 else seed} alone, uncorrected"
+
+
 def vector_run(name: str, result: VectorProbe | VectorDimension, params: Json) -> Run:
     """Return the run of an experiment on a user's own vectors, whether a stage or a command made it."""
     tags = {DESCRIPTION: result["sentence"]}
@@ -52,8 +103,11 @@ def vector_run(name: str, result: VectorProbe | VectorDimension, params: Json) -
     for prefix, own in judged.items():
         if "verdict" in own:
             tags |= {f"{prefix}verdict": own["verdict"], f"{prefix}verdict_sentence": own["sentence"]}
-    figures = partial(_figures, name, [], dict(result), None)
-    return Run(name, params, vector_metrics(result), {}, tags, figures=figures)
+    details: Any = dict(result)
+    if "accuracy" in details:
+        tags["verdict_reason"] = why_measures_differ(details)
+    run = Run(name, params, vector_metrics(result), {}, tags, figures=partial(_figures, name, [], details, None))
+    return _with_selection(run, details["selected"]) if "selected" in details else run
 
 
 def adjective_run(name: str, result: Json, params: Json) -> Run:
@@ -103,13 +157,17 @@ def _experiment_run(lineage: StageResults, run: Run, details: Json) -> Run:
     if rule := qualification(lemmatiser):
         tags["lemmatiser_80_percent_rule"] = f"{'passed' if rule.passed else 'failed'}: {sentences.qualifying(rule)}"
     metrics = run.metrics | {f"lemmatiser_{key}": value for key, value in lemmatiser.items()}
-    run = replace(run, params=about | run.params, metrics=metrics, tags=tags)
+    run = replace(run, params=about | _data_params(lineage, lineage.records) | run.params, metrics=metrics, tags=tags)
     if "vectors" in about:
         own = vector_run(f"vectors/{about['vectors']}", sentences.worded_vectors(details["result"]), run.params)
-        return replace(run, name=own.name, tags=tags | own.tags, figures=own.figures)
+        return replace(run, name=own.name, params=own.params, tags=tags | own.tags, figures=own.figures)
     lacking = shortfalls(by_step["annotate"]["tokens"], by_step.get("lexicon"), synthetic="generate" in by_step)
     name, note = run_name(about), sentences.shortfall_note(map(sentences.shortfall_text, lacking))
     caution = {"caution": note, DESCRIPTION: note} if note else {}
+    if record.step in _JUDGED:
+        run = replace(run, tags=tags | _UNJUDGED | {"p_value_of": _p_value_scope(record)})
+    if record.step in ("probe", "window"):
+        run = _with_selection(run, details["splits"], details.get("configurations", ()))
     children, sweep = [], []
     for number, each in enumerate(details.get("configurations", []), 1):
         curves = {f"{key}_by_epoch": list(enumerate(values, 1)) for key, values in each["curves"].items()}
@@ -120,8 +178,41 @@ def _experiment_run(lineage: StageResults, run: Run, details: Json) -> Run:
         keep = lambda folder: link_or_copy(lineage.path(record, PROBE), folder / PROBE)  # noqa: E731
         run = replace(run, model=partial(write_model, loader=f"{__package__}.mlflow_model", fill=keep))
     figures = partial(_figures, name, record.curve, details | {"metrics": record.metrics}, note)
+    if "configurations" in details and record.curve and not note and "repeat" not in about:
+        sweep_name = "{language}-sweep-{condition}-w{window}".format(**about)
+        run = replace(run, in_report=InReport(lambda summary: {"sweep": sweep_name}))
     all_curves = run.curves | stepped_curves(sweep)
-    return replace(run, name=name, curves=all_curves, tags=tags | caution, children=children, figures=figures)
+    return replace(run, name=name, curves=all_curves, tags=run.tags | caution, children=children, figures=figures)
+
+
+def _with_selection(run: Run, splits: Sequence[Json], tried: Sequence[Json] = ()) -> Run:
+    """State the network that most splits selected. Of several, it is the first that was `tried`, as in the figure."""
+
+    def network(about: Json) -> tuple[tuple[str, object], ...]:
+        return tuple((key, about[key]) for key in _NETWORK if about.get(key))
+
+    votes = Counter(map(network, splits))
+    best = max([*(network(each["params"]) for each in tried), *votes], key=votes.__getitem__)
+    name = ", ".join(str(own) if key == "nonlinearity" else f"{key.replace('_', ' ')} {own}" for key, own in best)
+    params, text = {f"selected_{key}": own for key, own in best}, f"{name} ({votes[best]} of {len(splits)} splits)"
+    return replace(run, params=run.params | params, tags=run.tags | {"selected": text})
+
+
+def _data_params(lineage: StageResults, records: Sequence[Record]) -> Json:
+    """Describe one language's corpus, treebanks and word lists, as far as these records read them."""
+    own, params = {each.step: each for each in records}, dict[str, object]()
+    if "annotate" in own and (corpus := own.get("extract")):
+        params["corpus_title"] = dataset_titles(lineage, corpus)
+        params["corpus_tokens"] = int(own["annotate"].metrics["tokens"])
+    if tagger := own.get("tagger") or own.get("score"):
+        params["treebanks"] = dataset_titles(lineage, tagger)
+        params["treebank_training_tokens"] = int(tagger.metrics["training_tokens"])
+    if lexicon := own.get("lexicon"):
+        params |= {"noun_sources": dataset_titles(lineage, lexicon), **word_list_params(lineage, lexicon)}
+        params |= {key: int(lexicon.metrics[key]) for key in ("training_nouns", "evaluation_nouns")}
+    if repair := own.get("repair"):
+        params |= word_list_params(lineage, repair)
+    return params
 
 
 def _figures(name: str, curve: list[dict[str, float]], details: Json, note: str | None) -> dict[str, "Figure"]:
@@ -158,4 +249,5 @@ def _narrowed(run: Run, lineage: StageResults) -> Run:
     records = [each for each in lineage.records if all(each.arguments.get(key, own[key]) == own[key] for key in own)]
     read = {path for each in records if each.step not in ("evidence", "whorf") for path in each.inputs}
     datasets = [each for each in run.datasets if each.path in read]
-    return replace(run, datasets=datasets, upstream=[each for each in run.upstream if each in records])
+    params = _data_params(lineage, records) | run.params if "language" in own else run.params
+    return replace(run, params=params, datasets=datasets, upstream=[each for each in run.upstream if each in records])

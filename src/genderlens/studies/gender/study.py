@@ -12,7 +12,7 @@ from genderlens.workspace.study import Sample, Study
 
 if TYPE_CHECKING:
     from genderlens.report.section import Section
-    from genderlens.tracking.runs import Run
+    from genderlens.tracking.runs import Remark, Run
 
 
 def _section() -> type["Section"]:
@@ -27,12 +27,19 @@ def _describe_runs(lineage: StageResults, run: "Run") -> list["Run"]:
     return describe_runs(lineage, run)
 
 
+def _remarks(results: StageResults) -> list["Remark"]:
+    from genderlens.studies.gender.runs import verdict_remarks
+
+    return verdict_remarks(results)
+
+
 GENDER = Study(
     GenderSettings,
     steps_in(annotation, nouns, experiments, verdicts, whorf, lookup, own_vectors),
     add_stages,
     _section,
     describe_runs=_describe_runs,
+    remarks=_remarks,
     check_settings=GenderSettings.bad_references,
     check_inputs=check_inputs,
     cost=study_cost,

@@ -93,7 +93,8 @@ def save_figure(figure: Figure, folder: Path, name: str) -> list[str]:
     (folder / "figures").mkdir(parents=True, exist_ok=True)
     fix_layout(figure)
     # Many journals refuse the Type 3 fonts that are the default.
-    with rc_context({"pdf.fonttype": 42, "svg.hashsalt": "genderlens"}), _without_layout_tables():
+    # The PDF backend reads the PostScript key too, and would else embed the font twice for a minus sign.
+    with rc_context({"pdf.fonttype": 42, "ps.fonttype": 42, "svg.hashsalt": "genderlens"}), _without_layout_tables():
         for path, metadata in zip(figure_files(name), _WITHOUT_DATES.values(), strict=True):
             figure.savefig(folder / path, metadata=metadata)
             for axes in figure.axes:

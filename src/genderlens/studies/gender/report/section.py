@@ -15,6 +15,7 @@ from genderlens.storage import Json
 from genderlens.studies.gender.report import answers, published, sentences
 from genderlens.studies.gender.report.answer_figures import adjective_figure, context_figure
 from genderlens.studies.gender.report.comparisons import comparison_tables, headline_results
+from genderlens.studies.gender.report.explorer import noun_chapters
 from genderlens.studies.gender.report.figures import accuracy_figure, overview_figure, scores_figure, sweep_figure
 from genderlens.studies.gender.report.glossary import TERMS
 from genderlens.studies.gender.report.labels import label_tables
@@ -169,6 +170,7 @@ class GenderSection(Section):
             yield Chapter("vectors", "Your vectors", _HERE / "vectors.jinja")
         if self.audits:
             yield Chapter("leaks", "Leak audit", _HERE / "leaks.jinja", appendix=True)
+        yield from noun_chapters(self.summary, self.artifacts)
 
     @staticmethod
     def terms(*names: str) -> dict[str, str]:

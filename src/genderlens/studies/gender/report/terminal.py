@@ -112,6 +112,9 @@ def noun_text(noun: Json) -> str:
     blocks = {
         noun["word"]: {label: text for label, text in rows.items() if text},
         "Its gender, as guessed from the words around it": guesses,
+        "Its place on the gender dimension, where positive is feminine": {
+            _probe_name(name): f"{score:+.2f}" for name, score in noun["dimension"].items()
+        },
         "The words that are used most like it": {
             CONDITIONS[condition]: ", ".join(words) for condition, words in noun["neighbours"].items() if words
         },

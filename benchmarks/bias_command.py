@@ -1,22 +1,22 @@
-"""Times `genderlens bias sotu -o out` against an earlier release, and another word from the fit that it stored.
+"""Times `genderlens bias sotu -o out` against a release, and another word from the fit that it stored.
 
-    python benchmarks/bias_command.py RELEASE/src
+    python benchmarks/bias_command.py [--release f73ca3c]
 
-RELEASE is a checkout of commit f73ca3c. Both start with no stored fit, after a short fit has filled numba's cache. Run
-it on an idle machine. The exit status is 1 if a target is missed.
+The release comes from git's history. Both sides start with no stored fit, after a short fit has filled numba's cache.
+Run it on an idle machine. The exit status is 1 if a target is missed.
 """
 
 import argparse
 import os
-import resource
 import subprocess
 import sys
-import time
+from compileall import compile_dir
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
-SOURCE = Path(__file__).resolve().parents[1] / "src"
+from measure_run import Usage, measure
+from release import CHECKOUT, RELEASE, unpack
+
 MOST_RATIO, MOST_SECONDS = 0.5, 5
 SHORT_FIT = [
     f"--set=bias.{setting}"
@@ -24,47 +24,41 @@ SHORT_FIT = [
 ]
 
 
-class Seconds(NamedTuple):
-    processor: float
-    wall: float
-
-
-def run_bias(source: Path, folder: Path, *options: str) -> Seconds:
-    """Run the command of this `source` in `folder`, which also holds its cache of fits."""
+def run_bias(checkout: Path, folder: Path, *options: str) -> Usage:
+    """Run the command with the code of a checkout in `folder`, which also holds its cache of fits."""
     folder.mkdir(exist_ok=True)
-    environment = os.environ | {"PYTHONPATH": str(source.resolve()), "XDG_CACHE_HOME": str(folder / "cache")}
-    command = [sys.executable, "-m", "genderlens", "bias", "sotu", *options]
-    before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, check=False)
-    wall, after = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
-    if done.returncode:
-        sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")
-    return Seconds(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, wall)
+    environment = os.environ | {"PYTHONPATH": str(checkout / "src"), "XDG_CACHE_HOME": str(folder / "cache")}
+    command, log = [sys.executable, "-m", "genderlens", "bias", "sotu", *options], folder / "errors.log"
+    try:
+        with log.open("wb") as errors:
+            return measure(command, quiet=True, cwd=folder, env=environment, stderr=errors)
+    except subprocess.CalledProcessError:
+        sys.exit(f"{' '.join(command)} failed:\n{log.read_text('utf-8')}")
 
 
-def first_call(source: Path, folder: Path) -> Seconds:
+def first_call(checkout: Path, folder: Path) -> Usage:
     """Time a call that has to read, fit and draw everything, but to compile nothing."""
-    run_bias(source, folder.with_name(f"{folder.name}-warm-up"), "--words=peace", "-o", "out", *SHORT_FIT)
-    return run_bias(source, folder, "--words=peace", "-o", "out")
+    compile_dir(checkout / "src", quiet=1)  # as installing does
+    run_bias(checkout, folder.with_name(f"{folder.name}-warm-up"), "--words=peace", "-o", "out", *SHORT_FIT)
+    return run_bias(checkout, folder, "--words=peace", "-o", "out")
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("release", type=Path, help="the folder that holds the release's package genderlens")
+    parser.add_argument("--release", default=RELEASE, metavar="COMMIT")
     release = parser.parse_args().release
-    if not (release / "genderlens" / "__main__.py").is_file():
-        parser.error(f"{release} holds no package genderlens. Give the release's folder src.")
     with TemporaryDirectory() as scratch:
-        before, now = first_call(release, Path(scratch, "release")), first_call(SOURCE, ours := Path(scratch, "now"))
+        before = first_call(unpack(release, Path(scratch, "source")), Path(scratch, "release"))
+        now = first_call(CHECKOUT, ours := Path(scratch, "now"))
         later = {
-            "another word": run_bias(SOURCE, ours, "--words=war"),
-            "another word, with -o": run_bias(SOURCE, ours, "--words=trade", "-o", "out"),
+            "another word": run_bias(CHECKOUT, ours, "--words=war"),
+            "another word, with -o": run_bias(CHECKOUT, ours, "--words=trade", "-o", "out"),
         }
     met = []
-    for name, old, new in zip(Seconds._fields, before, now, strict=True):
+    for name, old, new in (("processor", before.processor, now.processor), ("wall", before.wall, now.wall)):
         met.append(new / old <= MOST_RATIO)
         print(f"first call, {name} time: {new:.1f} s against {old:.1f} s, {new / old:.2f} (at most {MOST_RATIO})")
-    for name, (processor, wall) in later.items():
+    for name, (wall, processor, *_) in later.items():
         met.append(wall <= MOST_SECONDS)
         share = f"{wall / before.wall:.3f} of the release's first call"
         print(f"{name}: {wall:.1f} s (at most {MOST_SECONDS}), {share}; {processor:.1f} s of processor time")

@@ -12,7 +12,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 
 from genderlens.diachronic.counts.matrices import Counts
@@ -20,6 +19,8 @@ from genderlens.diachronic.inference.problem import negative_factors
 from genderlens.diachronic.model import DynamicModel
 from genderlens.diachronic.settings import SmoothingSettings
 from genderlens.storage import Array
+
+_MOST_STEPS, _TOLERANCE = 50, 1e-12
 
 
 @dataclass(frozen=True)
@@ -99,18 +100,24 @@ def reciprocal(values: Array) -> Array:
 
 
 def _pool(positive: Array, negative: Array, contexts: Array, precision: float, start: Array) -> tuple[Array, Array]:
-    """Return one word's most probable vector given its summed counts, and minus the likelihood's Hessian there."""
+    """Return one word's most probable vector given its summed counts, and minus the likelihood's Hessian there.
 
-    def loss(u: Array) -> tuple[float, Array]:
+    The objective is concave, so Newton's method will do. Importing scipy.optimize would take longer than all words.
+    """
+
+    def objective(u: Array) -> float:
         s = contexts @ u
-        value = precision * (u @ u) / 2 - positive @ log_expit(s) - negative @ log_expit(-s)
-        return value, precision * u - (positive * expit(-s) - negative * expit(s)) @ contexts
+        return float(positive @ log_expit(s) + negative @ log_expit(-s) - precision * (u @ u) / 2)
 
-    def hessian(u: Array) -> Array:
-        p = expit(contexts @ u)
-        matrix: Array = (contexts.T * ((positive + negative) * p * (1 - p))) @ contexts
-        return matrix
-
-    ridge = precision * np.eye(len(start))
-    pooled = minimize(loss, start, jac=True, hess=lambda u: hessian(u) + ridge, method="trust-exact").x
-    return pooled, hessian(pooled)
+    pooled, value = start, objective(start)
+    for _ in range(_MOST_STEPS):
+        chance = expit(contexts @ pooled)
+        gradient = (positive - (positive + negative) * chance) @ contexts - precision * pooled
+        hessian = (contexts.T * ((positive + negative) * chance * (1 - chance))) @ contexts
+        step = np.linalg.solve(hessian + precision * np.eye(len(start)), gradient)
+        if step @ gradient <= _TOLERANCE * abs(value):
+            break
+        while (reached := objective(pooled + step)) < value:
+            step /= 2
+        pooled, value = pooled + step, reached
+    return pooled + step, hessian

@@ -30,6 +30,8 @@ class CpuEngine(Engine):
         self._prior = problem.coupling.astype(np.float32), np.float32(problem.precision)
         cells_in_step = cells.CHUNK * sum(period.slots for period in self._periods)
         self._threads = threads = min(threads, 1 + cells_in_step // _CELLS_PER_THREAD)
+        # The threads then end at nearly the same time.
+        self._longest_first = sorted(range(len(self._periods)), key=lambda t: -self._periods[t].slots)
         self._pool = ThreadPoolExecutor(threads)
         self._blocks = -(-self.mean[0].size // chains.BLOCK)
         self._blocks_by_thread = np.array_split(np.arange(self._blocks), threads)
@@ -85,7 +87,7 @@ class CpuEngine(Engine):
             chunks = slice(share, None, shares)
             self._periods[t].accumulate(vectors[t], side, uniform[t], results, wanted, chunks, self._scratch)
 
-        self._run(work, product(range(len(self._periods)), range(shares)))
+        self._run(work, product(self._longest_first, range(shares)))
         return float(sum(each.sum() for each in values))
 
     def _over_blocks(self, work: Callable[[Array], None]) -> None:

@@ -5,6 +5,7 @@ A band is therefore built around the estimate, and the draws give only its width
 """
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +20,7 @@ from genderlens.progress import Progress, silent
 from genderlens.storage import Array
 
 _BATCH_CELLS = 1 << 22  # of the pairs' drawn differences, held at once
+_BATCH_WORDS = 64  # given to the threads at once, so that an interrupt need not wait for all
 
 
 @dataclass(frozen=True)
@@ -72,15 +74,22 @@ def bias_bands(
     rows: Sequence[int],
     progress: Progress = silent,
     weighting: Weighting | None = None,
+    threads: int = 1,
 ) -> Array:
-    """Return the (2, periods, words) `Bands.bias` alone, which is cheaper for many words."""
+    """Return the (2, periods, words) `Bands.bias` alone, which is cheaper for many words. `threads` do not alter it."""
     from genderlens.diachronic.measures.drawn_cosines import drawn_cosines  # few words do not repay loading numba
 
     reach, latest = _reach(settings), _directions(model, settings, pairs, weighting)[:, -1].astype(np.float32)
     bands = np.empty((2, len(model.years), len(rows)))
-    for column, row in enumerate(rows):
-        bands[..., column] = _bias_band(drawn_cosines(model, row, latest, _generator(settings, row)), reach)
-        progress(column + 1, len(rows))
+
+    def band(row: int) -> Array:
+        return _bias_band(drawn_cosines(model, row, latest, _generator(settings, row)), reach)
+
+    with ThreadPoolExecutor(threads) as pool:
+        for start in range(0, len(rows), _BATCH_WORDS):
+            batch = slice(start, min(start + _BATCH_WORDS, len(rows)))
+            bands[..., batch] = np.stack(list(pool.map(band, rows[batch])), axis=-1)
+            progress(batch.stop, len(rows))
     return bands
 
 
@@ -130,7 +139,8 @@ def _directions(
 
 def _bias_band(cosines: Array, reach: float) -> Array:
     """Build a band from (1 + draws, periods) cosines. Fisher's z keeps it within [-1, 1]."""
-    z = np.arctanh(cosines.clip(-1 + 1e-12, 1 - 1e-12))
+    within = cosines.clip(-1 + 1e-12, 1 - 1e-12)
+    z = np.log((1 + within) / (1 - within)) / 2  # np.arctanh takes three times as long
     return np.tanh(_around(z[0], reach * z[1:].std(axis=0)))
 
 

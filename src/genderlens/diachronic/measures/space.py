@@ -14,7 +14,6 @@ from genderlens.storage import Array
 
 _NO_LENGTH = 1e-6
 _MOST_NAMED = 10
-_ROWS_AT_ONCE = 512
 _ABSENT, _ISOLATED = "does not occur", "never stands beside another word of the vocabulary"
 
 
@@ -87,26 +86,6 @@ def nearest(vectors: Array, row: int, pool: Array, count: int) -> list[tuple[int
     pool = pool[pool != row]
     cosines = unit(vectors[pool]) @ unit(vectors[row])
     return [(int(pool[at]), float(cosines[at])) for at in np.argsort(-cosines, kind="stable")[:count]]
-
-
-def nearest_rows(units: Array, rows: Array, pool: Array, count: int) -> Array:
-    """Return the (rows, count) nearest of `pool`, among (words, dimensions) unit vectors.
-
-    None is its own neighbour. But if the pool is no larger than `count`, the lists of its own rows are one short of
-    the others, and each is filled up with the row itself.
-    """
-    count = min(count, len(pool))
-    found = []
-    for block in np.array_split(rows, 1 + len(rows) // _ROWS_AT_ONCE):
-        distances = np.where(block[:, None] == pool, np.inf, -units[block] @ units[pool].T)
-        best = (
-            np.argpartition(distances, min(count, len(pool) - 1), axis=1)[:, :count]
-            if count
-            else np.empty((len(block), 0), int)
-        )
-        order = np.argsort(np.take_along_axis(distances, best, axis=1), axis=1, kind="stable")
-        found.append(pool[np.take_along_axis(best, order, axis=1)])
-    return np.concatenate(found)
 
 
 def require_words(words: Sequence[str], known: Collection[str], *, occurring: Collection[str] | None = None) -> None:

@@ -10,6 +10,9 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from genderlens.diachronic.counts.matrices import Counts
+from genderlens.diachronic.inference.ascent import Ascent, ascend, random_vectors
+from genderlens.diachronic.inference.devices import choose_engine
+from genderlens.diachronic.inference.joint import merged_problem
 from genderlens.diachronic.inference.smoothing import fit_smoothing
 from genderlens.diachronic.measures.baselines import compare_baselines, held_out_likelihood, hold_out, select_periods
 from genderlens.diachronic.settings import BaselineSettings, SmoothingSettings
@@ -55,6 +58,16 @@ def test_a_fit_stops_when_it_has_converged_and_says_when_it_has_not(method):
     done, cut = (fit_smoothing(counts, small(method=method, steps=steps))[0].fit for steps in (5000, 7))
     assert done["converged"] and done["steps"] < 5000
     assert not cut["converged"]
+
+
+def test_a_coarse_fit_is_the_full_one_until_its_first_level_round():
+    curves = {}
+    for coarse in (True, False):
+        engine = choose_engine(SMALL, threads=1)(merged_problem(UNEVEN, SMALL, 1), random_vectors(30, SMALL))
+        list(ascend(engine, ascent := Ascent(0), SMALL, steps=1000, random_start=True, coarse=coarse))
+        curves[coarse] = [point["elbo"] for point in ascent.curve]
+    end = 2 + np.flatnonzero(np.abs(np.diff(curves[False])) < SMALL.tolerance)[0]
+    assert curves[True] == curves[False][:end] != curves[False]
 
 
 @pytest.mark.parametrize("method", METHODS)

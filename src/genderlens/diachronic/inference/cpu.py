@@ -50,7 +50,7 @@ class CpuEngine(Engine):
         # table from random places instead, so two coordinates share a number once in 2^18 times.
         size = min(_NOISE, 16 * self.mean.size)
         noise = standard_normal(generator, size + chains.BLOCK)
-        white = noise, generator.integers(size, size=(self._blocks, len(self.mean))), np.float32(SIGNS[turn])
+        white = noise, generator.integers(size, size=(self._blocks, len(self.mean))), np.array(SIGNS[turn], np.float32)
         mean, curvature, sample = _flat(self.mean, self.curvature, self._sample)
         self._over_blocks(lambda blocks: chains.draw(mean, curvature, self._prior, white, blocks, sample))
 
@@ -74,9 +74,7 @@ class CpuEngine(Engine):
         return float(sums.sum())
 
     def _over_cells(self, vectors: Array, generator: np.random.Generator, wanted: int, shift: float = 0) -> float:
-        uniform = [generator.random(period.slots) + shift for period in self._periods]
-        for each in uniform:
-            each -= np.floor(each)
+        uniform = [generator.random(period.slots) for period in self._periods]
         values = [np.zeros(period.chunks) for period in self._periods]
         side, part = (0, 0) if wanted == cells.VALUE else (None, slice(None))
         shares = -(-self._threads // len(self._periods))
@@ -84,8 +82,9 @@ class CpuEngine(Engine):
         def work(task: tuple[int, ...]) -> None:
             t, share = task
             results = values[t], self._gradient[t, part], self._fresh[t, part]
-            chunks = slice(share, None, shares)
-            self._periods[t].accumulate(vectors[t], side, uniform[t], results, wanted, chunks, self._scratch)
+            chunks, points = slice(share, None, shares), uniform[t] + shift
+            points -= np.floor(points)
+            self._periods[t].accumulate(vectors[t], side, points, results, wanted, chunks, self._scratch)
 
         self._run(work, product(self._longest_first, range(shares)))
         return float(sum(each.sum() for each in values))

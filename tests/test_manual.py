@@ -9,6 +9,7 @@ from ruamel.yaml import YAML
 from genderlens.cli import build_parser
 from genderlens.config.params_file import parse_assignments
 from genderlens.datasets.catalogue import extend_catalogue, load_catalogue
+from genderlens.report.latex.tables import PREAMBLE
 from genderlens.workspace.preparation import Request, edited_params
 from support.manual import CHECKOUT, blocks, pages
 from support.study import new_workspace
@@ -55,3 +56,8 @@ def test_every_page_is_linked_from_the_readme_or_the_overview_of_the_methods():
     indexes = CHECKOUT / "README.md", CHECKOUT / "docs" / "methods.md"
     links = {page.parent / file for page in indexes for file in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))}
     assert set(PAGES) - links == {CHECKOUT / "README.md"}
+
+
+def test_the_preamble_for_tables_is_the_one_that_the_tests_compile():
+    (shown,) = blocks(CHECKOUT / "docs/latex.md", "latex")
+    assert tuple(shown.splitlines()) == PREAMBLE

@@ -25,7 +25,7 @@ from genderlens.workspace.layout import Workspace
 
 _EXPERIMENTS, _RUNS = "mlflow", "mlflow-runs"
 _RUN_LINK = re.compile(r"(?<=\]\()http://127\.0\.0\.1:\d+/#/experiments/(\w+)/runs/(\w+)[^)]*")
-_MARKUP = re.compile(r"[!-/:-@\[-`{-~]")
+_MARKUP = re.compile(r"[\\`*_\[\]<>#|~&$]")
 _PAGE_SIZE = 200  # the most that Prefect gives at once
 
 

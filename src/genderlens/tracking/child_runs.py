@@ -55,6 +55,6 @@ def insert_children(uri: str, experiment: str, location: str, children: Iterable
         rows[SqlMetric] += points
         rows[SqlLatestMetric] += {point["key"]: point for point in points}.values()
     with create_engine(uri, poolclass=NullPool, connect_args={"timeout": 60}).begin() as connection:
-        for table, own_rows in rows.items():
+        for target, own_rows in rows.items():
             if own_rows:
-                connection.execute(insert(table), own_rows)
+                connection.execute(insert(target), own_rows)

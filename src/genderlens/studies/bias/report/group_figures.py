@@ -49,7 +49,7 @@ def _differences(title: str, bias: BiasResult, groups: Comparison) -> Figure:
     labels = [name if is_pair else f"{name}: {sides_name(own['a'], own['b'])}" for name, own in shown]
     axes.set_yticks(range(len(shown)), labels, fontsize=9)
     axes.set_ylim(len(shown) - 0.4, -0.6)
-    sides = sides_name(*groups["sizes"]) if is_pair else "difference"
+    sides = sides_name(shown[0][1]["a"], shown[0][1]["b"]) if is_pair else "difference"
     axes.set_xlabel(plots.pole_arrows(bias, sides))
     legend: list[tuple[Artist, str]] = [
         (Line2D([], [], color=BLUE), interval_name(bias)),

@@ -147,13 +147,16 @@ def _turn_sentences(nulls: Nulls) -> Iterator[str]:
 
 
 def baseline_sentences(bias: BiasResult) -> list[str]:
-    """Name the method of fitting with the best held-out likelihood, or say why that was not measured."""
+    """Say how far the methods of fitting differ in held-out likelihood, or say why that was not measured."""
     if not (baselines := bias["baselines"]):
         return []
     if baselines["reason"]:
         return [_not_measured("Held-out likelihood", baselines["reason"])]
-    best = max(baselines["likelihood"], key=baselines["likelihood"].__getitem__)
-    return [f"The method that best predicts the text of periods that it has not seen is {quoted(METHODS[best])}."]
+    best, *_ = ranked = sorted(baselines["likelihood"].items(), key=lambda item: -item[1])
+    sentences = [f"The highest held-out likelihood is that of the method {quoted(METHODS[best[0]])}."]
+    if ranked[1:]:
+        sentences.append(f"It leads the next by {best[1] - ranked[1][1]:.4f}, and the differences were not tested.")
+    return sentences
 
 
 def occupation_sentences(bias: BiasResult) -> list[str]:

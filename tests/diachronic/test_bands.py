@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from genderlens.diachronic.measures.bands import posterior_bands
+from genderlens.diachronic.measures.bands import bias_bands, posterior_bands
 from genderlens.diachronic.settings import TrajectorySettings
 from support.handmade import PAIRS, gendered, model_of
 
@@ -43,6 +43,13 @@ def test_a_bands_width_is_that_of_the_delta_method(level, scale):
     low, high = bands(band_level=level, band_scale=scale, draws=5000).own_bias[..., 0]
     expected = scale * norm.ppf((1 + level) / 2) * np.sqrt(variance * (1 / 4 + 1 / 6))
     np.testing.assert_allclose([-low, high], [expected, expected], rtol=0.05)
+
+
+def test_the_bands_of_many_words_are_the_same_in_any_number_of_threads():
+    rows, settings = [RAIN, NURSE, NURSE] * 30, TrajectorySettings(direction="principal_component")
+    one, three = (bias_bands(MODEL, settings, pairs=PAIRS, rows=rows, threads=threads) for threads in (1, 3))
+    np.testing.assert_array_equal(one, three)
+    np.testing.assert_allclose(three, bands(rows=rows).bias, atol=1e-5)
 
 
 def test_other_words_do_not_alter_a_band():

@@ -11,6 +11,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.select import Select
 
+from genderlens.config.params_file import parse_assignments
 from genderlens.diachronic.measures.explorer_index import build_explorer_index
 from genderlens.diachronic.measures.trajectories import measure_bias
 from genderlens.diachronic.settings import TrajectorySettings
@@ -211,6 +212,7 @@ def test_hebrew_keeps_its_order_and_markup_stays_text(visit, tmp_path):
     bias = worded(measure_bias(model, settings, pairs=PAIRS, words=words, poles=("זכר", "נקבה")))
     bias |= {"name": title, "metrics": {}, "corpus": {"name": "c", "tokens": 9, "periods": 2, "vocabulary": 9}}
     other = bias | {"name": "<i>other", "corpus": bias["corpus"] | {"name": "d"}}
+    other |= {"selection": None, "resampling": {"level": 0.9, "unit": "period", "units": 2}}  # as n-grams have
     summary = EMPTY | {"bias": bias, "bias_others": {"d": other}}
     Report(summary, [BiasSection(summary, index=build_explorer_index(model, settings, pairs=PAIRS))]).save(tmp_path)
     shows(page := visit((tmp_path / "report.html").as_uri(), width=2000), *words[:2])
@@ -223,4 +225,9 @@ def test_hebrew_keeps_its_order_and_markup_stays_text(visit, tmp_path):
     for selector in (".legend bdi", ".chosen bdi"):
         first, second = (each.rect for each in page.find_elements(By.CSS_SELECTOR, selector)[:2])
         assert first["y"] == second["y"] and first["x"] < second["x"]
+    assert "It has no sentences" in texts(page, "#terms")[0] and texts(page, ".passages") == []
+    enter(page, lawyer := 'עו"ד')
+    *start, change = pasted(page, ".lacking .follow")
+    assert start == ["run", "--study", "bias", "--set"]
+    assert parse_assignments([change]) == {"bias.others.d.words": [*words, lawyer]}
     assert texts(page, "i, b:not(.explorer *), .explorer bdi *") == errors(page) == []

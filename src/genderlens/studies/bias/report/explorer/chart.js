@@ -41,7 +41,7 @@ function plot(corpus, all, { width, median, hasBands }) {
   const y = (value) => bottom - ((bottom - top) * (value - least)) / (most - least);
   const points = (values) => values.map((value, at) => (value === null ? null : `${x(years[at])},${y(value)}`));
   const [from, to] = corpus.window ? [Math.max(left, x(corpus.window[0])), Math.min(right, x(corpus.window[1]))] : [0, 0];
-  const round = ticks(years[0], years.at(-1), width / 80, 1);
+  const round = ticks(years[0], years.at(-1), width / 60, 1);
   const dates = round.length > 1 ? round.map((year) => [year, year]) : [0, -1].map((end) => [years.at(end), corpus.periods.at(end)]);
   const every = Math.ceil((years.length * 45) / width);
 

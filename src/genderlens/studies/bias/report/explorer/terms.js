@@ -46,7 +46,7 @@ function sentences(corpus, term) {
   const found = corpus.sentencesOf(term).map(({ date, source, text }) =>
     html("blockquote", {}, html("p", { dir: "auto" }, marked(text, term.name)), note(date, source && ["; ", joined(source.split("; ").map(isolated), "; ")])),
   );
-  if (found.length) return [note(`They are spread over time${corpus.by ? " and come from any group" : ""}, whatever they say.`), found];
+  if (found.length) return [note(`They are picked from its early to its late uses${corpus.by ? " in all groups" : ""}, whatever they say.`), found];
   if (source === "model") return note("This report was made from a stored model, which has no sentences.");
   if (quotes === 0) return note("This report quotes no sentences, since bias.change.quotes is 0.");
   return source === "text" && note(corpus.quotesAll ? "This report has no sentence with it." : "This report was written without the corpus at hand, and has no sentence with it.");

@@ -61,6 +61,7 @@ def build_explorer_index(
     pairs: Sequence[Pair],
     progress: Progress = silent,
     known: ExplorerIndex | None = None,
+    threads: int = 1,
 ) -> ExplorerIndex:
     """Compute for every word the same numbers that `measure_bias` gives for a word that is asked for.
 
@@ -69,9 +70,9 @@ def build_explorer_index(
     space = Space(model)
     axis, rows = Axis(space, pairs, settings), list(space.rows.values())
     own = len(space.rows.keys() - set(model.fit.get("folded", ())))
-    curves = known.curves[:own] if known else _curves(axis, settings, rows[:own], progress)
+    curves = known.curves[:own] if known else _curves(axis, settings, rows[:own], progress, threads)
     if rows[own:]:
-        curves = np.concatenate([curves, _curves(axis, settings, rows[own:], silent)])
+        curves = np.concatenate([curves, _curves(axis, settings, rows[own:], silent, threads)])
     counts, listed = space.totals[rows], listed_periods(model.years, settings)
     pool = np.flatnonzero(np.isin(rows, space.frequent(settings.min_ranked_count)))
     size = max(0, min(settings.neighbours, len(pool) - 1))  # a word of the pool has no more others
@@ -83,9 +84,11 @@ def build_explorer_index(
     return ExplorerIndex(list(space.rows), settings.min_ranked_count, listed, counts, curves, neighbours, firsts)
 
 
-def _curves(axis: Axis, settings: TrajectorySettings, rows: Sequence[int], progress: Progress) -> Array:
+def _curves(axis: Axis, settings: TrajectorySettings, rows: Sequence[int], progress: Progress, threads: int) -> Array:
     bias, model = axis.space.cosines(axis.directions[-1])[:, rows].T, axis.space.model
-    low, high = bias_bands(model, settings, pairs=axis.pairs, rows=rows, progress=progress, weighting=axis.weighting)
+    low, high = bias_bands(
+        model, settings, pairs=axis.pairs, rows=rows, progress=progress, weighting=axis.weighting, threads=threads
+    )
     curves = np.stack([bias, np.minimum(low.T, bias), np.maximum(high.T, bias)], axis=1)
     scaled: Array = np.rint(curves * SCALE).astype(np.int16)
     return scaled

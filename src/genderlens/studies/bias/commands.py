@@ -101,14 +101,15 @@ def _bias(arguments: Namespace, workspace: "Workspace") -> None:
         metadata=arguments.metadata,
     )
     with trace_bias(workspace, request, keep=not arguments.no_cache, output=arguments.output) as traced:
-        result, embeddings, corpus, lists, _, cache = traced
+        result, embeddings, corpus, lists, fitted, cache = traced
         print(json.dumps(result, indent=1, allow_nan=False) if arguments.json else format_bias(result), flush=True)
         for warning in result["warnings"]:  # each is said once, and those about the corpus came before the fit
             warnings.warn(warning, InputWarning, stacklevel=1)
         if arguments.output:
             from genderlens.studies.bias.direct.output import keep_result
+            from genderlens.studies.bias.direct.shared_parts import Call
 
-            keep_result(arguments.output, result, embeddings, corpus=corpus, cache=cache)
+            keep_result(arguments.output, result, embeddings, corpus=corpus, cache=cache, call=Call(arguments, fitted))
             say(f"Report: {arguments.output / 'report.html'}, with figures/ and tables/ beside it")
         elif not arguments.json:
             say("Add -o FOLDER for the figures, the tables and a report.")

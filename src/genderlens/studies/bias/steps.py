@@ -217,7 +217,8 @@ def measure(context: Context) -> Outcome:
         known = gather_yardsticks(fitted, question.pairs, about.get("casing"), references)
     refits = dict(zip(REFITS, map(DynamicModel.load, files["refits"]), strict=False))
     result, model = analyse_bias(fitted, question, settings, known, refits)
-    explored = build_explorer_index(model, settings.trajectories, pairs=question.pairs.pairs, progress=context.progress)
+    hooks: Json = {"progress": context.progress, "threads": context.threads}
+    explored = build_explorer_index(model, settings.trajectories, pairs=question.pairs.pairs, **hooks)
     if text:
         chosen = text.metadata.passing(settings.groups.where)
         quoted = quote_vocabulary(text.index, fitted.model.words, count=settings.change.quotes, documents=chosen)

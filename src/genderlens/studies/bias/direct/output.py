@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 from genderlens.diachronic.embeddings import MODEL_FILE, RESULT_FILE, RESULT_FORMAT, DynamicEmbeddings
 from genderlens.errors import InputError
@@ -11,6 +12,9 @@ from genderlens.report.latex.document import DOCUMENT, REFERENCES
 from genderlens.report.page import PAGE, Report
 from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.report.summary import summary_of
+
+if TYPE_CHECKING:
+    from genderlens.studies.bias.direct.shared_parts import Call
 
 # What a report may hold, by the word list that it needs. The files must be known before there is a result.
 _FIGURES = {
@@ -70,15 +74,17 @@ def keep_result(
     *,
     corpus: Path | None = None,
     cache: Path | None = None,
+    call: "Call | None" = None,
 ) -> None:
     """Write the result, its model and its report. They replace only what an earlier call wrote, if it is unchanged.
 
-    The folder `cache` keeps the parts of the report that a call with other terms can reuse.
+    The folder `cache` keeps the parts of the report that a call with other terms can reuse. The explorer quotes the
+    text of the `call`, and repeats its command.
     """
     from genderlens.studies.bias.direct.shared_parts import CachingSection
 
     with TemporaryDirectory(prefix="genderlens-") as scratch, _output(folder).writing() as new:
-        section = CachingSection(summary := summary_of(result), embeddings, cache or Path(scratch))
+        section = CachingSection(summary := summary_of(result), embeddings, cache or Path(scratch), call)
         if _saves_model(folder, corpus):
             embeddings.model.save(new / MODEL_FILE)
         files = Report(summary, [section]).write_page(new)

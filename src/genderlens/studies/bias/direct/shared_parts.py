@@ -15,6 +15,7 @@ from genderlens.diachronic.index.passages import quote_vocabulary
 from genderlens.diachronic.measures.explorer_index import ExplorerIndex, build_explorer_index
 from genderlens.diachronic.results import Passage
 from genderlens.fingerprints import software
+from genderlens.pipeline.environment import core_budget
 from genderlens.report.drawing import figure_files, save_figure
 from genderlens.storage import Format, Json
 from genderlens.studies.bias.analysis import BiasResult
@@ -96,7 +97,8 @@ def _explorer_index(embeddings: DynamicEmbeddings, folder: Path) -> ExplorerInde
 
     def build(new: Path) -> None:
         with progress_bar("explorer") as progress:
-            build_explorer_index(model, settings, pairs=pairs, progress=progress).save(new / EXPLORER_INDEX)
+            index = build_explorer_index(model, settings, pairs=pairs, progress=progress, threads=core_budget(None))
+        index.save(new / EXPLORER_INDEX)
 
     with kept_part(folder, identity, build) as kept:
         known = ExplorerIndex.load(kept / EXPLORER_INDEX)

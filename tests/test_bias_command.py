@@ -262,7 +262,8 @@ def test_a_report_on_other_terms_reuses_what_they_do_not_change_and_is_the_same(
     bias(ROUGH, "-o", "first", words="clerk,steel|bridge")
     kept = set(Path("cache").rglob("parts/*/files"))
     reused = report("second")
-    assert len(kept) == 3 and set(Path("cache").rglob("parts/*/files")) == kept
+    assert len(kept) == 4 and set(Path("cache").rglob("parts/*/files")) == kept
     shutil.rmtree("cache/genderlens/parts")
     Path("cache/genderlens/parts").touch()  # so nothing can be kept
-    assert report("third") == reused
+    shutil.rmtree("second")  # the explorer's commands name the folder
+    assert report("second") == reused

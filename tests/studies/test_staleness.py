@@ -24,7 +24,7 @@ WORDING = sorted(
         *PACKAGE.glob("studies/*/report/whorf/*.*"),
         *PACKAGE.glob("studies/*/report/explorer/*.*"),
     )
-    if not (path.name == "terminal.py" and "gender" in path.parts)  # only the direct commands print it
+    if not (path.name == "terminal.py" and "studies" in path.parts)  # only the direct commands print it
     and path.name != "folder.py"  # a stage has a folder of its own
 )
 

@@ -51,7 +51,8 @@ class ExplorerIndex:
     @classmethod
     def load(cls, path: Path) -> Self:
         header, arrays = _FORMAT.read_arrays(path)
-        return cls(**header, **arrays)
+        header.update(arrays)
+        return cls(**header)
 
 
 def build_explorer_index(

@@ -22,7 +22,8 @@ def gather_nouns(context: Context) -> Outcome:
     from genderlens.studies.gender.noun_facts import NounFacts
 
     facts = NounFacts(context.inputs, context.arguments)
-    counts = {noun.word: noun.count for noun in (*facts.inventory.nouns.values(), *facts.inventory.doubts)}
+    counts = {word: noun.count for word, noun in facts.inventory.nouns.items()}
+    counts |= {doubt.word: doubt.count for doubt in facts.inventory.doubts}
     evaluated = [noun.word for noun in facts.lexicon.evaluation]
     words = list(dict.fromkeys([*evaluated, *sorted(counts, key=lambda word: -counts[word])]))
     described = facts.describe(words[: max(_MOST_NOUNS, len(evaluated))]).values()

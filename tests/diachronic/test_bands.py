@@ -45,8 +45,9 @@ def test_a_bands_width_is_that_of_the_delta_method(level, scale):
     np.testing.assert_allclose([-low, high], [expected, expected], rtol=0.05)
 
 
-def test_the_bands_of_many_words_are_the_same_in_any_number_of_threads():
-    rows, settings = [RAIN, NURSE, NURSE] * 30, TrajectorySettings(direction="principal_component")
+def test_the_bands_of_many_words_are_the_same_in_any_number_of_threads(monkeypatch):
+    monkeypatch.setattr("genderlens.diachronic.measures.bands._BATCH_NORMALS", 10_000)  # four words
+    rows, settings = [RAIN, NURSE, NURSE] * 3, TrajectorySettings(direction="principal_component")
     one, three = (bias_bands(MODEL, settings, pairs=PAIRS, rows=rows, threads=threads) for threads in (1, 3))
     np.testing.assert_array_equal(one, three)
     np.testing.assert_allclose(three, bands(rows=rows).bias, atol=1e-5)

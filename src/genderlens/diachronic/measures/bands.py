@@ -20,7 +20,7 @@ from genderlens.progress import Progress, silent
 from genderlens.storage import Array
 
 _BATCH_CELLS = 1 << 22  # of the pairs' drawn differences, held at once
-_BATCH_WORDS = 64  # given to the threads at once, so that an interrupt need not wait for all
+_BATCH_NORMALS = 1 << 26  # drawn in one call of compiled code, for which an interrupt has to wait
 
 
 @dataclass(frozen=True)
@@ -77,19 +77,23 @@ def bias_bands(
     threads: int = 1,
 ) -> Array:
     """Return the (2, periods, words) `Bands.bias` alone, which is cheaper for many words. `threads` do not alter it."""
-    from genderlens.diachronic.measures.drawn_cosines import drawn_cosines  # few words do not repay loading numba
+    from genderlens.diachronic.measures.drawn_cosines import fisher_moments  # few words do not repay loading numba
 
     reach, latest = _reach(settings), _directions(model, settings, pairs, weighting)[:, -1].astype(np.float32)
-    bands = np.empty((2, len(model.years), len(rows)))
+    bands, size = np.empty((2, len(model.years), len(rows))), max(1, _BATCH_NORMALS // len(model.years) // latest.size)
 
-    def band(row: int) -> Array:
-        return _bias_band(drawn_cosines(model, row, latest, _generator(settings, row)), reach)
+    def fill(start: int) -> int:
+        own = rows[start : start + size]
+        z, spread = fisher_moments(model, own, latest, [_generator(settings, row) for row in own])
+        bands[..., start : start + size] = np.tanh(_around(z, reach * spread))
+        return start + len(own)
 
-    with ThreadPoolExecutor(threads) as pool:
-        for start in range(0, len(rows), _BATCH_WORDS):
-            batch = slice(start, min(start + _BATCH_WORDS, len(rows)))
-            bands[..., batch] = np.stack(list(pool.map(band, rows[batch])), axis=-1)
-            progress(batch.stop, len(rows))
+    pool = ThreadPoolExecutor(threads)
+    try:
+        for done in pool.map(fill, range(0, len(rows), size)):
+            progress(done, len(rows))
+    finally:
+        pool.shutdown(cancel_futures=True)
     return bands
 
 
@@ -139,8 +143,7 @@ def _directions(
 
 def _bias_band(cosines: Array, reach: float) -> Array:
     """Build a band from (1 + draws, periods) cosines. Fisher's z keeps it within [-1, 1]."""
-    within = cosines.clip(-1 + 1e-12, 1 - 1e-12)
-    z = np.log((1 + within) / (1 - within)) / 2  # np.arctanh takes three times as long
+    z = np.arctanh(cosines.clip(-1 + 1e-12, 1 - 1e-12))
     return np.tanh(_around(z[0], reach * z[1:].std(axis=0)))
 
 

@@ -5,6 +5,7 @@ numpy calls a function for each of them, and takes a branch on its sign, which c
 """
 
 import math
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -32,14 +33,26 @@ def standard_normal(generator: np.random.Generator, shape: int | tuple[int, ...]
     if not isinstance(bits := generator.bit_generator, np.random.PCG64):
         return generator.standard_normal(shape, np.float32)
     state, out, words = bits.state, np.empty(shape, np.float32), np.empty(_BATCH, np.uint32)
-    halves = np.array([*divmod(state["state"]["state"], 1 << 64), *divmod(state["state"]["inc"], 1 << 64)], _U)
     # The generator may hold back half of its last 64 bits, which is then the last word of the batch before the first.
     words[-1], taken = state["uinteger"], np.array([-state["has_uint32"]])
-    _fill((halves, words, taken), out.reshape(-1))
+    fill_normal((_halves(state), words, taken), out.reshape(-1))
     if (used := int(taken[0])) >= 0:
         bits.advance(used // 2)
         generator.integers(1 << 32, size=used % 2, dtype=np.uint32)
     return out
+
+
+def new_streams(generators: Sequence[np.random.Generator]) -> _Stream:
+    """Return streams for `fill_normal` from unused default generators, which are left as they are.
+
+    The first and the last array have a row for each. They share the second, so they must be used one after the other.
+    """
+    states = np.stack([_halves(each.bit_generator.state) for each in generators])
+    return states, np.empty(_BATCH, np.uint32), np.zeros((len(states), 1), np.int64)
+
+
+def _halves(state: Mapping[str, Any]) -> Array:
+    return np.array([*divmod(state["state"]["state"], 1 << 64), *divmod(state["state"]["inc"], 1 << 64)], _U)
 
 
 @intrinsic
@@ -82,7 +95,7 @@ def _uniform(stream: _Stream) -> _F:
 
 
 @compiled(nogil=True, error_model="numpy", _nrt=False)
-def _fill(stream: _Stream, out: Array) -> None:
+def fill_normal(stream: _Stream, out: Array) -> None:
     """Fill `out`. Of a word, 8 bits choose the ziggurat's layer, one the sign, and 23 the size."""
     (_, words, taken), done = stream, 0
     while done < len(out):

@@ -7,6 +7,7 @@ import shutil
 import time
 import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -150,7 +151,7 @@ class FitCache(_Cache):
             try:
                 index = _FORMAT.read(_whole(folder / _INDEX))
                 if {*words} <= {*index["settled"], *absent}:
-                    counts, model = Counts.load(_whole(folder / _COUNTS)), DynamicModel.load(_whole(folder / _MODEL))
+                    counts, model = _load_fit(folder)
                     _write_index(folder, index["about"], settled={*index["settled"], *absent})
                     return Fit(counts, model, index["about"])
             except InputError:
@@ -202,6 +203,12 @@ def hash_arrays(arrays: Iterable[Array]) -> str:
         found.update(f"{array.shape}{array.dtype}".encode())
         found.update(np.ascontiguousarray(array).data)
     return found.hexdigest()
+
+
+def _load_fit(folder: Path) -> tuple[Counts, DynamicModel]:
+    with ThreadPoolExecutor(1) as pool:
+        model = pool.submit(lambda: DynamicModel.load(_whole(folder / _MODEL)))
+        return Counts.load(_whole(folder / _COUNTS)), model.result()
 
 
 def _drop(folder: Path, what: str) -> None:

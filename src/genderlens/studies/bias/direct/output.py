@@ -1,6 +1,7 @@
 """The folder of `genderlens bias -o`: a report, the model, and the result."""
 
 from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
@@ -81,13 +82,15 @@ def keep_result(
     The folder `cache` keeps the parts of the report that a call with other terms can reuse. The explorer quotes the
     text of the `call`, and repeats its command.
     """
-    from genderlens.studies.bias.direct.shared_parts import CachingSection
+    from genderlens.studies.bias.direct.shared_parts import CachingSection, indexing_for_explorer
 
     with TemporaryDirectory(prefix="genderlens-") as scratch, _output(folder).writing() as new:
-        section = CachingSection(summary := summary_of(result), embeddings, cache or Path(scratch), call)
-        if _saves_model(folder, corpus):
-            embeddings.model.save(new / MODEL_FILE)
-        files = Report(summary, [section]).write_page(new)
+        summary, cache = summary_of(result), cache or Path(scratch)
+        with ThreadPoolExecutor(1) as pool, indexing_for_explorer(embeddings, cache) as indexing:
+            saving = pool.submit(embeddings.model.save, new / MODEL_FILE) if _saves_model(folder, corpus) else None
+            files = Report(summary, [CachingSection(summary, indexing, cache, call)]).write_page(new)
+        if saving:
+            saving.result()
         RESULT_FORMAT.write(new / RESULT_FILE, {**result, "files": files})
 
 

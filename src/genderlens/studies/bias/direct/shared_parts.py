@@ -3,8 +3,12 @@
 import shutil
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
+from threading import Event
 from typing import NamedTuple, cast
 
 from matplotlib import rcParams
@@ -39,13 +43,19 @@ class Call(NamedTuple):
 class CachingSection(BiasSection):
     """This section of one corpus draws only the figures of its terms, if the folder `cache` has the others."""
 
-    def __init__(self, summary: Json, embeddings: DynamicEmbeddings, cache: Path, call: Call | None = None) -> None:
+    def __init__(self, summary: Json, indexing: Future[ExplorerIndex], cache: Path, call: Call | None = None) -> None:
         """The explorer quotes the text of the `call` that made the result, and repeats its command."""
-        index = _explorer_index(embeddings, cache)
+        super().__init__(summary | {"command": call and command_line(call.arguments)})
+        self._indexing, self._cache, self._passages = indexing, cache, None
         if call and (text := call.fitted.text):
-            index = replace(index, passages=_passages(summary["bias"], text, call.fitted.model.words, cache))
-        super().__init__(summary | {"command": call and command_line(call.arguments)}, index=index)
-        self._cache = cache
+            self._passages = _passages(summary["bias"], text, call.fitted.model.words, cache)
+
+    @cached_property
+    def explorer(self) -> list[Json]:
+        """Wait for the index, which the page needs only after the figures are drawn."""
+        (part,) = self.corpora
+        self.indexes[part.bias["corpus"]["name"]] = replace(self._indexing.result(), passages=self._passages)
+        return super().explorer
 
     def save_figures(self, folder: Path) -> Iterator[tuple[str, list[str]]]:
         (part,) = self.corpora
@@ -81,7 +91,9 @@ def _passages(bias: BiasResult, text: Text, words: Sequence[str], folder: Path) 
         return cast(dict[str, list[Passage]], _PASSAGES_FORMAT.read(kept / _PASSAGES)["words"])
 
 
-def _explorer_index(embeddings: DynamicEmbeddings, folder: Path) -> ExplorerIndex:
+@contextmanager
+def indexing_for_explorer(embeddings: DynamicEmbeddings, folder: Path) -> Iterator[Future[ExplorerIndex]]:
+    """Find or make the index on the cores that the figures leave idle. Leaving the block early stops that work."""
     model, settings, pairs = embeddings.model, embeddings.settings, embeddings.pairs
     size, arrays = (
         len(model.words) - len(model.fit.get("folded", ())),
@@ -94,14 +106,28 @@ def _explorer_index(embeddings: DynamicEmbeddings, folder: Path) -> ExplorerInde
         model.fit.get("isolated"),
     ]
     identity = {"fit": fit, "pairs": pairs, "settings": settings.model_dump(), **software(build_explorer_index)}
+    left, threads = Event(), max(1, core_budget(None) - 1)
 
     def build(new: Path) -> None:
-        with progress_bar("explorer") as progress:
-            index = build_explorer_index(model, settings, pairs=pairs, progress=progress, threads=core_budget(None))
+        with progress_bar("explorer") as show:
+
+            def progress(done: int, total: int) -> None:
+                if left.is_set():
+                    raise CancelledError
+                show(done, total)
+
+            index = build_explorer_index(model, settings, pairs=pairs, progress=progress, threads=threads)
         index.save(new / EXPLORER_INDEX)
 
-    with kept_part(folder, identity, build) as kept:
-        known = ExplorerIndex.load(kept / EXPLORER_INDEX)
-    if size == len(model.words) and {*known.words} <= {*model.words}:
-        return known
-    return build_explorer_index(model, settings, pairs=pairs, known=known)
+    def obtain() -> ExplorerIndex:
+        with kept_part(folder, identity, build) as kept:
+            known = ExplorerIndex.load(kept / EXPLORER_INDEX)
+        if size == len(model.words) and {*known.words} <= {*model.words}:
+            return known
+        return build_explorer_index(model, settings, pairs=pairs, known=known)
+
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            yield pool.submit(obtain)
+        finally:
+            left.set()

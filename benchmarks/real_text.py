@@ -60,7 +60,7 @@ class Corpus:
 
     def with_index(self, **arrays):
         index = copy.copy(self.index)
-        vars(index).update(arrays)
+        vars(index).update(arrays, positions={})  # the searches must not find the words where they stood before
         return replace(self, text=replace(self.text, index=index))
 
     def uses(self, words):

@@ -34,7 +34,7 @@ def test_a_deployment_runs_on_a_real_server_and_worker_and_both_uis_show_it(copy
             tasks = ask("task_runs", flow_runs={"id": {"any_": [flow_run]}})
             return {task["name"] for task in tasks if task["state_type"] == "COMPLETED"}
 
-        stages = {"check", "evidence-synthetic", "verdict", "whorf", "report"}
+        stages = {"check", "evidence-synthetic", "lookup-synthetic", "verdict", "whorf", "report"}
         wait_until(lambda: completed_tasks() == stages, "a task per stage", 60)
 
         assert summary(copy)["settings"]["gender.verdict.margin"] == 0.1

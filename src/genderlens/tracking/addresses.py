@@ -19,7 +19,8 @@ _DEFAULT = "http://127.0.0.1:5000"
 _NOTE = f"{STATE}/mlflow-ui"
 _TRAINING = "workflowType=machine_learning"
 _VIEW = "genderlens"
-_SHOWN_TAGS = ("verdict", "selected", LABEL_TAG)
+_COLUMNS = ("tags.`verdict`", "tags.`selected`", f"tags.`{LABEL_TAG}`")
+"""The view shows these for the runs of any study that sets them."""
 
 
 def stated_address() -> str | None:
@@ -54,7 +55,7 @@ def run_address(ui: str, experiment: str, run: str) -> str:
 
 def experiment_tags(kind: str, metrics: Iterable[str]) -> dict[str, str]:
     """Return the tags that these addresses need on an experiment. Its view has a column for each of `metrics`."""
-    columns = [f"metrics.`{name}`" for name in metrics] + [f"tags.`{name}`" for name in _SHOWN_TAGS]
+    columns = [*(f"metrics.`{name}`" for name in metrics), *_COLUMNS]
     state = {"searchFilter": f"tags.kind = '{kind}'", "selectedColumns": columns, "runsHiddenMode": "SHOW_ALL"}
     view = {"name": "Results", "createdAt": 0, "state": json.dumps(state)}
     return {"mlflow.experimentKind": "custom_model_development", f"mlflow.sharedViewState.{_VIEW}": json.dumps(view)}

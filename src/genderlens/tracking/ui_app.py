@@ -24,7 +24,7 @@ def create_app() -> Any:
 
     @pages.before_request
     def first_page() -> str | None:
-        if request.path != "/" or not (index := Path(str(pages.static_folder), "index.html")).exists():
+        if request.path != "/" or not (index := Path(f"{pages.static_folder}/index.html")).exists():
             return None
         return index.read_text("utf-8").replace("</head>", f"{_DEFAULTS}</head>", 1)
 

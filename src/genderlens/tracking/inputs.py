@@ -20,12 +20,12 @@ _WORD_LISTS = {
 
 def dataset_titles(lineage: StageResults, record: Record) -> str:
     """Name the datasets that a stage read: a public or generated one by its title, and a user's by its file."""
+    sources = {each.stage for each in lineage.records if not any(map(producer, each.inputs))}
     titles = []
     for path in record.inputs:
-        step, _, name = (producer(path) or "").partition("-")
-        if not step and Path(path).parent.as_posix() not in ("data", *_WORD_LISTS):
-            titles.append(Path(path).name)
-        elif step in ("fetch", "generate") and name in lineage.titles:
+        if not (stage := producer(path)):
+            titles += [] if Path(path).parent.as_posix() in ("data", *_WORD_LISTS) else [Path(path).name]
+        elif stage in sources and (name := stage.partition("-")[2]) in lineage.titles:
             titles.append(lineage.titles[name])
     return "; ".join(dict.fromkeys(titles))
 

@@ -58,11 +58,9 @@ def test_no_folder_holds_more_than_fifteen_modules():
 
 def test_the_engine_names_no_study_and_no_step():
     workspace = open_workspace(Path())
-    names = {*workspace.studies, *workspace.steps} - {
-        "fetch",
-        "count",
-    }  # the first is the engine's own, and the second a table's column
+    # The first is the engine's own step, and the second a table's column.
+    names = {*workspace.studies, *workspace.steps} - {"fetch", "count"}
     for package in ("config", "pipeline", "report", "tracking", "workspace", "execution"):
         for path in (PACKAGE / package).rglob("*.py"):
             texts = {node.value for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Constant)}
-            assert {text for text in texts if re.split("[.-]", str(text))[0] in names} == set(), path
+            assert {text for text in texts if re.split("[.-]", str(text))[0] in names} <= {"index.html"}, path

@@ -5,7 +5,7 @@ from matplotlib.collections import PolyCollection
 
 from genderlens.report.drawing import fix_layout
 from genderlens.studies.bias.report.cautions import bias_warnings
-from genderlens.studies.bias.report.figures import bias_figures
+from genderlens.studies.bias.report.figures.measures import bias_figures
 from genderlens.studies.bias.report.summary import upgraded
 from genderlens.studies.bias.report.tables import bias_results, bias_tables
 from genderlens.studies.bias.report.terms import period_name

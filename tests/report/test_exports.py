@@ -9,7 +9,7 @@ from genderlens.report.drawing import curve_figure, save_figure
 from genderlens.report.latex.tables import format_latex
 from genderlens.report.latex.text import escape
 from genderlens.report.table import Table, with_interval
-from genderlens.studies.gender.report.tables import rho_interval
+from genderlens.studies.gender.report.tables.embeddings import rho_interval
 
 OWN_COMMANDS = re.compile(
     r"\\(?:[#$%&_{}]|text(?:backslash|asciicircum|asciitilde|less|greater|bar)\{\}|mbox\{`?\}|texttt\{\\char34\})"

@@ -10,7 +10,6 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, suppre
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import requests
 from filelock import FileLock, Timeout
@@ -83,12 +82,9 @@ def mlflow_server(workspace: Workspace, *, port: int) -> Iterator[str]:
         "MLFLOW_ARTIFACTS_DESTINATION": str(workspace.root / FILES),
         "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
     }
-    with TemporaryDirectory() as plugin:
-        ui_app.register(Path(plugin))
-        env["PYTHONPATH"] = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), plugin]))
-        with service(workspace, "MLflow server", [*arguments, "--app-name", ui_app.NAME], env=env) as server:
-            server.wait_for(f"{url}/health")
-            yield url
+    with service(workspace, "MLflow server", [*arguments, "--app-name", ui_app.NAME], env=env) as server:
+        server.wait_for(f"{url}/health")
+        yield url
 
 
 def _start_prefect(workspace: Workspace, home: Path, port: int, *, shared: bool) -> AbstractContextManager["Service"]:

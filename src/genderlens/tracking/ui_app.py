@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 NAME = "genderlens"
-"""This is the application's name for `mlflow server --app-name`."""
+"""This is the application's name for `mlflow server --app-name`, as pyproject.toml declares it."""
 
 _DEFAULTS = """<script>try {
   localStorage["mlflow.workflowType_v1"] ??= '"machine_learning"';
@@ -29,10 +29,3 @@ def create_app() -> Any:
         return index.read_text("utf-8").replace("</head>", f"{_DEFAULTS}</head>", 1)
 
     return app
-
-
-def register(folder: Path) -> None:
-    """Declare the application as a plugin of any MLflow that has this folder on its path, however we are installed."""
-    (metadata := folder / "genderlens_ui-1.dist-info").mkdir()
-    (metadata / "METADATA").write_text("Metadata-Version: 2.1\nName: genderlens-ui\nVersion: 1\n", "utf-8")
-    (metadata / "entry_points.txt").write_text(f"[mlflow.app]\n{NAME} = {__name__}:create_app\n", "utf-8")

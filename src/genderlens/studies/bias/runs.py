@@ -13,7 +13,7 @@ from genderlens.storage import Json, link_or_copy
 from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.direct.output import output_names
 from genderlens.studies.bias.measuring.metrics import direction_curve
-from genderlens.studies.bias.report.figures import bias_figures
+from genderlens.studies.bias.report.figures.measures import bias_figures
 from genderlens.studies.bias.report.sentences import direction_sentences, findings
 from genderlens.studies.bias.report.summary import stage_result
 from genderlens.studies.bias.steps import MODEL

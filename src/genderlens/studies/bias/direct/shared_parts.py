@@ -26,7 +26,7 @@ from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.direct.cache import hash_arrays, kept_part
 from genderlens.studies.bias.direct.command_line import command_line
 from genderlens.studies.bias.question import Fitted, Text
-from genderlens.studies.bias.report.figures import CORPUS_KEYS, corpus_figures, term_figures
+from genderlens.studies.bias.report.figures.measures import CORPUS_KEYS, corpus_figures, term_figures
 from genderlens.studies.bias.report.section import BiasSection
 from genderlens.studies.bias.steps import EXPLORER_INDEX
 

@@ -8,7 +8,7 @@ from genderlens.report.table import Table, interval_cells, with_interval
 from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.measuring.robustness import SIGNIFICANT, changes_of, sign_of
-from genderlens.studies.bias.report.evidence import Tested, changes_in, widest_end
+from genderlens.studies.bias.report.answers.evidence import Tested, changes_in, widest_end
 from genderlens.studies.bias.report.terms import (
     REFIT_NAMES,
     interval_name,

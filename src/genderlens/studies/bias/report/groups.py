@@ -9,6 +9,7 @@ from genderlens.report.table import Table
 from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.measuring.robustness import contrasts_of, sign_of
+from genderlens.studies.bias.report.answers.evidence import differences_in
 from genderlens.studies.bias.report.changes import (
     SURVIVAL,
     estimate_cells,
@@ -18,7 +19,6 @@ from genderlens.studies.bias.report.changes import (
     missed_sentence,
     survival_sentences,
 )
-from genderlens.studies.bias.report.evidence import differences_in
 from genderlens.studies.bias.report.terms import interval_name, period_name, term_name, unit_name
 
 WHOLE_TEXT = "(whole text)"

@@ -15,13 +15,13 @@ from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.measuring.robustness import searches_of
 from genderlens.studies.bias.report import sentences
-from genderlens.studies.bias.report.answer_figures import axis_answer_figures, term_answer_figures
-from genderlens.studies.bias.report.answers import bias_answers
+from genderlens.studies.bias.report.answers.figures import axis_answer_figures, term_answer_figures
+from genderlens.studies.bias.report.answers.questions import bias_answers
 from genderlens.studies.bias.report.axis import verdict_sentences
 from genderlens.studies.bias.report.changes import change_findings, older_test_sentences
 from genderlens.studies.bias.report.discovery import search_sentences
 from genderlens.studies.bias.report.explorer import explorer_chapters, explorer_corpora
-from genderlens.studies.bias.report.figures import bias_figures, turning_figure
+from genderlens.studies.bias.report.figures.measures import bias_figures, turning_figure
 from genderlens.studies.bias.report.groups import group_findings, selection_sentences
 from genderlens.studies.bias.report.methods import methods_sentences
 from genderlens.studies.bias.report.summary import read_corpora, summarise

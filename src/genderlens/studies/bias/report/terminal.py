@@ -7,7 +7,7 @@ from genderlens.report.table import Table
 from genderlens.report.terminal import format_answer, format_table, wrapped
 from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.measuring.robustness import SIGNIFICANT, searches_of
-from genderlens.studies.bias.report.answers import bias_answers
+from genderlens.studies.bias.report.answers.questions import bias_answers
 from genderlens.studies.bias.report.changes import change_table
 from genderlens.studies.bias.report.discovery import discovery_table
 from genderlens.studies.bias.report.groups import contrast_table, selection_sentences

@@ -17,7 +17,7 @@ from genderlens.report.drawing import BLUE, COLOURS, GREEN, GREY, ORANGE, RED, S
 from genderlens.storage import Json
 from genderlens.studies.gender.report.names import CONDITIONS, VERDICTS, measures_note
 from genderlens.studies.gender.report.sentences import TOO_LITTLE_DATA, data_note, probes_of
-from genderlens.studies.gender.report.tables import level_name
+from genderlens.studies.gender.report.tables.embeddings import level_name
 from genderlens.studies.gender.results import Configuration, Language, ProbeMetrics, Score
 
 CONDITION_COLOURS = {"forms": BLUE, "nouns": SKY, "not_nouns": RED, "lemmata": ORANGE, NEUTRAL: GREEN}

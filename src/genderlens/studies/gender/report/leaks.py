@@ -7,7 +7,7 @@ from genderlens.report.table import Table
 from genderlens.storage import Json
 from genderlens.studies.gender.report.names import CONDITIONS, VERDICTS, measures_note
 from genderlens.studies.gender.report.sentences import data_note, probes_of
-from genderlens.studies.gender.report.tables import withhold
+from genderlens.studies.gender.report.tables.embeddings import withhold
 from genderlens.studies.gender.results import Audit, Language, Uses
 
 _COUNTS = dict.fromkeys(("count", "masculine neighbours", "feminine neighbours"), ",")

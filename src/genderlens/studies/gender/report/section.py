@@ -12,13 +12,12 @@ from genderlens.report.drawing import notice_figure
 from genderlens.report.section import Answer, Chapter, Section
 from genderlens.report.table import Table
 from genderlens.storage import Json
-from genderlens.studies.gender.report import answers, published, sentences
-from genderlens.studies.gender.report.answer_figures import adjective_figure, context_figure
-from genderlens.studies.gender.report.comparisons import comparison_tables, headline_results
+from genderlens.studies.gender.report import published, sentences
+from genderlens.studies.gender.report.answers import questions
+from genderlens.studies.gender.report.answers.figures import adjective_figure, context_figure
 from genderlens.studies.gender.report.explorer import noun_chapters
 from genderlens.studies.gender.report.figures import accuracy_figure, overview_figure, scores_figure, sweep_figure
 from genderlens.studies.gender.report.glossary import TERMS
-from genderlens.studies.gender.report.labels import label_tables
 from genderlens.studies.gender.report.leaks import leak_tables
 from genderlens.studies.gender.report.methods import methods_sentences, used_settings
 from genderlens.studies.gender.report.names import (
@@ -30,7 +29,9 @@ from genderlens.studies.gender.report.names import (
     measures_note,
 )
 from genderlens.studies.gender.report.summary import read_languages, summarise
-from genderlens.studies.gender.report.tables import gender_tables
+from genderlens.studies.gender.report.tables.comparisons import comparison_tables, headline_results
+from genderlens.studies.gender.report.tables.embeddings import gender_tables
+from genderlens.studies.gender.report.tables.labels import label_tables
 from genderlens.studies.gender.report.transfer import transfer_figure, transfer_table
 from genderlens.studies.gender.report.vectors import vector_figures, vector_tables
 from genderlens.studies.gender.report.verdicts import all_verdicts, verdict_figure, verdict_tables
@@ -66,11 +67,11 @@ class GenderSection(Section):
 
     def answers(self) -> Iterator[Answer]:
         if self.whorf.get("adjectives"):
-            yield answers.adjective_answer(self.whorf, self.languages)
+            yield questions.adjective_answer(self.whorf, self.languages)
         if self.languages:
-            yield answers.context_answer(self.whorf, self.languages)
+            yield questions.context_answer(self.whorf, self.languages)
         if self.vectors:
-            yield answers.vector_answer(self.vectors)
+            yield questions.vector_answer(self.vectors)
 
     def findings(self) -> Iterator[str]:
         yield from (test["sentence"] for test in self.adjectives)
@@ -132,9 +133,9 @@ class GenderSection(Section):
 
     def figures(self) -> Iterator[tuple[str, Figure]]:
         if self.whorf.get("adjectives"):
-            yield answers.ADJECTIVE_FIGURE, adjective_figure(self.whorf["adjectives"], self.names)
-        if any(test["tested"] for test in answers.context_tests(self.whorf, self.languages).values()):
-            yield answers.CONTEXT_FIGURE, context_figure(self.whorf, self.languages)
+            yield questions.ADJECTIVE_FIGURE, adjective_figure(self.whorf["adjectives"], self.names)
+        if any(test["tested"] for test in questions.context_tests(self.whorf, self.languages).values()):
+            yield questions.CONTEXT_FIGURE, context_figure(self.whorf, self.languages)
         if self.whorf:
             yield "figure-whorf", whorf_figure(self.whorf, self.languages)
         if self.judged:

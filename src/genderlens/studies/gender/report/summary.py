@@ -9,7 +9,6 @@ from genderlens.phrases import in_words
 from genderlens.pipeline.records import Record, StageResults
 from genderlens.probing.settings import VerdictSettings
 from genderlens.storage import Json
-from genderlens.studies.gender.report.labels import summarise_labels
 from genderlens.studies.gender.report.sentences import (
     gender_warnings,
     linear_warning,
@@ -17,6 +16,7 @@ from genderlens.studies.gender.report.sentences import (
     worded_vectors,
     worded_verdict,
 )
+from genderlens.studies.gender.report.tables.labels import summarise_labels
 from genderlens.studies.gender.report.whorf.sentences import whorf_warnings
 from genderlens.studies.gender.report.whorf.summary import summarise_whorf
 from genderlens.studies.gender.results import Experiments, Language

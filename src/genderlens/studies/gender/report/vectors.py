@@ -14,7 +14,7 @@ from genderlens.studies.gender.report.figures import scores_figure
 from genderlens.studies.gender.report.methods import used_settings
 from genderlens.studies.gender.report.names import HEADINGS, VERDICTS, why_measures_differ
 from genderlens.studies.gender.report.sentences import noise_note
-from genderlens.studies.gender.report.tables import gendered_cells, rho_interval
+from genderlens.studies.gender.report.tables.embeddings import gendered_cells, rho_interval
 from genderlens.studies.gender.results import OwnVectorResults, VectorProbe
 
 _CONTROLS: dict[str, Literal["linear_accuracy", "shuffled_accuracy"]] = {

@@ -14,7 +14,7 @@ from genderlens.storage import Json
 from genderlens.studies.gender.report.figures import CONDITION_COLOURS, legend_above, verdict_marker
 from genderlens.studies.gender.report.names import CONDITIONS, VERDICTS, first_seed
 from genderlens.studies.gender.report.sentences import TOO_LITTLE_DATA, data_note
-from genderlens.studies.gender.report.tables import withhold
+from genderlens.studies.gender.report.tables.embeddings import withhold
 from genderlens.studies.gender.results import Language, LanguageVerdict
 
 # Each column's key and format.

@@ -11,7 +11,7 @@ from genderlens.morphology.leaks.settings import NEUTRAL
 from genderlens.report.drawing import BAND, BLUE, GREY, ORANGE, answer_figure
 from genderlens.semantics.settings import GENDER_SCALE
 from genderlens.storage import Json
-from genderlens.studies.gender.report.answers import Test, context_tests
+from genderlens.studies.gender.report.answers.questions import Test, context_tests
 from genderlens.studies.gender.results import Language
 
 _MOST_LEVEL_NAMES = 6

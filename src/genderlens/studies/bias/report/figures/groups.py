@@ -11,7 +11,7 @@ from genderlens.diachronic.results import Comparison
 from genderlens.report.drawing import BLUE, COLOURS, GREY, new_figure
 from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.measuring.robustness import SIGNIFICANT
-from genderlens.studies.bias.report import time_plots as plots
+from genderlens.studies.bias.report.figures import time_plots as plots
 from genderlens.studies.bias.report.groups import WHOLE_TEXT, grouping_name, named_contrasts, named_levels
 from genderlens.studies.bias.report.terms import axis_name, interval_name
 

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping
 
 from genderlens.report.table import NOTE, Table, interval_cells
 from genderlens.storage import Json
-from genderlens.studies.gender.report import published, tables
+from genderlens.studies.gender.report import published
 from genderlens.studies.gender.report.names import CONDITIONS, first_seed, measures_note, seeds_of
 from genderlens.studies.gender.report.sentences import data_note, noise_note
+from genderlens.studies.gender.report.tables import embeddings
 from genderlens.studies.gender.results import Experiments, Language
 from genderlens.studies.gender.rules import coverage
 from genderlens.studies.gender.steps.experiments import run_name
@@ -22,13 +23,13 @@ def comparison_tables(gender: Mapping[str, Language]) -> Iterator[Table]:
     yield _coverage_table(gender)
     scores = ("dev_accuracy", "accuracy", "majority", "rho")
     rows = [
-        tables.withhold({"embedding": run_name(result), **split}, language, scores)
+        embeddings.withhold({"embedding": run_name(result), **split}, language, scores)
         for language in gender.values()
         for result in language["headline"].values()
         if "windows" in result
         for split in result["splits"]
     ]
-    formats = tables.SELECTION_FORMATS | {"window": "d", "rho": ".2f"}
+    formats = embeddings.SELECTION_FORMATS | {"window": "d", "rho": ".2f"}
     header = ("embedding", "split", "window", "depth", "width", "nonlinearity", "epoch", *scores)
     title = "The window and network that each split chose on its dev half"
     yield Table("window-selections", title, rows, formats, header, legend=first_seed(gender.values()))
@@ -40,17 +41,17 @@ def headline_results(gender: Mapping[str, Language]) -> Table:
     for code, language in gender.items():
         note = data_note(language)
         own = [
-            tables.result_row(code, result)
+            embeddings.result_row(code, result)
             | {"splits by window": _windows(result), NOTE: None}
             | interval_cells("accuracy", language["accuracy_intervals"].get(result["condition"]))
-            | tables.rho_cells("rho", language, result)
-            | tables.verdict_cells(language, result)
+            | embeddings.rho_cells("rho", language, result)
+            | embeddings.verdict_cells(language, result)
             for result in language["headline"].values()
         ]
         rows += [dict.fromkeys(own[0]) | {"embedding": code, NOTE: note}] if note else own
     shown = ["embedding", "verdict", "balanced accuracy", "Holm p"]
     shown += ["accuracy", "p", "majority", "splits by window", NOTE]
-    legend = "".join(f"Brackets hold {tables.level_name(first)} intervals. " for first in [*gender.values()][:1])
+    legend = "".join(f"Brackets hold {embeddings.level_name(first)} intervals. " for first in [*gender.values()][:1])
     legend += measures_note(gender.values()) or "A large p does not show that there is no effect."
     chosen = filter(None, (row["splits by window"] for row in rows))
     windows = {text: re.sub(r"w(\d+):(\d+)", r"\1 (\2×)", text.replace(" ", ", ")) for text in chosen}
@@ -58,8 +59,8 @@ def headline_results(gender: Mapping[str, Language]) -> Table:
         "headline-results",
         "Kann's test: the verdict on each version of the text, beside the paper's measure",
         rows,
-        tables.RESULT_FORMATS,
-        headings=tables.paper_headings(gender) | {"splits by window": "windows chosen"},
+        embeddings.RESULT_FORMATS,
+        headings=embeddings.paper_headings(gender) | {"splits by window": "windows chosen"},
         labels={"splits by window": windows},
         shown=shown,
         legend=legend,
@@ -80,8 +81,8 @@ def _rho_table(gender: Mapping[str, Language]) -> Table:
         for condition in conditions:
             row[condition] = results[condition]["dimension"]["rho"] if condition in results else None
             row[f"published {condition}"] = published.RHO.get(code, {}).get(condition)
-            ends |= tables.rho_cells(condition, language, results.get(condition))
-        rows.append(tables.withhold(row, language, conditions) | ends)
+            ends |= embeddings.rho_cells(condition, language, results.get(condition))
+        rows.append(embeddings.withhold(row, language, conditions) | ends)
     formats = {f"{prefix}{condition}": ".2f" for condition in conditions for prefix in ("", "published ")}
     headings = {key: CONDITIONS[key] for key in conditions}
     headings |= {f"published {key}": f"Kann: {CONDITIONS[key]}" for key in conditions}
@@ -101,7 +102,7 @@ def _most_gendered_table(gender: Mapping[str, Language]) -> Table:
         for result in language["headline"].values():
             condition = result["condition"]
             noise = noise_note(result["dimension"], language["alpha"], seeds=seeds_of([language]))
-            cells = tables.gendered_cells(result, noise)
+            cells = embeddings.gendered_cells(result, noise)
             rows.append(row | {"condition": condition, **cells})
             if paper := published.MOST_GENDERED.get(code, {}).get(condition):
                 sides = {f"most {side}": nouns for side, nouns in paper.items()}
@@ -120,7 +121,7 @@ def _coverage_table(gender: Mapping[str, Language]) -> Table:
         row = {
             "language": language["name"],
             "corpus": language["corpus"]["name"].replace("+", " + "),
-            "annotator": tables.ANNOTATORS[language["annotator"]],
+            "annotator": embeddings.ANNOTATORS[language["annotator"]],
             "tokens": language["corpus"]["tokens"],
             "training nouns": lexicon["training_nouns"],
             "evaluation nouns": lexicon["evaluation_nouns"],

@@ -8,9 +8,15 @@ from genderlens.phrases import in_words, plural, some
 from genderlens.report.section import Answer
 from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.measuring.robustness import SIGNIFICANT, sign_of
+from genderlens.studies.bias.report.answers.evidence import (
+    Evidence,
+    change_evidence,
+    group_evidence,
+    leading,
+    widest_end,
+)
 from genderlens.studies.bias.report.axis import known_words
 from genderlens.studies.bias.report.changes import moves_text
-from genderlens.studies.bias.report.evidence import Evidence, change_evidence, group_evidence, leading, widest_end
 from genderlens.studies.bias.report.groups import difference_text, grouping_name
 from genderlens.studies.bias.report.terms import axis_name, interval_name, is_invalid, p_text, quoted, word_tests
 

@@ -10,9 +10,9 @@ from genderlens.diachronic.results import Change
 from genderlens.report.drawing import BLUE, GREY, RED, new_figure
 from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.measuring.robustness import sign_of
-from genderlens.studies.bias.report import time_plots as plots
 from genderlens.studies.bias.report.axis import CHECKS
 from genderlens.studies.bias.report.changes import named_changes
+from genderlens.studies.bias.report.figures import time_plots as plots
 from genderlens.studies.bias.report.terms import interval_name
 
 

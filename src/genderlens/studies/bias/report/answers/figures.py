@@ -11,10 +11,10 @@ from genderlens.diachronic.results import Contrast, Corrected
 from genderlens.report.drawing import BLUE, GREEN, GREY, ORANGE, PINK, RED, answer_figure
 from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.measuring.robustness import sign_of
-from genderlens.studies.bias.report import time_plots as plots
+from genderlens.studies.bias.report.answers.evidence import Evidence, change_evidence, group_evidence, leading
 from genderlens.studies.bias.report.axis import CHECKS
-from genderlens.studies.bias.report.evidence import Evidence, change_evidence, group_evidence, leading
-from genderlens.studies.bias.report.group_figures import sides_name
+from genderlens.studies.bias.report.figures import time_plots as plots
+from genderlens.studies.bias.report.figures.groups import sides_name
 from genderlens.studies.bias.report.groups import WHOLE_TEXT
 from genderlens.studies.bias.report.quotes import shortened
 from genderlens.studies.bias.report.terms import term_name

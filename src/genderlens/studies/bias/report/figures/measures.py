@@ -17,11 +17,11 @@ from genderlens.storage import Json
 from genderlens.studies.bias.analysis import BiasResult
 from genderlens.studies.bias.measuring.robustness import SIGNIFICANT
 from genderlens.studies.bias.report import terms
-from genderlens.studies.bias.report import time_plots as plots
-from genderlens.studies.bias.report.answer_figures import axis_answer_figures, term_answer_figures
+from genderlens.studies.bias.report.answers.figures import axis_answer_figures, term_answer_figures
 from genderlens.studies.bias.report.changes import named_changes
-from genderlens.studies.bias.report.group_figures import group_figures
-from genderlens.studies.bias.report.verdict_figures import axis_figure, change_figure
+from genderlens.studies.bias.report.figures import time_plots as plots
+from genderlens.studies.bias.report.figures.groups import group_figures
+from genderlens.studies.bias.report.figures.verdicts import axis_figure, change_figure
 
 CORPUS_KEYS = frozenset(
     {

@@ -1,0 +1,1 @@
+"""The answers that open the report, and their figures."""

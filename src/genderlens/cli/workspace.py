@@ -40,7 +40,7 @@ def add_commands(commands: Commands) -> None:
 
 
 def _run(arguments: Namespace, workspace: "Workspace") -> None:
-    """Run the studies, and print the result table."""
+    """Run the studies, and print their answers."""
     from genderlens.console import say
     from genderlens.tracking.labels import checked_label, label_filter, labelled
     from genderlens.workspace.fallback import studies_on_stand_ins

@@ -32,13 +32,20 @@ def _invert_pivots(curvature: Array, start: int, end: int, coupling: Array, prec
 
 @_compiled
 def draw(
-    mean: Array, curvature: Array, prior: tuple[Array, _F], normals: tuple[Array, ...], blocks: Array, out: Array
+    mean: Array,
+    curvature: Array,
+    prior: tuple[Array, _F],
+    noise: Array,
+    offsets: Array,
+    blocks: Array,
+    out: Array,
+    signs: tuple[int, int] = (1, 1),
 ) -> None:
-    """Set `out` to mean + B^-1 noise.
+    """Set `out` to mean + B^-1 noise, with the `signs` of the deviations of U and of V.
 
-    `normals` is a table of noise, the place where each block and period reads it, and its sign for U and for V.
+    Each block and period reads `noise` from its own place in `offsets`.
     """
-    (coupling, precision), (noise, offsets, signs) = prior, normals
+    coupling, precision = prior
     inverse, sign = np.empty((len(coupling), BLOCK), _F), np.empty(BLOCK, _F)
     for block in blocks:
         start, end = block * BLOCK, min((block + 1) * BLOCK, mean.shape[1])

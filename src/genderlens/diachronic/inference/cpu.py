@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -50,9 +51,10 @@ class CpuEngine(Engine):
         # table from random places instead, so two coordinates share a number once in 2^18 times.
         size = min(_NOISE, 16 * self.mean.size)
         noise = standard_normal(generator, size + chains.BLOCK)
-        white = noise, generator.integers(size, size=(self._blocks, len(self.mean))), np.array(SIGNS[turn], np.float32)
+        offsets = generator.integers(size, size=(self._blocks, len(self.mean)))
         mean, curvature, sample = _flat(self.mean, self.curvature, self._sample)
-        self._over_blocks(lambda blocks: chains.draw(mean, curvature, self._prior, white, blocks, sample))
+        draw = partial(chains.draw, mean, curvature, self._prior, noise, offsets)
+        self._over_blocks(lambda blocks: draw(blocks, sample, SIGNS[turn]))
 
     def _likelihood_derivatives(
         self, vectors: Array, generator: np.random.Generator, turn: int, *, curvature: bool

@@ -1,6 +1,7 @@
 """A full disk, a cut download, a wrong checksum, and a language that fails."""
 
 import json
+import re
 import shutil
 import subprocess
 from contextlib import suppress
@@ -79,7 +80,7 @@ def test_languages_whose_downloads_fail_are_named_and_the_other_goes_on(copy, se
     datasets["speeches"] = {"title": "Speeches", "holds": ["dated"], "download": {"url": server.url("speeches.csv")}}
     languages = {code: {"name": code, **generated} for code in ("aa", "bb", "cc")}
     (copy / "data/catalogue.yaml").write_text(json.dumps({"datasets": datasets, "languages": languages}))
-    before = {path: content for path, content in stored(copy).items() if "dimension" not in str(path)}
+    before = {path: own for path, own in stored(copy).items() if not re.search("dimension|lookup", str(path))}
     corpora = "--set=gender.corpora={aa: cut, bb: wrong, cc: absent, synthetic: synthetic}"
     failed = call(
         copy, "genderlens", "run", corpora, "--set=gender.dimension.top=3", "--set=bias.corpus=speeches", status=2

@@ -22,6 +22,7 @@ def test_status_tells_what_is_stale_and_why_and_changes_nothing(copy):
     assert found["stale"]["evidence-synthetic"][0] == "its definition changed: conditions"
     assert found["stale"]["report"] == [
         "its list of inputs changed: files and records",
+        "input changed: data/pairs.tsv",
         "output missing: results/figures",
     ]
     assert found["waiting"]["smooth-sotu"] == ["count-sotu"]

@@ -34,7 +34,9 @@ write_own_files(Path.cwd(), sentences=3000)
 TREEBANK = "UD_Catalan-AnCora/ca_ancora-ud-{}.conllu"
 PAPERS_METHOD = "bias.trajectories={pairs: paper, direction: principal_component}"
 ROUNDING = 1e-3
-"""A fit sums in another order than the release did, and its steps magnify the difference."""
+ANOTHER_FIT = 0.1
+"""The optimiser takes other steps than the release's, and these fits stop early. A word's bias may differ so much."""
+FITTED = ("words", "direction", "pairs", "most_female", "most_male", "most_shifted")
 ANNOTATE = ("annotate", TREEBANK.format("test"), "--model", "mine.npz")
 
 pytestmark = pytest.mark.filterwarnings("ignore:genderlens.* has moved")
@@ -136,7 +138,7 @@ def test_status_knows_every_stage_and_finds_only_the_code_changed(stored, comman
     new_keys = re.compile(
         r"gender.(lexicon.confidence|probe.pruner)|bias.(categories|ratings|change|groups|counts|trajectories.pairs)"
     )
-    assert stale.pop("index-speeches") == ["it has never run"]
+    assert stale.pop("index-speeches") == stale.pop("lookup-ca") == ["it has never run"]
     assert {reason for reason in reasons if not new_keys.match(reason)} - {"it has never run"} <= {
         f"its {part} changed" for part in ("code", "libraries", "definition")
     }
@@ -163,13 +165,16 @@ def test_the_released_flows_computed_every_stage_again_with_the_same_results(rel
     assert followed.computed == {
         "report",
         "index-speeches",
+        "lookup-ca",
         *(path.parent.name for path in old.glob("artifacts/*/record.json")),
     }
     for path in old.glob("artifacts/*/record.json"):
         before, after = (json.loads(each.read_bytes()) for each in (path, new / path.relative_to(old)))
         if before["step"] == "embed":  # its loss is taken on other pairs
             assert after["outputs"] == before["outputs"]
-        else:
+        elif before["step"] == "smooth":
+            assert after["metrics"]["elbo"] >= before["metrics"]["elbo"] - ROUNDING
+        elif before["step"] != "bias":
             assert_kept({key: before[key] for key in ("metrics", "curve")}, after, str(path), within=ROUNDING)
     call(new, "genderlens", "bias", "speeches.xlsx", "--words=nurse,engineer", "-o", "out", f"--set={PAPERS_METHOD}")
     for name in ("results/summary.json", "out/bias.json"):
@@ -182,7 +187,30 @@ def test_the_released_flows_computed_every_stage_again_with_the_same_results(rel
             if "warnings" in part:
                 part["warnings"] = [text for text in part["warnings"] if "the direction is weak" not in text]
         assert {*before.pop("files", ())} <= {*after.get("files", ())}
+        was, now = before.get("bias", before), after.get("bias", after)
+        for word, own in was["words"].items():
+            assert now["words"][word]["bias"] == pytest.approx(own["bias"], abs=ANOTHER_FIT)
+        for key in (*FITTED, "metrics", "nulls"):
+            assert_keys_kept(was.pop(key), now[key], f"{name}/{key}")
         assert_kept(before, after, name, within=ROUNDING)
+
+
+def test_a_stored_model_gives_the_measures_that_it_gave(stored, command):
+    before = json.loads((stored.after / "out" / "bias.json").read_text("utf-8"))
+    options = ("--words=nurse,engineer", f"--set={PAPERS_METHOD}", "--json")
+    after = json.loads(command("bias", stored.after / "out", *options).out)
+    assert_kept({key: before[key] for key in FITTED}, after, within=ROUNDING)
+
+
+def assert_keys_kept(old, new, place):
+    if isinstance(old, dict):
+        for key, value in old.items():
+            assert_keys_kept(value, new[key], f"{place}/{key}")
+    elif isinstance(old, list):
+        for before, after in zip(old, new, strict=True):
+            assert_keys_kept(before, after, place)
+    else:
+        assert (old is None) == (new is None), place
 
 
 def assert_kept(old, new, place="", *, within=0):

@@ -6,6 +6,7 @@ from matplotlib.collections import PolyCollection
 from genderlens.report.drawing import fix_layout
 from genderlens.studies.bias.report.cautions import bias_warnings
 from genderlens.studies.bias.report.figures.measures import bias_figures
+from genderlens.studies.bias.report.sentences import direction_sentences
 from genderlens.studies.bias.report.summary import upgraded
 from genderlens.studies.bias.report.tables import bias_results, bias_tables
 from genderlens.studies.bias.report.terms import period_name
@@ -148,6 +149,12 @@ def test_an_association_test_that_is_never_significant_keeps_its_panel(bias):
     test = {"reason": None, "effect_size": [0.1] * 3, "p_value": [0.5] * 3}
     figure = fix_layout(bias_figures("Debates", bias | {"weat": [test | {"name": name} for name in "abc"]})["weat"])
     assert all(axes.get_position().width > 0.2 for axes in figure.axes)
+
+
+@pytest.mark.parametrize(("p_value", "is_undecided"), [(0.01, False), (0.042, True), (0.2, False)])
+def test_a_narrow_turn_of_the_axis_is_called_undecided(bias, p_value, is_undecided):
+    nulls = TESTED | {"direction": {"changed": {"p_value": p_value}}}
+    assert ("undecided" in " ".join(direction_sentences(bias | {"nulls": nulls}))) == is_undecided
 
 
 def test_every_month_has_its_name():

@@ -70,7 +70,7 @@ def test_each_edit_behind_a_finished_stage_is_named(workspace):
     assert str(raised.value).splitlines()[1:] == [
         f"  {STAGE}: lengths.shortest: 1 -> 3",
         f"  {STAGE}: input changed: data/mine.csv",
-        "  report: its definition changed: credits and titles",
+        "  report: its definition changed: credits, sources and titles",
         "Run again. Only these stages and those after them are computed.",
     ]
     assert Path(f"artifacts/{STAGE}/record.json").exists()

@@ -72,11 +72,15 @@ class Report:
         return [paragraph for section in self._sections for paragraph in section.findings() if paragraph]
 
     def methods(self) -> str:
-        """Return the methods paragraph, from the settings that the stages really used."""
-        sentences = [sentence for section in self._sections for sentence in section.methods()]
+        """Return the methods as one paragraph."""
+        return " ".join(self.methods_by_study())
+
+    def methods_by_study(self) -> list[str]:
+        """Return a paragraph for each study, from the settings that the stages really used."""
+        paragraphs = [" ".join(section.methods()) for section in self._sections]
         if provenance := self.summary.get("provenance"):
-            sentences.append(f"All analyses were run with genderlens {provenance['versions']['genderlens']}.")
-        return " ".join(sentences)
+            paragraphs.append(f"All analyses were run with genderlens {provenance['versions']['genderlens']}.")
+        return list(filter(None, paragraphs))
 
     def tables(self) -> dict[str, Table]:
         """Return every table by the name of its files."""

@@ -54,6 +54,8 @@ _SMALLER_MODEL = (
     "The tests use a smaller model of {words} words in {dimensions} dimensions: the context vectors are held at their "
     "mean over time, and each word takes one Newton step from its pooled vector under the full model's prior."
 )
+_CLEARLY_SIGNIFICANT = 0.03
+"""In simulations the tests of the axis pass up to 9% of the time at a level of 5%."""
 _TOO_FEW_PERIODS = f"Change was not tested, as shuffling needs {MIN_PERIODS} periods. Use shorter ones."
 _TURNS = {
     "changed": "turned over time, by comparison with the same periods shuffled into random order",
@@ -142,6 +144,8 @@ def _turn_sentences(nulls: Nulls) -> Iterator[str]:
         if test:
             shown = "is shown" if test["p_value"] <= SIGNIFICANT else "is not shown"
             yield f"The axis {shown} to have {_TURNS[name].format(years=years)} ({p_text(test['p_value'])})."
+            if _CLEARLY_SIGNIFICANT < test["p_value"] <= SIGNIFICANT:
+                yield "That test passes slightly too often, so treat so narrow a result as undecided."
     if not years and nulls["window_reason"]:
         yield f"The window was not tested: {nulls['window_reason']}"
 
@@ -155,7 +159,8 @@ def baseline_sentences(bias: BiasResult) -> list[str]:
     best, *_ = ranked = sorted(baselines["likelihood"].items(), key=lambda item: -item[1])
     sentences = [f"The highest held-out likelihood is that of the method {quoted(METHODS[best[0]])}."]
     if ranked[1:]:
-        sentences.append(f"It leads the next by {best[1] - ranked[1][1]:.4f}, and the differences were not tested.")
+        lead = f"{gap:.4f}" if (gap := best[1] - ranked[1][1]) >= 0.0001 else "less than 0.0001"
+        sentences.append(f"It leads the next by {lead}, and the differences were not tested.")
     return sentences
 
 

@@ -99,6 +99,11 @@ def test_overrides_are_counted_and_compared_with_those_shipped(write, own, said)
     assert said in sentence
 
 
+def test_a_column_that_no_stage_reads_changes_no_override(write):
+    own, shipped = write("own.tsv", "word\tgender\tby\nagua\tf\tme\n"), write("shipped.tsv", "word\tgender\nagua\tf\n")
+    assert table_source("own", own, shipped) == {"title": "own", "rows": 1, "added": 0, "removed": 0}
+
+
 def test_the_methods_name_the_treebanks_and_the_overrides_that_the_stages_read(tmp_path):
     workspace = open_workspace(tmp_path)
     workspace.lay_out()

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NotRequired, TypedDict
 
-from genderlens.corpus.tables.lists import leading_rows
+from genderlens.corpus.tables.lists import leading_rows, read_table
+from genderlens.errors import InputError
 from genderlens.phrases import in_words, plural
 from genderlens.storage import Json
 
@@ -41,17 +43,30 @@ def count_sources(sources: Json, root: Path, seeds: Mapping[str, Path]) -> Json:
 
 def table_source(title: str, path: Path, shipped: Path | None) -> Source:
     """Count a table's rows, and compare them with those of the table that genderlens ships under this name."""
-    own, original = _rows(path), _rows(shipped) if shipped else set()
+    columns = _compared(leading_rows(shipped)[0]) if shipped else {}
+    own, original = _rows(path, list(columns.values())), _rows(shipped, list(columns.values())) if shipped else set()
     return {"title": title, "rows": len(own), "added": len(own - original), "removed": len(original - own)}
 
 
-def _rows(path: Path) -> set[frozenset[str]]:
-    """The order of rows and columns, the letter case, and the reason given for a row make no difference."""
+def _rows(path: Path, columns: Sequence[str]) -> set[frozenset[str]]:
+    """The order of rows and columns, the letter case, and the reason given for a row make no difference.
+
+    A table that has these `columns` is read as the stages read it. Any other, such as a list of pairs with its own
+    poles, counts with all its cells.
+    """
+    with suppress(InputError):
+        if columns:
+            return {frozenset(cell.lower() for cell in cells if cell) for _, cells in read_table(path, columns)}
     rows = [row for row in leading_rows(path, None) if any(row) and not row[0].startswith("#")]
     start = next((place for place, row in enumerate(rows) if sum(map(bool, row)) > 1), 0)
     header, *body = rows[start:] or [[]]
-    kept = [place for place, name in enumerate(header) if not name.lower().startswith(("reason", "note", "comment"))]
+    kept = _compared(header)
     return {frozenset(cell.lower() for place, cell in enumerate(row) if place in kept and cell) for row in body}
+
+
+def _compared(header: Sequence[str]) -> dict[int, str]:
+    names = (name.lower() for name in header)
+    return {place: name for place, name in enumerate(names) if not name.startswith(("reason", "note", "comment"))}
 
 
 def whole_title(title: str) -> str:

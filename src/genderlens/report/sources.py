@@ -43,8 +43,8 @@ def count_sources(sources: Json, root: Path, seeds: Mapping[str, Path]) -> Json:
 
 def table_source(title: str, path: Path, shipped: Path | None) -> Source:
     """Count a table's rows, and compare them with those of the table that genderlens ships under this name."""
-    columns = _compared(leading_rows(shipped)[0]) if shipped else {}
-    own, original = _rows(path, list(columns.values())), _rows(shipped, list(columns.values())) if shipped else set()
+    columns = list(_compared(leading_rows(shipped)[0]).values()) if shipped else []
+    own, original = _rows(path, columns), _rows(shipped, columns) if shipped else set()
     return {"title": title, "rows": len(own), "added": len(own - original), "removed": len(original - own)}
 
 

@@ -10,7 +10,7 @@ from genderlens.pipeline.records import Record, StageResults, is_coherent, linea
 from genderlens.pipeline.stage import ARTIFACTS, DETAILS, RECORD
 from genderlens.storage import Json, link_or_copy
 from genderlens.studies.gender.report import sentences
-from genderlens.studies.gender.report.names import VERDICTS, why_measures_differ
+from genderlens.studies.gender.report.names import SWEEP_FIGURE, VERDICTS, why_measures_differ
 from genderlens.studies.gender.report.whorf.sentences import ACROSS
 from genderlens.studies.gender.report.whorf.summary import worded_whorf
 from genderlens.studies.gender.results import LanguageVerdict, VectorDimension, VectorProbe
@@ -179,7 +179,7 @@ def _experiment_run(lineage: StageResults, run: Run, details: Json) -> Run:
         run = replace(run, model=partial(write_model, loader=f"{__package__}.mlflow_model", fill=keep))
     figures = partial(_figures, name, record.curve, details | {"metrics": record.metrics}, note)
     if "configurations" in details and record.curve and not note and "repeat" not in about:
-        sweep_name = "{language}-sweep-{condition}-w{window}".format(**about)
+        sweep_name = SWEEP_FIGURE.format(**about)
         run = replace(run, in_report=InReport(lambda summary: {"sweep": sweep_name}))
     all_curves = run.curves | stepped_curves(sweep)
     return replace(run, name=name, curves=all_curves, tags=run.tags | caution, children=children, figures=figures)

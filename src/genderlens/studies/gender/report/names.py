@@ -20,6 +20,8 @@ CONDITIONS = {
     NEUTRAL: "agreement removed",
 }
 """These are in the order of the figures, from the most agreement to the least."""
+SWEEP_FIGURE = "{language}-sweep-{condition}-w{window}"
+"""The report names a sweep's figure so, and its MLflow run finds it by that name."""
 VERDICTS = {EFFECT: "effect", NO_EFFECT: "no effect", INCONCLUSIVE: "inconclusive"}
 GENDERS = {FEMININE: "feminine", MASCULINE: "masculine", "n": "neuter"}
 SOURCES = {"override": "a list of overrides", "treebank": "a treebank", "tagger": "the tagger"}

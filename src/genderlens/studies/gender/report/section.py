@@ -22,6 +22,7 @@ from genderlens.studies.gender.report.leaks import leak_tables
 from genderlens.studies.gender.report.methods import methods_sentences, used_settings
 from genderlens.studies.gender.report.names import (
     CONDITIONS,
+    SWEEP_FIGURE,
     VERDICTS,
     embedding_name,
     first_seed,
@@ -41,7 +42,6 @@ from genderlens.studies.gender.report.whorf.tables import adjective_table, adjec
 from genderlens.studies.gender.results import Language, OwnVectorResults
 
 _HERE = Path(__file__).parent
-_SWEEP = "{language}-sweep-{condition}-w{window}"
 
 
 class GenderSection(Section):
@@ -159,7 +159,7 @@ class GenderSection(Section):
                         f"{', first seed' if first_seed([language]) else ''} (verdict: {VERDICTS[verdict['verdict']]})"
                     )
                 figure = notice_figure(name, note) if note else sweep_figure(name, result["configurations"], majority)
-                yield _SWEEP.format(**result), figure
+                yield SWEEP_FIGURE.format(**result), figure
         yield from vector_figures(self.vectors)
 
     def chapters(self) -> Iterator[Chapter]:
@@ -206,4 +206,4 @@ def _shown_sweeps(language: Language) -> Iterator[str]:
     """Yield each condition's figure for the window that most splits chose. The rest are only in figures/."""
     for result in () if language["too_little_data"] else language["headline"].values():
         chosen = Counter(split.get("window") or result["window"] for split in result["splits"])
-        yield _SWEEP.format(**{**result, "window": max(sorted(chosen), key=chosen.__getitem__)})
+        yield SWEEP_FIGURE.format(**{**result, "window": max(sorted(chosen), key=chosen.__getitem__)})

@@ -74,6 +74,7 @@ def followed(request, shared_prefect, tmp_path_factory):
         shutil.copytree(stored.before, root, dirs_exist_ok=True)
         write_wordnets(root)
     commands, programs = examples(*checkouts)
+    commands = [(*each, "--label=upgraded") if each == ("genderlens", "run") else each for each in commands]
     stages = {stage for command in commands for stage in computed(call(root, *command, env=shared_prefect))}
     for code in programs:
         call(root, sys.executable, "-c", code)
@@ -161,6 +162,7 @@ def test_the_examples_run(followed):
 def test_the_released_flows_computed_every_stage_again_with_the_same_results(release, stored, followed):
     old, new = stored.after, followed.root
     assert (new / "flows/studies.py").read_bytes() == (release / "flows/studies.py").read_bytes()
+    assert "ca/forms/w2" in {run.info.run_name for run in mlflow_runs(new) if run.data.tags.get("label") == "upgraded"}
     assert_kept(*(plain(read_yaml(root / "params.yaml")) for root in (old, new)))
     assert followed.computed == {
         "report",

@@ -5,10 +5,13 @@ from copy import deepcopy
 
 import pytest
 
+from genderlens.report.drawing import BLUE, GREY
 from genderlens.report.latex.tables import format_latex
 from genderlens.report.terminal import format_warnings
+from genderlens.studies.gender.report.answers.figures import context_figure
 from genderlens.studies.gender.report.figures import accuracy_figure, overview_figure
 from genderlens.studies.gender.report.names import why_measures_differ
+from genderlens.studies.gender.report.whorf.figure import whorf_figure
 from support.reports import report_of
 from support.results import GeneratedStudy
 
@@ -37,7 +40,7 @@ def only(summary, code):
 
 def test_many_languages_share_one_answer_to_each_question(summary):
     adjectives, contexts = report_of(summary).answers()
-    assert adjectives.answer == "Yes in Spanish; no in 5 of the 6 languages."
+    assert adjectives.answer == "Yes in Spanish; no in the other 5 languages."
     assert contexts.answer == "No in 5 of the 6 languages; the data cannot tell in Bulgarian."
     assert all("Bulgarian has too little data" in each.certainty for each in (adjectives, contexts))
     printed = report_of(summary).terminal()
@@ -88,6 +91,30 @@ def test_the_papers_measure_comes_with_the_verdict_the_reason_and_its_seed(summa
     figures = (accuracy_figure(spanish), overview_figure(summary["gender"]))
     assert all(" ".join(figure.get_supxlabel().split()) == reason for figure in figures)
     assert "verdict: no effect" in [text.get_text() for text in figures[0].axes[0].texts]
+
+
+def test_a_language_with_only_the_papers_test_is_drawn_in_that_tests_colour(summary):
+    summary["whorf"]["things"]["ro"][1]["tested"] = False
+    axes = context_figure(summary["whorf"], summary["gender"]).axes[0]
+    places = {code: place for place, code in enumerate(summary["gender"])}
+    dots = [(round(line.get_xdata()[0]), line.get_color()) for line in axes.lines if line.get_marker() == "o"]
+    assert [colour for x, colour in dots if x == places["ro"]] == [GREY]
+    assert [colour for x, colour in dots if x == places["es"]] == [BLUE, GREY]
+
+
+def test_the_ticks_of_a_score_stand_at_the_whole_numbers_that_label_them(summary):
+    axes = whorf_figure(summary["whorf"], summary["gender"]).axes[-1]
+    axes.set_xlim(0.49, 0.67)
+    assert 100 * axes.get_xticks() == pytest.approx((100 * axes.get_xticks()).round())
+
+
+def test_the_data_of_several_languages_follow_the_method_in_paragraphs_of_their_own(summary):
+    several, one = (report_of(each).methods_paragraphs()[:-1] for each in (summary, only(summary, "es")))
+    assert [text.split(" we used")[0] for text in several[-6:]] == [
+        f"For {language['name']}" for language in summary["gender"].values()
+    ]
+    assert len(several) == 7 and "For " not in several[0].replace("For the adjective test", "")
+    assert len(one) == 1 and one[0].startswith("For Spanish we used") and "Balanced test accuracy" in one[0]
 
 
 def test_every_table_has_a_header_and_shows_no_key(summary):

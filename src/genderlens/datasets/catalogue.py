@@ -26,6 +26,8 @@ OVERRIDES, MERGES = "data/overrides/{}.tsv", "data/merges/{}.tsv"
 """These tables of a workspace correct a language's genders and its repair. Each takes the language's code."""
 CORRECTIONS = {OVERRIDES: "word\tgender\n", MERGES: "word\ttoken\n"}
 """A language without such a table starts one with this header."""
+OWN_NOUNS = "data/nouns/{}.tsv"
+"""This table has a user's own nouns of a language, with their genders."""
 HOW_TO_EXTEND = "add yours with `genderlens add`, or in data/catalogue.yaml"
 _HUGE_MEGABYTES = 200
 

@@ -5,6 +5,7 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, NotRequired, Self, TypedDict, cast
 
@@ -15,7 +16,7 @@ from genderlens.fingerprints import Software
 from genderlens.pipeline.stage import ARTIFACTS
 from genderlens.report.exports import save_table
 from genderlens.report.latex.document import DOCUMENT, REFERENCES, save_document
-from genderlens.report.section import Answer, Chapter, Section
+from genderlens.report.section import NEW_PARAGRAPH, Answer, Chapter, Section
 from genderlens.report.table import Table
 from genderlens.report.terminal import format_answer, format_warnings
 from genderlens.storage import Format, Json, atomic
@@ -73,14 +74,15 @@ class Report:
 
     def methods(self) -> str:
         """Return the methods as one paragraph."""
-        return " ".join(self.methods_by_study())
+        return " ".join(self.methods_paragraphs())
 
-    def methods_by_study(self) -> list[str]:
-        """Return a paragraph for each study, from the settings that the stages really used."""
-        paragraphs = [" ".join(section.methods()) for section in self._sections]
+    def methods_paragraphs(self) -> list[str]:
+        """Return one or more paragraphs for each study, from the settings that the stages really used."""
+        runs = (run for section in self._sections for run in groupby(section.methods(), NEW_PARAGRAPH.__ne__))
+        paragraphs = [" ".join(sentences) for is_text, sentences in runs if is_text]
         if provenance := self.summary.get("provenance"):
             paragraphs.append(f"All analyses were run with genderlens {provenance['versions']['genderlens']}.")
-        return list(filter(None, paragraphs))
+        return paragraphs
 
     def tables(self) -> dict[str, Table]:
         """Return every table by the name of its files."""

@@ -11,6 +11,8 @@ from genderlens.storage import Json
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+NEW_PARAGRAPH = ""
+
 
 class Chapter(NamedTuple):
     """A chapter's template has the macros of page.jinja, and gets its section as `study`."""
@@ -62,7 +64,7 @@ class Section:
         return ()
 
     def methods(self) -> Iterable[str]:
-        """Yield its sentences of the methods paragraph."""
+        """Yield its sentences of the methods, with `NEW_PARAGRAPH` wherever another paragraph starts."""
         return ()
 
     def credits(self) -> Iterable[str]:

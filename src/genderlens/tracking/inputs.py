@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from genderlens.corpus.tables.lists import read_table
+from genderlens.datasets.catalogue import MERGES, OVERRIDES, OWN_NOUNS
 from genderlens.morphology.wordlists import LEXICON_COLUMNS
 from genderlens.pipeline.dvc.files import dvc_hash
 from genderlens.pipeline.records import Record, StageResults, producer
@@ -11,9 +12,9 @@ from genderlens.storage import Json
 _LARGEST_TABLE = 1_000_000
 _MOST_LISTED = 200
 _WORD_LISTS = {
-    "data/overrides": ("overrides", LEXICON_COLUMNS),
-    "data/nouns": ("own_nouns", LEXICON_COLUMNS),
-    "data/merges": ("merges", ("word", "token")),
+    Path(OVERRIDES).parent: ("overrides", LEXICON_COLUMNS),
+    Path(OWN_NOUNS).parent: ("own_nouns", LEXICON_COLUMNS),
+    Path(MERGES).parent: ("merges", ("word", "token")),
 }
 """By their folder, these are the name and the columns of the lists in which users correct a language."""
 
@@ -24,7 +25,7 @@ def dataset_titles(lineage: StageResults, record: Record) -> str:
     titles = []
     for path in record.inputs:
         if not (stage := producer(path)):
-            titles += [] if Path(path).parent.as_posix() in ("data", *_WORD_LISTS) else [Path(path).name]
+            titles += [] if Path(path).parent in (Path("data"), *_WORD_LISTS) else [Path(path).name]
         elif stage in sources and (name := stage.partition("-")[2]) in lineage.titles:
             titles.append(lineage.titles[name])
     return "; ".join(dict.fromkeys(titles))
@@ -41,7 +42,7 @@ def word_list_params(lineage: StageResults, record: Record) -> Json:
     """Return the size and the entries of each word list that a stage read. One that was edited since is left out."""
     params: Json = {}
     for path in small_tables(lineage.root, record):
-        if known := _WORD_LISTS.get(Path(path).parent.as_posix()):
+        if known := _WORD_LISTS.get(Path(path).parent):
             name, columns = known
             entries = sorted({" ".join(cells).strip() for _, cells in read_table(lineage.root / path, columns)})
             more = f" and {len(entries) - _MOST_LISTED} more" if len(entries) > _MOST_LISTED else ""

@@ -73,7 +73,7 @@ datasets:
       checksum: git-blob:975eb92833bbcfbb638b3e6577e40e347e83e7b7
 
   wordnet-es:
-    title: Multilingual Central Repository, Spanish
+    title: Multilingual Central Repository (Spanish)
     holds: [wordnet]
     licence: CC BY 3.0
     credit: The makers of this wordnet, in the Open Multilingual Wordnet (Bond & Foster 2013)

@@ -129,7 +129,7 @@ datasets:
       checksum: sha256:5d1743c7a9ce2908943d4a430ed9a77755e2a8d7e32d42ee0f1d6a0b528f0be8
 
   wordnet-fr:
-    title: WOLF, the free French wordnet
+    title: WOLF (the free French wordnet)
     holds: [wordnet]
     licence: CeCILL-C
     credit: The makers of this wordnet, in the Open Multilingual Wordnet (Bond & Foster 2013)

@@ -130,7 +130,7 @@ datasets:
       checksum: git-blob:e42cb82a082e2f272209585712f932cf3dedf645
 
   wordnet-it:
-    title: MultiWordNet, Italian
+    title: MultiWordNet (Italian)
     holds: [wordnet]
     licence: CC BY 3.0
     credit: The makers of this wordnet, in the Open Multilingual Wordnet (Bond & Foster 2013)

@@ -50,7 +50,7 @@ class Bibliography:
         declared = "\n  ".join(declarations(text))
         return (f"@preamble{{{{{declared}}}}}\n\n" if declared else "") + f"{text}\n"
 
-    def cite_in(self, text: str) -> str:
+    def cite_in(self, *paragraphs: str) -> str:
         """Return a text as LaTeX, with a citation for each work that it mentions and at each dataset's first name."""
         commands = {
             mention: rf"\cite{'p' if mention.startswith('(') else 't'}{{{key_of(entry)}}}"
@@ -60,11 +60,14 @@ class Bibliography:
         after = {plain(each.title): each.citation for each in self.datasets}
         after[f"{_SOFTWARE} {self._version}"] = rf"~\citep{{{_SOFTWARE}}}"
         names = "|".join(map(re.escape, sorted(filter(None, {*commands, *after}), key=len, reverse=True)))
-        pieces = re.split(rf"(?<!\w)({names})(?!\w)", plain(text))
-        return "".join(
-            commands.get(piece) or breakable(piece) + after.pop(piece, "") if place % 2 else breakable(piece)
-            for place, piece in enumerate(pieces)
-        )
+
+        def cite(paragraph: str) -> str:
+            return "".join(
+                commands.get(piece) or breakable(piece) + after.pop(piece, "") if place % 2 else breakable(piece)
+                for place, piece in enumerate(re.split(rf"(?<!\w)({names})(?!\w)", plain(paragraph)))
+            )
+
+        return "\n\n".join(map(cite, paragraphs))
 
 
 def _dataset_entry(key: str, title: str, credit: str, licence: str) -> str:

@@ -83,7 +83,7 @@ def _body(report: "Report", bibliography: Bibliography, folder: Path, files: Col
     if warnings := report.summary["warnings"]:
         yield "\n\\section*{Warnings}"
         yield from _items(map(breakable, warnings))
-    yield from ("\n\\section*{Methods}", bibliography.cite_in(report.methods()))
+    yield from ("\n\\section*{Methods}", bibliography.cite_in(*report.methods_paragraphs()))
     if bibliography.datasets:
         cited = "; ".join(breakable(each.title) + each.citation for each in bibliography.datasets)
         yield from ("\n\\section*{Data}", f"The results rest on these datasets: {cited}.")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,11 +12,11 @@ from genderlens.pipeline.records import StageResults
 from genderlens.report.drawing import curve_figure
 from genderlens.storage import Json, link_or_copy
 from genderlens.studies.bias.analysis import BiasResult
-from genderlens.studies.bias.direct.output import output_names
 from genderlens.studies.bias.measuring.metrics import direction_curve
+from genderlens.studies.bias.report.figures import FIGURE_NAMES
 from genderlens.studies.bias.report.figures.measures import bias_figures
 from genderlens.studies.bias.report.sentences import direction_sentences, findings
-from genderlens.studies.bias.report.summary import stage_result
+from genderlens.studies.bias.report.summary import figure_prefix, stage_result
 from genderlens.studies.bias.steps import MODEL
 from genderlens.tracking.inputs import dataset_titles, word_list_params
 from genderlens.tracking.runs import DESCRIPTION, InReport, Run, stepped_curves, write_model
@@ -72,11 +73,8 @@ def describe_runs(lineage: StageResults, plain: Run) -> list[Run]:
 
 
 def _report_names(corpus: str, summary: Json) -> dict[str, str]:
-    """Return the report's name for each figure that a corpus may have. Those of the main corpus do not name it."""
-    prefix = "bias-" if summary["bias"]["corpus"]["name"] == corpus else f"bias-{corpus}-"
-    files = map(Path, output_names(["occupations", "associations"]))
-    names = (path.stem for path in files if path.suffix == ".png")
-    return {name: prefix + name for name in names if not name.startswith("answer-")}  # those span all corpora
+    """Return the report's name for each figure that a corpus may have."""
+    return {name: figure_prefix(summary, corpus) + name for name in chain(*FIGURE_NAMES.values())}
 
 
 def _data_params(lineage: StageResults, result: BiasResult) -> Json:

@@ -5,7 +5,15 @@ from itertools import product
 from pathlib import Path
 
 from genderlens.config.yamlfile import write_if_changed
-from genderlens.datasets.catalogue import CORRECTIONS, ENGLISH_WORDNET, MERGES, OVERRIDES, Catalogue, dataset_names
+from genderlens.datasets.catalogue import (
+    CORRECTIONS,
+    ENGLISH_WORDNET,
+    MERGES,
+    OVERRIDES,
+    OWN_NOUNS,
+    Catalogue,
+    dataset_names,
+)
 from genderlens.errors import InputError
 from genderlens.morphology.leaks.settings import NEUTRAL
 from genderlens.pipeline.graph import Graph, Inputs
@@ -17,8 +25,6 @@ from genderlens.studies.gender.steps.experiments import PREDICTIONS, VECTORS, ru
 from genderlens.studies.gender.steps.nouns import INVENTORY, LEXICON
 
 CONCEPTS, TRANSLATIONS = "data/concepts.tsv", "data/translations.tsv"
-OWN_NOUNS = "data/nouns/{}.tsv"
-"""It takes a language's code."""
 
 _SEED = Path(__file__).with_name("seed")
 SEEDS = {f"data/{path.relative_to(_SEED).as_posix()}": path for path in sorted(_SEED.rglob("*.tsv"))}

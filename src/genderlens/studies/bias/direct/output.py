@@ -12,31 +12,14 @@ from genderlens.report.folder import OutputFolder
 from genderlens.report.latex.document import DOCUMENT, REFERENCES
 from genderlens.report.page import PAGE, Report
 from genderlens.studies.bias.analysis import BiasResult
+from genderlens.studies.bias.report.figures import ANSWER_FIGURE_NAMES, FIGURE_NAMES
 from genderlens.studies.bias.report.summary import summary_of
 
 if TYPE_CHECKING:
     from genderlens.studies.bias.direct.shared_parts import Call
 
 # What a report may hold, by the word list that it needs. The files must be known before there is a result.
-_FIGURES = {
-    None: [
-        "answer-axis",
-        "answer-change",
-        "answer-groups",
-        "axis",
-        "change",
-        "groups",
-        "group-curves",
-        "trajectory",
-        "bias",
-        "without-pair",
-        "shifted",
-        "direction",
-        "pairs",
-    ],
-    "occupations": ["census"],
-    "associations": ["weat"],
-}
+_FIGURES = FIGURE_NAMES | {None: [*ANSWER_FIGURE_NAMES, *FIGURE_NAMES[None]]}
 _TABLES = {
     None: [
         *("axis", "axis-periods", "changes", "change-curves", "refits", "quotes", "pair-quotes"),

@@ -156,7 +156,7 @@ def change_tables(bias: BiasResult) -> Iterator[Table]:
         }
         for name, own in (robustness["refits"] if robustness else {}).items()
     ]
-    formats = {"words": ",", "periods": ",", "known words": ".2f", "r with ratings": ".2f"}
+    formats = {"words": ",", "periods": ",", "known words": ".2f", "r with ratings": "z.2f"}
     headings = {"change of": "fitted with", "verdict": "axis", "known words": "known words on their own side"}
     headings |= {"r with ratings": "correlation with ratings"}
     title = "The same analysis after each refit"

@@ -24,7 +24,7 @@ from genderlens.studies.bias.report.explorer import explorer_chapters, explorer_
 from genderlens.studies.bias.report.figures.measures import bias_figures, turning_figure
 from genderlens.studies.bias.report.groups import group_findings, selection_sentences
 from genderlens.studies.bias.report.methods import methods_sentences
-from genderlens.studies.bias.report.summary import read_corpora, summarise
+from genderlens.studies.bias.report.summary import figure_prefix, read_corpora, summarise, table_prefix
 from genderlens.studies.bias.report.tables import bias_tables
 from genderlens.studies.bias.report.terms import (
     axis_name,
@@ -95,12 +95,11 @@ class BiasSection(Section):
         corpora, self.corpora = read_corpora(summary), []
         self.indexes = {bias["corpus"]["name"]: index for bias in corpora if index}
         """The explorer's indexes that need not be read from `artifacts`, by corpus."""
-        for place, bias in enumerate(corpora):
-            prefix = f"{bias['corpus']['name']}-" if place else ""
-            # Outside a study, figures need no mark that tells them from those of the gender study.
-            self.corpora.append(_Part(bias, prefix, "" if summary.get("alone") else f"bias-{prefix}"))
+        for bias in corpora:
+            name = bias["corpus"]["name"]
+            self.corpora.append(_Part(bias, table_prefix(summary, name), figure_prefix(summary, name)))
         self.corpora.sort(key=lambda part: _ORDER.index(part.bias["axis"]["verdict"]) if "axis" in part.bias else 0)
-        self._figure_prefix = "" if summary.get("alone") else "bias-"
+        self._figure_prefix = figure_prefix(summary)
         self._results = [part.bias for part in self.corpora]
 
     @cached_property

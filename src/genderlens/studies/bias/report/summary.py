@@ -67,6 +67,19 @@ def read_corpora(summary: Json) -> list[BiasResult]:
     return corpora
 
 
+def table_prefix(summary: Json, corpus: str) -> str:
+    """Return what the names of a corpus's tables start with. Those of the main corpus do not name it."""
+    return f"{corpus}-" if corpus in summary.get("bias_others", {}) else ""
+
+
+def figure_prefix(summary: Json, corpus: str = "") -> str:
+    """Return what the names of a corpus's figures start with, or without a corpus, of those that span all.
+
+    Outside a study, figures need no mark that tells them from those of the gender study.
+    """
+    return "" if summary.get("alone") else f"bias-{table_prefix(summary, corpus)}"
+
+
 def upgraded(stored: Mapping[str, Any]) -> BiasResult:
     """Return a stored result with the keys that an earlier release did not write. All other code relies on them."""
     window = (stored.get("nulls") or {}).get("window") or [NullSettings().window_start, NullSettings().window_end]

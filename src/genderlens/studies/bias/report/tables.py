@@ -219,7 +219,7 @@ def _word_lists(bias: BiasResult) -> Iterator[Table]:
         ]
         title = "Correlation of the occupations' bias with their female share in the nearest census"
         headings = {"r": "correlation", "r (distance)": "correlation by relative norm distance"}
-        yield Table("census", title, rows, {"r": "+.2f", "p": ".2g", "r (distance)": "+.2f"}, headings=headings)
+        yield Table("census", title, rows, {"r": "+z.2f", "p": ".2g", "r (distance)": "+z.2f"}, headings=headings)
         rows = [dict(each) for each in sorted(found["latest"], key=lambda each: -each["bias"])]
         title, headings = "Each occupation's latest bias", {"word": "occupation", "share": "share of women"}
         yield Table("occupations", title, rows, {"bias": "+z.2f", "share": ".1%"}, headings=headings)

@@ -4,12 +4,12 @@ from functools import partial
 from pathlib import Path
 
 from genderlens.corpus.running.extraction import Source
-from genderlens.datasets.catalogue import Language, dataset_names
+from genderlens.datasets.catalogue import OWN_NOUNS, Language, dataset_names
 from genderlens.errors import InputError, UnavailableError
 from genderlens.morphology.gender import FEMININE
 from genderlens.morphology.wordlists import read_concepts, read_gendered_words, read_northeuralex, respelling
 from genderlens.storage import write_table
-from genderlens.studies.gender.graph import CONCEPTS, OWN_NOUNS
+from genderlens.studies.gender.graph import CONCEPTS
 from genderlens.studies.gender.settings import GenderSettings
 from genderlens.workspace.addition import Addition
 from genderlens.workspace.previews import coverage, read_text_contents

@@ -8,6 +8,7 @@ from genderlens.morphology.leaks.settings import NEUTRAL
 from genderlens.morphology.settings import LexiconSettings
 from genderlens.phrases import in_words
 from genderlens.probing.settings import DimensionSettings, ProbeSettings, SplitSettings, VerdictSettings
+from genderlens.report.section import NEW_PARAGRAPH
 from genderlens.report.sources import Sources, correction_sentences, table_sentences, titles_in_words
 from genderlens.semantics.settings import AdjectiveSettings, ThingSettings
 from genderlens.storage import Json
@@ -46,17 +47,12 @@ def methods_sentences(
 ) -> Iterator[str]:
     """Yield the sentences. A step that did not run left no settings, and gets none.
 
-    `sources` says what each stage read. An earlier release did not record that.
+    `sources` says what each stage read. An earlier release did not record that. One language's data open the
+    paragraph, and those of several each get a paragraph after it.
     """
     sources = sources or {}
-    for language in languages:
-        corpus, lexicon = language["corpus"], language["lexicon"]
-        yield (
-            f"For {language['name']} we used {corpus['tokens']:,} tokens of {corpus['title']}, with "
-            f"{_ANNOTATION[language['annotator']]}, which gave {lexicon['training_nouns']:,} training nouns and "
-            f"{lexicon['evaluation_nouns']:,} inanimate evaluation nouns."
-        )
-        yield from _language_sources(language, sources)
+    if len(languages) == 1:
+        yield from _language_data(languages[0], sources)
     yield from _shared_tables(sources)
     results = [result for language in languages for result in language["results"]]
     if skipgram := used_settings(settings, SkipGramSettings):
@@ -85,9 +81,18 @@ def methods_sentences(
         )
     yield from _experiments(languages, settings)
     yield from _whorf(settings)
+    for language in languages if len(languages) > 1 else ():
+        yield NEW_PARAGRAPH
+        yield from _language_data(language, sources)
 
 
-def _language_sources(language: Language, sources: Mapping[str, Sources]) -> Iterator[str]:
+def _language_data(language: Language, sources: Mapping[str, Sources]) -> Iterator[str]:
+    corpus, nouns = language["corpus"], language["lexicon"]
+    yield (
+        f"For {language['name']} we used {corpus['tokens']:,} tokens of {corpus['title']}, with "
+        f"{_ANNOTATION[language['annotator']]}, which gave {nouns['training_nouns']:,} training nouns and "
+        f"{nouns['evaluation_nouns']:,} inanimate evaluation nouns."
+    )
     code = language["results"][0]["language"]
     tagger, lexicon, repair, adjectives, things = (
         sources.get(f"{step}-{code}", {}) for step in ("tagger", "lexicon", "repair", "adjectives", "things")

@@ -5,9 +5,9 @@ from typing import cast
 
 from genderlens.morphology.lexicon import Lexicon
 from genderlens.morphology.nouns.inventory import Inventory
-from genderlens.phrases import in_words
 from genderlens.pipeline.records import Record, StageResults
 from genderlens.probing.settings import VerdictSettings
+from genderlens.report.sources import titles_in_words
 from genderlens.storage import Json
 from genderlens.studies.gender.report.sentences import (
     gender_warnings,
@@ -65,7 +65,7 @@ def _language(results: StageResults, code: str) -> Language:
     stored = results.details(judging)["verdicts"]
     verdicts = [worded_verdict(own, results.languages) for own in stored if own["language"] == code]
     conditions = results.details(evidence)["conditions"]
-    title = in_words([results.titles.get(name, name) for name in corpus.split("+")])
+    title = titles_in_words([{"title": results.titles.get(name, name)} for name in corpus.split("+")])
     lacking = shortfalls(annotation.metrics["tokens"], lexicon.metrics, synthetic=generator is not None)
     headline = {
         own["condition"]: {key: value for key, value in own.items() if key != "configurations"}

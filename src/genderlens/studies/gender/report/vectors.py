@@ -56,10 +56,10 @@ def vector_tables(sets: Sequence[OwnVectorResults], settings: Json) -> Iterator[
             rows.append({"vectors": name, "nouns": nouns, **rho, "p": found["p_value"], **listed})
         if not any(row[NOTE] for row in rows):
             rows = [{column: cell for column, cell in row.items() if column != NOTE} for row in rows]
-        formats = {"nouns": ",", "rho": ".2f", "p": ".2g"}
+        formats = {"nouns": ",", "rho": "z.2f", "p": ".2g"}
         yield Table("vectors-dimension", "The gender dimension of your vectors", rows, formats)
         rows = [{"vectors": name, **noun} for name, found in dimensions for noun in found["scores"]]
-        yield Table("vectors-scores", "Each held-out noun on that dimension", rows, {"score": "+.2f"})
+        yield Table("vectors-scores", "Each held-out noun on that dimension", rows, {"score": "+z.2f"})
 
 
 def vector_figures(sets: Sequence[OwnVectorResults]) -> Iterator[tuple[str, Figure]]:

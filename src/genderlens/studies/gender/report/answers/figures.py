@@ -15,6 +15,7 @@ from genderlens.studies.gender.report.answers.questions import Test, context_tes
 from genderlens.studies.gender.results import Language
 
 _MOST_LEVEL_NAMES = 6
+_COLUMNS_HEIGHT = 1.9
 
 
 class _Mark(NamedTuple):
@@ -51,13 +52,16 @@ def adjective_figure(tests: Mapping[str, Test], names: Mapping[str, str]) -> Fig
 def context_figure(whorf: Json, languages: Mapping[str, Language]) -> Figure:
     """Draw how well gender is guessed without agreement. One language also has the text as written beside it."""
     tests, found = context_tests(whorf, languages), {}
+    has_larger = any("part" in test for test in tests.values())
     for code, test in tests.items():
         paper, is_larger = languages[code]["verdicts"], "part" in test
         shown: dict[str, tuple[Test | None, str]] = {"agreement removed": (test, BLUE)}
         if len(tests) == 1:
             own = [each for each in whorf["things"][code] if each["condition"] == "forms"] if is_larger else []
             shown = {"text as written": (own[0] if own else paper.get("forms"), ORANGE), **shown}
-        shown["the same, Kann's test"] = (paper.get(NEUTRAL) if is_larger else None, GREY)
+        if has_larger:  # beside other languages, Kann's test keeps its own colour where it stands alone
+            shown["agreement removed"] = (test if is_larger else None, BLUE)
+            shown["the same, Kann's test"] = (paper.get(NEUTRAL), GREY)
         marks = {
             label: _Mark(each["balanced_accuracy"], each["interval"][0], each["interval"][1], colour)
             for label, (each, colour) in shown.items()
@@ -87,6 +91,7 @@ def _draw(languages: Mapping[str, _Marks], nothing: float, label: str, short_lab
 
 def _columns(languages: Mapping[str, _Marks], nothing: float, label: str) -> tuple[Figure, Axes]:
     figure, axes = answer_figure([], "")
+    figure.set_figheight(_COLUMNS_HEIGHT)
     axes.axhline(nothing, color="black", linewidth=1)
     legend: dict[str, Artist] = {}
     for x, (marks, band) in enumerate(languages.values()):

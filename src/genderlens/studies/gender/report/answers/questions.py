@@ -11,7 +11,7 @@ from genderlens.report.section import Answer
 from genderlens.semantics.settings import GENDER_SCALE
 from genderlens.storage import Json
 from genderlens.studies.gender.report.sentences import data_note, in_language, noise_note
-from genderlens.studies.gender.report.whorf.sentences import coverage_warning, lead_test, level
+from genderlens.studies.gender.report.whorf.sentences import DOUBTS, coverage_warning, lead_test, level
 from genderlens.studies.gender.results import Language, OwnVectorResults
 from genderlens.studies.gender.rules import qualification
 
@@ -24,12 +24,6 @@ _TINY, _REVERSED = "yes but too slightly to matter", "the other way round"
 _OUTCOMES = {EFFECT: _YES, NO_EFFECT: _NO, INCONCLUSIVE: _UNKNOWN}
 _FINDS = {EFFECT: "finds an effect", NO_EFFECT: "finds no effect", INCONCLUSIVE: "cannot tell"}
 _OTHER_CAUSES = "The cause may be meaning or leftover agreement, and need not be femininity."
-_ADJECTIVE_DOUBTS = {
-    "few_things": "too few nouns for things have adjectives that people have rated",
-    "few_persons": "too few nouns for people have rated adjectives to show that the test works",
-    "control_failed": "the test finds no gap even among nouns for people, where there should be one",
-    "not_ruled_out": "the nouns are too few to show a gap or to rule one out",
-}
 _MOST_NAMED = 3
 _SLIGHT = 0.6
 """Below this share of right guesses, a yes is called slight."""
@@ -90,7 +84,7 @@ def _adjective_sentence(test: Test, name: str) -> str:
 def _adjective_certainty(test: Test) -> str:
     nouns, people = test["things"]["nouns"], test["persons"]["estimate"]
     if test["verdict"] == INCONCLUSIVE:
-        return f"Not sure: {_ADJECTIVE_DOUBTS[test['reason']]}."
+        return f"Not sure: {DOUBTS[test['reason']]}."
     if test["verdict"] == EFFECT:
         sure = f"over {nouns:,} nouns, chance alone would give such a gap {_how_often(test)}"
     else:
@@ -213,13 +207,18 @@ def _vector_verdict(own: OwnVectorResults) -> str:
 
 
 def _by_language(outcomes: Mapping[str, str], kind: str = "languages") -> str:
-    """Sum up several answers, as in "Yes in Spanish; no in 8 of the 9 languages."."""
-    clauses = []
+    """Sum up several answers, as in "Yes in Spanish; no in the other 8 languages."."""
+    clauses, left = list[str](), len(outcomes)
     for outcome in (_YES, _TINY, _REVERSED, _NO, _UNKNOWN):
         if names := [name for name, own in outcomes.items() if own == outcome]:
-            count = "all" if len(names) == len(outcomes) else f"{len(names)} of the"
-            where = in_words(names) if len(names) <= _MOST_NAMED else f"{count} {len(outcomes)} {kind}"
+            if len(names) <= _MOST_NAMED:
+                where = in_words(names)
+            elif len(names) < left:
+                where = f"{len(names)} of the {len(outcomes)} {kind}"
+            else:
+                where = f"{'the other' if clauses else 'all'} {left} {kind}"
             clauses.append(f"{outcome} in {where}")
+            left -= len(names)
     return _sentence("; ".join(clauses))
 
 

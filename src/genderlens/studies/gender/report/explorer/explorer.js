@@ -86,9 +86,9 @@ function lacking(text) {
   );
 }
 
-// Without a noun in the fragment, the most frequent evaluation noun is shown.
+// With an empty fragment, this shows the most frequent evaluation noun of the first language that has enough data.
 function draw(state) {
-  language = languages.find(({ id }) => id === state.language[0]) ?? languages[0];
+  language = languages.find(({ id }) => id === state.language[0]) ?? languages.find(({ caution }) => !caution) ?? languages[0];
   byId("language").value = language.id;
   const first = language.nouns.slice(0, language.evaluated).reduce((best, noun) => (noun.tokens > best.tokens ? noun : best));
   const text = tidy(state.noun[0] ?? "") || first.word;

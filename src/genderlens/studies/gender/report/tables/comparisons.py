@@ -29,7 +29,7 @@ def comparison_tables(gender: Mapping[str, Language]) -> Iterator[Table]:
         if "windows" in result
         for split in result["splits"]
     ]
-    formats = embeddings.SELECTION_FORMATS | {"window": "d", "rho": ".2f"}
+    formats = embeddings.SELECTION_FORMATS | {"window": "d", "rho": "z.2f"}
     header = ("embedding", "split", "window", "depth", "width", "nonlinearity", "epoch", *scores)
     title = "The window and network that each split chose on its dev half"
     yield Table("window-selections", title, rows, formats, header, legend=first_seed(gender.values()))
@@ -83,7 +83,7 @@ def _rho_table(gender: Mapping[str, Language]) -> Table:
             row[f"published {condition}"] = published.RHO.get(code, {}).get(condition)
             ends |= embeddings.rho_cells(condition, language, results.get(condition))
         rows.append(embeddings.withhold(row, language, conditions) | ends)
-    formats = {f"{prefix}{condition}": ".2f" for condition in conditions for prefix in ("", "published ")}
+    formats = {f"{prefix}{condition}": "z.2f" for condition in conditions for prefix in ("", "published ")}
     headings = {key: CONDITIONS[key] for key in conditions}
     headings |= {f"published {key}": f"Kann: {CONDITIONS[key]}" for key in conditions}
     legend = f"An interval is that of one test half, and so is cautious. {first_seed(gender.values())}".rstrip()

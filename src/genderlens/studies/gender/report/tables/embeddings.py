@@ -25,7 +25,7 @@ RESULT_FORMATS = {
     "accuracy": ".1%",
     "majority": ".1%",
     "p": ".3f",
-    "rho": ".2f",
+    "rho": "z.2f",
     "p (rho)": ".2g",
     "published rho": ".2f",
     "balanced accuracy": ".1%",

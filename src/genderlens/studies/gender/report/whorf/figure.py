@@ -70,6 +70,7 @@ def _draw_things(axes: Axes, things: Mapping[int, tuple[list[Json], Language]]) 
         _verdict(axes, row, lead["verdict"] if lead["tested"] else "too little data")
     axes.set_title("Gender guessed from contexts, agreement removed", fontsize=10)
     axes.set_xlabel("balanced accuracy within class and frequency", fontsize=9)
+    axes.locator_params(axis="x", steps=[1, 2, 5, 10])  # a step of 2.5 would be labelled as 2
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 

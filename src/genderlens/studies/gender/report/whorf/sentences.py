@@ -18,13 +18,15 @@ RATERS = "The ratings are those of modern English speakers, carried over through
 ACROSS = {"pooled": "All languages", "by_concept": "Same concept"}
 """The tests across languages, by their keys in the summary."""
 PART_NAMES = {"all": "things", "underived": "underived things", "derived": "derived things"}
-
-_REASONS = {
-    "few_things": "too few nouns for things have rated adjectives",
-    "few_persons": "too few nouns for people have rated adjectives to check the test on",
-    "control_failed": "the test does not find the gap among people, where there should be one",
-    "not_ruled_out": "a gap of {margin:.3f} is not ruled out",
+DOUBTS = {
+    "few_things": "too few nouns for things have adjectives that people have rated",
+    "few_persons": "too few nouns for people have rated adjectives to show that the test works",
+    "control_failed": "the test finds no gap even among nouns for people, where there should be one",
+    "not_ruled_out": "the nouns are too few to show a gap or to rule one out",
 }
+"""The adjective test is inconclusive for one of these reasons."""
+
+_REASONS = DOUBTS | {"not_ruled_out": "a gap of {margin:.3f} is not ruled out"}
 _UNTESTED = {
     "too_little_data": f"there is {TOO_LITTLE_DATA}",
     "few_things": "too few of one gender are frequent enough",

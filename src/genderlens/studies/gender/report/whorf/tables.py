@@ -107,7 +107,7 @@ def things_table(things: Mapping[str, list[Json]], languages: Mapping[str, Langu
         "Balanced accuracy is taken among nouns of one wordnet class and band of frequency, where chance is 50%. "
         f"{_brackets(test for tests in things.values() for test in tests)}The last two columns hold nothing fixed, and "
         "compare a guess that reads no text with one that reads nothing else. The text as written has agreement, and "
-        "shows that the probe works."
+        "shows that the probe works. A row without a score has too little text, or too few nouns of one gender."
     )
     title, header = "Do contexts give away the gender of nouns for things?", (*columns, "paper's probe")
     return Table("things", title, rows, formats, header, headings, shown=columns, legend=legend)

@@ -128,7 +128,8 @@ def context_answer(whorf: Json, languages: Mapping[str, Language]) -> Answer:
     else:
         answer, certainty = _context_sentence(first, names[code]), [_context_certainty(first)]
     certainty += [_OTHER_CAUSES] if EFFECT in verdicts else []
-    certainty += _papers_test([languages[code] for code, test in tests.items() if "part" in test])
+    if any("part" in test for test in tests.values()):
+        certainty += _papers_test([languages[code] for code in tests])
     found = [languages[code] for code, test in tests.items() if test["verdict"] == EFFECT]
     if poor := [each["name"] for each in found if (rule := qualification(each["tagger"])) and not rule.passed]:
         certainty.append(f"The lemmas of {_listed(poor)} are often wrong.")

@@ -148,7 +148,7 @@ def test_the_tables_and_the_document_of_several_languages_compile(tmp_path):
     assert re.findall(r"\S*not.nouns/w\d\S*|\w\w/\w+/w\d", printed(path)) == []
     assert faults(folder / DOCUMENT, passes=3) == []
     text = printed(folder / DOCUMENT)
-    assert "Müller" in text and "Holm" in text and "Dynamic Word" not in text
+    assert "Cotterell" in text and "Holm" in text and "Dynamic Word" not in text
 
 
 class HostileSection(Section):

@@ -81,7 +81,10 @@ def _multiply(
     total, start = None if bias is None else from_numpy(bias if len(bias) == len(columns) else bias[columns]), 0
     for end in range(block, len(right) + block, block):
         stop = len(terms) if end >= len(right) else int(terms.searchsorted(end))
-        factors = _take(left, rows, terms[start:stop]), _take(right, terms[start:stop], columns)
+        own, last = terms[start:stop], min(end, len(right)) - 1
+        if len(own) == 1 and last > end - block:  # a BLAS may round a lone term otherwise, so a zero joins it
+            own = min(own[0], last - 1) + all_places(2)
+        factors = _take(left, rows, own), _take(right, own, columns)
         total, start = torch.mm(*factors) if total is None else torch.addmm(total, *factors), stop
     return cast(Tensor, total)
 

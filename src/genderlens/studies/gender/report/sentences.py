@@ -210,7 +210,7 @@ def gender_warnings(*languages: Language) -> Iterator[str]:
         if language["synthetic"]:
             yield _synthetic_warning(language["planted_preference"], leak=language["planted_leak"])
         if note := data_note(language):
-            yield f"{language['name']} has {note}. Its classifiers' scores are left out, but are in summary.json."
+            yield f"{language['name']} has {note}. Its results are not shown, and summary.json has the raw numbers."
     shown = [language for language in languages if not data_note(language)]
     yield from filter(None, map(_imbalance_warning, shown))
     conditions = dict.fromkeys(result["condition"] for language in shown for result in language["results"])
